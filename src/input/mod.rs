@@ -1,0 +1,1 @@
+//! The one reader: bytes in, exact numbers out.

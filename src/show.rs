@@ -1,0 +1,101 @@
+//! What a game may add for people: its recurrence in words, a drawing, a place in a table.
+
+use crate::game::find_move;
+use crate::{Budget, Game, MoveOf, Result};
+
+/// How a game is taught and played by hand. Every method has a default, and no solver needs any.
+pub trait Show: Game {
+    /// The game's own statement of its dynamic program. Without one, a general one is given.
+    fn lesson(&self) -> Option<Lesson> {
+        None
+    }
+
+    /// The row and column of this position in the lesson's table. If any position has none, or two
+    /// share one, positions are listed instead.
+    fn cell(&self, _position: &Self::Position) -> Option<(i64, i64)> {
+        None
+    }
+
+    /// The position as things to draw. With none, its text is shown.
+    fn drawing(&self, _position: &Self::Position) -> Vec<Figure> {
+        Vec::new()
+    }
+
+    /// The legal move that is written as `text`, which has single spaces between its words.
+    /// Worth replacing where there are too many moves to list.
+    fn read_move(
+        &self,
+        position: &Self::Position,
+        text: &str,
+        budget: &Budget,
+    ) -> Result<Option<MoveOf<Self>>>
+    where
+        Self: Sized,
+    {
+        let pacer = budget.pacer("moves", None);
+        find_move(self, position, |candidate| {
+            pacer.tick(1)?;
+            Ok(self.move_text(position, &candidate.label) == text)
+        })
+    }
+}
+
+/// A game's dynamic program, in words.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lesson {
+    /// What one entry of the table means, in a sentence.
+    pub subproblem: String,
+    /// The recurrence and its base cases, a line each.
+    pub recurrence: Vec<String>,
+    /// What the rows and the columns of [`Show::cell`] count. A table of one row has no row name.
+    pub axes: [String; 2],
+    /// The cost of plain recursion, with no memory of what it has solved.
+    pub plain: Cost,
+    /// The cost of memoised search.
+    pub top_down: Cost,
+    /// The cost of filling a table.
+    pub bottom_up: Cost,
+}
+
+/// What a method costs, such as "O(n²)". An empty text stands for the general bound.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cost {
+    /// How its time grows.
+    pub time: String,
+    /// How its memory grows.
+    pub space: String,
+}
+
+impl Cost {
+    /// A cost in time and in space.
+    pub fn new(time: &str, space: &str) -> Self {
+        Self { time: time.into(), space: space.into() }
+    }
+}
+
+/// One thing to draw.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Figure {
+    /// Coins in a row, in the position's own unit.
+    Row(Vec<Coin>),
+    /// Coins in a ring, clockwise.
+    Ring(Vec<Coin>),
+    /// A heap of so many stones.
+    Heap(u64),
+    /// A named number.
+    Number(String, i64),
+    /// A named list of numbers.
+    List(String, Vec<i64>),
+}
+
+/// One place of a row or a ring.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Coin {
+    /// What it is worth.
+    pub value: i64,
+    /// Whether it is gone.
+    pub taken: bool,
+}

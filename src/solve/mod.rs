@@ -1,0 +1,5 @@
+//! Solvers that know no game.
+
+mod solution;
+
+pub use solution::{BestMoves, Solution};

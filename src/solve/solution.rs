@@ -1,0 +1,151 @@
+//! The questions that a solved game answers, whichever way it was solved.
+
+use crate::budget::MeteredMap;
+use crate::game::{each_move, find_move, game_over};
+use crate::{Budget, Ending, Error, Game, Kind, MoveOf, Outcome, Player, Result, Stop, Value};
+
+/// A solved game. The general solvers and every shortcut answer the same questions.
+///
+/// Positions must be reachable from the game's start. Answering may take more work, within the
+/// budget, if solving the start did not need that position.
+pub trait Solution<G: Game> {
+    /// The game that was solved.
+    fn game(&self) -> &G;
+
+    /// The limits on further work.
+    fn budget(&self) -> &Budget;
+
+    /// The name of the method that ran, such as `top-down`.
+    fn method(&self) -> &'static str;
+
+    /// What the position is worth to the player to move.
+    fn value(&self, position: &G::Position) -> Result<Value>;
+
+    /// What a move is worth to the player who makes it: a margin or an outcome.
+    fn value_of_move(&self, choice: &MoveOf<G>) -> Result<Value> {
+        let mut after = self.value(&choice.to)?;
+        for part in choice.parts().skip(1) {
+            let (Value::Nim(sum), Value::Nim(part)) = (after, self.value(part)?) else {
+                return Err(split_needs_sum());
+            };
+            after = Value::Nim(sum ^ part);
+        }
+        let rank = if choice.again { after.rank() } else { -after.rank() };
+        Ok(match after {
+            Value::Margin(_) => Value::Margin(rank + i128::from(choice.score)),
+            _ => Value::Outcome(Outcome::from_sign(rank)),
+        })
+    }
+
+    /// Every move that keeps the margin, the win or the draw. None, in a lost unscored position.
+    fn best_moves(&self, position: &G::Position) -> Result<BestMoves<G>> {
+        let mut best = BestMoves::default();
+        let value = self.value(position)?;
+        if value.margin().is_none() && value.outcome() == Outcome::Loss {
+            return Ok(best);
+        }
+        let pacer = self.budget().pacer("moves", None);
+        each_move(self.game(), position, |choice| {
+            pacer.tick(1)?;
+            if self.value_of_move(&choice)?.rank() == value.rank() {
+                best.add(choice)
+            } else {
+                Ok(())
+            }
+        })?;
+        Ok(best)
+    }
+
+    /// The move of a perfect player, the same each time; `None` when the game is over.
+    fn perfect_move(&self, position: &G::Position) -> Result<Option<MoveOf<G>>> {
+        first_move_worth(self, position, self.value(position)?)
+    }
+
+    /// Plays a whole game perfectly from the start, showing each position and the move made there.
+    /// A draw that goes on for ever is cut where a position first comes round again.
+    fn play_out(
+        &self,
+        visit: &mut dyn FnMut(&G::Position, &MoveOf<G>) -> Result<()>,
+    ) -> Result<()> {
+        let mut position = self.game().start();
+        let may_repeat = self.value(&position)? == Value::Outcome(Outcome::Draw);
+        let mut seen = MeteredMap::new(self.budget());
+        let pacer = self.budget().pacer("moves", None);
+        while !(may_repeat && seen.insert(position.clone(), ())?.is_some())
+            && let Some(choice) = self.perfect_move(&position)?
+        {
+            if choice.splits() {
+                return Err(split_needs_sum());
+            }
+            pacer.tick(1)?;
+            visit(&position, &choice)?;
+            position = choice.to;
+        }
+        Ok(())
+    }
+
+    /// Both players' totals under perfect play, in a scored game.
+    fn scores(&self) -> Result<Option<[i128; 2]>> {
+        let game = self.game();
+        if game.kind() != Kind::Scored {
+            return Ok(None);
+        }
+        let (mut totals, mut mover, mut last) = ([0; 2], Player::First, game.start());
+        self.play_out(&mut |_, choice| {
+            totals[mover as usize] += i128::from(choice.score);
+            mover = if choice.again { mover } else { mover.other() };
+            last = choice.to.clone();
+            Ok(())
+        })?;
+        if let Some(Ending::Score(payment)) = game_over(game, &last)? {
+            totals[mover as usize] += i128::from(payment);
+        }
+        Ok(Some(totals))
+    }
+}
+
+/// The first move that achieves `value`. In a lost unscored position, that is the first of all.
+pub(crate) fn first_move_worth<G: Game>(
+    solution: &(impl Solution<G> + ?Sized),
+    position: &G::Position,
+    value: Value,
+) -> Result<Option<MoveOf<G>>> {
+    let pacer = solution.budget().pacer("moves", None);
+    find_move(solution.game(), position, |choice| {
+        pacer.tick(1)?;
+        Ok(solution.value_of_move(choice)?.rank() == value.rank())
+    })
+}
+
+pub(crate) fn split_needs_sum() -> Error {
+    Error::rules("a move splits the position, which needs nim-values or a `Sum` of the parts")
+}
+
+/// The best moves at a position, in the game's order.
+pub struct BestMoves<G: Game> {
+    /// At most [`LIMIT`](Self::LIMIT) of them.
+    pub moves: Vec<MoveOf<G>>,
+    /// Whether there may be others.
+    pub more: bool,
+}
+
+impl<G: Game> BestMoves<G> {
+    /// The most moves that are listed.
+    pub const LIMIT: usize = 1000;
+
+    /// Lists one more, or stops the search if the list is full.
+    pub(crate) fn add(&mut self, choice: MoveOf<G>) -> Result<(), Stop> {
+        if self.moves.len() == Self::LIMIT {
+            self.more = true;
+            return Err(Stop::Enough);
+        }
+        self.moves.push(choice);
+        Ok(())
+    }
+}
+
+impl<G: Game> Default for BestMoves<G> {
+    fn default() -> Self {
+        Self { moves: Vec::new(), more: false }
+    }
+}
