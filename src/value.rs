@@ -70,6 +70,11 @@ impl Value {
         if let Self::Nim(value) = self { Some(value) } else { None }
     }
 
+    /// Whether this is a loss in an unscored game, where no move is better than another.
+    pub(crate) fn is_lost_game(self) -> bool {
+        matches!(self, Self::Outcome(Outcome::Loss) | Self::Nim(0))
+    }
+
     /// The number that the player to move maximises: the margin, or else 1, 0 or −1.
     pub(crate) fn rank(self) -> i128 {
         match self {

@@ -1,5 +1,100 @@
 //! Solvers that know no game.
+//!
+//! [`top_down`] and [`bottom_up`] run the same recurrence in opposite directions, and give the same
+//! values. Neither recurses, so a game may be as deep as memory allows.
 
+mod bottom_up;
+mod cells;
+mod nim_sum;
+mod reachable;
+mod retrograde;
 mod solution;
+mod solved;
+mod store;
+mod sum;
+mod top_down;
+mod valuation;
+mod values;
 
+pub(crate) use nim_sum::{NimSum, NimValues};
+pub(crate) use reachable::Reachable;
+pub(crate) use solution::first_move_worth;
 pub use solution::{BestMoves, Solution};
+pub use solved::Solved;
+pub use sum::{PartMove, Sum};
+pub(crate) use values::is_repeat;
+
+use crate::{Budget, Error, Game, Result};
+
+/// What to find out about each position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The margin of a scored game, or the outcome of another. A search for an outcome stops at
+    /// the first winning move. A game whose moves split gets nim-values, which it needs.
+    #[default]
+    Result,
+    /// The nim-value, of an impartial game without repeats. Every move is visited.
+    NimValue,
+}
+
+/// Solves a game by memoised search from its start, visiting only the positions that it needs.
+///
+/// Time is linear in the moves of those positions, and space in their number. If positions repeat,
+/// an unscored game is solved by retrograde analysis instead, and any other is an error.
+pub fn top_down<'g, G: Game>(game: &'g G, goal: Goal, budget: &Budget) -> Result<Solved<'g, G>> {
+    Solved::new(game, Order::TopDown, goal, budget, None)
+}
+
+/// Solves a game by filling a table of every position, each after all those that it moves to.
+///
+/// Time is linear in the moves of those positions, and space in their number. If positions repeat,
+/// an unscored game is solved by retrograde analysis instead, and any other is an error.
+pub fn bottom_up<'g, G: Game>(game: &'g G, goal: Goal, budget: &Budget) -> Result<Solved<'g, G>> {
+    Solved::new(game, Order::BottomUp, goal, budget, None)
+}
+
+/// The direction in which the recurrence is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Order {
+    TopDown,
+    BottomUp,
+}
+
+/// One thing that a solver did.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step<'a, Position> {
+    /// Top-down asked for a position that it had not met.
+    Enter(&'a Position),
+    /// Top-down asked for a position that it had already solved.
+    Hit(&'a Position),
+    /// The position's value was written down.
+    Solve(&'a Position),
+    /// The solver met a repeat or a split, and began again in another way.
+    Restart,
+}
+
+/// Whoever watches a solver's steps. A watched search tries moves strictly in order, as the
+/// textbook does; unwatched, it first takes what it can from the values already known.
+pub(crate) type Observer<'a, 'b, Position> =
+    Option<&'a mut (dyn FnMut(Step<'_, Position>) -> Result<()> + 'b)>;
+
+#[inline]
+fn tell<P>(observer: &mut Observer<'_, '_, P>, step: Step<'_, P>) -> Result<()> {
+    observer.as_mut().map_or(Ok(()), |observer| observer(step))
+}
+
+/// Why one algorithm gave up.
+enum Halt<Position> {
+    /// These positions form a cycle. Empty, if the algorithm knows only that there is one.
+    Repeat(Vec<Position>),
+    /// A move splits, and the values being computed do not add.
+    Split,
+    Failed(Error),
+}
+
+impl<Position> From<Error> for Halt<Position> {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}

@@ -1,8 +1,11 @@
 //! The questions that a solved game answers, whichever way it was solved.
 
+use super::valuation::for_mover;
 use crate::budget::MeteredMap;
 use crate::game::{each_move, find_move, game_over};
-use crate::{Budget, Ending, Error, Game, Kind, MoveOf, Outcome, Player, Result, Stop, Value};
+use crate::{
+    Budget, Ending, Error, Flow, Game, Kind, MoveOf, Outcome, Player, Result, Stop, Value,
+};
 
 /// A solved game. The general solvers and every shortcut answer the same questions.
 ///
@@ -30,7 +33,7 @@ pub trait Solution<G: Game> {
             };
             after = Value::Nim(sum ^ part);
         }
-        let rank = if choice.again { after.rank() } else { -after.rank() };
+        let rank = for_mover(after.rank(), choice.again);
         Ok(match after {
             Value::Margin(_) => Value::Margin(rank + i128::from(choice.score)),
             _ => Value::Outcome(Outcome::from_sign(rank)),
@@ -41,14 +44,14 @@ pub trait Solution<G: Game> {
     fn best_moves(&self, position: &G::Position) -> Result<BestMoves<G>> {
         let mut best = BestMoves::default();
         let value = self.value(position)?;
-        if value.margin().is_none() && value.outcome() == Outcome::Loss {
+        if value.is_lost_game() {
             return Ok(best);
         }
         let pacer = self.budget().pacer("moves", None);
         each_move(self.game(), position, |choice| {
             pacer.tick(1)?;
             if self.value_of_move(&choice)?.rank() == value.rank() {
-                best.add(choice)
+                best.add(choice.label)
             } else {
                 Ok(())
             }
@@ -117,14 +120,15 @@ pub(crate) fn first_move_worth<G: Game>(
     })
 }
 
-pub(crate) fn split_needs_sum() -> Error {
+fn split_needs_sum() -> Error {
     Error::rules("a move splits the position, which needs nim-values or a `Sum` of the parts")
 }
 
 /// The best moves at a position, in the game's order.
+#[non_exhaustive]
 pub struct BestMoves<G: Game> {
-    /// At most [`LIMIT`](Self::LIMIT) of them.
-    pub moves: Vec<MoveOf<G>>,
+    /// The labels of at most [`LIMIT`](Self::LIMIT) of them.
+    pub labels: Vec<G::Label>,
     /// Whether there may be others.
     pub more: bool,
 }
@@ -134,18 +138,18 @@ impl<G: Game> BestMoves<G> {
     pub const LIMIT: usize = 1000;
 
     /// Lists one more, or stops the search if the list is full.
-    pub(crate) fn add(&mut self, choice: MoveOf<G>) -> Result<(), Stop> {
-        if self.moves.len() == Self::LIMIT {
+    pub(crate) fn add(&mut self, label: G::Label) -> Flow {
+        if self.labels.len() == Self::LIMIT {
             self.more = true;
             return Err(Stop::Enough);
         }
-        self.moves.push(choice);
+        self.labels.push(label);
         Ok(())
     }
 }
 
 impl<G: Game> Default for BestMoves<G> {
     fn default() -> Self {
-        Self { moves: Vec::new(), more: false }
+        Self { labels: Vec::new(), more: false }
     }
 }

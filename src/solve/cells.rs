@@ -1,0 +1,155 @@
+//! An array of values in the narrowest integer type that holds them all.
+
+use crate::budget::MeteredVec;
+use crate::{Budget, Result};
+
+/// What is known of one position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Entry {
+    Unknown,
+    /// The search has entered it and not yet come back.
+    Open,
+    Solved(i128),
+}
+
+/// An [`Entry`] in one integer. The type's two least numbers stand for `Unknown` and `Open`, and
+/// the sign bit is flipped so that `Unknown` is 0: a fresh array then costs only the pages touched.
+pub(super) trait Packed: Copy {
+    fn pack(entry: Entry) -> Option<Self>;
+    fn unpack(self) -> Entry;
+}
+
+macro_rules! cells {
+    ($($variant:ident($int:ty)),*) => {
+        $(impl Packed for $int {
+            #[inline]
+            fn pack(entry: Entry) -> Option<Self> {
+                match entry {
+                    Entry::Unknown => Some(0),
+                    Entry::Open => Some(1),
+                    Entry::Solved(value) => {
+                        let value = Self::try_from(value).ok()?;
+                        (value > Self::MIN + 1).then_some(value ^ Self::MIN)
+                    }
+                }
+            }
+
+            #[inline]
+            fn unpack(self) -> Entry {
+                match self {
+                    0 => Entry::Unknown,
+                    1 => Entry::Open,
+                    packed => Entry::Solved((packed ^ Self::MIN).into()),
+                }
+            }
+        })*
+
+        enum Array {
+            $($variant(MeteredVec<$int>)),*
+        }
+
+        impl Array {
+            /// The narrowest array that can hold `entry`.
+            fn for_entry(entry: Entry, len: usize, budget: &Budget) -> Result<Self> {
+                $(if <$int>::pack(entry).is_some() {
+                    return Ok(Self::$variant(MeteredVec::zeroed(len, budget)?));
+                })*
+                unreachable!("a sum of 64-bit scores that fits in memory is far inside 128 bits")
+            }
+
+            #[inline]
+            fn get(&self, index: usize) -> Entry {
+                match self {
+                    $(Self::$variant(cells) => cells[index].unpack()),*
+                }
+            }
+
+            /// Returns whether the entry fitted.
+            #[inline]
+            fn set(&mut self, index: usize, entry: Entry) -> bool {
+                match self {
+                    $(Self::$variant(cells) => {
+                        <$int>::pack(entry).map(|packed| cells[index] = packed).is_some()
+                    })*
+                }
+            }
+
+            /// Copies every entry to a wider array, leaving its empty pages untouched.
+            fn copy_to(&self, wider: &mut Self) {
+                const RUN: usize = 256;
+                match self {
+                    $(Self::$variant(cells) => {
+                        for (run, values) in cells.chunks(RUN).enumerate() {
+                            if values.iter().fold(0, |any, packed| any | packed) != 0 {
+                                for (offset, packed) in values.iter().enumerate() {
+                                    wider.set(run * RUN + offset, packed.unpack());
+                                }
+                            }
+                        }
+                    })*
+                }
+            }
+        }
+    };
+}
+
+cells!(I8(i8), I16(i16), I32(i32), I64(i64), I128(i128));
+
+/// Starts at a byte a cell, and widens when a value does not fit.
+pub(super) struct Cells {
+    array: Array,
+    len: usize,
+    budget: Budget,
+}
+
+impl Cells {
+    pub(super) fn new(len: usize, budget: &Budget) -> Result<Self> {
+        let array = Array::for_entry(Entry::Unknown, len, budget)?;
+        Ok(Self { array, len, budget: budget.clone() })
+    }
+
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(super) fn get(&self, index: usize) -> Entry {
+        self.array.get(index)
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, index: usize, entry: Entry) -> Result<()> {
+        if self.array.set(index, entry) { Ok(()) } else { self.widen_and_set(index, entry) }
+    }
+
+    #[cold]
+    fn widen_and_set(&mut self, index: usize, entry: Entry) -> Result<()> {
+        let mut wider = Array::for_entry(entry, self.len, &self.budget)?;
+        self.array.copy_to(&mut wider);
+        wider.set(index, entry);
+        self.array = wider;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn widening_keeps_every_entry() {
+        let edges = [7, 15, 31, 63].into_iter().flat_map(|bits| {
+            let top = 1i128 << bits;
+            [top - 1, 2 - top, 1 - top, -top, top].map(Entry::Solved)
+        });
+        let entries: Vec<Entry> =
+            [Entry::Open, Entry::Solved(0)].into_iter().chain(edges).collect();
+        let mut cells = Cells::new(100 * entries.len(), &Budget::default()).unwrap();
+        for (count, &entry) in entries.iter().enumerate() {
+            cells.set(100 * count, entry).unwrap();
+            assert!((0..=count).all(|k| cells.get(100 * k) == entries[k]), "after {entry:?}");
+            assert_eq!(cells.get(1), Entry::Unknown);
+        }
+    }
+}

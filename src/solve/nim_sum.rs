@@ -1,0 +1,140 @@
+//! A sum under normal play is worth the XOR of its parts' nim-values (Sprague and Grundy).
+
+use std::cell::OnceCell;
+use std::ops::ControlFlow;
+
+use super::sum::distinct;
+use super::{BestMoves, Goal, Order, PartMove, Solution, Solved, Sum};
+use crate::game::{find_move, finished};
+use crate::{Budget, ErrorKind, Flow, Game, MoveOf, Result, Stop, Value};
+
+/// The most moves spent on finding how long a sum lasts, which grows exponentially with its parts.
+const DISTANCE_EFFORT: u64 = 1 << 21;
+
+/// A source of the nim-values of an impartial game's positions.
+pub(crate) trait NimValues<G: Game> {
+    /// Whether they come from a general solver, whose lines win fastest and lose slowest.
+    const IS_SEARCH: bool = false;
+
+    fn method(&self) -> &'static str;
+
+    fn nim_value(&self, position: &G::Position) -> Result<u64>;
+
+    /// Visits, in the game's order, the moves that leave the nim-value `target`. Returns `Ok(false)`
+    /// if it gave up before it could rule out others; it must first find one, if `target` is less
+    /// than the position's own value.
+    fn moves_to(
+        &self,
+        game: &G,
+        position: &G::Position,
+        target: u64,
+        budget: &Budget,
+        visit: &mut dyn FnMut(MoveOf<G>) -> Flow,
+    ) -> Result<bool, Stop> {
+        let pacer = budget.pacer("moves", None);
+        game.moves(position, &mut |choice: MoveOf<G>| {
+            pacer.tick(1)?;
+            if self.nim_sum(choice.parts())? == target { visit(choice) } else { Ok(()) }
+        })?;
+        Ok(true)
+    }
+
+    fn nim_sum<'a>(&self, parts: impl IntoIterator<Item = &'a G::Position>) -> Result<u64>
+    where
+        G::Position: 'a,
+    {
+        parts.into_iter().try_fold(0, |sum, part| Ok(sum ^ self.nim_value(part)?))
+    }
+}
+
+/// A [`Sum`] under normal play, solved through its parts.
+pub(crate) struct NimSum<'a, G: Game<Position: Ord>, N> {
+    sum: &'a Sum<'a, G>,
+    parts: N,
+    budget: Budget,
+    /// The sum searched as one game, if that is small enough.
+    whole: OnceCell<Option<Solved<'a, Sum<'a, G>>>>,
+}
+
+impl<'a, G: Game<Position: Ord>, N: NimValues<G>> NimSum<'a, G, N> {
+    pub(crate) fn new(sum: &'a Sum<'a, G>, parts: N, budget: &Budget) -> Self {
+        Self { sum, parts, budget: budget.clone(), whole: OnceCell::new() }
+    }
+
+    /// Visits the winning moves, each with its part. Returns whether there are surely no others.
+    fn winning_moves(
+        &self,
+        parts: &[G::Position],
+        mut visit: impl FnMut(&G::Position, MoveOf<G>) -> Flow,
+    ) -> Result<bool> {
+        let total = self.parts.nim_sum(parts)?;
+        if total == 0 {
+            return Ok(true);
+        }
+        let (game, mut complete) = (self.sum.part_game(), true);
+        let listing = distinct(parts).try_for_each(|part| {
+            let target = total ^ self.parts.nim_value(part)?;
+            complete &=
+                self.parts.moves_to(game, part, target, &self.budget, &mut |m| visit(part, m))?;
+            Ok(())
+        });
+        Ok(finished(listing)? && complete)
+    }
+
+    fn search_whole(&self) -> Result<Option<Solved<'a, Sum<'a, G>>>> {
+        let limited = self.budget.clone().with_watcher(|progress| match progress.done {
+            ..DISTANCE_EFFORT => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        });
+        let whole = Solved::on_demand(self.sum, Order::TopDown, Goal::Result, &limited)?;
+        match whole.perfect_move(&self.sum.start()) {
+            Ok(_) => Ok(Some(whole)),
+            Err(error) if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Memory) => {
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
+impl<'a, G: Game<Position: Ord>, N: NimValues<G>> Solution<Sum<'a, G>> for NimSum<'a, G, N> {
+    fn game(&self) -> &Sum<'a, G> {
+        self.sum
+    }
+
+    fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    fn method(&self) -> &'static str {
+        self.parts.method()
+    }
+
+    fn value(&self, parts: &Vec<G::Position>) -> Result<Value> {
+        self.parts.nim_sum(parts).map(Value::Nim)
+    }
+
+    fn best_moves(&self, parts: &Vec<G::Position>) -> Result<BestMoves<Sum<'a, G>>> {
+        let mut best = BestMoves::default();
+        let list = |part: &G::Position, choice: MoveOf<G>| {
+            best.add(PartMove { part: part.clone(), label: choice.label })
+        };
+        best.more = !self.winning_moves(parts, list)?;
+        Ok(best)
+    }
+
+    fn perfect_move(&self, parts: &Vec<G::Position>) -> Result<Option<MoveOf<Sum<'a, G>>>> {
+        if N::IS_SEARCH && self.whole.get().is_none() {
+            let _ = self.whole.set(self.search_whole()?);
+        }
+        if let Some(Some(whole)) = self.whole.get() {
+            return whole.perfect_move(parts);
+        }
+        let mut winning = None;
+        self.winning_moves(parts, |part, choice| {
+            winning = Some(self.sum.lift(parts, part, &choice)?);
+            Err(Stop::Enough)
+        })?;
+        if winning.is_some() { Ok(winning) } else { find_move(self.sum, parts, |_| Ok(true)) }
+    }
+}
