@@ -7,6 +7,7 @@ mod budget;
 pub mod coins;
 mod error;
 mod game;
+mod glimpse;
 pub mod heaps;
 pub mod input;
 mod parallel;

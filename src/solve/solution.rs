@@ -87,6 +87,11 @@ pub trait Solution<G: Game> {
         Ok(())
     }
 
+    /// Writes out a whole game of best moves. A shortcut may know one without playing it out.
+    fn line(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
+        self.play_out(&mut |from, choice| write(&self.game().move_text(from, &choice.label)))
+    }
+
     /// Both players' totals under perfect play, in a scored game.
     fn scores(&self) -> Result<Option<[i128; 2]>> {
         let game = self.game();
