@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use crate::{Error, Outcome, Result};
+use crate::{Error, Outcome, Result, Value};
 
 /// A game for two players who take turns, with no chance and nothing hidden.
 ///
@@ -130,12 +130,11 @@ pub enum Ending {
     Score(i64),
 }
 
-impl Ending {
-    /// The number that the player to move maximises: the payment, or else 1, 0 or −1.
-    pub(crate) fn rank(self) -> i128 {
-        match self {
-            Self::Outcome(outcome) => outcome as i128,
-            Self::Score(score) => score.into(),
+impl From<Ending> for Value {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Outcome(outcome) => Self::Outcome(outcome),
+            Ending::Score(payment) => Self::Margin(payment.into()),
         }
     }
 }

@@ -2,8 +2,12 @@
 #![allow(dead_code, unused_imports)]
 
 mod amount;
+pub mod analysis;
 mod arithmetic;
 mod budget;
+pub mod catalog;
+#[cfg(feature = "cli")]
+pub mod cli;
 pub mod coins;
 mod error;
 mod game;
@@ -11,6 +15,7 @@ mod glimpse;
 pub mod heaps;
 pub mod input;
 mod parallel;
+mod report;
 pub mod rules;
 pub mod show;
 pub mod solve;

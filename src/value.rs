@@ -89,6 +89,7 @@ impl Value {
 /// One of the two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Player {
     /// The one who moves at the start.
     First = 0,
@@ -114,7 +115,7 @@ impl Player {
 
 impl fmt::Display for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.winner(Outcome::Win).fmt(f)
+        Winner::from(*self).fmt(f)
     }
 }
 
@@ -128,6 +129,12 @@ pub enum Winner {
     Second,
     /// Neither.
     Draw,
+}
+
+impl From<Player> for Winner {
+    fn from(player: Player) -> Self {
+        player.winner(Outcome::Win)
+    }
 }
 
 impl fmt::Display for Winner {

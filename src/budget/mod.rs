@@ -89,8 +89,13 @@ impl Budget {
 
     /// A budget for one more solve: the same memory and watcher, and a clock of its own.
     pub(crate) fn renewed(&self) -> Self {
-        let Shared { memory, timeout, watcher, cancelled, .. } = &*self.0;
-        Self::assemble(memory.clone(), *timeout, watcher.clone(), cancelled.clone())
+        self.0.timeout.map_or_else(|| self.clone(), |timeout| self.clone().with_timeout(timeout))
+    }
+
+    /// The same memory and watcher, with no time limit.
+    pub(crate) fn untimed(&self) -> Self {
+        let Shared { memory, watcher, cancelled, .. } = &*self.0;
+        Self::assemble(memory.clone(), None, watcher.clone(), cancelled.clone())
     }
 
     /// Starts the time limit afresh, so that waiting for a person does not count.

@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use super::valley::Valley;
 use super::{End, shares, sum};
 use crate::glimpse::Glimpse;
+use crate::input::Fold;
 use crate::{Budget, Result};
 
 /// Coins are swept in blocks of this many, which stay in the nearest cache.
@@ -101,12 +102,26 @@ impl Fusion {
     pub(crate) fn glimpse(&self) -> &Glimpse {
         &self.glimpse
     }
+}
 
-    /// The caller has checked that every coin still fits in 64 bits.
-    pub(crate) fn scale(&mut self, factor: i64) {
+impl Fold for Fusion {
+    fn new(budget: &Budget) -> Self {
+        Self::new(budget)
+    }
+
+    fn extend(&mut self, coins: &[i64]) -> Result<()> {
+        self.extend(coins)
+    }
+
+    fn append(&mut self, later: Self) -> Result<()> {
+        self.append(later)
+    }
+
+    fn scale(&mut self, factor: i64) -> Result<()> {
         self.glimpse.scale(factor);
         self.total *= i128::from(factor);
         self.middle.scale(factor);
+        Ok(())
     }
 }
 

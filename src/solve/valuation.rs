@@ -1,6 +1,6 @@
 //! The recurrences: how the values of a position's moves make its own. Every value is an integer.
 
-use crate::{Ending, Move};
+use crate::{Ending, Move, Value};
 
 /// One kind of value.
 pub(super) trait Valuation: Default {
@@ -24,7 +24,7 @@ pub(super) trait Valuation: Default {
     fn total(&mut self, tally: Self::Tally) -> i128;
 
     fn of_ending(ending: Ending) -> i128 {
-        ending.rank()
+        Value::from(ending).rank()
     }
 }
 
@@ -135,7 +135,7 @@ impl Valuation for Distance {
     }
 
     fn of_ending(ending: Ending) -> i128 {
-        ending.rank().signum() * Self::WON
+        Value::from(ending).rank().signum() * Self::WON
     }
 }
 

@@ -1,0 +1,99 @@
+//! Finding a game by its name.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::Position;
+use super::boards::Board;
+use crate::{Error, Kind, Result, Unit, words};
+
+/// A game that has no position yet: a built-in one, or a rule file.
+#[derive(Clone)]
+pub struct Entry {
+    pub(super) name: String,
+    pub(super) family: Family,
+}
+
+#[derive(Clone)]
+pub(super) enum Family {
+    Board(Board),
+}
+
+impl Entry {
+    /// The built-in or bundled game of this name, such as `coins`, `octal:0.16` or `chomp`.
+    pub fn named(name: &str) -> Result<Self> {
+        Self::known(name)?.ok_or_else(|| unknown(name))
+    }
+
+    /// The game of this name, or else the rule file at this path, which `open` opens.
+    ///
+    /// ```
+    /// let game = turnwise::catalog::Entry::find("coins", |path| std::fs::File::open(path))?;
+    /// assert_eq!(game.name(), "coins");
+    /// # Ok::<(), turnwise::Error>(())
+    /// ```
+    pub fn find<R: Read>(name: &str, open: impl FnOnce(&Path) -> io::Result<R>) -> Result<Self> {
+        if let Some(entry) = Self::known(name)? {
+            return Ok(entry);
+        }
+        let looks_like_a_path = name.contains(['/', '\\', '.']);
+        match open(Path::new(name)) {
+            Ok(_file) => Err(unknown(name)),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && !looks_like_a_path => {
+                Err(unknown(name))
+            }
+            Err(cause) => Err(Error::io(format_args!("read the rule file {name}"), cause)),
+        }
+    }
+
+    fn known(name: &str) -> Result<Option<Self>> {
+        let family = Board::named(name).map(Family::Board);
+        Ok(family.map(|family| Self { name: name.into(), family }))
+    }
+
+    /// The name that it was found by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// How it is won.
+    pub fn kind(&self) -> Kind {
+        match &self.family {
+            Family::Board(_) => Kind::Scored,
+        }
+    }
+
+    /// Whether it has inputs that are given as `name=value`, as a rule file does.
+    pub fn has_named_inputs(&self) -> bool {
+        match &self.family {
+            Family::Board(_) => false,
+        }
+    }
+
+    /// Whether bare numbers are heap sizes, so that `100,200,300` may be meant as one number.
+    pub fn takes_heaps(&self) -> bool {
+        match &self.family {
+            Family::Board(_) => false,
+        }
+    }
+
+    /// The game on these coins or heaps; for a rule file, with these as its first input.
+    pub fn at<'a>(&'a self, numbers: &'a [i64]) -> Position<'a> {
+        Position { numbers: Some(numbers), ..self.unset() }
+    }
+
+    /// The game with no bare numbers, for a rule file whose inputs are named or need no value.
+    pub fn unset(&self) -> Position<'_> {
+        Position { entry: self, numbers: None, unit: Unit::default(), inputs: &[] }
+    }
+}
+
+fn unknown(name: &str) -> Error {
+    let names = Board::ALL.iter().map(|board| board.name());
+    Error::usage(match words::closest(name, names) {
+        Some(meant) => format!("there is no game called `{name}`; did you mean `{meant}`?"),
+        None => {
+            format!("there is no game or file called `{name}`; `turnwise games` lists the games")
+        }
+    })
+}

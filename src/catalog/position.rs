@@ -1,0 +1,112 @@
+//! A named game with its position: where each family of games is hooked in.
+
+use std::fmt;
+
+use super::boards::Board;
+use super::entry::Family;
+use super::{Entry, Open, Options, Problem, Study, Task};
+use crate::analysis::{Answer, Subject};
+use crate::coins::Fusion;
+use crate::glimpse::Glimpse;
+use crate::{Error, Player, Result, Unit, words};
+
+/// An [`Entry`] with the numbers that it is played on. Its verbs are those of [`Problem`].
+#[derive(Clone, Copy)]
+pub struct Position<'a> {
+    pub(super) entry: &'a Entry,
+    pub(super) numbers: Option<&'a [i64]>,
+    pub(super) unit: Unit,
+    pub(super) inputs: &'a [(String, String)],
+}
+
+impl<'a> Position<'a> {
+    /// Says what the numbers count, if they were decimals or money.
+    pub fn in_unit(self, unit: Unit) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// Sets a rule file's inputs by name, each to a text such as `4`, `1,2,3` or `[[1],[0,2]]`.
+    pub fn with_inputs(self, inputs: &'a [(String, String)]) -> Self {
+        Self { inputs, ..self }
+    }
+
+    pub(crate) fn entry(&self) -> &'a Entry {
+        self.entry
+    }
+
+    /// Whether the game cannot start without bare numbers.
+    pub(crate) fn needs_numbers(&self) -> bool {
+        self.numbers.is_none()
+            && match &self.entry.family {
+                Family::Board(_) => true,
+            }
+    }
+
+    /// The numbers of a built-in game, which has no other input.
+    pub(super) fn only_numbers(&self) -> Result<&'a [i64]> {
+        let game = &self.entry.name;
+        if let Some((name, _)) = self.inputs.first() {
+            return Err(Error::usage(format!("{game} has no input called `{name}`")));
+        }
+        self.numbers.ok_or_else(|| Error::input(format!("{game} needs a position")))
+    }
+
+    /// Whether [`Self::answer_fused`] gives what [`Problem::solve`] would, so that the numbers can
+    /// be fused as they are read.
+    pub(crate) fn streams(&self, options: &Options) -> bool {
+        matches!(self.entry.family, Family::Board(board) if board.streams(options))
+    }
+
+    pub(crate) fn answer_fused(&self, row: &Fusion, options: &Options) -> Result<Answer> {
+        Ok(Board::answer_fused(row, &self.subject(options)?))
+    }
+
+    /// Says what was read, so that a misreading is seen.
+    pub(crate) fn write_echo(&self, numbers: &Glimpse, out: &mut impl fmt::Write) -> fmt::Result {
+        let noun = match &self.entry.family {
+            Family::Board(board) => board.noun(),
+        };
+        write!(out, "Read {}", words::counted(numbers.count(), noun))?;
+        if numbers.count() > 0 {
+            out.write_str(": ")?;
+        }
+        numbers.write(self.unit, out)
+    }
+}
+
+impl Open for Position<'_> {
+    fn subject(&self, options: &Options) -> Result<Subject<'_>> {
+        let Entry { name, family } = self.entry;
+        options.suit(name, self.entry.kind())?;
+        let predicts = matches!(family, Family::Board(Board::PredictTheWinner));
+        let is_row = predicts || matches!(family, Family::Board(Board::Coins));
+        Ok(Subject {
+            name,
+            unit: self.unit,
+            ties: options.ties.or(predicts.then_some(Player::First)),
+            true_or_false: predicts || name == "divisor",
+            row: self.numbers.filter(|_| is_row),
+        })
+    }
+
+    fn solved<T: Task>(&self, options: &Options, task: T) -> Result<T::Output> {
+        match &self.entry.family {
+            Family::Board(board) => board.solved(self, options, task),
+        }
+    }
+
+    fn unsolved<S: Study>(&self, options: &Options, study: S) -> Result<S::Output> {
+        match &self.entry.family {
+            Family::Board(board) => board.unsolved(self, study),
+        }
+    }
+
+    fn shortcut(&self, options: &Options) -> Result<Option<Answer>> {
+        if !self.streams(options) {
+            return Ok(None);
+        }
+        self.answer_fused(&Fusion::of(self.only_numbers()?, &options.budget)?, options).map(Some)
+    }
+}
+
+impl Problem for Position<'_> {}

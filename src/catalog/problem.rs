@@ -1,0 +1,115 @@
+//! The verbs, each written once for every game.
+//!
+//! A game's type is known only inside the catalog, so a verb is handed in as a [`Task`] or a
+//! [`Study`], and is compiled for each game. No type is erased for each move.
+
+use super::Options;
+use crate::Result;
+use crate::analysis::{Answer, PositionRow, PositionTable, Review, Subject, Wanted};
+use crate::budget::Lease;
+use crate::show::Show;
+use crate::solve::{Goal, Solution};
+
+/// Work to do on a solved game. No move of that game splits: a [`Sum`](crate::solve::Sum) holds
+/// the parts of one that would.
+pub(crate) trait Task {
+    type Output;
+
+    fn run<G: Show>(self, solution: &dyn Solution<G>) -> Result<Self::Output>;
+}
+
+/// Work that runs the general solvers itself, on the game as its recurrence is written.
+pub(crate) trait Study {
+    type Output;
+
+    /// Play starts from the sum of `parts`, which is just the game's start unless several heaps
+    /// were given. Under normal play, moves may split. `goal` is what the game's answers report.
+    fn run<G: Show>(self, game: &G, parts: &[G::Position], goal: Goal) -> Result<Self::Output>;
+}
+
+/// Opens a problem up to a verb.
+pub(crate) trait Open {
+    /// Every verb asks this first: it also refuses options that do not suit the game.
+    fn subject(&self, options: &Options) -> Result<Subject<'_>>;
+
+    fn solved<T: Task>(&self, options: &Options, task: T) -> Result<T::Output>;
+
+    fn unsolved<S: Study>(&self, options: &Options, study: S) -> Result<S::Output>;
+
+    /// The answer, if there is a way to it that needs no solved game.
+    fn shortcut(&self, _options: &Options) -> Result<Option<Answer>> {
+        Ok(None)
+    }
+
+    fn answer(&self, options: &Options, wanted: Wanted) -> Result<Answer> {
+        match self.shortcut(options)? {
+            Some(answer) => Ok(answer),
+            None => self.solved(options, Answering(self.subject(options)?, wanted)),
+        }
+    }
+}
+
+/// A game with its position: a named one's [`Position`](super::Position), or a
+/// [`Custom`](super::Custom) one. No other type can implement it.
+#[expect(private_bounds, reason = "this seals the trait")]
+pub trait Problem: Open {
+    /// Who wins, by how much, and with which first moves?
+    fn solve(&self, options: &Options) -> Result<Answer> {
+        self.answer(options, if options.line { Wanted::Line } else { Wanted::BestMoves })
+    }
+
+    /// Where did this line of play go wrong? Commas, semicolons or line ends may separate moves
+    /// within one text.
+    fn review(&self, moves: &[impl AsRef<str>], options: &Options) -> Result<Review> {
+        let moves = moves.iter().flat_map(|text| text.as_ref().split([',', ';', '\n']));
+        let moves: Vec<&str> = moves.filter(|text| !text.trim().is_empty()).collect();
+        self.solved(options, Reviewing(self.subject(options)?, &moves))
+    }
+
+    /// Shows every position that play can reach, with its value and best moves, keeping none.
+    fn each_position(
+        &self,
+        options: &Options,
+        mut visit: impl FnMut(PositionRow) -> Result<()>,
+    ) -> Result<()> {
+        self.unsolved(options, Listing(self.subject(options)?, options, &mut visit))
+    }
+
+    /// What is the value of every position that play can reach?
+    fn positions(&self, options: &Options) -> Result<PositionTable> {
+        let (mut positions, mut kept) = (Vec::new(), Lease::empty(&options.budget));
+        self.each_position(options, |row| kept.grow(row.bytes()).map(|()| positions.push(row)))?;
+        Ok(PositionTable { game: self.subject(options)?.name.into(), positions })
+    }
+}
+
+struct Answering<'a>(Subject<'a>, Wanted);
+
+impl Task for Answering<'_> {
+    type Output = Answer;
+
+    fn run<G: Show>(self, solution: &dyn Solution<G>) -> Result<Answer> {
+        Answer::of(solution, &self.0, self.1)
+    }
+}
+
+struct Reviewing<'a>(Subject<'a>, &'a [&'a str]);
+
+impl Task for Reviewing<'_> {
+    type Output = Review;
+
+    fn run<G: Show>(self, solution: &dyn Solution<G>) -> Result<Review> {
+        Review::of(solution, &self.0, self.1)
+    }
+}
+
+struct Listing<'a>(Subject<'a>, &'a Options, &'a mut dyn FnMut(PositionRow) -> Result<()>);
+
+impl Study for Listing<'_> {
+    type Output = ();
+
+    fn run<G: Show>(self, game: &G, parts: &[G::Position], goal: Goal) -> Result<()> {
+        let Self(subject, options, visit) = self;
+        PositionRow::each(&options.solver(game, goal)?, parts, &subject, visit)
+    }
+}

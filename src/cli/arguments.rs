@@ -1,0 +1,210 @@
+//! The game and its position, from the arguments, a file or standard input.
+
+use std::ffi::OsString;
+use std::fmt::Write;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+
+use super::output;
+use crate::budget::Lease;
+use crate::catalog::{Entry, Position};
+use crate::glimpse::Glimpse;
+use crate::input::{self, Format, Reading};
+use crate::{Budget, Error, ErrorKind, Result};
+
+/// Puts a space before whatever starts like a negative number, such as `-3,` or `-$5`, so that it
+/// is not taken for an option. What follows `--` is left alone.
+pub(super) fn shield_negatives(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let is_negative = |text: &str| {
+        let rest = text.strip_prefix('-');
+        rest.is_some_and(|rest| rest.starts_with(|c: char| c != '-' && !c.is_ascii_alphabetic()))
+    };
+    let mut is_past_options = false;
+    let shield = |argument: OsString| {
+        is_past_options |= argument == "--";
+        match argument.to_str() {
+            Some(text) if !is_past_options && is_negative(text) => format!(" {text}").into(),
+            _ => argument,
+        }
+    };
+    arguments.map(shield).collect()
+}
+
+#[derive(Args)]
+pub(super) struct GameArguments {
+    /// A game's name, such as coins, divisor or octal:0.16, or the path of a rule file
+    #[arg(value_hint = ValueHint::FilePath)]
+    game: String,
+    /// The coins or heaps; for a rule file, name=value. Without them, standard input is read
+    position: Vec<String>,
+    #[command(flatten)]
+    reading: ReadingArguments,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading the position")]
+struct ReadingArguments {
+    /// Read the numbers from this file; - is standard input
+    #[arg(long, value_name = "PATH")]
+    file: Option<PathBuf>,
+    /// The column of a CSV or TSV file to read
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// The first number counts the rest
+    #[arg(long)]
+    counted: bool,
+    /// The first number is a value, even if it looks like a count
+    #[arg(long, conflicts_with = "counted")]
+    no_counted: bool,
+}
+
+/// A game, with its numbers not yet read.
+pub(super) struct Request {
+    pub(super) entry: Entry,
+    pub(super) format: Format,
+    pub(super) inputs: Vec<(String, String)>,
+    pub(super) words: Vec<String>,
+    pub(super) file: Option<PathBuf>,
+}
+
+pub(super) fn find_game(name: &str) -> Result<Entry> {
+    Entry::find(name, |path| File::open(path))
+}
+
+impl GameArguments {
+    pub(super) fn request(self) -> Result<Request> {
+        let ReadingArguments { file, column, counted, no_counted } = self.reading;
+        let entry = find_game(&self.game)?;
+        let (inputs, words) = match entry.has_named_inputs() {
+            true => separate_inputs(self.position),
+            false => (Vec::new(), self.position),
+        };
+        if file.is_some() && !words.is_empty() {
+            return Err(Error::usage("give the numbers as arguments or with --file, not both"));
+        }
+        let counted = (counted || no_counted).then_some(counted);
+        let format = Format { counted, column, heaps: entry.takes_heaps(), ..Format::default() };
+        Ok(Request { entry, format, inputs, words, file })
+    }
+}
+
+/// Takes out each `name=value`, mending a list that the shell split at its spaces.
+pub(super) fn separate_inputs(arguments: Vec<String>) -> (Vec<(String, String)>, Vec<String>) {
+    let (mut inputs, mut words) = (Vec::<(String, String)>::new(), Vec::new());
+    let (mut open_brackets, mut is_unfinished) = (0, false);
+    for argument in arguments {
+        let is_name = |name: &str| {
+            name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+                && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        };
+        match (argument.split_once('='), inputs.last_mut()) {
+            (Some((name, value)), _) if is_name(name) => {
+                open_brackets = 0;
+                inputs.push((name.into(), value.into()));
+            }
+            (_, Some((_, value))) if is_unfinished => *value += &format!(" {argument}"),
+            _ => {
+                words.push(argument);
+                continue;
+            }
+        }
+        open_brackets += argument.matches('[').count() as isize;
+        open_brackets -= argument.matches(']').count() as isize;
+        is_unfinished = open_brackets > 0 || argument.ends_with([',', '=']);
+    }
+    (inputs, words)
+}
+
+impl Request {
+    /// The game with its named inputs, and no bare numbers.
+    pub(super) fn unset(&self) -> Position<'_> {
+        self.entry.unset().with_inputs(&self.inputs)
+    }
+
+    pub(super) fn at<'a>(&'a self, numbers: &'a Reading) -> Position<'a> {
+        self.entry.at(&numbers.values).in_unit(numbers.unit).with_inputs(&self.inputs)
+    }
+
+    pub(super) fn reads_standard_input(&self) -> bool {
+        match &self.file {
+            Some(path) => path == Path::new("-"),
+            None => self.words.is_empty() && self.unset().needs_numbers(),
+        }
+    }
+
+    /// Hands the file or standard input to `read`, and names the file in its errors.
+    pub(super) fn read_stream<T>(
+        &self,
+        read: impl FnOnce(Box<dyn Read + Send>) -> Result<T>,
+    ) -> Result<T> {
+        let Some(path) = self.file.as_ref().filter(|&path| path != Path::new("-")) else {
+            if self.file.is_none() && io::stdin().is_terminal() {
+                let game = self.entry.name();
+                return Err(Error::input(format!(
+                    "{game} needs a position: give it after the game's name, with --file, or on \
+                     standard input; `turnwise games {game}` shows an example"
+                )));
+            }
+            return read(Box::new(io::stdin()));
+        };
+        let name = path.display();
+        let file = File::open(path).map_err(|cause| Error::io(format!("read {name}"), cause))?;
+        read(Box::new(file)).map_err(|error| match error.kind() {
+            ErrorKind::Input | ErrorKind::Io => error.reworded(|why| format!("{name}: {why}")),
+            _ => error,
+        })
+    }
+
+    /// Reads the numbers, if there are any to read. The time limit starts afresh afterwards.
+    pub(super) fn read(self, budget: &Budget) -> Result<Given> {
+        let numbers = if !self.words.is_empty() {
+            let words: Vec<&str> = self.words.iter().map(|word| word.trim()).collect();
+            Some(input::read_words(&words, &self.format, budget)?)
+        } else if self.file.is_some() || self.reads_standard_input() {
+            Some(self.read_stream(|source| input::read(source, &self.format, budget))?)
+        } else {
+            None
+        };
+        numbers.iter().flat_map(|numbers| &numbers.notes).for_each(output::note);
+        let bytes = numbers.as_ref().map_or(0, |numbers| size_of_val(&*numbers.values));
+        budget.restart_clock();
+        Ok(Given { _held: budget.lease(bytes as u64)?, request: self, numbers })
+    }
+
+    /// Says what was read, so that a misreading is seen.
+    pub(super) fn echo(&self, position: &Position<'_>, numbers: Option<&Glimpse>) -> String {
+        const LONGEST_VALUE: usize = 60;
+        let mut echo = String::new();
+        if let Some(numbers) = numbers {
+            // Writing to a string cannot fail.
+            let _ = position.write_echo(numbers, &mut echo);
+        }
+        for (name, value) in &self.inputs {
+            let joint = if echo.is_empty() { "Read " } else { "; " };
+            let cut = if value.chars().count() > LONGEST_VALUE { "…" } else { "" };
+            let _ = write!(echo, "{joint}{name} = {value:.LONGEST_VALUE$}{cut}");
+        }
+        echo
+    }
+}
+
+/// A game with its position read.
+pub(super) struct Given {
+    pub(super) request: Request,
+    numbers: Option<Reading>,
+    _held: Lease,
+}
+
+impl Given {
+    pub(super) fn position(&self) -> Position<'_> {
+        self.numbers.as_ref().map_or(self.request.unset(), |numbers| self.request.at(numbers))
+    }
+
+    pub(super) fn echo(&self) -> String {
+        let glimpse = self.numbers.as_ref().map(|numbers| Glimpse::of(&numbers.values));
+        self.request.echo(&self.position(), glimpse.as_ref())
+    }
+}

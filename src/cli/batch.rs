@@ -1,0 +1,68 @@
+//! `turnwise solve --batch`: many positions, answered in order. A bad one does not stop the rest.
+
+use std::io::Write;
+
+use super::arguments::Request;
+use super::solve::Layout;
+use super::{Status, output};
+use crate::catalog::Options;
+use crate::glimpse::Glimpse;
+use crate::input::{self, Reading};
+use crate::{Error, Result};
+
+/// What a run of positions has to say.
+#[derive(Default)]
+struct Printout {
+    answers: Vec<u8>,
+    notes: Vec<String>,
+    errors: Vec<Error>,
+}
+
+pub(super) fn run(
+    request: &Request,
+    cases: bool,
+    layout: Layout,
+    options: &Options,
+) -> Result<Status> {
+    if !request.words.is_empty() {
+        return Err(Error::usage("a batch is read from --file or from standard input"));
+    }
+    let answer = |line: u64, numbers: Result<Reading>, printout: &mut Printout| {
+        let answered = numbers.and_then(|mut numbers| {
+            printout.notes.append(&mut numbers.notes);
+            let options = Options { budget: options.budget.renewed(), ..*options };
+            let position = request.at(&numbers);
+            let answer = layout.solve(&position, &options);
+            let answer =
+                answer.map_err(|error| error.reworded(|why| format!("line {line}: {why}")))?;
+            let echo = || request.echo(&position, Some(&Glimpse::of(&numbers.values)));
+            layout.write(&mut printout.answers, &answer, echo).map_err(output::unwritable)
+        });
+        if let Err(error) = answered {
+            // A line stands in for the answer, so that the rest stay in step with their positions.
+            let stand_in = match layout {
+                Layout::Json => serde_json::json!({ "error": error.to_string() }).to_string(),
+                _ => "error".into(),
+            };
+            printout.answers.extend(stand_in.bytes().chain([b'\n']));
+            printout.errors.push(error);
+        }
+    };
+    let mut status = Status::Answered;
+    let print = |printout: Printout| {
+        output::write(|out| out.write_all(&printout.answers))?;
+        printout.notes.iter().for_each(output::note);
+        for error in &printout.errors {
+            output::error(error);
+            if status != Status::Refused {
+                status = error.into();
+            }
+        }
+        Ok(())
+    };
+    // The time limit is for each position, not for the batch.
+    let untimed = options.budget.untimed();
+    let read = |source| input::read_batch(source, &request.format, cases, &untimed, answer, print);
+    request.read_stream(read)?.iter().for_each(output::note);
+    Ok(status)
+}

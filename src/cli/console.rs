@@ -1,0 +1,58 @@
+//! A person at the keyboard, or a script standing in for one.
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+
+use rustyline::error::ReadlineError;
+use rustyline::{Behavior, Config, DefaultEditor};
+
+use super::{output, progress};
+use crate::{Error, Result};
+
+/// No move is this long, and a stream with no line ends must not fill memory.
+const LONGEST_LINE: u64 = 1 << 16;
+
+/// Where a game is shown, and where moves are typed.
+pub(super) struct Console {
+    /// Under `--json`, standard output is for the result alone.
+    to_standard_error: bool,
+    editor: Option<DefaultEditor>,
+}
+
+impl Console {
+    pub(super) fn new(has_person: bool, to_standard_error: bool) -> Self {
+        let config = Config::builder().auto_add_history(true).behavior(Behavior::PreferTerm);
+        let editor = (has_person && io::stdin().is_terminal())
+            .then(|| DefaultEditor::with_config(config.build()).ok());
+        Self { to_standard_error, editor: editor.flatten() }
+    }
+
+    pub(super) fn say(&self, text: impl std::fmt::Display) -> Result<()> {
+        if !self.to_standard_error {
+            return output::line(text);
+        }
+        progress::clear();
+        writeln!(io::stderr(), "{text}")
+            .map_err(|cause| Error::io("write to standard error", cause))
+    }
+
+    /// The next line typed; `None` at the end of input.
+    pub(super) fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
+        let unreadable = |cause| Error::io("read a move", cause);
+        progress::clear();
+        if let Some(editor) = &mut self.editor {
+            return match editor.readline(prompt) {
+                Ok(line) => Ok(Some(line)),
+                Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
+                Err(cause) => Err(unreadable(io::Error::other(cause))),
+            };
+        }
+        let mut line = Vec::new();
+        io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line).map_err(unreadable)?;
+        if line.is_empty() {
+            return Ok(None);
+        }
+        let line = String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
+        self.say(format_args!("{prompt}{line}"))?;
+        Ok(Some(line))
+    }
+}

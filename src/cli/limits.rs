@@ -1,0 +1,65 @@
+//! The options that say how to solve, and within what limits.
+
+use std::time::Duration;
+
+use clap::Args;
+
+use super::progress;
+use crate::catalog::{Method, Options};
+use crate::{Budget, Player};
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct Limits {
+    /// The most memory for all tables together, such as 256MiB or 4G
+    #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = size)]
+    max_memory: u64,
+    /// The most time for each solve
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+}
+
+impl Limits {
+    pub(super) fn budget(&self) -> Budget {
+        let budget = progress::watch(Budget::default().with_memory(self.max_memory));
+        match self.timeout {
+            Some(timeout) => budget.with_timeout(timeout),
+            None => budget,
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Solving")]
+pub(super) struct Solving {
+    /// How to solve; all methods agree
+    #[arg(long, value_enum, default_value_t, hide_possible_values = true)]
+    #[arg(value_name = "auto|top-down|bottom-up")]
+    method: Method,
+    /// Who wins a scored game when the totals are equal [default: a draw]
+    #[arg(long, value_enum, value_name = "first|second", hide_possible_values = true)]
+    ties: Option<Player>,
+    /// The player who cannot move wins
+    #[arg(long)]
+    misere: bool,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Solving {
+    pub(super) fn options(&self) -> Options {
+        let Self { method, ties, misere, ref limits } = *self;
+        Options { method, ties, misere, line: false, budget: limits.budget() }
+    }
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let size = parse_size::Config::new().with_binary().parse_size(text);
+    size.map_err(|_| "expected a size such as 256MiB or 4G")
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let number = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    let time = number.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above 0")
+}

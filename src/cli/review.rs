@@ -1,0 +1,33 @@
+//! `turnwise review`.
+
+use clap::Args;
+
+use super::arguments::GameArguments;
+use super::limits::Solving;
+use super::output;
+use crate::Result;
+use crate::catalog::Problem;
+
+/// Where did this line of play go wrong?
+#[derive(Args)]
+#[command(after_help = "Example:\n  turnwise review coins 1 5 233 7 --moves right,right")]
+pub(super) struct Review {
+    /// The moves that were played, with commas between them
+    #[arg(long, required = true, value_name = "MOVES")]
+    moves: Vec<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameArguments,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+impl Review {
+    pub(super) fn run(self) -> Result<()> {
+        let options = self.solving.options();
+        let given = self.game.request()?.read(&options.budget)?;
+        output::result(&given.position().review(&self.moves, &options)?, self.json)
+    }
+}

@@ -1,0 +1,141 @@
+//! `turnwise solve`.
+
+use std::io::{self, Write};
+
+use clap::{Args, ValueEnum};
+
+use super::arguments::{GameArguments, Request};
+use super::limits::Solving;
+use super::{Status, batch, output};
+use crate::analysis::{Answer, Wanted};
+use crate::catalog::{Entry, Open, Options, Position, Problem};
+use crate::coins::Fusion;
+use crate::input::{self, Reading};
+use crate::{Error, Kind, Result};
+
+/// Who wins, by how much, and with which first moves?
+#[derive(Args)]
+#[command(after_help = "Examples:\n  turnwise solve coins 1 5 233 7\n  \
+                        turnwise solve divisor 12 --method top-down --line\n  \
+                        turnwise solve chomp rows=4 columns=7 --json")]
+pub(super) struct Solve {
+    /// Also give a whole game of best moves
+    #[arg(long)]
+    line: bool,
+    /// Print only this value
+    #[arg(long, value_enum, conflicts_with_all = ["json", "line"])]
+    answer: Option<Field>,
+    /// Print one JSON object for each position
+    #[arg(long)]
+    json: bool,
+    /// Read one position a line; with --counted, one counted position after another
+    #[arg(long)]
+    batch: bool,
+    /// Read a batch that opens with the number of positions
+    #[arg(long)]
+    cases: bool,
+    #[command(flatten)]
+    game: GameArguments,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+/// The one value of an answer that a judge asks for.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Field {
+    /// The first player's total minus the second's
+    Margin,
+    /// The first player's total
+    Score,
+    /// first, second or draw
+    Winner,
+}
+
+impl Field {
+    pub(super) fn suit(self, entry: &Entry) -> Result<()> {
+        if self == Self::Winner || entry.kind() == Kind::Scored {
+            return Ok(());
+        }
+        Err(Error::usage(format!("{} has no scores; use --answer winner", entry.name())))
+    }
+
+    pub(super) fn of(self, answer: &Answer) -> String {
+        let amount = match self {
+            Self::Margin => answer.margin,
+            Self::Score => answer.scores.map(|[first, _]| first),
+            Self::Winner => None,
+        };
+        amount.map_or_else(|| answer.winner.to_string(), |amount| amount.plain().to_string())
+    }
+}
+
+/// How answers are printed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    Lines,
+    OneLine,
+    Json,
+    Only(Field),
+}
+
+impl Layout {
+    pub(super) fn solve(self, position: &Position<'_>, options: &Options) -> Result<Answer> {
+        match self {
+            Self::Only(_) => position.answer(options, Wanted::Result),
+            _ => position.solve(options),
+        }
+    }
+
+    pub(super) fn write(
+        self,
+        out: &mut impl Write,
+        answer: &Answer,
+        echo: impl FnOnce() -> String,
+    ) -> io::Result<()> {
+        match self {
+            Self::Json => output::write_json(out, answer),
+            Self::Only(field) => writeln!(out, "{}", field.of(answer)),
+            Self::OneLine => writeln!(out, "{answer:#} {}", echo()),
+            Self::Lines => match echo().as_str() {
+                "" => writeln!(out, "{answer}"),
+                echo => writeln!(out, "{answer}\n{echo}"),
+            },
+        }
+    }
+}
+
+impl Solve {
+    pub(super) fn run(self) -> Result<Status> {
+        let options = Options { line: self.line, ..self.solving.options() };
+        let request = self.game.request()?;
+        request.unset().subject(&options)?;
+        let is_batch = self.batch || self.cases;
+        let layout = match self.answer {
+            Some(field) => field.suit(&request.entry).map(|()| Layout::Only(field))?,
+            None if self.json => Layout::Json,
+            None if is_batch => Layout::OneLine,
+            None => Layout::Lines,
+        };
+        if is_batch {
+            return batch::run(&request, self.cases, layout, &options);
+        }
+        if request.words.is_empty() && request.unset().streams(&options) {
+            solve_stream(&request, layout, &options)?;
+        } else {
+            let given = request.read(&options.budget)?;
+            let answer = layout.solve(&given.position(), &options)?;
+            output::write(|out| layout.write(out, &answer, || given.echo()))?;
+        }
+        Ok(Status::Answered)
+    }
+}
+
+/// Fuses a row as it is read, so that it is never held whole.
+fn solve_stream(request: &Request, layout: Layout, options: &Options) -> Result<()> {
+    let read = |source| input::read_folded::<Fusion>(source, &request.format, &options.budget);
+    let Reading { values: row, unit, notes, .. } = request.read_stream(read)?;
+    notes.iter().for_each(output::note);
+    let position = request.unset().in_unit(unit);
+    let answer = position.answer_fused(&row, options)?;
+    output::write(|out| layout.write(out, &answer, || request.echo(&position, Some(row.glimpse()))))
+}

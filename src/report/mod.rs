@@ -1,0 +1,51 @@
+//! How results are shown to people.
+
+mod answer;
+mod drawing;
+mod positions;
+mod review;
+
+use std::fmt;
+
+pub(crate) use drawing::draw;
+pub(crate) use positions::{PositionFormat, PositionWriter};
+
+use crate::{Amount, Winner, words};
+
+/// The most moves that a sentence lists.
+const LISTED: usize = 12;
+
+/// "a, b or c", cut short if there are many.
+pub(crate) fn some_moves(moves: &[String], more: bool) -> String {
+    let shown = &moves[..moves.len().min(LISTED)];
+    match (moves.len() - shown.len(), more) {
+        (0, false) => words::listed(shown, "or"),
+        (0, true) => format!("{}, and perhaps others", shown.join(", ")),
+        (rest, more) => {
+            let at_least = if more { "at least " } else { "" };
+            format!("{}, or {at_least}{} more", shown.join(", "), words::grouped(rest as u64))
+        }
+    }
+}
+
+/// How a game ends: "The first player wins, 234 to 12."
+pub(crate) struct Verdict {
+    pub(crate) winner: Winner,
+    pub(crate) scores: Option<[Amount; 2]>,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.winner {
+            Winner::Draw => f.write_str("The game is a draw")?,
+            winner => write!(f, "The {winner} player wins")?,
+        }
+        let Some([first, second]) = self.scores else { return f.write_str(".") };
+        match self.winner {
+            Winner::Draw => write!(f, ", {first} to {second}."),
+            _ if first == second => write!(f, " the tie, {first} to {second}."),
+            Winner::First => write!(f, ", {first} to {second}."),
+            Winner::Second => write!(f, ", {second} to {first}."),
+        }
+    }
+}

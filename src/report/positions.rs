@@ -1,0 +1,129 @@
+//! A table of positions, written a row at a time.
+
+use std::fmt::{self, Display, Formatter};
+use std::io::{self, Write};
+
+use crate::analysis::{PositionRow, PositionTable};
+
+/// Columns of text are as wide as this many first rows need.
+const SAMPLE: usize = 1 << 12;
+const WIDEST: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PositionFormat {
+    Text,
+    Json,
+    Csv,
+}
+
+/// Writes nothing until it has a row, so that an error in solving leaves no half of a table.
+pub(crate) struct PositionWriter<'a, W> {
+    out: W,
+    game: &'a str,
+    format: PositionFormat,
+    waiting: Vec<PositionRow>,
+    /// Set once the heading is written.
+    widths: Option<[usize; 2]>,
+}
+
+impl<'a, W: Write> PositionWriter<'a, W> {
+    pub(crate) fn new(out: W, game: &'a str, format: PositionFormat) -> Self {
+        Self { out, game, format, waiting: Vec::new(), widths: None }
+    }
+
+    pub(crate) fn add(&mut self, row: PositionRow) -> io::Result<()> {
+        self.waiting.push(row);
+        if self.waiting.len() < SAMPLE { Ok(()) } else { self.write_waiting() }
+    }
+
+    pub(crate) fn finish(mut self) -> io::Result<()> {
+        self.write_waiting()?;
+        if self.format == PositionFormat::Json {
+            self.out.write_all(b"]}\n")?;
+        }
+        self.out.flush()
+    }
+
+    fn write_waiting(&mut self) -> io::Result<()> {
+        let rows = std::mem::take(&mut self.waiting);
+        let is_first = self.widths.is_none();
+        let widths = *self.widths.get_or_insert_with(|| widths(&rows));
+        match self.format {
+            PositionFormat::Text => write!(self.out, "{}", Text { rows: &rows, widths, is_first }),
+            PositionFormat::Json => {
+                if is_first {
+                    let game = serde_json::to_string(self.game)?;
+                    write!(self.out, r#"{{"game":{game},"positions":["#)?;
+                }
+                rows.iter().enumerate().try_for_each(|(k, row)| {
+                    self.out.write_all(if is_first && k == 0 { b"" } else { b"," })?;
+                    Ok(serde_json::to_writer(&mut self.out, row)?)
+                })
+            }
+            PositionFormat::Csv => {
+                let mut csv = csv::Writer::from_writer(Vec::new());
+                if is_first {
+                    csv.write_record(["position", "value", "best_moves"])?;
+                }
+                for row in &rows {
+                    let plain = row.margin.map(|margin| margin.plain().to_string());
+                    let value = plain.unwrap_or_else(|| value_text(row));
+                    csv.write_record([&row.position, &value, &moves_text(row)])?;
+                }
+                self.out.write_all(&csv.into_inner().map_err(|error| error.into_error())?)
+            }
+        }
+    }
+}
+
+fn value_heading(rows: &[PositionRow]) -> &'static str {
+    match rows.first() {
+        Some(PositionRow { margin: Some(_), .. }) => "mover's margin",
+        Some(PositionRow { nim_value: Some(_), .. }) => "nim-value",
+        _ => "for the mover",
+    }
+}
+
+fn value_text(row: &PositionRow) -> String {
+    match (row.margin, row.nim_value) {
+        (Some(margin), _) => margin.to_string(),
+        (_, Some(value)) => value.to_string(),
+        _ => row.outcome.to_string(),
+    }
+}
+
+fn moves_text(row: &PositionRow) -> String {
+    row.best_moves.join(", ") + if row.more_moves { ", …" } else { "" }
+}
+
+fn widths(rows: &[PositionRow]) -> [usize; 2] {
+    let widest = |heading: &str, text: fn(&PositionRow) -> String| {
+        rows.iter().map(|row| text(row).chars().count()).fold(heading.len(), usize::max).min(WIDEST)
+    };
+    [widest("position", |row| row.position.clone()), widest(value_heading(rows), value_text)]
+}
+
+struct Text<'a> {
+    rows: &'a [PositionRow],
+    widths: [usize; 2],
+    is_first: bool,
+}
+
+impl Display for Text<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let [left, middle] = self.widths;
+        let mut line = |position: &str, value: &str, moves: &str| {
+            writeln!(f, "{}", format!("{position:left$}  {value:>middle$}  {moves}").trim_end())
+        };
+        if self.is_first {
+            line("position", value_heading(self.rows), "best moves")?;
+        }
+        self.rows.iter().try_for_each(|row| line(&row.position, &value_text(row), &moves_text(row)))
+    }
+}
+
+impl Display for PositionTable {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Text { rows: &self.positions, widths: widths(&self.positions), is_first: true }.fmt(f)
+    }
+}
