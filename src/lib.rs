@@ -26,4 +26,5 @@ pub use amount::{Amount, Unit};
 pub use budget::{Budget, Progress};
 pub use error::{Error, ErrorKind, Result};
 pub use game::{Ending, Flow, Game, Kind, Move, MoveOf, Stop, Visit};
+pub use heaps::divisor;
 pub use value::{Outcome, Player, Value, Winner};

@@ -105,6 +105,10 @@ impl Budget {
         }
     }
 
+    pub(crate) fn time_limit(&self) -> Option<Duration> {
+        self.0.timeout
+    }
+
     /// Fails if the time is up or the work was cancelled. It may read the clock.
     pub fn check(&self) -> Result<()> {
         let Shared { timeout, created, started, cancelled, .. } = &*self.0;

@@ -1,0 +1,115 @@
+//! The values of heaps 0, 1, 2, …, in the narrowest integers that hold them.
+
+use crate::budget::MeteredVec;
+use crate::{Budget, Error, Result};
+
+/// An integer type that a [`Column`] may be stored in.
+pub(super) trait Cell:
+    bytemuck::Pod + Ord + Into<u32> + TryFrom<u32> + std::ops::BitXor<Output = Self>
+{
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.into() as usize
+    }
+}
+
+impl Cell for u8 {}
+impl Cell for u16 {}
+impl Cell for u32 {}
+
+/// Starts at a byte a heap, and widens when a value does not fit.
+pub(crate) struct Column {
+    pub(super) cells: Cells,
+    budget: Budget,
+}
+
+pub(super) enum Cells {
+    Narrow(MeteredVec<u8>),
+    Middle(MeteredVec<u16>),
+    Wide(MeteredVec<u32>),
+}
+
+/// Evaluates an expression on a column's vector, compiled once for each width.
+macro_rules! with_cells {
+    ($source:expr, |$cells:ident| $body:expr) => {
+        match $source {
+            $crate::heaps::column::Cells::Narrow($cells) => $body,
+            $crate::heaps::column::Cells::Middle($cells) => $body,
+            $crate::heaps::column::Cells::Wide($cells) => $body,
+        }
+    };
+}
+pub(super) use with_cells;
+
+impl Column {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self { cells: Cells::Narrow(MeteredVec::new(budget)), budget: budget.clone() }
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        with_cells!(&self.cells, |cells| cells.len())
+    }
+
+    /// The bytes that each heap takes.
+    pub(super) fn width(&self) -> usize {
+        with_cells!(&self.cells, |cells| size_of_val(&**cells)
+            .checked_div(cells.len())
+            .unwrap_or(1))
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        with_cells!(&self.cells, |cells| bytemuck::cast_slice(cells))
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, heap: usize) -> usize {
+        with_cells!(&self.cells, |cells| cells[heap].index())
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, value: usize) -> Result<()> {
+        match &mut self.cells {
+            Cells::Narrow(cells) if value <= u8::MAX.into() => cells.push(value as u8),
+            Cells::Middle(cells) if value <= u16::MAX.into() => cells.push(value as u16),
+            Cells::Wide(cells) if value <= u32::MAX as usize => cells.push(value as u32),
+            _ => self.widen_and_push(value),
+        }
+    }
+
+    #[cold]
+    fn widen_and_push(&mut self, value: usize) -> Result<()> {
+        self.cells = match &self.cells {
+            Cells::Narrow(cells) => {
+                Cells::Middle(MeteredVec::collect(cells.iter().map(|&v| v.into()), &self.budget)?)
+            }
+            Cells::Middle(cells) => {
+                Cells::Wide(MeteredVec::collect(cells.iter().map(|&v| v.into()), &self.budget)?)
+            }
+            Cells::Wide(_) => return Err(Error::limit("a table holds nim-values below 2^32")),
+        };
+        self.push(value)
+    }
+
+    pub(super) fn truncate(&mut self, len: usize) {
+        with_cells!(&mut self.cells, |cells| cells.truncate(len));
+    }
+
+    /// The largest value, and the first heap that has it.
+    pub(super) fn largest(&self) -> Option<(usize, usize)> {
+        with_cells!(&self.cells, |cells| {
+            let largest = cells.iter().copied().max()?;
+            Some((largest.index(), cells.iter().position(|&value| value == largest)?))
+        })
+    }
+
+    /// 1 for each heap that is a win, and 0 for the others.
+    pub(super) fn wins(&self) -> Result<Self> {
+        let wins = with_cells!(&self.cells, |cells| {
+            let mut wins = MeteredVec::zeroed(cells.len(), &self.budget)?;
+            wins.iter_mut().zip(cells.iter()).for_each(|(win, &value)| *win = u8::from(value != 0));
+            wins
+        });
+        Ok(Self { cells: Cells::Narrow(wins), budget: self.budget.clone() })
+    }
+}

@@ -1,0 +1,64 @@
+//! The definitions, applied to the game's own moves. Every other engine is tested against these.
+
+use super::Progress;
+use crate::game::each_move;
+use crate::heaps::{Column, Heap, HeapRule, Measure};
+use crate::solve::{Goal, Order, Solution, Solved, Sum};
+use crate::{Budget, Game, Outcome, Result};
+
+/// The moves between two reports of progress.
+const STRIDE: usize = 1 << 18;
+
+/// Tries every move of every heap. Under misère play no move may split.
+pub(super) fn extend(
+    rule: &HeapRule,
+    measure: Measure,
+    values: &mut Column,
+    end: usize,
+    progress: Progress<'_>,
+) -> Result<()> {
+    let game = Heap::new(rule.clone(), end as u64);
+    // For each value, the last heap that had a move to it.
+    let mut reached_from = Vec::new();
+    let mut unreported = 0;
+    for heap in values.len()..end {
+        let mut moves = 0;
+        each_move(&game, &(heap as u64), |choice| {
+            let value = choice.parts().fold(0, |sum, &part| sum ^ values.get(part as usize));
+            if value >= reached_from.len() {
+                reached_from.resize(value + 1, None);
+            }
+            reached_from[value] = Some(heap);
+            moves += 1;
+            Ok(())
+        })?;
+        let mex = reached_from.iter().take_while(|&&from| from == Some(heap)).count();
+        values.push(match measure {
+            Measure::MisereWins => usize::from(mex > 0 || moves == 0),
+            Measure::Wins if !rule.splits() => mex.min(1),
+            _ => mex,
+        })?;
+        unreported += moves + 1;
+        if unreported > STRIDE {
+            unreported = 0;
+            progress(heap)?;
+        }
+    }
+    Ok(())
+}
+
+/// Misère play does not follow from nim-values, so where moves split, this searches lists of heaps.
+pub(super) fn search_misere(
+    rule: &HeapRule,
+    wins: &mut Column,
+    end: usize,
+    budget: &Budget,
+) -> Result<()> {
+    let game = Heap::new(rule.clone(), end as u64);
+    let lists = Sum::new(&game, [])?.misere();
+    let solved = Solved::on_demand(&lists, Order::TopDown, Goal::Result, budget)?;
+    (wins.len()..end).try_for_each(|heap| {
+        let value = solved.value(&Sum::new(&game, [heap as u64])?.start())?;
+        wins.push((value.outcome() == Outcome::Win).into())
+    })
+}

@@ -1,0 +1,115 @@
+//! How far a table is taken, and when a heap is refused as out of reach.
+
+use std::time::{Duration, Instant};
+
+use super::rule::Family;
+use super::{Measure, Table};
+use crate::words::grouped;
+use crate::{Budget, Error, ErrorKind, Result};
+
+/// How long a period is sought for a heap that no table could hold, unless there is a time limit.
+const PERIOD_SEARCH: Duration = Duration::from_secs(4);
+
+/// The longest that a table is expected to take without being refused, unless there is a time limit.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// How long work is watched before its pace is trusted.
+const WARM_UP: Duration = Duration::from_secs(1);
+
+/// Tables up to this heap are never timed, so that small games need no clock.
+const UNTIMED: u64 = 1 << 12;
+
+impl Table {
+    /// Computes until the table knows `heap`, unless its pace shows that to be hopeless.
+    pub(crate) fn reach(&mut self, heap: u64, budget: &Budget) -> Result<()> {
+        while !self.knows(heap) && self.len() < UNTIMED {
+            self.step(heap, budget).map_err(|error| self.stopped(error))?;
+        }
+        if self.knows(heap) {
+            return Ok(());
+        }
+        let (began, allowed) = (Instant::now(), budget.time_limit().unwrap_or(PATIENCE));
+        let trial = match self.can_prove_period() {
+            true => budget.time_limit().unwrap_or(PERIOD_SEARCH),
+            false => WARM_UP,
+        };
+        while !self.knows(heap) {
+            let spent = began.elapsed();
+            if spent >= trial {
+                let feasible = self.forecast(spent, allowed).min(self.capacity(budget));
+                if heap > feasible {
+                    return Err(self.out_of_reach(heap, feasible, allowed, budget));
+                }
+            }
+            self.step(heap, budget).map_err(|error| self.stopped(error))?;
+        }
+        Ok(())
+    }
+
+    /// Makes sure that heaps up to `last` can be had, however long that takes: either they fit in
+    /// memory, or a period is proved now.
+    pub(crate) fn make_room(&mut self, last: u64, budget: &Budget) -> Result<()> {
+        if last <= self.capacity(budget) { Ok(()) } else { self.reach(last, budget) }
+    }
+
+    /// Computes every heap up to `last`, or until a period is proved.
+    pub(crate) fn compute(&mut self, last: u64, budget: &Budget) -> Result<()> {
+        self.make_room(last, budget)?;
+        if self.has_formula() {
+            budget.lease(last)?;
+        }
+        while self.len() <= last && !self.has_period() {
+            self.step(last, budget).map_err(|error| self.stopped(error))?;
+        }
+        Ok(())
+    }
+
+    /// Adds to a limit's message how far the table came.
+    pub(crate) fn stopped(&self, error: Error) -> Error {
+        match self.len().checked_sub(1) {
+            Some(last) if error.kind().is_limit() => error.reworded(|message| {
+                format!("{message} (heaps up to {} were solved)", grouped(last))
+            }),
+            _ => error,
+        }
+    }
+
+    /// The largest heap whose table could fit in memory.
+    fn capacity(&self, budget: &Budget) -> u64 {
+        budget.memory_limit() / self.values.width() as u64
+    }
+
+    /// The heap to expect after `allowed`, when those so far took `spent`.
+    fn forecast(&self, spent: Duration, allowed: Duration) -> u64 {
+        let growth = match self.rule.family {
+            Family::Squares if self.measure == Measure::NimValue => 1.5,
+            Family::Primes if self.measure == Measure::NimValue => 1.9,
+            Family::Squares | Family::Primes => 1.2,
+            _ => 1.0,
+        };
+        (self.len() as f64 * allowed.div_duration_f64(spent).powf(1.0 / growth)) as u64
+    }
+
+    fn out_of_reach(&self, heap: u64, feasible: u64, allowed: Duration, budget: &Budget) -> Error {
+        let why = match self.can_prove_period() {
+            true => format!("no period is proved by heap {}", grouped(self.len() - 1)),
+            false => "no period of this game can be proved".into(),
+        };
+        let (kind, bound, cure) = if feasible == self.capacity(budget) {
+            let memory = crate::words::bytes(budget.memory_limit());
+            (ErrorKind::Memory, memory, "raise --max-memory")
+        } else {
+            (ErrorKind::Timeout, format!("{allowed:?}"), "give a longer --timeout")
+        };
+        let longer_search = self.can_prove_period() && kind == ErrorKind::Memory;
+        let also =
+            if longer_search { ", or give a --timeout to seek a period for longer" } else { "" };
+        let unit = 10u64.pow(feasible.max(10).ilog10() - 1);
+        let (heap, about) = (grouped(heap), grouped(feasible / unit * unit));
+        let message = format!(
+            "heap {heap} is out of reach: {why}, and heaps up to about {about} are feasible in \
+             {bound}; {cure}{also}"
+        );
+        Error::new(kind, message)
+    }
+}

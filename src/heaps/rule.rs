@@ -1,0 +1,173 @@
+//! The rules of heap games, and their names.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, Result, words};
+
+/// The bits of an octal digit: what may be left after taking that many stones.
+pub(super) const NOTHING: u8 = 1;
+pub(super) const ONE_HEAP: u8 = 2;
+pub(super) const TWO_HEAPS: u8 = 4;
+
+/// What a move may do to a heap.
+///
+/// It is parsed from a name: `divisor`, `nim`, `squares`, `primes`, `kayles`, `dawson`, `officers`,
+/// `grundy`, a set of amounts such as `subtract:1,3,4`, or a code such as `octal:0.16`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HeapRule {
+    name: String,
+    pub(super) family: Family,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Family {
+    Divisor,
+    Nim,
+    Squares,
+    Primes,
+    /// The amounts, rising.
+    Subtract(Vec<u64>),
+    /// Digit k is for taking k stones. The last is not 0.
+    Octal(Vec<u8>),
+    Grundy,
+}
+
+impl HeapRule {
+    /// The largest heap: 2^63 − 1.
+    pub const MAX_HEAP: u64 = i64::MAX as u64;
+
+    /// The rule of this name; `None` if the name is not that of a heap game.
+    pub(crate) fn named(name: &str) -> Result<Option<Self>> {
+        let (head, detail) = name.split_once(':').unzip();
+        let family = match (head.unwrap_or(name), detail) {
+            ("divisor", None) => Family::Divisor,
+            ("nim", None) => Family::Nim,
+            ("squares", None) => Family::Squares,
+            ("primes", None) => Family::Primes,
+            ("grundy", None) => Family::Grundy,
+            ("kayles", None) => octal("0.77")?,
+            ("dawson", None) => octal("0.07")?,
+            ("officers", None) => octal("0.6")?,
+            ("subtract", amounts) => subtract(amounts.unwrap_or_default())?,
+            ("octal", code) => octal(code.unwrap_or_default().trim())?,
+            _ => return Ok(None),
+        };
+        Ok(Some(Self { name: name.into(), family }))
+    }
+
+    pub(crate) fn divisor() -> Self {
+        Self { name: "divisor".into(), family: Family::Divisor }
+    }
+
+    pub(crate) fn is_divisor(&self) -> bool {
+        self.family == Family::Divisor
+    }
+
+    /// Whether a move can leave two heaps.
+    pub fn splits(&self) -> bool {
+        match &self.family {
+            Family::Octal(digits) => digits.iter().any(|digit| digit & TWO_HEAPS != 0),
+            family => *family == Family::Grundy,
+        }
+    }
+
+    /// The most stones that a move takes, in the families where a period can be proved.
+    pub(super) fn most_taken(&self) -> Option<u64> {
+        match &self.family {
+            Family::Subtract(amounts) => Some(amounts.last().copied().unwrap_or(0)),
+            Family::Octal(digits) => Some(digits.len().saturating_sub(1) as u64),
+            _ => None,
+        }
+    }
+
+    /// The same game on heaps up to `largest`, without the amounts that none of them can give.
+    pub(crate) fn up_to(&self, largest: u64) -> Self {
+        let mut rule = self.clone();
+        if let Family::Subtract(amounts) = &mut rule.family {
+            amounts.retain(|&amount| amount <= largest);
+        }
+        rule
+    }
+
+    /// What a move is, to follow "A move is to".
+    pub(crate) fn move_in_words(&self) -> String {
+        match &self.family {
+            Family::Divisor => "take from a heap of n a divisor of n that is less than n".into(),
+            Family::Nim => "take any number of stones from one heap".into(),
+            Family::Squares => "take a square number of stones from one heap".into(),
+            Family::Primes => "take a prime number of stones from one heap".into(),
+            Family::Grundy => "split one heap into two of unequal size".into(),
+            Family::Subtract(amounts) => {
+                format!("take {} from one heap", words::listed(amounts, "or"))
+            }
+            Family::Octal(digits) if digits.is_empty() => "do nothing: there is none".into(),
+            Family::Octal(digits) => {
+                let allowed = digits.iter().enumerate().filter(|&(_, &digit)| digit != 0);
+                let clauses: Vec<_> = allowed.map(|(k, &digit)| digit_in_words(k, digit)).collect();
+                clauses.join("; or to ")
+            }
+        }
+    }
+}
+
+fn digit_in_words(stones: usize, digit: u8) -> String {
+    if stones == 0 {
+        return "split a heap in two".into();
+    }
+    let rests = [(NOTHING, "nothing"), (ONE_HEAP, "one heap"), (TWO_HEAPS, "two heaps")];
+    let allowed = rests.iter().filter(|&(bit, _)| digit & bit != 0).map(|(_, rest)| rest);
+    format!("take {stones} from a heap, leaving {}", words::listed(allowed, "or"))
+}
+
+fn subtract(list: &str) -> Result<Family> {
+    let refuse = |fault: &str| Error::input(format!("{fault}; write it as in subtract:1,3,4"));
+    let items = list.trim().trim_start_matches(['{', '[']).trim_end_matches(['}', ']']);
+    let mut amounts = Vec::new();
+    for item in items.split([',', ' ']).filter(|item| !item.is_empty()) {
+        match item.parse() {
+            Ok(0) => return Err(refuse("a move cannot take 0 stones, or play would never end")),
+            Ok(amount @ ..=HeapRule::MAX_HEAP) => amounts.push(amount),
+            _ => return Err(refuse(&format!("`{item}` is not an amount from 1 to 2^63 − 1"))),
+        }
+    }
+    if amounts.is_empty() {
+        return Err(refuse("subtract needs the amounts that may be taken"));
+    }
+    amounts.sort_unstable();
+    amounts.dedup();
+    Ok(Family::Subtract(amounts))
+}
+
+fn octal(code: &str) -> Result<Family> {
+    let refuse = |fault: &str| Error::input(format!("{fault}; write it as in octal:0.16"));
+    if matches!(code, "" | ".") {
+        return Err(refuse("octal needs a code"));
+    }
+    let (whole, fraction) = code.split_once('.').unwrap_or((code, ""));
+    let mut digits = vec![match whole {
+        "" | "0" => 0,
+        "4" => TWO_HEAPS,
+        _ => return Err(refuse(&format!("an octal code starts with `0.` or `4.`, not `{whole}`"))),
+    }];
+    for symbol in fraction.chars() {
+        let fault = || refuse(&format!("`{symbol}` in {code} is not an octal digit, 0 to 7"));
+        digits.push(symbol.to_digit(8).ok_or_else(fault)? as u8);
+    }
+    while digits.pop_if(|digit| *digit == 0).is_some() {}
+    Ok(Family::Octal(digits))
+}
+
+impl FromStr for HeapRule {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Self::named(name)?.ok_or_else(|| Error::usage(format!("`{name}` is not a heap game")))
+    }
+}
+
+impl fmt::Display for HeapRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
