@@ -1,6 +1,17 @@
 //! The ways to compute the values of more heaps, and the choice among them.
 
 mod plain;
+mod planes;
+mod sieve;
+mod sparse;
+mod stencil;
+mod subtraction;
+#[cfg(test)]
+mod tests;
+
+use sieve::Sieve;
+use sparse::Sparse;
+use subtraction::Subtraction;
 
 use super::rule::Family;
 use super::table::formula;
@@ -14,6 +25,9 @@ pub(super) enum Engine {
     Formula(HeapRule, Measure),
     Plain(HeapRule, Measure),
     MisereSearch(HeapRule),
+    Sieve(Sieve),
+    Subtraction(Subtraction),
+    Sparse(Box<Sparse>),
 }
 
 impl Engine {
@@ -21,19 +35,25 @@ impl Engine {
         match (&rule.family, measure) {
             (Family::Nim, _) => Self::Formula(rule.clone(), measure),
             (_, Measure::MisereWins) if rule.splits() => Self::MisereSearch(rule.clone()),
-            _ => Self::Plain(rule.clone(), measure),
+            _ if rule.splits() => Self::Sparse(Box::new(Sparse::new(rule, budget))),
+            (Family::Divisor | Family::Octal(_), _) => Self::Plain(rule.clone(), measure),
+            (_, Measure::NimValue) => Self::Subtraction(Subtraction::new(rule, budget)),
+            _ => Self::Sieve(Sieve::new(rule, measure, budget)),
         }
     }
 
     pub(super) fn name(&self) -> &'static str {
         match self {
             Self::Formula(..) => "formula",
-            Self::Plain(..) => "table",
+            Self::Plain(..) | Self::Subtraction(_) => "table",
+            Self::Sieve(_) => "sieve",
+            Self::Sparse(_) => "sparse-space",
             Self::MisereSearch(_) => "top-down",
         }
     }
 
-    /// Adds heaps until there are `end`. After an error, those that were added are right.
+    /// Adds heaps until there are `end`. After an error, those that were added are right, but the
+    /// engine is of no further use.
     pub(super) fn extend(
         &mut self,
         values: &mut Column,
@@ -47,6 +67,9 @@ impl Engine {
                 .try_for_each(|value| values.push(value as usize)),
             Self::Plain(rule, measure) => plain::extend(rule, *measure, values, end, progress),
             Self::MisereSearch(rule) => plain::search_misere(rule, values, end, budget),
+            Self::Sieve(sieve) => sieve.extend(values, end, budget, progress),
+            Self::Subtraction(engine) => engine.extend(values, end, budget, progress),
+            Self::Sparse(engine) => engine.extend(values, end, budget, progress),
         }?;
         progress(values.len())
     }

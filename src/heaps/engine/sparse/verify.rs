@@ -1,0 +1,138 @@
+//! Checking guesses: each rare value below a heap's guess must be one of its options.
+//!
+//! Two common heaps make a rare value. To find a given one for a whole tile of heaps, take as one
+//! part an early heap, an *anchor*, whose value needs a very frequent value in the other part. A few
+//! hundred such anchors serve nearly every heap, and the splits are searched for the rest.
+
+use std::ops::Range;
+
+use super::super::planes::{TILE, Tile};
+use super::Sparse;
+use crate::heaps::Column;
+use crate::heaps::column::Cell;
+
+/// Anchors are heaps below this.
+const FARTHEST: usize = 1 << 16;
+
+/// The anchors of one value that are tried together, and the most such batches.
+const BATCH: usize = 4;
+const BATCHES: usize = 64;
+
+/// The heaps that show which values are frequent now.
+const SAMPLE: usize = 1 << 10;
+
+/// With this few values left to find in a tile, searching for each beats more anchors.
+const FEW: u32 = 1;
+
+#[derive(Default)]
+pub(super) struct Anchors {
+    /// For each common index, how far behind a heap the other part lies.
+    distances: Vec<Vec<usize>>,
+    /// The heaps up to this one have been considered.
+    considered: usize,
+    reach: usize,
+    /// A plane for the other part and a batch of anchors, the most promising first.
+    schedule: Vec<(usize, usize)>,
+}
+
+impl Anchors {
+    /// The longest distance.
+    pub(super) fn reach(&self) -> usize {
+        self.reach
+    }
+}
+
+impl Sparse {
+    /// Takes on new anchors, and orders the search by the values that are frequent now.
+    pub(super) fn choose_anchors(&mut self, values: &Column) {
+        let index = |heap| self.space.common_index(heap, values.get(heap));
+        let anchors = &mut self.anchors;
+        anchors.distances.resize(8 * self.plane_count.next_power_of_two(), Vec::new());
+        // An anchor is less than half of any heap to come, so the parts are never equal.
+        for heap in anchors.considered + 1..FARTHEST.min(values.len() / 2) {
+            anchors.considered = heap;
+            let Some(distances) = index(heap).map(|index| &mut anchors.distances[index]) else {
+                continue;
+            };
+            for taken in self.moves.leaving_two.iter().take(BATCH * BATCHES - distances.len()) {
+                distances.push(heap + taken);
+                anchors.reach = anchors.reach.max(heap + taken);
+            }
+        }
+        let mut frequency = vec![0; self.plane_count];
+        let recent = values.len().saturating_sub(SAMPLE).max(1)..values.len();
+        recent.filter_map(index).for_each(|index| frequency[index / 8] += 1);
+        let planes = (0..self.plane_count).filter(|&plane| frequency[plane] > 0);
+        anchors.schedule =
+            planes.flat_map(|plane| (0..BATCHES).map(move |batch| (plane, batch))).collect();
+        let promise = |&(plane, batch): &(usize, usize)| BATCHES * frequency[plane] / (batch + 2);
+        anchors.schedule.sort_by_key(|step| std::cmp::Reverse(promise(step)));
+        anchors.schedule.truncate(2 * BATCHES);
+    }
+
+    /// The first of these heaps whose guess is wrong, if all the heaps before them are right.
+    pub(super) fn first_wrong<T: Cell>(&self, values: &[T], heaps: Range<usize>) -> Option<usize> {
+        pulp::Arch::new().dispatch(
+            #[inline(always)]
+            || {
+                for first in heaps.clone().step_by(TILE) {
+                    let wrong =
+                        self.first_wrong_in_tile(values, first..heaps.end.min(first + TILE));
+                    if wrong.is_some() {
+                        return wrong;
+                    }
+                }
+                None
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn first_wrong_in_tile<T: Cell>(&self, values: &[T], heaps: Range<usize>) -> Option<usize> {
+        let mut needed = [0u16; TILE];
+        for (needed, guess) in needed.iter_mut().zip(&values[heaps.clone()]) {
+            *needed = self.space.rare_below(guess.index()) as u16;
+        }
+        let mut right = heaps.len();
+        for target in 0..needed.iter().fold(0, |most, &needed| needed.max(most)).div_ceil(8) {
+            let mut wanted = [0; TILE];
+            for (wanted, needed) in wanted.iter_mut().zip(needed) {
+                *wanted = ((1u32 << needed.saturating_sub(8 * target).min(8)) - 1) as u8;
+            }
+            let missing = self.strike_off(Tile::from_bytes(&wanted), target.into(), heaps.start);
+            for (lane, bit) in missing.members() {
+                let heap = heaps.start + lane;
+                let value = self.space.rare_value(heap, 8 * usize::from(target) + bit);
+                if lane < right
+                    && !self.moves.unsplit(values, heap).any(|option| option == value)
+                    && !self.moves.some_split_is(value, values, heap, 1)
+                {
+                    right = lane;
+                }
+            }
+        }
+        (right < heaps.len()).then_some(heaps.start + right)
+    }
+
+    /// Removes from the values wanted in one plane those that the anchors reach.
+    #[inline(always)]
+    fn strike_off(&self, mut wanted: Tile, target: usize, first: usize) -> Tile {
+        for &(source, batch) in &self.anchors.schedule {
+            if wanted.count() <= FEW {
+                break;
+            }
+            let plane = self.planes.through_tile(source, first);
+            let Some(group) = self.anchors.distances.as_chunks::<8>().0.get(source ^ target) else {
+                continue;
+            };
+            let mut twisted = [Tile::default(); 8];
+            for (tile, distances) in twisted.iter_mut().zip(group) {
+                if let Some(distances) = distances.chunks(BATCH).nth(batch) {
+                    *tile = tile.gather(plane, distances);
+                }
+            }
+            wanted = wanted.without(Tile::untwist(twisted));
+        }
+        wanted
+    }
+}
