@@ -56,7 +56,7 @@ impl Budget {
 }
 
 #[cold]
-fn refused_by_system<E>(_: E) -> Error {
+pub(crate) fn refused_by_system<E>(_: E) -> Error {
     Error::new(ErrorKind::Memory, "this machine has less memory to give than --max-memory allows")
 }
 

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use memory::Account;
-pub(crate) use memory::{Lease, MeteredMap, MeteredVec};
+pub(crate) use memory::{Lease, MeteredMap, MeteredVec, refused_by_system};
 
 use crate::{Error, ErrorKind, Result};
 

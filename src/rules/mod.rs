@@ -1,1 +1,147 @@
-//! Rule files.
+//! Rule files: a game stated in a few lines, the way its recurrence is written on a whiteboard.
+//!
+//! ```
+//! use turnwise::rules::Rules;
+//! use turnwise::solve::{self, Goal, Solution};
+//! use turnwise::{Budget, Game, Value};
+//!
+//! let rules = Rules::parse("row.game", "
+//!     input coins[]
+//!     state i = 0, j = len(coins)
+//!     move left  if i < j -> i = i + 1 score coins[i]
+//!     move right if i < j -> j = j - 1 score coins[j - 1]
+//! ")?;
+//! let budget = Budget::default();
+//! let game = rules.game(&[("coins", vec![1, 5, 233, 7].into())], &budget)?;
+//! let solved = solve::top_down(&game, Goal::Result, &budget)?;
+//! assert_eq!(solved.value(&game.start())?, Value::Margin(222));
+//! # Ok::<(), turnwise::Error>(())
+//! ```
+//!
+//! A file is parsed and checked once. Each set of inputs compiles it for a register machine, whose
+//! positions are single 64-bit keys. `docs/rule-files.md` describes the language.
+
+mod check;
+mod compile;
+mod game;
+mod inputs;
+mod label;
+mod machine;
+mod parse;
+mod positions;
+mod program;
+mod show;
+mod source;
+mod syntax;
+
+use std::fmt;
+use std::sync::Arc;
+
+use check::{Facts, Meaning};
+pub use game::RuleGame;
+pub use inputs::{Input, InputValue, Shape};
+pub use label::Label;
+pub use positions::Position;
+use source::Source;
+use syntax::{EndRule, Syntax};
+
+use crate::{Error, Kind, Result, words};
+
+/// A rule file that has been read and checked. Clones share it.
+#[derive(Clone)]
+pub struct Rules(Arc<Parsed>);
+
+struct Parsed {
+    source: Source,
+    syntax: Syntax,
+    facts: Facts,
+    inputs: Vec<Input>,
+}
+
+impl Rules {
+    /// The largest file, in bytes.
+    pub const MAX_BYTES: usize = 1 << 20;
+
+    /// How deep brackets may be nested, and likewise `if`, `not` and `-`.
+    pub const MAX_NESTING: u32 = 100;
+
+    /// Reads and checks the text of a rule file. Errors call it `name`, and point into the text.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        if text.len() > Self::MAX_BYTES {
+            return Err(Self::too_large(name));
+        }
+        let source = Source::new(name, text);
+        let syntax = parse::parse(&source).map_err(|problem| source.error(problem))?;
+        let facts = check::check(&source, &syntax).map_err(|problem| source.error(problem))?;
+        let inputs = syntax.declarations().filter(|(_, declaration)| declaration.is_input());
+        let inputs = inputs.map(|(place, declaration)| Input {
+            name: source.at(declaration.name).into(),
+            shape: [Shape::Number, Shape::List, Shape::Lists][facts.declared[place].depth as usize],
+            default: declaration.value.map(|value| source.quote(syntax[value].span)),
+            place,
+        });
+        let inputs = inputs.collect();
+        Ok(Self(Arc::new(Parsed { source, syntax, facts, inputs })))
+    }
+
+    pub(crate) fn too_large(name: &str) -> Error {
+        let limit = words::bytes(Self::MAX_BYTES as u64);
+        Error::limit(format!(
+            "{name} is larger than {limit}, the limit for a rule file; give long lists as inputs"
+        ))
+    }
+
+    /// The name that it was parsed under.
+    pub fn name(&self) -> &str {
+        &self.0.source.name
+    }
+
+    /// The whole file.
+    pub fn text(&self) -> &str {
+        &self.0.source.text
+    }
+
+    /// The opening comment, on one line.
+    pub fn description(&self) -> String {
+        self.0.source.description()
+    }
+
+    /// What the user supplies, in the file's order.
+    pub fn inputs(&self) -> &[Input] {
+        &self.0.inputs
+    }
+
+    /// How the game is won.
+    pub fn kind(&self) -> Kind {
+        self.0.facts.kind
+    }
+
+    /// Whether any move uses `plus`.
+    pub fn splits(&self) -> bool {
+        self.0.syntax.moves().any(|rule| rule.plus.is_some())
+    }
+}
+
+impl Parsed {
+    /// Roughly the bytes that it takes, with what compiling it keeps beside the code.
+    fn size(&self) -> u64 {
+        (self.source.text.len()
+            + 128 * self.syntax.nodes.len()
+            + 384 * self.syntax.statements.len()) as u64
+    }
+
+    /// The first `end … if stuck`.
+    fn end_when_stuck(&self) -> Option<&EndRule> {
+        self.syntax.ends().find(|rule| self.facts.meaning(rule.condition) == Some(Meaning::Stuck))
+    }
+
+    fn ends_whenever_stuck(&self) -> bool {
+        self.end_when_stuck().is_some()
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Rules").field(&self.name()).finish()
+    }
+}

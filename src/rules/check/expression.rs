@@ -1,0 +1,233 @@
+//! The names and types within an expression.
+
+use super::builtin::BUILTINS;
+use super::{Checker, Meaning, Type};
+use crate::rules::source::{Checked, Problem, Span, suggestion};
+use crate::rules::syntax::{Clause, Comparison, Expression, Id, Operator, Statement, Subscript};
+use crate::words::counted;
+
+impl Checker<'_> {
+    pub(super) fn expect(&mut self, id: Id, wanted: Type) -> Checked<()> {
+        let found = self.infer(id)?;
+        self.agree(found, wanted, self.syntax[id].span)
+    }
+
+    pub(super) fn infer(&mut self, id: Id) -> Checked<Type> {
+        let found = match &self.syntax[id].expression {
+            Expression::Number(_) => Ok(Type::NUMBER),
+            Expression::Truth(_) => Ok(Type::TRUTH),
+            Expression::Name(name) => self.name(id, *name),
+            Expression::Call(name, arguments) => self.call(id, *name, arguments),
+            Expression::List(items) => {
+                let item = self.inference.open();
+                self.all(items, item).map(Type::list)
+            }
+            Expression::Comprehension(item, clauses) => self.comprehension(*item, clauses),
+            Expression::Range { from, to, .. } => {
+                self.all(&[*from, *to], Type::NUMBER).map(Type::list)
+            }
+            Expression::Access(list, subscripts) => self.access(*list, subscripts),
+            Expression::Negate(operand) => self.all(&[*operand], Type::NUMBER),
+            Expression::Arithmetic(first, links) => self.arithmetic(*first, links),
+            Expression::Compare(first, links) => self.comparisons(*first, links),
+            Expression::Not(operand) => self.all(&[*operand], Type::TRUTH),
+            Expression::And(operands) | Expression::Or(operands) => self.all(operands, Type::TRUTH),
+            Expression::If(branches, otherwise) => self.choice(branches, *otherwise),
+        }?;
+        self.facts.types[id.index()] = found;
+        Ok(found)
+    }
+
+    /// Leaves the `for` names in force.
+    pub(super) fn clauses(&mut self, clauses: &[Clause]) -> Checked<()> {
+        for &clause in clauses {
+            match clause {
+                Clause::If(condition) => self.expect(condition, Type::TRUTH)?,
+                Clause::For { name, list } => {
+                    let found = self.infer(list)?;
+                    let item = self.item_of(found, self.syntax[list].span)?;
+                    self.bind(name, item);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn all(&mut self, operands: &[Id], wanted: Type) -> Checked<Type> {
+        operands.iter().try_for_each(|&operand| self.expect(operand, wanted))?;
+        Ok(wanted)
+    }
+
+    fn comprehension(&mut self, item: Id, clauses: &[Clause]) -> Checked<Type> {
+        let outer = self.hidden.len();
+        self.clauses(clauses)?;
+        let item = self.infer(item)?;
+        self.unbind_to(outer);
+        Ok(item.list())
+    }
+
+    fn access(&mut self, list: Id, subscripts: &[(Subscript, Span)]) -> Checked<Type> {
+        let (mut found, mut so_far) = (self.infer(list)?, self.syntax[list].span);
+        for &(subscript, span) in subscripts {
+            let item = self.item_of(found, so_far)?;
+            let numbers = match subscript {
+                Subscript::Index(index) => {
+                    found = item;
+                    [Some(index), None]
+                }
+                Subscript::Slice { from, to, .. } => [from, to],
+            };
+            numbers.into_iter().flatten().try_for_each(|id| self.expect(id, Type::NUMBER))?;
+            so_far = span;
+        }
+        Ok(found)
+    }
+
+    fn arithmetic(&mut self, first: Id, links: &[(Operator, Id)]) -> Checked<Type> {
+        let found = self.infer(first)?;
+        if links.iter().any(|&(operator, _)| operator != Operator::Add) {
+            self.agree(found, Type::NUMBER, self.syntax[first].span)?;
+        }
+        for &(_, operand) in links {
+            self.expect(operand, found)?;
+        }
+        Ok(found)
+    }
+
+    fn comparisons(&mut self, first: Id, links: &[(Comparison, Id)]) -> Checked<Type> {
+        let (mut left, mut left_span) = (self.infer(first)?, self.syntax[first].span);
+        for &(comparison, right) in links {
+            match comparison {
+                Comparison::Equal | Comparison::Unequal => {}
+                Comparison::In | Comparison::NotIn => left = left.list(),
+                _ => self.agree(left, Type::NUMBER, left_span)?,
+            }
+            self.expect(right, left)?;
+            left_span = self.syntax[right].span;
+        }
+        Ok(Type::TRUTH)
+    }
+
+    fn choice(&mut self, branches: &[(Id, Id)], otherwise: Id) -> Checked<Type> {
+        let found = self.inference.open();
+        for &(condition, value) in branches {
+            self.expect(condition, Type::TRUTH)?;
+            self.expect(value, found)?;
+        }
+        self.all(&[otherwise], found)
+    }
+
+    fn name(&mut self, id: Id, name: Span) -> Checked<Type> {
+        let meaning = self.look_up(id, name)?;
+        let in_end = matches!(self.syntax.statements[self.place], Statement::End(_));
+        let is_function = self.declaration_of(meaning).is_some_and(|d| d.parameters.is_some());
+        match meaning {
+            Meaning::Local(binder) => Ok(self.facts.type_of(binder)),
+            Meaning::Global(place) if !is_function => Ok(self.facts.declared[place]),
+            Meaning::Player => {
+                self.first_player.get_or_insert(name);
+                Ok(Type::NUMBER)
+            }
+            Meaning::Stuck if in_end => Ok(Type::TRUTH),
+            Meaning::Stuck => Err(Problem::new(name, "`stuck` can be read only in an `end`")),
+            Meaning::Global(_) | Meaning::Builtin(_) => {
+                let text = self.source.at(name);
+                Err(Problem::new(name, format!("`{text}` is a function: write `{text}(…)`")))
+            }
+        }
+    }
+
+    fn call(&mut self, id: Id, name: Span, arguments: &[Id]) -> Checked<Type> {
+        let meaning = self.look_up(id, name)?;
+        let parameters = self.declaration_of(meaning).and_then(|d| d.parameters.as_deref());
+        match (meaning, parameters) {
+            (Meaning::Builtin(builtin), _) => self.builtin(builtin, name, arguments),
+            (Meaning::Global(place), Some(parameters)) if parameters.len() == arguments.len() => {
+                for (&parameter, &argument) in parameters.iter().zip(arguments) {
+                    self.expect(argument, self.facts.type_of(parameter)).map_err(|problem| {
+                        problem.because(self.syntax[parameter].span, "for this parameter")
+                    })?;
+                }
+                Ok(self.facts.declared[place])
+            }
+            _ => Err(self.bad_call(name, parameters, arguments.len())),
+        }
+    }
+
+    #[cold]
+    fn bad_call(&self, name: Span, parameters: Option<&[Id]>, given: usize) -> Problem {
+        let text = self.source.at(name);
+        if let Some(parameters) = parameters {
+            let wanted = counted(parameters.len() as u64, "argument");
+            return Problem::new(name, format!("`{text}` takes {wanted}, and is given {given}"));
+        }
+        let hides = BUILTINS.iter().any(|&(builtin, _)| builtin == text);
+        Problem::new(name, format!("`{text}` is not a function")).help(match hides {
+            true => format!("your own `{text}` hides the built-in one: rename it"),
+            false => "an item of a list is written `xs[k]`, and a product `a * (b)`".into(),
+        })
+    }
+
+    pub(super) fn look_up(&mut self, id: Id, name: Span) -> Checked<Meaning> {
+        let meaning = *self.names.get(self.source.at(name)).ok_or_else(|| self.unknown(name))?;
+        self.facts.meanings[id.index()] = Some(meaning);
+        if matches!(meaning, Meaning::Global(_) | Meaning::Player | Meaning::Stuck) {
+            self.facts.reads[self.place].push(meaning);
+        }
+        Ok(meaning)
+    }
+
+    #[cold]
+    fn unknown(&self, name: Span) -> Problem {
+        let text = self.source.at(name);
+        match self.syntax.declarations().find(|(_, later)| self.source.at(later.name) == text) {
+            Some((place, _)) if place == self.place => {
+                Problem::new(name, format!("`{text}` is defined in terms of itself"))
+                    .help("a helper may not call itself: the solver does the recursion, over moves")
+            }
+            Some((_, later)) => {
+                Problem::new(name, format!("`{text}` is used before it is declared"))
+                    .because(later.name, "move this above its first use")
+            }
+            None => {
+                // The file's own names come first, to win a tie.
+                let mut known: Vec<_> = self.names.iter().collect();
+                known
+                    .sort_by_key(|&(name, meaning)| (matches!(meaning, Meaning::Builtin(_)), name));
+                let known = known.into_iter().map(|(&name, _)| name).chain(["true", "false"]);
+                let problem = Problem::new(name, format!("unknown name `{text}`"));
+                problem.maybe_help(suggestion(text, known))
+            }
+        }
+    }
+
+    pub(super) fn item_of(&mut self, list: Type, span: Span) -> Checked<Type> {
+        let item = self.inference.open();
+        self.agree(list, item.list(), span).map(|()| item)
+    }
+
+    fn agree(&mut self, found: Type, wanted: Type, span: Span) -> Checked<()> {
+        if self.inference.unify(found, wanted) {
+            Ok(())
+        } else {
+            Err(self.mismatch(found, wanted, span))
+        }
+    }
+
+    #[cold]
+    fn mismatch(&mut self, found: Type, wanted: Type, span: Span) -> Problem {
+        let (found, wanted) = (self.inference.resolve(found), self.inference.resolve(wanted));
+        let help = match (found, wanted) {
+            (Type::NUMBER, Type::TRUTH) => Some("compare it with something, as in `n != 0`"),
+            (Type::TRUTH, Type::NUMBER) => Some("write `if C then 1 else 0` to count it"),
+            (Type::NUMBER, _) if wanted.is_list() => {
+                Some("a list is written `[a, b]` or `a..b`, and declared as `xs[]`")
+            }
+            _ if found == Type::TRUTH.list() && wanted == Type::NUMBER.list() => {
+                Some("to count, write `len([x for x in xs if C])`")
+            }
+            _ => None,
+        };
+        Problem::new(span, format!("expected {wanted}, found {found}")).maybe_help(help)
+    }
+}

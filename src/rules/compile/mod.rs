@@ -1,0 +1,249 @@
+//! Turns checked rules and their inputs into code for the machine.
+//!
+//! The inputs are known by now, so all that does not depend on the position is worked out here.
+
+mod assembler;
+mod conditions;
+mod expression;
+mod lists;
+mod loops;
+mod play;
+
+use assembler::{Assembler, Label};
+use rustc_hash::FxHashMap;
+
+use super::check::{Facts, Meaning, Type};
+use super::inputs::InputValue;
+use super::machine::{EPOCH, Machine, Op, Register};
+use super::program::{Field, Program};
+use super::source::Source;
+use super::syntax::{Declaration, Id, Role, Statement, Syntax};
+use super::{Parsed, machine::Function};
+use crate::{Budget, ErrorKind, Result};
+
+/// What a declared name compiles to.
+#[derive(Clone, Copy)]
+enum Global {
+    Value(Register),
+    Routine(Routine),
+}
+
+#[derive(Clone, Copy)]
+struct Routine {
+    entry: Label,
+    back: Register,
+    result: Register,
+    /// For one with no parameters: the epoch in which it last ran.
+    ran_in: Option<Register>,
+    allocates: bool,
+}
+
+struct Compiler<'a> {
+    source: &'a Source,
+    syntax: &'a Syntax,
+    facts: &'a Facts,
+    budget: &'a Budget,
+    asm: Assembler,
+    /// By the place of the statement.
+    globals: FxHashMap<usize, Global>,
+    /// By the node that introduces the name.
+    locals: FxHashMap<u32, Register>,
+    loops: Vec<loops::Loop>,
+    /// Whether lists made in the loops being opened outlive their turn.
+    keeps_lists: bool,
+    player: Register,
+    /// Absent where it is known to be true.
+    stuck: Option<Routine>,
+}
+
+/// `given` holds inputs by the place of their statement. The one that is `varying` may be changed
+/// from one start to the next, so nothing that reads it is a constant.
+pub(super) fn compile(
+    rules: &Parsed,
+    given: &FxHashMap<usize, &InputValue>,
+    varying: Option<usize>,
+    budget: &Budget,
+) -> Result<(Program, Machine)> {
+    let Parsed { source, syntax, facts, .. } = rules;
+    let mut asm = Assembler::new(budget)?;
+    let mut compiler = Compiler {
+        source,
+        syntax,
+        facts,
+        budget,
+        player: asm.register()?,
+        asm,
+        globals: FxHashMap::default(),
+        locals: FxHashMap::default(),
+        loops: Vec::new(),
+        keeps_lists: false,
+        stuck: None,
+    };
+    let mut program = Program::new(budget);
+    let mut supplied = FxHashMap::default();
+    for (place, _) in syntax.declarations() {
+        if let Some(value) = given.get(&place) {
+            let register = match varying == Some(place) {
+                true => *program.varying.insert(compiler.asm.register()?),
+                false => compiler.input(value)?,
+            };
+            supplied.insert(place, register);
+        }
+    }
+
+    // For each statement: whether it is a constant, and whether it reads the varying input.
+    let (mut fixed, mut varies) = (Vec::new(), Vec::new());
+    for (place, statement) in syntax.statements.iter().enumerate() {
+        let reads = if supplied.contains_key(&place) { &[][..] } else { &facts.reads[place] };
+        let is_state = matches!(statement, Statement::Declare(d) if d.role == Role::State);
+        let marked =
+            |marks: &[bool], read: &Meaning| matches!(*read, Meaning::Global(g) if marks[g]);
+        let is_varying = varying == Some(place);
+        fixed.push(!is_state && !is_varying && reads.iter().all(|read| marked(&fixed, read)));
+        varies.push(!is_state && (is_varying || reads.iter().any(|read| marked(&varies, read))));
+        if let Statement::Declare(declaration) = statement {
+            let global = match (supplied.get(&place), declaration.value) {
+                _ if is_state => Global::Value(compiler.asm.register()?),
+                (Some(&register), _) => Global::Value(register),
+                (None, Some(body)) => compiler.helper(declaration, body, fixed[place])?,
+                (None, None) => unreachable!("an input with no default has been given"),
+            };
+            compiler.globals.insert(place, global);
+        }
+    }
+
+    let mut plays = syntax.statements.iter().zip(&varies);
+    let play_varies = plays.any(|(statement, &v)| v && !matches!(statement, Statement::Declare(_)));
+    compiler.start(&supplied, varying.filter(|_| play_varies), &mut program)?;
+    compiler.moves(&mut program)?;
+    compiler.ends(&mut program)?;
+    let Assembler { code, spans, machine, .. } = compiler.asm;
+    Ok((Program { code, spans, ..program }, machine))
+}
+
+impl Compiler<'_> {
+    fn input(&mut self, value: &InputValue) -> Result<Register> {
+        let heap = &mut self.asm.machine.heap;
+        let value = match value {
+            InputValue::Number(number) => *number,
+            InputValue::List(items) => heap.store(items)?,
+            InputValue::Lists(lists) => {
+                let begun = heap.begin();
+                for items in lists {
+                    let list = heap.store(items)?;
+                    heap.push(list)?;
+                }
+                heap.finish(begun)?
+            }
+        };
+        self.frozen(value)
+    }
+
+    /// A constant that may be the handle of a list just made.
+    fn frozen(&mut self, value: i64) -> Result<Register> {
+        self.asm.machine.heap.freeze(self.budget)?;
+        self.asm.constant(value)
+    }
+
+    fn helper(&mut self, declaration: &Declaration, body: Id, is_fixed: bool) -> Result<Global> {
+        let parameters = declaration.parameters.as_deref().unwrap_or_default();
+        for parameter in parameters {
+            self.locals.insert(parameter.0, self.asm.register()?);
+        }
+        let found = self.facts.type_of(body);
+        let routine = self.routine(parameters.is_empty(), found, |c, to| c.value_into(to, body))?;
+        if !is_fixed || !parameters.is_empty() {
+            return Ok(Global::Routine(routine));
+        }
+        self.call(routine)?;
+        self.asm.machine.next = self.asm.link(Op::Done)?;
+        let Assembler { machine, code, .. } = &mut self.asm;
+        match machine.run(code) {
+            Ok(_) => {
+                let value = machine.get(routine.result);
+                if !found.is_list() {
+                    machine.reset();
+                }
+                self.frozen(value).map(Global::Value)
+            }
+            // It is an error only if play comes to need it.
+            Err(error) if error.kind() == ErrorKind::Rules => {
+                machine.reset();
+                Ok(Global::Routine(routine))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// `body` must leave its result in the register that it is given.
+    fn routine(
+        &mut self,
+        once: bool,
+        result_type: Type,
+        body: impl FnOnce(&mut Self, Register) -> Result<()>,
+    ) -> Result<Routine> {
+        let (back, result) = (self.asm.register()?, self.asm.register()?);
+        let (entry, allocations) = (self.asm.here()?, self.asm.allocations);
+        body(self, result)?;
+        let ran_in = once.then(|| self.asm.variable(EPOCH)).transpose()?;
+        if once && result_type.is_list() {
+            self.asm.emit(Op::Pin)?;
+        }
+        self.asm.link(Op::Return(back))?;
+        Ok(Routine { entry, back, result, ran_in, allocates: self.asm.allocations > allocations })
+    }
+
+    fn call(&mut self, routine: Routine) -> Result<Register> {
+        let Routine { entry, back, result, ran_in, allocates } = routine;
+        self.asm.allocations += usize::from(allocates);
+        let Some(ran_in) = ran_in else {
+            self.asm.emit(Op::Call(back, entry))?;
+            // The next call will overwrite it.
+            return self.asm.variable(result);
+        };
+        let known = self.asm.label()?;
+        self.asm.emit(Op::JumpIfEqual(ran_in, EPOCH, known))?;
+        self.asm.emit(Op::Call(back, entry))?;
+        self.asm.place(known).map(|()| result)
+    }
+
+    /// Lists the fields of a position, and writes the routine that sets them for the start.
+    /// `carried` is an input that differs between starts and that play reads.
+    fn start(
+        &mut self,
+        supplied: &FxHashMap<usize, Register>,
+        carried: Option<usize>,
+        program: &mut Program,
+    ) -> Result<()> {
+        self.asm.set(self.player, 1)?;
+        for (place, declaration) in self.syntax.declarations() {
+            if declaration.role != Role::State && carried != Some(place) {
+                continue;
+            }
+            let (register, holds) = (self.global(place)?, self.facts.declared[place]);
+            let mut value = match (supplied.get(&place), declaration.value) {
+                (None, Some(start)) => self.value(start)?,
+                _ => supplied[&place],
+            };
+            if holds.is_list() {
+                value = self.asm.unary(Function::Built, value)?;
+            }
+            self.asm.emit(Op::Copy(register, value))?;
+            let name = self.source.at(declaration.name).into();
+            program.fields.push(Field { name, holds, register });
+        }
+        if self.facts.needs_turn {
+            let turn = Field { name: "player".into(), holds: Type::NUMBER, register: self.player };
+            program.fields.push(turn);
+        }
+        program.start = self.asm.link(Op::Done)?;
+        Ok(())
+    }
+
+    fn global(&mut self, place: usize) -> Result<Register> {
+        match self.globals[&place] {
+            Global::Value(register) => Ok(register),
+            Global::Routine(routine) => self.call(routine),
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The routines that list a position's moves and tell whether the game is over.
+
+use rustc_hash::FxHashMap;
+
+use super::{Compiler, Global};
+use crate::Result;
+use crate::rules::check::{Meaning, Type};
+use crate::rules::machine::{Address, Function, Op, Register};
+use crate::rules::program::{End, Family, Program, Spelling};
+use crate::rules::syntax::{Clause, EndRule, Expression, Id, MoveRule, Update, Verdict};
+
+impl Compiler<'_> {
+    pub(super) fn moves(&mut self, program: &mut Program) -> Result<()> {
+        // For each way to spell a move: its number, and how many rules use it.
+        let mut spellings = FxHashMap::default();
+        for rule in self.syntax.moves() {
+            let count = spellings.len() as u32;
+            spellings.entry(self.spelling(rule)).or_insert((count, 0)).1 += 1;
+        }
+        for rule in self.syntax.moves() {
+            let spelling = self.spelling(rule);
+            let (number, users) = spellings[&spelling];
+            if number as usize == program.spellings.len() {
+                program.spellings.push(spelling);
+            }
+            self.over_clauses(&rule.clauses, |compiler, distinct| {
+                let family = compiler.family(rule, number, !distinct || users > 1, program)?;
+                program.families.push(family);
+                compiler.asm.emit(Op::Yield(program.families.len() as u32 - 1))
+            })?;
+        }
+        program.moves = self.asm.link(Op::Done)?;
+        Ok(())
+    }
+
+    fn spelling(&self, rule: &MoveRule) -> Spelling {
+        let values = for_names(rule).map(|name| self.facts.type_of(name)).collect();
+        Spelling { name: self.source.at(rule.name).into(), values }
+    }
+
+    fn family(
+        &mut self,
+        rule: &MoveRule,
+        spelling: u32,
+        may_repeat: bool,
+        program: &mut Program,
+    ) -> Result<Family> {
+        let first_source = program.sources.len();
+        for updates in &rule.parts {
+            let changed = self.updates(updates)?;
+            for field in &program.fields {
+                program.sources.push(*changed.get(&field.register).unwrap_or(&field.register))?;
+            }
+        }
+        let zero = self.asm.constant(0)?;
+        let score = rule.score.map_or(Ok(zero), |score| self.value(score))?;
+        let again = rule.again.map_or(Ok(zero), |again| self.value(again))?;
+        if self.facts.needs_turn {
+            // Such a game does not split, and its last field is the turn.
+            let last = program.sources.len() - 1;
+            program.sources[last] = self.next_player(again)?;
+        }
+        let values = for_names(rule).map(|name| self.locals[&name.0]).collect();
+        let sources = first_source..program.sources.len();
+        let (parts, name) = (rule.parts.len(), rule.name);
+        Ok(Family { spelling, values, sources, parts, score, again, may_repeat, name })
+    }
+
+    fn next_player(&mut self, again: Register) -> Result<Register> {
+        let (one, three) = (self.asm.constant(1)?, self.asm.constant(3)?);
+        let passes = self.asm.binary(Op::Xor, again, one)?;
+        let flip = self.asm.binary(Op::Multiply, passes, three)?;
+        self.asm.binary(Op::Xor, self.player, flip)
+    }
+
+    /// For the register of each field that changes, the register of its new value.
+    fn updates(&mut self, updates: &[Update]) -> Result<FxHashMap<Register, Register>> {
+        let mut changed = FxHashMap::default();
+        let mut items_set = Vec::new();
+        for &Update { target, index, value, place } in updates {
+            let Some(Meaning::Global(state)) = self.facts.meaning(target) else { continue };
+            let Global::Value(field) = self.globals[&state] else { continue };
+            self.asm.span = place;
+            let Some(index) = index else {
+                changed.insert(field, self.built(value)?);
+                continue;
+            };
+            let (index, item) = (self.value(index)?, self.value(value)?);
+            let list = match changed.get(&field) {
+                Some(&copy) => copy,
+                None => self.asm.unary(Function::Copied, field)?,
+            };
+            changed.insert(field, list);
+            self.asm.emit(Op::Set { list, index, item })?;
+            items_set.push((Op::Confirm { list, index, item }, place));
+        }
+        items_set.pop();
+        for (confirm, place) in items_set {
+            self.asm.span = place;
+            self.asm.emit(confirm)?;
+        }
+        Ok(changed)
+    }
+
+    /// The value, and not as a range.
+    fn built(&mut self, id: Id) -> Result<Register> {
+        use Expression::{Arithmetic, Comprehension, List};
+        let value = self.value(id)?;
+        match self.syntax[id].expression {
+            List(_) | Comprehension(..) | Arithmetic(..) => Ok(value),
+            _ if self.facts.type_of(id).is_list() => self.asm.unary(Function::Built, value),
+            _ => Ok(value),
+        }
+    }
+
+    /// The last rules, if they hold only when there is no move, wait until a solver finds none.
+    pub(super) fn ends(&mut self, program: &mut Program) -> Result<()> {
+        let rules: Vec<&EndRule> = self.syntax.ends().collect();
+        let waiting =
+            rules.iter().rev().take_while(|rule| self.needs_stuck(rule.condition)).count();
+        let (before_moves, when_stuck) = rules.split_at(rules.len() - waiting);
+        program.when_stuck = self.verdicts(when_stuck, program)?;
+        if !before_moves.is_empty()
+            && self.facts.reads.iter().flatten().any(|&r| r == Meaning::Stuck)
+        {
+            self.stuck = Some(self.routine(true, Type::TRUTH, Self::is_stuck)?);
+        }
+        program.ending = self.verdicts(before_moves, program)?;
+        Ok(())
+    }
+
+    fn needs_stuck(&self, condition: Id) -> bool {
+        match &self.syntax[condition].expression {
+            Expression::And(operands) => operands.iter().any(|&operand| self.needs_stuck(operand)),
+            _ => self.facts.meaning(condition) == Some(Meaning::Stuck),
+        }
+    }
+
+    fn is_stuck(&mut self, result: Register) -> Result<()> {
+        let found = self.asm.label()?;
+        self.asm.set(result, 0)?;
+        for rule in self.syntax.moves() {
+            self.over_clauses(&rule.clauses, |compiler, _| compiler.asm.emit(Op::Jump(found)))?;
+        }
+        self.asm.set(result, 1)?;
+        self.asm.place(found)
+    }
+
+    fn verdicts(&mut self, rules: &[&EndRule], program: &mut Program) -> Result<Option<Address>> {
+        for rule in rules {
+            self.over_clauses(&[Clause::If(rule.condition)], |compiler, _| {
+                program.ends.push(match rule.verdict {
+                    Verdict::Outcome(outcome) => End::Outcome(outcome),
+                    Verdict::Winner(winner) => End::Winner { winner, turn: compiler.player },
+                    Verdict::Score(score) => End::Score(compiler.value(score)?),
+                });
+                compiler.asm.emit(Op::Yield(program.ends.len() as u32 - 1))
+            })?;
+        }
+        (!rules.is_empty()).then(|| self.asm.link(Op::Done)).transpose()
+    }
+}
+
+fn for_names(rule: &MoveRule) -> impl Iterator<Item = Id> {
+    rule.clauses.iter().filter_map(|clause| match *clause {
+        Clause::For { name, .. } => Some(name),
+        Clause::If(_) => None,
+    })
+}

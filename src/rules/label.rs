@@ -1,0 +1,135 @@
+//! How a move is named, and the rule that one name means one move.
+
+use std::cell::RefCell;
+
+use smallvec::SmallVec;
+
+use super::check::Type;
+use super::machine::{Heap, Machine};
+use super::positions::{Arena, Position};
+use super::program::{Family, Spelling};
+use crate::budget::{Lease, MeteredMap};
+use crate::{Budget, Move, Result};
+
+/// The most values that a label holds itself.
+const INLINE: usize = 3;
+
+/// The name of a move in a [`RuleGame`](super::RuleGame), and the values of its `for` names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Label {
+    spelling: u32,
+    /// The values; or, if they are many or one is a list, their number in the arena.
+    values: [i64; INLINE],
+}
+
+pub(super) struct Labels {
+    spellings: Vec<Spelling>,
+    is_inline: Vec<bool>,
+    arena: RefCell<Arena>,
+}
+
+impl Labels {
+    pub fn new(spellings: Vec<Spelling>, budget: &Budget) -> Self {
+        let fits = |values: &[Type]| values.len() <= INLINE && !values.iter().any(|v| v.is_list());
+        let is_inline = spellings.iter().map(|spelling| fits(&spelling.values)).collect();
+        Self { spellings, is_inline, arena: RefCell::new(Arena::new(budget)) }
+    }
+
+    /// The label of the move that the machine has just yielded.
+    #[inline]
+    pub fn of(&self, family: &Family, machine: &Machine) -> Result<Label> {
+        let mut label = Label { spelling: family.spelling, values: [0; INLINE] };
+        if self.is_inline[family.spelling as usize] {
+            for (value, &register) in label.values.iter_mut().zip(&family.values) {
+                *value = machine.get(register);
+            }
+        } else {
+            label.values[0] = self.intern(family, machine)?.into();
+        }
+        Ok(label)
+    }
+
+    fn intern(&self, family: &Family, machine: &Machine) -> Result<u32> {
+        let mut values = family.values.iter().zip(&self.spellings[family.spelling as usize].values);
+        self.arena.borrow_mut().intern(|arena| {
+            values
+                .try_for_each(|(&at, &holds)| flatten(machine.get(at), holds, &machine.heap, arena))
+        })
+    }
+
+    pub fn text(&self, label: &Label) -> String {
+        let (Spelling { name, values }, arena) =
+            (&self.spellings[label.spelling as usize], self.arena.borrow());
+        let numbers: &mut dyn Iterator<Item = i64> = match self.is_inline[label.spelling as usize] {
+            true => &mut label.values.into_iter(),
+            false => &mut arena.numbers(label.values[0] as u32),
+        };
+        values.iter().fold(name.clone(), |text, &holds| text + " " + &value_text(holds, numbers))
+    }
+}
+
+/// Writes a list as its length, then its items.
+fn flatten(value: i64, holds: Type, heap: &Heap, arena: &mut Arena) -> Result<()> {
+    if !holds.is_list() {
+        return arena.push(value);
+    }
+    arena.push(heap.list(value).len() as i64)?;
+    heap.list(value).iter().try_for_each(|item| flatten(item, holds.item(), heap, arena))
+}
+
+/// A flattened value, as one word.
+fn value_text(holds: Type, numbers: &mut dyn Iterator<Item = i64>) -> String {
+    let first = numbers.next().unwrap_or(0);
+    if !holds.is_list() {
+        return scalar_text(holds, first);
+    }
+    let items: Vec<_> = (0..first).map(|_| value_text(holds.item(), numbers)).collect();
+    format!("[{}]", items.join(","))
+}
+
+pub(super) fn scalar_text(holds: Type, value: i64) -> String {
+    if holds.holds_truths() { (value != 0).to_string() } else { value.to_string() }
+}
+
+type RuleMove = Move<Position, Label>;
+
+/// The moves found so far at one position, among those that might be found twice.
+#[derive(Default)]
+pub(super) struct Seen {
+    few: SmallVec<[RuleMove; 8]>,
+    /// The rest, with a lease for the parts that they own.
+    many: Option<(MeteredMap<Label, RuleMove>, Lease)>,
+}
+
+pub(super) enum Sighting {
+    New,
+    Again,
+    /// The same label was on this other move.
+    Clash(RuleMove),
+}
+
+impl Seen {
+    pub fn add(&mut self, choice: &RuleMove, budget: &Budget) -> Result<Sighting> {
+        let among_many = || self.many.as_ref()?.0.get(&choice.label);
+        let among_few = self.few.iter().find(|earlier| earlier.label == choice.label);
+        match among_few.or_else(among_many) {
+            Some(earlier) if effect(earlier) == effect(choice) => return Ok(Sighting::Again),
+            Some(earlier) => return Ok(Sighting::Clash(earlier.clone())),
+            None if self.few.len() < self.few.inline_size() => self.few.push(choice.clone()),
+            None => {
+                let fresh = || (MeteredMap::new(budget), Lease::empty(budget));
+                let (many, parts) = self.many.get_or_insert_with(fresh);
+                parts.grow(16 * choice.parts().skip(2).count() as u64)?;
+                many.insert(choice.label, choice.clone())?;
+            }
+        }
+        Ok(Sighting::New)
+    }
+}
+
+/// All that a move does. The order of its parts is no part of that.
+fn effect(choice: &RuleMove) -> (SmallVec<[Position; 2]>, i64, bool) {
+    let mut parts: SmallVec<_> = choice.parts().copied().collect();
+    parts.sort_unstable();
+    (parts, choice.score, choice.again)
+}

@@ -1,0 +1,117 @@
+//! What each [`Function`] computes.
+
+use super::fuel::Fuel;
+use super::{Function, Heap, List, overflow};
+use crate::{Error, Result, arithmetic};
+
+/// Roughly the steps that it takes to test or to factor a large number.
+const FACTORING: usize = 64;
+
+pub(super) fn apply(
+    function: Function,
+    a: i64,
+    b: i64,
+    heap: &mut Heap,
+    fuel: &mut Fuel,
+) -> Result<i64> {
+    match function {
+        Function::Abs => a.checked_abs().ok_or_else(|| overflow(format_args!("abs({a})"))),
+        Function::Gcd => fit(gcd(a.unsigned_abs(), b.unsigned_abs()).into(), "the divisor"),
+        Function::Isqrt => Ok(not_negative("isqrt", a)?.isqrt() as i64),
+        Function::Popcount => Ok(a.count_ones().into()),
+        Function::IsPrime => {
+            fuel.burn(FACTORING)?;
+            Ok(u64::try_from(a).is_ok_and(arithmetic::is_prime).into())
+        }
+        Function::NthPrime => heap.nth_prime(a as usize),
+        Function::Total => fit(i128::from(a) + (i128::from(b) << 64), "the sum"),
+        Function::OfSome if b == 0 => {
+            Err(Error::rules("an empty list has no least or greatest item"))
+        }
+        Function::OfSome => Ok(a),
+        Function::Len => fit(heap.list(a).len().into(), "the length"),
+        Function::Sum => match heap.list(a) {
+            List::Items(_) => fit(heap.sum_of_items(a, fuel)?, "the sum"),
+            List::Range { first, last } => {
+                let (first, last) = (i128::from(first), i128::from(last));
+                fit((first + last) * (last - first + 1) / 2, "the sum")
+            }
+        },
+        Function::Equal(depth) => equal(a, b, depth, heap, fuel).map(i64::from),
+        Function::In(depth) => contains(b, a, depth, heap, fuel).map(i64::from),
+        Function::RangeBelow if b == i64::MIN => heap.store(&[]),
+        Function::RangeBelow => heap.range(a, b - 1),
+        Function::RangeThrough => heap.range(a, b),
+        Function::Built if a >= 0 => Ok(a),
+        Function::Sorted if a < 0 => Ok(a),
+        Function::Built | Function::Copied => rearranged(a, heap, fuel, |_| {}),
+        Function::Sorted => rearranged(a, heap, fuel, <[i64]>::sort_unstable),
+        Function::Reversed => rearranged(a, heap, fuel, <[i64]>::reverse),
+        Function::Divisors => {
+            let divisors = arithmetic::divisors(not_negative("divisors", a)?);
+            fuel.burn(FACTORING + divisors.len())?;
+            heap.store(bytemuck::cast_slice(&divisors))
+        }
+    }
+}
+
+fn fit(number: i128, what: &str) -> Result<i64> {
+    i64::try_from(number).map_err(|_| overflow(format_args!("{what}, {number},")))
+}
+
+fn not_negative(function: &str, number: i64) -> Result<u64> {
+    let refusal = |_| Error::rules(format!("`{function}` of a negative number, {number}"));
+    u64::try_from(number).map_err(refusal)
+}
+
+fn gcd(mut a: u64, mut b: u64) -> u64 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
+fn rearranged(list: i64, heap: &mut Heap, fuel: &mut Fuel, change: fn(&mut [i64])) -> Result<i64> {
+    let begun = heap.begin();
+    heap.extend(list, fuel)?;
+    let copy = heap.finish(begun)?;
+    change(heap.items_mut(copy));
+    Ok(copy)
+}
+
+fn equal(a: i64, b: i64, depth: u8, heap: &Heap, fuel: &mut Fuel) -> Result<bool> {
+    fuel.burn(1)?;
+    if depth == 0 {
+        return Ok(a == b);
+    }
+    let (a, b) = (heap.list(a), heap.list(b));
+    if let (List::Range { first, last }, List::Range { first: from, last: to }) = (a, b) {
+        return Ok((first, last) == (from, to));
+    }
+    if a.len() != b.len() {
+        return Ok(false);
+    }
+    for (a, b) in a.iter().zip(b.iter()) {
+        if !equal(a, b, depth - 1, heap, fuel)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn contains(list: i64, wanted: i64, depth: u8, heap: &Heap, fuel: &mut Fuel) -> Result<bool> {
+    match heap.list(list) {
+        List::Range { first, last } => Ok((first..=last).contains(&wanted)),
+        List::Items(items) if depth == 0 => {
+            fuel.burn(items.len()).map(|()| items.contains(&wanted))
+        }
+        List::Items(items) => {
+            for &item in items {
+                if equal(item, wanted, depth, heap, fuel)? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        }
+    }
+}

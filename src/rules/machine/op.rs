@@ -1,0 +1,166 @@
+//! The instruction set.
+
+/// One of the machine's 64-bit registers. It holds a number, a truth value as 0 or 1, or the handle
+/// of a list. No helper calls itself, so each has registers of its own and there is no call stack.
+pub(in crate::rules) type Register = u32;
+
+/// The place of an instruction.
+pub(in crate::rules) type Address = u32;
+
+/// One instruction. The register that it writes comes first, and the address that it jumps to last.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::rules) enum Op {
+    Copy(Register, Register),
+    Add(Register, Register, Register),
+    Subtract(Register, Register, Register),
+    Multiply(Register, Register, Register),
+    Divide(Register, Register, Register),
+    Remainder(Register, Register, Register),
+    ShiftLeft(Register, Register, Register),
+    ShiftRight(Register, Register, Register),
+    And(Register, Register, Register),
+    Or(Register, Register, Register),
+    Xor(Register, Register, Register),
+    Min(Register, Register, Register),
+    Max(Register, Register, Register),
+    Index(Register, Register, Register),
+    /// From the list, the start and the end.
+    Slice(Register, Register, Register, Register),
+    /// A function of one register ignores the second.
+    Apply(Function, Register, Register, Register),
+    /// Adds `item` to a total that may wrap, and counts the wraps so that they can cancel.
+    Accumulate {
+        total: Register,
+        wraps: Register,
+        item: Register,
+    },
+
+    Jump(Address),
+    JumpIfEqual(Register, Register, Address),
+    JumpIfUnequal(Register, Register, Address),
+    JumpIfLess(Register, Register, Address),
+    JumpIfAtMost(Register, Register, Address),
+    /// Counts up, and goes round again while the counter is below the second register.
+    LoopBelow(Register, Register, Address),
+    /// Counts up, and goes round again unless the counter had reached the second register.
+    LoopThrough(Register, Register, Address),
+    /// Keeps in the register where to return to.
+    Call(Register, Address),
+    Return(Register),
+    /// Stops with a move or a verdict, by its number. Running on continues after it.
+    Yield(u32),
+    Done,
+
+    /// Begins a list, noting in the register where its items start.
+    Begin(Register),
+    Push(Register),
+    /// Pushes every item of a list.
+    Extend(Register),
+    /// Makes a list of all that was pushed since the second register's `Begin`.
+    Finish(Register, Register),
+    /// Changes an item of a fresh copy.
+    Set {
+        list: Register,
+        index: Register,
+        item: Register,
+    },
+    /// Fails if a later `Set` has overwritten this one.
+    Confirm {
+        list: Register,
+        index: Register,
+        item: Register,
+    },
+    /// Notes how full the heap is.
+    Mark(Register),
+    /// Frees the lists made since a `Mark`.
+    Release(Register),
+    /// Keeps every list made so far until the position changes.
+    Pin,
+}
+
+/// The operations that are too rare or too large for the machine's inner loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::rules) enum Function {
+    Abs,
+    Gcd,
+    Isqrt,
+    Popcount,
+    IsPrime,
+    /// The prime with so many below it.
+    NthPrime,
+    /// The result of [`Op::Accumulate`], from its total and its wraps.
+    Total,
+    /// The first register, if the second says that a loop had any item.
+    OfSome,
+    Len,
+    Sum,
+    /// Of two values with this many levels of list.
+    Equal(u8),
+    /// Whether the first, which has this many levels of list, is an item of the second.
+    In(u8),
+    RangeBelow,
+    RangeThrough,
+    /// The same list, with its items written out if it is a range.
+    Built,
+    Copied,
+    Sorted,
+    Reversed,
+    Divisors,
+}
+
+impl Function {
+    pub fn makes_list(self) -> bool {
+        use Function::*;
+        matches!(self, RangeBelow | RangeThrough | Built | Copied | Sorted | Reversed | Divisors)
+    }
+}
+
+impl Op {
+    /// The register that it computes, if that is all it does.
+    pub fn result(&mut self) -> Option<&mut Register> {
+        use Op::*;
+        match self {
+            Copy(to, _)
+            | Add(to, ..)
+            | Subtract(to, ..)
+            | Multiply(to, ..)
+            | Divide(to, ..)
+            | Remainder(to, ..)
+            | ShiftLeft(to, ..)
+            | ShiftRight(to, ..)
+            | And(to, ..)
+            | Or(to, ..)
+            | Xor(to, ..)
+            | Min(to, ..)
+            | Max(to, ..)
+            | Index(to, ..)
+            | Slice(to, ..)
+            | Apply(_, to, ..)
+            | Finish(to, _) => Some(to),
+            _ => None,
+        }
+    }
+
+    pub fn target(&mut self) -> Option<&mut Address> {
+        use Op::*;
+        match self {
+            Jump(to)
+            | JumpIfEqual(.., to)
+            | JumpIfUnequal(.., to)
+            | JumpIfLess(.., to)
+            | JumpIfAtMost(.., to)
+            | LoopBelow(.., to)
+            | LoopThrough(.., to)
+            | Call(_, to) => Some(to),
+            _ => None,
+        }
+    }
+
+    /// Whether it may put something on the heap.
+    pub fn allocates(self) -> bool {
+        match self {
+            Self::Apply(function, ..) => function.makes_list(),
+            _ => matches!(self, Self::Finish(..) | Self::Slice(..)),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Every position is one 64-bit key: its fields packed together, or else its number in an arena.
+
+mod arena;
+mod layout;
+mod sample;
+
+use std::cell::RefCell;
+
+pub(super) use arena::Arena;
+use layout::Layout;
+pub(super) use sample::Sample;
+
+use super::machine::{Machine, Register};
+use super::program::Field;
+use crate::{Budget, Result};
+
+/// A position of a [`RuleGame`](super::RuleGame). It means something only to the game that gave it.
+///
+/// If the state is one number, positions sort as that number does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position(i64);
+
+pub(super) struct Positions {
+    fields: Vec<Field>,
+    layout: Layout,
+    arena: RefCell<Arena>,
+    /// The keys below this are worth a place in an array.
+    dense: usize,
+}
+
+impl Positions {
+    /// Keeps every position in the arena.
+    pub fn unpacked(fields: &[Field], budget: &Budget) -> Self {
+        let arena = RefCell::new(Arena::new(budget));
+        Self { fields: fields.to_vec(), layout: Layout::default(), arena, dense: 0 }
+    }
+
+    pub fn index_count(&self) -> usize {
+        self.dense
+    }
+
+    #[inline]
+    pub fn index(&self, position: Position) -> Option<usize> {
+        usize::try_from(position.0).ok().filter(|&index| index < self.dense)
+    }
+
+    /// The position whose fields are in these registers.
+    #[inline]
+    pub fn store(&self, sources: &[Register], machine: &Machine) -> Result<Position> {
+        match self.layout.pack(sources, machine) {
+            Some(key) => Ok(Position(key as i64)),
+            None => self.intern(sources, machine),
+        }
+    }
+
+    fn intern(&self, sources: &[Register], machine: &Machine) -> Result<Position> {
+        let number = self.arena.borrow_mut().intern(|arena| {
+            self.fields.iter().zip(sources).try_for_each(|(field, &source)| {
+                if !field.holds.is_list() {
+                    return arena.push(machine.get(source));
+                }
+                let items = machine.heap.items(machine.get(source));
+                arena.push(items.len() as i64)?;
+                items.iter().try_for_each(|&item| arena.push(item))
+            })
+        })?;
+        Ok(Position(self.layout.key_count as i64 + i64::from(number)))
+    }
+
+    /// Puts the fields in their registers.
+    #[inline]
+    pub fn load(&self, position: Position, machine: &mut Machine) -> Result<()> {
+        let Machine { registers, heap, fuel, .. } = machine;
+        let mut fields = self.fields.iter();
+        // The register of the list being read, and how many items it still lacks.
+        let (mut list, mut lacking) = (0, 0);
+        self.unpack(position, |number| {
+            if lacking > 0 {
+                heap.push(number)?;
+                lacking -= 1;
+            } else if let Some(field) = fields.next() {
+                if !field.holds.is_list() {
+                    registers[field.register as usize] = number;
+                    return Ok(());
+                }
+                (list, lacking) = (field.register as usize, number);
+                fuel.burn(number as usize)?;
+            }
+            if lacking == 0 {
+                registers[list] = heap.finish(0)?;
+                heap.pin();
+            }
+            Ok(())
+        })
+    }
+
+    /// Each field with its value: one number, or the items of a list.
+    pub fn read(&self, position: Position) -> Vec<(&Field, Vec<i64>)> {
+        let mut numbers = Vec::new();
+        // Pushing cannot fail.
+        let _ = self.unpack(position, |number| {
+            numbers.push(number);
+            Ok(())
+        });
+        let mut numbers = numbers.into_iter();
+        let read = |field: &Field| {
+            let count = if field.holds.is_list() { numbers.next().unwrap_or(0) } else { 1 };
+            numbers.by_ref().take(count as usize).collect()
+        };
+        self.fields.iter().zip(self.fields.iter().map(read)).collect()
+    }
+
+    #[inline]
+    fn unpack(&self, position: Position, each: impl FnMut(i64) -> Result<()>) -> Result<()> {
+        let key = position.0 as u64;
+        match u128::from(key).checked_sub(self.layout.key_count) {
+            None => self.layout.unpack(key, each),
+            Some(number) => self.arena.borrow().numbers(number as u32).try_for_each(each),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Compiled rules: the code, and which registers to read when it yields.
+
+use std::ops::Range;
+
+use super::check::Type;
+use super::machine::{Address, Op, Register};
+use super::source::Span;
+use crate::budget::MeteredVec;
+use crate::{Budget, Outcome, Player};
+
+pub(super) struct Program {
+    pub code: MeteredVec<Op>,
+    /// For each instruction, the text to blame if it fails.
+    pub spans: MeteredVec<Span>,
+    pub fields: Vec<Field>,
+    /// The input that may be changed before `start` runs.
+    pub varying: Option<Register>,
+    /// Sets the fields.
+    pub start: Address,
+    /// Yields the number of a [`Family`] for each move.
+    pub moves: Address,
+    /// Yields the number of an [`End`], if the game is over whatever moves there are.
+    pub ending: Option<Address>,
+    /// The same, for a position that is known to have no move.
+    pub when_stuck: Option<Address>,
+    pub families: Vec<Family>,
+    pub spellings: Vec<Spelling>,
+    /// For each part that each family leaves, where to find the value of each field.
+    pub sources: MeteredVec<Register>,
+    pub ends: Vec<End>,
+}
+
+impl Program {
+    pub fn new(budget: &Budget) -> Self {
+        Self {
+            code: MeteredVec::new(budget),
+            spans: MeteredVec::new(budget),
+            fields: Vec::new(),
+            varying: None,
+            start: 0,
+            moves: 0,
+            ending: None,
+            when_stuck: None,
+            families: Vec::new(),
+            spellings: Vec::new(),
+            sources: MeteredVec::new(budget),
+            ends: Vec::new(),
+        }
+    }
+}
+
+/// One variable of a position.
+#[derive(Clone)]
+pub(super) struct Field {
+    pub name: String,
+    pub holds: Type,
+    pub register: Register,
+}
+
+/// A `move` statement.
+pub(super) struct Family {
+    pub spelling: u32,
+    /// The values of its `for` names.
+    pub values: Vec<Register>,
+    /// Its stretch of [`Program::sources`].
+    pub sources: Range<usize>,
+    pub parts: usize,
+    pub score: Register,
+    pub again: Register,
+    /// Whether one of its moves may be spelt like another at the same position.
+    pub may_repeat: bool,
+    pub name: Span,
+}
+
+/// How some moves are written: a name, then values of these types.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Spelling {
+    pub name: String,
+    pub values: Vec<Type>,
+}
+
+/// An `end` statement.
+#[derive(Clone, Copy)]
+pub(super) enum End {
+    Outcome(Outcome),
+    Winner { winner: Player, turn: Register },
+    Score(Register),
+}
