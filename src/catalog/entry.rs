@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Position;
 use super::boards::Board;
+use crate::heaps::HeapRule;
 use crate::{Error, Kind, Result, Unit, words};
 
 /// A game that has no position yet: a built-in one, or a rule file.
@@ -17,6 +18,7 @@ pub struct Entry {
 #[derive(Clone)]
 pub(super) enum Family {
     Board(Board),
+    Heaps(HeapRule),
 }
 
 impl Entry {
@@ -47,7 +49,8 @@ impl Entry {
     }
 
     fn known(name: &str) -> Result<Option<Self>> {
-        let family = Board::named(name).map(Family::Board);
+        let family =
+            Board::named(name).map(Family::Board).or(HeapRule::named(name)?.map(Family::Heaps));
         Ok(family.map(|family| Self { name: name.into(), family }))
     }
 
@@ -60,13 +63,14 @@ impl Entry {
     pub fn kind(&self) -> Kind {
         match &self.family {
             Family::Board(_) => Kind::Scored,
+            Family::Heaps(_) => Kind::Impartial,
         }
     }
 
     /// Whether it has inputs that are given as `name=value`, as a rule file does.
     pub fn has_named_inputs(&self) -> bool {
         match &self.family {
-            Family::Board(_) => false,
+            Family::Board(_) | Family::Heaps(_) => false,
         }
     }
 
@@ -74,6 +78,7 @@ impl Entry {
     pub fn takes_heaps(&self) -> bool {
         match &self.family {
             Family::Board(_) => false,
+            Family::Heaps(_) => true,
         }
     }
 
@@ -89,7 +94,7 @@ impl Entry {
 }
 
 fn unknown(name: &str) -> Error {
-    let names = Board::ALL.iter().map(|board| board.name());
+    let names = Board::ALL.iter().map(|board| board.name()).chain(HeapRule::NAMES);
     Error::usage(match words::closest(name, names) {
         Some(meant) => format!("there is no game called `{name}`; did you mean `{meant}`?"),
         None => {

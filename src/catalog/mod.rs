@@ -15,9 +15,11 @@
 mod boards;
 mod custom;
 mod entry;
+mod heaps;
 mod options;
 mod position;
 mod problem;
+mod sequence;
 
 pub use custom::Custom;
 pub use entry::Entry;
@@ -25,3 +27,4 @@ pub use options::{Method, Options};
 pub use position::Position;
 pub use problem::Problem;
 pub(crate) use problem::{Open, Study, Task};
+pub use sequence::{Detail, Sequence};

@@ -26,8 +26,11 @@ impl Options {
     /// The general solver that these options ask for: top-down, unless they say bottom-up. It does
     /// no work until it is asked for a value.
     pub(crate) fn solver<'g, G: Game>(&self, game: &'g G, goal: Goal) -> Result<Solved<'g, G>> {
-        let order = if self.method == Method::BottomUp { Order::BottomUp } else { Order::TopDown };
-        Solved::on_demand(game, order, goal, &self.budget)
+        Solved::on_demand(game, self.order(), goal, &self.budget)
+    }
+
+    pub(super) fn order(&self) -> Order {
+        if self.method == Method::BottomUp { Order::BottomUp } else { Order::TopDown }
     }
 
     /// Refuses the options that have no meaning for this kind of game.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::boards::Board;
 use super::entry::Family;
-use super::{Entry, Open, Options, Problem, Study, Task};
+use super::{Entry, Open, Options, Problem, Study, Task, heaps};
 use crate::analysis::{Answer, Subject};
 use crate::coins::Fusion;
 use crate::glimpse::Glimpse;
@@ -38,7 +38,7 @@ impl<'a> Position<'a> {
     pub(crate) fn needs_numbers(&self) -> bool {
         self.numbers.is_none()
             && match &self.entry.family {
-                Family::Board(_) => true,
+                Family::Board(_) | Family::Heaps(_) => true,
             }
     }
 
@@ -65,6 +65,7 @@ impl<'a> Position<'a> {
     pub(crate) fn write_echo(&self, numbers: &Glimpse, out: &mut impl fmt::Write) -> fmt::Result {
         let noun = match &self.entry.family {
             Family::Board(board) => board.noun(),
+            Family::Heaps(_) => "heap",
         };
         write!(out, "Read {}", words::counted(numbers.count(), noun))?;
         if numbers.count() > 0 {
@@ -92,12 +93,14 @@ impl Open for Position<'_> {
     fn solved<T: Task>(&self, options: &Options, task: T) -> Result<T::Output> {
         match &self.entry.family {
             Family::Board(board) => board.solved(self, options, task),
+            Family::Heaps(rule) => heaps::solved(rule, self, options, task),
         }
     }
 
     fn unsolved<S: Study>(&self, options: &Options, study: S) -> Result<S::Output> {
         match &self.entry.family {
             Family::Board(board) => board.unsolved(self, study),
+            Family::Heaps(rule) => heaps::unsolved(rule, self, options, study),
         }
     }
 

@@ -174,6 +174,14 @@ impl Request {
         Ok(Given { _held: budget.lease(bytes as u64)?, request: self, numbers })
     }
 
+    /// Like [`Self::read`], for a verb that leaves a number unset and so never waits for one.
+    pub(super) fn read_if_given(self, budget: &Budget) -> Result<Given> {
+        if self.words.is_empty() && self.file.is_none() {
+            return Ok(Given { _held: Lease::empty(budget), request: self, numbers: None });
+        }
+        self.read(budget)
+    }
+
     /// Says what was read, so that a misreading is seen.
     pub(super) fn echo(&self, position: &Position<'_>, numbers: Option<&Glimpse>) -> String {
         const LONGEST_VALUE: usize = 60;

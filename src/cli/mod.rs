@@ -5,6 +5,7 @@ mod batch;
 mod console;
 mod limits;
 mod output;
+mod pattern;
 mod play;
 mod progress;
 mod review;
@@ -39,6 +40,7 @@ struct Command {
 enum Verb {
     Solve(solve::Solve),
     Table(table::Table),
+    Pattern(pattern::Pattern),
     Review(review::Review),
     Play(play::Play),
     /// Print a script that completes these commands in your shell
@@ -92,6 +94,7 @@ impl Verb {
         match self {
             Self::Solve(verb) => return verb.run(),
             Self::Table(verb) => verb.run()?,
+            Self::Pattern(verb) => verb.run()?,
             Self::Review(verb) => verb.run()?,
             Self::Play(verb) => verb.run()?,
             Self::Completions { shell } => {

@@ -5,14 +5,23 @@ use clap::Args;
 use super::arguments::{GameArguments, Request};
 use super::limits::Solving;
 use super::output;
+use super::pattern::{detail, last_heap};
 use crate::Result;
-use crate::catalog::{Options, Problem};
-use crate::report::{PositionFormat, PositionWriter};
+use crate::catalog::{Detail, Options, Problem};
+use crate::report::{PositionWriter, SequenceWriter, TableFormat};
 
 /// What is the value of every position?
 #[derive(Args)]
-#[command(after_help = "Examples:\n  turnwise table coins 1 5 233 7")]
+#[command(
+    after_help = "Examples:\n  turnwise table kayles --to 99\n  turnwise table coins 1 5 233 7"
+)]
 pub(super) struct Table {
+    /// For a game of one number: list the values from 0 to this
+    #[arg(long, value_name = "N", value_parser = last_heap)]
+    to: Option<u64>,
+    /// List only who wins, which can be far cheaper than nim-values
+    #[arg(long, requires = "to")]
+    wins: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -28,16 +37,39 @@ pub(super) struct Table {
 impl Table {
     pub(super) fn run(self) -> Result<()> {
         let format = match (self.json, self.csv) {
-            (true, _) => PositionFormat::Json,
-            (_, true) => PositionFormat::Csv,
-            _ => PositionFormat::Text,
+            (true, _) => TableFormat::Json,
+            (_, true) => TableFormat::Csv,
+            _ => TableFormat::Text,
         };
-        list_positions(self.game.request()?, format, &self.solving.options())
+        let (request, options) = (self.game.request()?, self.solving.options());
+        match self.to {
+            Some(last) => list_values(request, last, detail(self.wins), format, &options),
+            None => list_positions(request, format, &options),
+        }
     }
 }
 
-fn list_positions(request: Request, format: PositionFormat, options: &Options) -> Result<()> {
-    let given = request.read(&options.budget)?;
+fn list_values(
+    request: Request,
+    last: u64,
+    detail: Detail,
+    format: TableFormat,
+    options: &Options,
+) -> Result<()> {
+    let given = request.read_if_given(&options.budget)?;
+    let mut table = SequenceWriter::new(output::stream(), given.request.entry.name(), last, format);
+    let add = |value| table.add(value).map_err(output::unwritable);
+    given.position().each_value(last, detail, options, add)?;
+    table.finish().map_err(output::unwritable)
+}
+
+fn list_positions(request: Request, format: TableFormat, options: &Options) -> Result<()> {
+    let wants_range = request.entry.takes_heaps() && request.reads_standard_input();
+    let name = request.entry.name().to_owned();
+    let given = request.read(&options.budget).map_err(|error| match wants_range {
+        true => error.reworded(|why| format!("{why}; or try `turnwise table {name} --to 100`")),
+        false => error,
+    })?;
     let mut table = PositionWriter::new(output::stream(), given.request.entry.name(), format);
     given.position().each_position(options, |row| table.add(row).map_err(output::unwritable))?;
     table.finish().map_err(output::unwritable)

@@ -31,6 +31,7 @@ mod table;
 pub(crate) use column::Column;
 pub use game::{Heap, Take};
 pub(crate) use misere::MisereSum;
+pub(crate) use pattern::Proof;
 pub use pattern::{Largest, Losing, Pattern};
 pub use period::Period;
 pub use rule::HeapRule;

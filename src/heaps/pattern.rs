@@ -9,6 +9,8 @@ use crate::Result;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Pattern {
+    /// The game's name.
+    pub game: String,
     /// The period of the nim-values; or of wins and losses, if only those were computed.
     pub period: Option<Period>,
     /// The rule for the heaps at which the player to move loses.
@@ -25,6 +27,17 @@ pub struct Pattern {
     /// How many losing heaps come before that start.
     #[serde(skip)]
     pub(crate) early_loss_count: u64,
+    /// What a proof of the losing rule would rest on.
+    #[serde(skip)]
+    pub(crate) proof: Option<Proof>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Proof {
+    Parity,
+    Nim,
+    Window,
+    GuySmith,
 }
 
 /// From heap `start` on, the player to move loses exactly when heap mod `modulus` is in `residues`.
@@ -56,13 +69,16 @@ impl Pattern {
     const EARLY_LOSSES: usize = 12;
 
     /// The pattern of values about which no theorem speaks. There must be at least one.
-    pub(crate) fn observed(values: &Column, measure: Measure) -> Result<Self> {
-        Self::new(values, measure, values.len() as u64 - 1, None, |_| None)
+    pub(crate) fn observed(game: &str, values: &Column, measure: Measure) -> Result<Self> {
+        let pattern = Self::new(game, values, measure, values.len() as u64 - 1, None, |_| None)?;
+        // Wins and draws may follow a longer period than the losses do.
+        Ok(Self { period: Period::observed(values), ..pattern })
     }
 
     /// `checked_to` may lie beyond the values only if they have a `proved` period. Otherwise
     /// `prove_wins` is asked for a period of the wins alone.
     pub(super) fn new(
+        game: &str,
         values: &Column,
         measure: Measure,
         checked_to: u64,
@@ -90,6 +106,8 @@ impl Pattern {
             Measure::Wins | Measure::MisereWins => (rule, None),
         };
         Ok(Self {
+            game: game.into(),
+            proof: None,
             period,
             losing,
             losing_count: losses(0, computed).count() as u64 + later,
@@ -104,7 +122,7 @@ impl Pattern {
 
 impl Losing {
     /// How many heaps in `from..to` have a losing remainder.
-    fn count(&self, from: u64, to: u64) -> u64 {
+    pub(crate) fn count(&self, from: u64, to: u64) -> u64 {
         let below = |end: u64| {
             let in_last_round = self.residues.partition_point(|&r| r < end % self.modulus);
             end / self.modulus * self.residues.len() as u64 + in_last_round as u64

@@ -20,7 +20,7 @@ pub struct Period {
 impl Period {
     /// The heap of the first round, or before it, that has the same value as `heap`.
     #[inline]
-    pub(super) fn fold(self, heap: u64) -> u64 {
+    pub(crate) fn fold(self, heap: u64) -> u64 {
         heap.checked_sub(self.start).map_or(heap, |past| self.start + past % self.length)
     }
 

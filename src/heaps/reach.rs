@@ -54,8 +54,8 @@ impl Table {
 
     /// Computes every heap up to `last`, or until a period is proved.
     pub(crate) fn compute(&mut self, last: u64, budget: &Budget) -> Result<()> {
-        self.make_room(last, budget)?;
         if self.has_formula() {
+            // No period will cut this short.
             budget.lease(last)?;
         }
         while self.len() <= last && !self.has_period() {

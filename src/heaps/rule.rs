@@ -37,6 +37,10 @@ impl HeapRule {
     /// The largest heap: 2^63 − 1.
     pub const MAX_HEAP: u64 = i64::MAX as u64;
 
+    /// The names that need no code or amounts.
+    pub(crate) const NAMES: [&str; 8] =
+        ["divisor", "nim", "squares", "primes", "kayles", "dawson", "officers", "grundy"];
+
     /// The rule of this name; `None` if the name is not that of a heap game.
     pub(crate) fn named(name: &str) -> Result<Option<Self>> {
         let (head, detail) = name.split_once(':').unzip();
@@ -58,10 +62,6 @@ impl HeapRule {
 
     pub(crate) fn divisor() -> Self {
         Self { name: "divisor".into(), family: Family::Divisor }
-    }
-
-    pub(crate) fn is_divisor(&self) -> bool {
-        self.family == Family::Divisor
     }
 
     /// Whether a move can leave two heaps.
@@ -88,6 +88,18 @@ impl HeapRule {
             amounts.retain(|&amount| amount <= largest);
         }
         rule
+    }
+
+    /// About the most moves in a game on these heaps, if the loser drags it out.
+    pub(crate) fn line_length(&self, heaps: &[u64]) -> u64 {
+        let least_taken = match &self.family {
+            Family::Subtract(amounts) => amounts.first().copied().unwrap_or(u64::MAX),
+            _ => 1,
+        };
+        let total = heaps.iter().fold(0u64, |total, heap| total.saturating_add(heap / least_taken));
+        // In nim, one move takes the largest heap down to the size of the rest.
+        let largest = heaps.iter().copied().max().filter(|_| self.family == Family::Nim);
+        total - largest.unwrap_or(0)
     }
 
     /// What a move is, to follow "A move is to".

@@ -5,8 +5,9 @@ use std::cell::Cell;
 
 use super::engine::Engine;
 use super::rule::Family;
-use super::{Column, HeapRule, Pattern, Period};
-use crate::{Budget, Error, Result};
+use super::{Column, HeapRule, Pattern, Period, Proof};
+use crate::solve::Order;
+use crate::{Budget, Error, Outcome, Result, Value};
 
 /// What is computed for each heap. A value is always 0 exactly when the player to move loses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +17,27 @@ pub(crate) enum Measure {
     Wins,
     /// Likewise, when the player who cannot move wins.
     MisereWins,
+}
+
+impl Measure {
+    /// What an entry of a table stands for.
+    #[inline]
+    pub(crate) fn value(self, entry: u64) -> Value {
+        match self {
+            Self::NimValue => Value::Nim(entry),
+            _ => Value::Outcome(Value::Nim(entry).outcome()),
+        }
+    }
+
+    /// The entry for a value.
+    pub(crate) fn entry(value: Value) -> usize {
+        match (value.nim_value(), value.outcome()) {
+            (Some(value), _) => value as usize,
+            (_, Outcome::Loss) => 0,
+            (_, Outcome::Win) => 1,
+            (_, Outcome::Draw) => 2,
+        }
+    }
 }
 
 pub(crate) struct Table {
@@ -33,7 +55,20 @@ impl Table {
     const FIRST_STEP: usize = 256;
 
     pub(crate) fn new(rule: HeapRule, measure: Measure, budget: &Budget) -> Self {
-        let engine = Engine::choose(&rule, measure, budget);
+        Self::with_engine(Engine::choose(&rule, measure, budget), rule, measure, budget)
+    }
+
+    /// A table that a general solver fills, and that takes no shortcut to a heap's value.
+    pub(crate) fn by_search(
+        rule: HeapRule,
+        measure: Measure,
+        order: Order,
+        budget: &Budget,
+    ) -> Self {
+        Self::with_engine(Engine::Search(rule.clone(), measure, order), rule, measure, budget)
+    }
+
+    fn with_engine(engine: Engine, rule: HeapRule, measure: Measure, budget: &Budget) -> Self {
         Self {
             rule,
             measure,
@@ -49,7 +84,19 @@ impl Table {
         self.values.len() as u64
     }
 
-    pub(crate) fn has_period(&self) -> bool {
+    pub(crate) fn values(&self) -> &Column {
+        &self.values
+    }
+
+    pub(crate) fn measure(&self) -> Measure {
+        self.measure
+    }
+
+    pub(crate) fn is_search(&self) -> bool {
+        matches!(self.engine, Engine::Search(..))
+    }
+
+    pub(super) fn has_period(&self) -> bool {
         self.period.is_some()
     }
 
@@ -63,7 +110,7 @@ impl Table {
     }
 
     pub(crate) fn knows(&self, heap: u64) -> bool {
-        heap < self.len() || self.has_period() || self.has_formula()
+        heap < self.len() || (!self.is_search() && (self.has_period() || self.has_formula()))
     }
 
     /// Where the values come from.
@@ -101,15 +148,29 @@ impl Table {
         outcome
     }
 
-    /// The pattern of heaps 0 to `last`, which is the last computed unless a period is proved.
-    pub(crate) fn pattern(&self, last: u64) -> Result<Pattern> {
-        Pattern::new(&self.values, self.measure, last, self.period, |wins| {
-            if self.has_formula() {
-                self.period_of_formula(wins)
-            } else {
-                Period::proved(&self.rule, wins).filter(|_| !self.rule.splits())
-            }
-        })
+    /// The pattern of the heaps computed, or if a period is proved, of those up to `last`.
+    pub(crate) fn into_pattern(
+        mut self,
+        game: &str,
+        last: Option<u64>,
+    ) -> Result<(Pattern, Column)> {
+        // The engine's memory may be needed.
+        self.engine = Engine::Plain(self.rule.clone(), self.measure);
+        let (rule, values) = (&self.rule, &self.values);
+        let proof = match rule.family {
+            Family::Divisor => Proof::Parity,
+            Family::Nim => Proof::Nim,
+            _ if rule.splits() => Proof::GuySmith,
+            _ => Proof::Window,
+        };
+        let last = last.unwrap_or(self.len() - 1);
+        let pattern =
+            Pattern::new(game, values, self.measure, last, self.period, |wins| match proof {
+                Proof::Parity | Proof::Nim => self.period_of_formula(wins),
+                Proof::Window => Period::proved(rule, wins),
+                Proof::GuySmith => None,
+            })?;
+        Ok((Pattern { proof: Some(proof), ..pattern }, self.values))
     }
 
     /// Both formulas make winning a matter of parity from heap 4 on. That holds for the computed

@@ -2,13 +2,18 @@
 
 mod answer;
 mod drawing;
+mod pattern;
+mod plot;
 mod positions;
 mod review;
+mod sequence;
 
 use std::fmt;
 
 pub(crate) use drawing::draw;
-pub(crate) use positions::{PositionFormat, PositionWriter};
+pub(crate) use plot::Plot;
+pub(crate) use positions::{PositionWriter, TableFormat};
+pub(crate) use sequence::SequenceWriter;
 
 use crate::{Amount, Winner, words};
 

@@ -10,7 +10,7 @@ const SAMPLE: usize = 1 << 12;
 const WIDEST: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum PositionFormat {
+pub(crate) enum TableFormat {
     Text,
     Json,
     Csv,
@@ -20,14 +20,14 @@ pub(crate) enum PositionFormat {
 pub(crate) struct PositionWriter<'a, W> {
     out: W,
     game: &'a str,
-    format: PositionFormat,
+    format: TableFormat,
     waiting: Vec<PositionRow>,
     /// Set once the heading is written.
     widths: Option<[usize; 2]>,
 }
 
 impl<'a, W: Write> PositionWriter<'a, W> {
-    pub(crate) fn new(out: W, game: &'a str, format: PositionFormat) -> Self {
+    pub(crate) fn new(out: W, game: &'a str, format: TableFormat) -> Self {
         Self { out, game, format, waiting: Vec::new(), widths: None }
     }
 
@@ -38,7 +38,7 @@ impl<'a, W: Write> PositionWriter<'a, W> {
 
     pub(crate) fn finish(mut self) -> io::Result<()> {
         self.write_waiting()?;
-        if self.format == PositionFormat::Json {
+        if self.format == TableFormat::Json {
             self.out.write_all(b"]}\n")?;
         }
         self.out.flush()
@@ -49,8 +49,8 @@ impl<'a, W: Write> PositionWriter<'a, W> {
         let is_first = self.widths.is_none();
         let widths = *self.widths.get_or_insert_with(|| widths(&rows));
         match self.format {
-            PositionFormat::Text => write!(self.out, "{}", Text { rows: &rows, widths, is_first }),
-            PositionFormat::Json => {
+            TableFormat::Text => write!(self.out, "{}", Text { rows: &rows, widths, is_first }),
+            TableFormat::Json => {
                 if is_first {
                     let game = serde_json::to_string(self.game)?;
                     write!(self.out, r#"{{"game":{game},"positions":["#)?;
@@ -60,7 +60,7 @@ impl<'a, W: Write> PositionWriter<'a, W> {
                     Ok(serde_json::to_writer(&mut self.out, row)?)
                 })
             }
-            PositionFormat::Csv => {
+            TableFormat::Csv => {
                 let mut csv = csv::Writer::from_writer(Vec::new());
                 if is_first {
                     csv.write_record(["position", "value", "best_moves"])?;

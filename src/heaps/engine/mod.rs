@@ -16,6 +16,7 @@ use subtraction::Subtraction;
 use super::rule::Family;
 use super::table::formula;
 use super::{Column, HeapRule, Measure};
+use crate::solve::Order;
 use crate::{Budget, Result};
 
 /// Told how many heaps are done, about once a millisecond. Its error ends the work.
@@ -24,7 +25,7 @@ type Progress<'a> = &'a (dyn Fn(usize) -> Result<()> + Sync);
 pub(super) enum Engine {
     Formula(HeapRule, Measure),
     Plain(HeapRule, Measure),
-    MisereSearch(HeapRule),
+    Search(HeapRule, Measure, Order),
     Sieve(Sieve),
     Subtraction(Subtraction),
     Sparse(Box<Sparse>),
@@ -34,7 +35,9 @@ impl Engine {
     pub(super) fn choose(rule: &HeapRule, measure: Measure, budget: &Budget) -> Self {
         match (&rule.family, measure) {
             (Family::Nim, _) => Self::Formula(rule.clone(), measure),
-            (_, Measure::MisereWins) if rule.splits() => Self::MisereSearch(rule.clone()),
+            (_, Measure::MisereWins) if rule.splits() => {
+                Self::Search(rule.clone(), measure, Order::TopDown)
+            }
             _ if rule.splits() => Self::Sparse(Box::new(Sparse::new(rule, budget))),
             (Family::Divisor | Family::Octal(_), _) => Self::Plain(rule.clone(), measure),
             (_, Measure::NimValue) => Self::Subtraction(Subtraction::new(rule, budget)),
@@ -48,7 +51,7 @@ impl Engine {
             Self::Plain(..) | Self::Subtraction(_) => "table",
             Self::Sieve(_) => "sieve",
             Self::Sparse(_) => "sparse-space",
-            Self::MisereSearch(_) => "top-down",
+            Self::Search(..) => "search",
         }
     }
 
@@ -66,7 +69,9 @@ impl Engine {
                 .filter_map(|heap| formula(rule, *measure, heap as u64))
                 .try_for_each(|value| values.push(value as usize)),
             Self::Plain(rule, measure) => plain::extend(rule, *measure, values, end, progress),
-            Self::MisereSearch(rule) => plain::search_misere(rule, values, end, budget),
+            Self::Search(rule, measure, order) => {
+                plain::search(rule, *measure, *order, values, end, budget)
+            }
             Self::Sieve(sieve) => sieve.extend(values, end, budget, progress),
             Self::Subtraction(engine) => engine.extend(values, end, budget, progress),
             Self::Sparse(engine) => engine.extend(values, end, budget, progress),

@@ -4,7 +4,7 @@ use super::Progress;
 use crate::game::each_move;
 use crate::heaps::{Column, Heap, HeapRule, Measure};
 use crate::solve::{Goal, Order, Solution, Solved, Sum};
-use crate::{Budget, Game, Outcome, Result};
+use crate::{Budget, Game, Result};
 
 /// The moves between two reports of progress.
 const STRIDE: usize = 1 << 18;
@@ -47,18 +47,25 @@ pub(super) fn extend(
     Ok(())
 }
 
-/// Misère play does not follow from nim-values, so where moves split, this searches lists of heaps.
-pub(super) fn search_misere(
+/// Asks a general solver. Misère play does not follow from nim-values, so it searches lists of heaps.
+pub(super) fn search(
     rule: &HeapRule,
-    wins: &mut Column,
+    measure: Measure,
+    order: Order,
+    values: &mut Column,
     end: usize,
     budget: &Budget,
 ) -> Result<()> {
-    let game = Heap::new(rule.clone(), end as u64);
+    let (game, mut heaps) = (Heap::new(rule.clone(), end as u64), values.len() as u64..end as u64);
+    if measure != Measure::MisereWins {
+        let wins_suffice = measure == Measure::Wins && !rule.splits();
+        let goal = if wins_suffice { Goal::Result } else { Goal::NimValue };
+        let solved = Solved::on_demand(&game, order, goal, budget)?;
+        return heaps.try_for_each(|heap| values.push(Measure::entry(solved.value(&heap)?)));
+    }
     let lists = Sum::new(&game, [])?.misere();
-    let solved = Solved::on_demand(&lists, Order::TopDown, Goal::Result, budget)?;
-    (wins.len()..end).try_for_each(|heap| {
-        let value = solved.value(&Sum::new(&game, [heap as u64])?.start())?;
-        wins.push((value.outcome() == Outcome::Win).into())
+    let solved = Solved::on_demand(&lists, order, Goal::Result, budget)?;
+    heaps.try_for_each(|heap| {
+        values.push(Measure::entry(solved.value(&Sum::new(&game, [heap])?.start())?))
     })
 }

@@ -1,0 +1,208 @@
+//! Games of one number: their values for 0, 1, 2, …, and the pattern of those.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::entry::Family;
+use super::{Method, Open, Options, Position, heaps};
+use crate::budget::MeteredVec;
+use crate::heaps::{Column, HeapRule, Measure, Pattern, Table};
+use crate::report::Plot;
+use crate::{Budget, Error, Outcome, Player, Result, Value, Winner};
+
+/// How far a pattern is sought when no last heap is given, and for how long.
+const OPEN_ENDED_TO: u64 = 1 << 20;
+const OPEN_ENDED_TIME: Duration = Duration::from_secs(10);
+
+/// Past a proved period, no more heaps than this are plotted.
+const MOST_PLOTTED: u64 = 1 << 22;
+
+/// Which values of a game of one number are wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// Nim-values if the game has them, and otherwise who wins.
+    #[default]
+    NimValues,
+    /// Only who wins, which can be far cheaper.
+    Wins,
+}
+
+/// The values of a game for 0, 1, 2, ….
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Sequence {
+    /// The nim-values.
+    Values(Vec<u64>),
+    /// Whether the player to move wins.
+    Wins(Vec<bool>),
+}
+
+/// These verbs are for a heap game with no heap, or a rule file with one number left unset.
+///
+/// ```
+/// use turnwise::catalog::{Detail, Entry, Options, Sequence};
+///
+/// let (kayles, options) = (Entry::named("kayles")?, Options::default());
+/// let values = kayles.unset().values(5, Detail::NimValues, &options)?;
+/// assert_eq!(values, Sequence::Values(vec![0, 1, 2, 3, 1, 4]));
+/// let period = kayles.unset().pattern(None, Detail::NimValues, &options)?.period.unwrap();
+/// assert_eq!((period.start, period.length, period.proved), (71, 12, true));
+/// # Ok::<(), turnwise::Error>(())
+/// ```
+impl Position<'_> {
+    /// Shows the values for 0 to `last` as they are computed: all nim-values, or all outcomes.
+    pub fn each_value(
+        &self,
+        last: u64,
+        detail: Detail,
+        options: &Options,
+        mut visit: impl FnMut(Value) -> Result<()>,
+    ) -> Result<()> {
+        let Some(mut table) = self.table(Some(last), detail, options)? else {
+            return self.each_searched(last, detail, options, &mut visit);
+        };
+        let budget = table_budget(&table, options);
+        table.make_room(last, &budget)?;
+        let pacer = budget.pacer("heaps", None);
+        (0..=last).try_for_each(|heap| {
+            if !table.knows(heap) {
+                table.step(last, &budget).map_err(|error| table.stopped(error))?;
+            } else if heap >= table.len() {
+                pacer.tick(1)?;
+            }
+            visit(table.measure().value(table.value(heap)?))
+        })
+    }
+
+    /// What are the values for 0 to `last`?
+    pub fn values(&self, last: u64, detail: Detail, options: &Options) -> Result<Sequence> {
+        let budget = &options.budget;
+        let (mut values, mut wins) = (MeteredVec::new(budget), MeteredVec::new(budget));
+        drop(budget.lease(last)?);
+        self.each_value(last, detail, options, |value| match value {
+            Value::Nim(value) => values.push(value),
+            _ => wins.push(value.outcome() == Outcome::Win),
+        })?;
+        Ok(match wins.is_empty() {
+            true => Sequence::Values(values.into_vec()),
+            false => Sequence::Wins(wins.into_vec()),
+        })
+    }
+
+    /// What rule do the values for 0 to `last` follow, and is it proved?
+    ///
+    /// With no `last` it goes on until it has a proof, reaches 2^20, has run for ten seconds or
+    /// meets a limit of the budget.
+    pub fn pattern(&self, last: Option<u64>, detail: Detail, options: &Options) -> Result<Pattern> {
+        self.survey(last, detail, options, |_, _| Ok(())).map(|(pattern, ())| pattern)
+    }
+
+    /// The [`pattern`](Self::pattern), and an SVG image that plots each value against its heap.
+    pub fn pattern_with_plot(
+        &self,
+        last: Option<u64>,
+        detail: Detail,
+        options: &Options,
+    ) -> Result<(Pattern, String)> {
+        self.survey(last, detail, options, |pattern, values| {
+            let computed = values.len() as u64 - 1;
+            let last = pattern.checked_to.min(computed.max(MOST_PLOTTED));
+            let folded =
+                |heap| pattern.period.filter(|_| heap > computed).map_or(heap, |p| p.fold(heap));
+            Ok(Plot::new(pattern, last, |heap| values.get(folded(heap) as usize) as u64)
+                .to_string())
+        })
+    }
+
+    /// Finds the pattern, and lets `look` see the values before they are dropped.
+    fn survey<T>(
+        &self,
+        last: Option<u64>,
+        detail: Detail,
+        options: &Options,
+        look: impl FnOnce(&Pattern, &Column) -> Result<T>,
+    ) -> Result<(Pattern, T)> {
+        let time = options.budget.time_limit().filter(|_| last.is_none());
+        let time = time.map_or(OPEN_ENDED_TIME, |limit| limit.min(OPEN_ENDED_TIME));
+        let open_ended =
+            || Options { budget: options.budget.clone().with_timeout(time), ..options.clone() };
+        // With no last heap, a limit is just where the search ends.
+        let forgive = |outcome: Result<()>, done: usize| match outcome {
+            Err(error) if last.is_none() && done > 0 && error.kind().is_limit() => Ok(()),
+            outcome => outcome,
+        };
+        let name = self.entry.name();
+        if let Some(mut table) = self.table(last, detail, options)? {
+            let budget =
+                if last.is_some() { table_budget(&table, options) } else { open_ended().budget };
+            if let Some(last) = last {
+                table.make_room(last, &budget)?;
+            }
+            forgive(table.compute(last.unwrap_or(OPEN_ENDED_TO), &budget), table.values().len())?;
+            let (pattern, values) = table.into_pattern(name, last)?;
+            return look(&pattern, &values).map(|seen| (pattern, seen));
+        }
+        let (mut values, mut measure) = (Column::new(&options.budget), Measure::Wins);
+        let options = if last.is_some() { options.clone() } else { open_ended() };
+        let outcome =
+            self.each_searched(last.unwrap_or(OPEN_ENDED_TO), detail, &options, &mut |value| {
+                measure =
+                    if value.nim_value().is_some() { Measure::NimValue } else { Measure::Wins };
+                values.push(Measure::entry(value))
+            });
+        forgive(outcome, values.len())?;
+        let pattern = Pattern::observed(name, &values, measure)?;
+        look(&pattern, &values).map(|seen| (pattern, seen))
+    }
+
+    /// An empty table of a heap game; `None` for a game that only the general solvers know.
+    fn table(&self, last: Option<u64>, detail: Detail, options: &Options) -> Result<Option<Table>> {
+        let name = self.entry.name();
+        if last.is_some_and(|last| last > HeapRule::MAX_HEAP) {
+            return Err(Error::input("--to can be at most 2^63 − 1, the largest heap"));
+        }
+        self.subject(options)?;
+        let rule = match &self.entry.family {
+            Family::Heaps(rule) => rule,
+            Family::Board(_) => {
+                return Err(Error::usage(format!(
+                    "{name} is played on a list, and --to and patterns are for games of one number, \
+                     such as divisor; `turnwise table {name} POSITION` lists its positions"
+                )));
+            }
+        };
+        if self.numbers.is_some() || !self.inputs.is_empty() {
+            return Err(Error::usage(format!(
+                "this covers every heap of {name} from 0 up, so give no position; --to N sets the last"
+            )));
+        }
+        let measure = match detail {
+            _ if options.misere => Measure::MisereWins,
+            Detail::Wins => Measure::Wins,
+            Detail::NimValues => Measure::NimValue,
+        };
+        Ok(Some(match options.method {
+            Method::Auto => Table::new(rule.clone(), measure, &options.budget),
+            _ => Table::by_search(rule.clone(), measure, options.order(), &options.budget),
+        }))
+    }
+
+    /// The values of a game that only the general solvers know. A margin becomes an outcome.
+    fn each_searched(
+        &self,
+        last: u64,
+        detail: Detail,
+        options: &Options,
+        visit: &mut dyn FnMut(Value) -> Result<()>,
+    ) -> Result<()> {
+        Err(Error::usage("not a game of one number"))
+    }
+}
+
+fn table_budget(table: &Table, options: &Options) -> Budget {
+    let is_search = options.method == Method::Auto && table.is_search();
+    if is_search { heaps::for_misere_search(options).budget } else { options.budget.clone() }
+}
