@@ -1,9 +1,54 @@
 //! The one reader: bytes in, exact numbers out.
+//!
+//! It takes a position as people bring it: bare numbers, a list pasted from code or from a judge's
+//! example, or a spreadsheet's column. It gives the clean result, or an error that names the cause,
+//! the line and the cure; where it had to choose, it says so in a note.
+//!
+//! ```
+//! use turnwise::input::{Format, read};
+//!
+//! let (format, budget) = (Format::default(), Default::default());
+//! let reading = read("Coin;Value\na;1,50 €\nb;2 €".as_bytes(), &format, &budget)?;
+//! assert_eq!(reading.values, [150, 200]);
+//! assert_eq!(reading.unit.of(150).to_string(), "1.50 €");
+//!
+//! assert!(read("1,500 2,250".as_bytes(), &format, &budget).is_err());
+//! # Ok::<(), turnwise::Error>(())
+//! ```
 
-use std::io::{BufRead, BufReader, Read};
+// `position` drives one reading. It takes chunks from `source` and asks `layout` what they hold:
+// a `table`, or a `row`, perhaps inside `code`. Either hands each `number` to `values`.
+// `plain` reads the easy chunks ahead of the row, on the threads of `pipeline`.
+mod batch;
+mod code;
+mod commas;
+mod grid;
+mod header;
+mod layout;
+mod lists;
+mod marks;
+mod number;
+mod pipeline;
+mod plain;
+mod position;
+mod row;
+mod source;
+mod table;
+mod text;
+mod tokens;
+mod values;
+
+use std::io::Read;
+
+pub(crate) use batch::read_batch;
+pub use lists::read_lists;
+use position::Sizes;
 
 use crate::budget::MeteredVec;
 use crate::{Budget, Error, Result, Unit};
+
+const NO_NUMBERS: &str =
+    "the input holds no numbers; give a position such as 1 5 2, or [] for an empty row";
 
 /// What the caller knows about the input. The default works everything out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -11,7 +56,7 @@ use crate::{Budget, Error, Result, Unit};
 pub struct Format {
     /// Whether a length header is required or forbidden.
     pub counted: Option<bool>,
-    /// The column to read from a table, by its heading in any case.
+    /// The column to read from a table, by its heading in any case or its place from 1.
     pub column: Option<String>,
     /// Whether the numbers are heap sizes, so that `100,200,300` may be one number.
     pub heaps: bool,
@@ -48,8 +93,15 @@ impl Fold for MeteredVec<i64> {
         self.extend_from_slice(values)
     }
 
-    fn append(&mut self, later: Self) -> Result<()> {
-        self.extend_from_slice(&later)
+    fn append(&mut self, mut later: Self) -> Result<()> {
+        if self.len() >= later.len() {
+            return self.extend_from_slice(&later);
+        }
+        // Moving the shorter of the two never needs room for the longer twice.
+        later.extend_from_slice(self)?;
+        later.rotate_right(self.len());
+        *self = later;
+        Ok(())
     }
 
     fn scale(&mut self, factor: i64) -> Result<()> {
@@ -58,60 +110,46 @@ impl Fold for MeteredVec<i64> {
     }
 }
 
-/// Reads one position.
+impl Reading<MeteredVec<i64>> {
+    fn into_vec(self) -> Reading {
+        Reading { values: self.values.into_vec(), unit: self.unit, notes: self.notes }
+    }
+}
+
+/// Reads one position. A long one is read on all cores.
 pub fn read(source: impl Read + Send, format: &Format, budget: &Budget) -> Result<Reading> {
-    let Reading { values, unit, notes } = read_folded::<MeteredVec<i64>>(source, format, budget)?;
-    Ok(Reading { values: values.into_vec(), unit, notes })
+    read_folded(source, format, budget).map(Reading::into_vec)
 }
 
-/// Reads one position from command-line arguments.
+/// Reads one position from command-line arguments, as if they were typed on one line.
 pub fn read_words(words: &[impl AsRef<str>], format: &Format, budget: &Budget) -> Result<Reading> {
-    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
-    read(words.join(" ").as_bytes(), format, budget)
+    let text = words.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" ");
+    let mut reading =
+        read(text.as_bytes(), format, budget).map_err(|error| without_only_line(error, &text))?;
+    for note in &mut reading.notes {
+        *note = unplaced(note, &text);
+    }
+    Ok(reading)
 }
 
-/// Reads a list of lists of whole numbers, such as `[[1],[0,2],[1]]`.
-pub fn read_lists(text: &str, _budget: &Budget) -> Result<Vec<Vec<i64>>> {
-    serde_json::from_str(text).map_err(|_| Error::input("expected lists such as [[1],[0,2],[1]]"))
-}
-
+/// Reads one position into a summary, in memory that does not grow with the input.
 pub(crate) fn read_folded<F: Fold>(
-    mut source: impl Read + Send,
+    source: impl Read + Send,
     format: &Format,
     budget: &Budget,
 ) -> Result<Reading<F>> {
-    let mut text = String::new();
-    source.read_to_string(&mut text).map_err(|cause| Error::io("read the input", cause))?;
-    let words = text.split(|c: char| c.is_whitespace() || ",;[]".contains(c));
-    let number =
-        |word: &str| word.parse().map_err(|_| Error::input(format!("`{word}` is not a number")));
-    let row: Vec<i64> = words.filter(|word| !word.is_empty()).map(number).collect::<Result<_>>()?;
-    let row = match (&row[..], format.counted) {
-        ([], _) if !text.contains("[]") => return Err(Error::input("there are no numbers")),
-        ([count, rest @ ..], Some(true)) if *count == rest.len() as i64 => rest,
-        (_, Some(true)) => return Err(Error::input("the length header does not match")),
-        (row, _) => row,
-    };
-    let mut values = F::new(budget);
-    values.extend(row)?;
-    Ok(Reading { values, unit: Unit::default(), notes: Vec::new() })
+    position::read_stream(source, 1, Sizes::within(budget), format, budget)
 }
 
-pub(crate) fn read_batch<O: Default + Send>(
-    source: impl Read + Send,
-    format: &Format,
-    cases: bool,
-    budget: &Budget,
-    answer: impl Fn(u64, Result<Reading>, &mut O) + Sync,
-    mut emit: impl FnMut(O) -> Result<()> + Send,
-) -> Result<Vec<String>> {
-    for (line, text) in (1..).zip(BufReader::new(source).lines()).skip(cases.into()) {
-        let text = text.map_err(|cause| Error::io("read the input", cause))?;
-        if !text.trim().is_empty() {
-            let mut output = O::default();
-            answer(line, read(text.as_bytes(), format, budget), &mut output);
-            emit(output)?;
-        }
-    }
-    Ok(Vec::new())
+/// A message about an argument has no use for "line 1".
+fn unplaced(message: &str, text: &str) -> String {
+    message
+        .strip_prefix("line 1: ")
+        .filter(|_| !text.contains(['\n', '\r']))
+        .unwrap_or(message)
+        .into()
+}
+
+fn without_only_line(error: Error, text: &str) -> Error {
+    error.reworded(|message| unplaced(message, text))
 }

@@ -1,0 +1,243 @@
+//! Decides which lines of a batch make up each position, without reading their values.
+
+use crate::input::number::{Mark, Number, lone_currency};
+use crate::input::text::{decode, quoted, refusal, remark, tidy, words};
+use crate::words::counted;
+use crate::{Error, Result};
+
+/// What one line is to a batch.
+pub(super) enum Step {
+    /// It belongs to no position.
+    Skip,
+    /// It belongs to a position that goes on.
+    Part,
+    /// It ends a position, which may be all of it.
+    End,
+    /// It ends a position that cannot be read.
+    Fault(Error),
+}
+
+/// As much of a line as framing needs.
+#[derive(Clone, Copy)]
+pub(super) struct Outline<'a> {
+    text: &'a [u8],
+    /// How many values it has, or words in their place.
+    items: u64,
+    /// The first of them, if it can be a count.
+    count: Option<u64>,
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn of(line: &'a [u8]) -> Self {
+        if line.iter().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-')) {
+            let mut items = line.split(|&byte| byte == b' ').filter(|item| !item.is_empty());
+            let first = items.next();
+            let count = first.and_then(|first| str::from_utf8(first).ok()?.parse().ok());
+            return Self {
+                text: line,
+                items: u64::from(first.is_some()) + items.count() as u64,
+                count,
+            };
+        }
+        let text = decode(line);
+        let mut text = tidy(&text).into_owned();
+        if text.contains(';') {
+            // Commas between digits are decimal here.
+            text = text.replace(", ", " ").replace(',', ".");
+        }
+        let list = text.find(['[', '{']).filter(|&at| text[..at].contains(['=', ':'])).unwrap_or(0);
+        let text = text[list..].replace(['[', ']', '(', ')', '{', '}'], " ");
+        let mut items = words(&text).filter(|word| lone_currency(word).is_none());
+        let first = items.next();
+        let count = first.and_then(|first| Number::parse(first, Mark::Point).ok()?.as_count());
+        Self { text: line, items: u64::from(first.is_some()) + items.count() as u64, count }
+    }
+
+    fn lone_count(self) -> Option<u64> {
+        self.count.filter(|_| self.items == 1)
+    }
+
+    fn shown(self) -> String {
+        quoted(&decode(self.text))
+    }
+}
+
+/// Whether a line has anything but separators and a comment.
+pub(super) fn has_content(line: &[u8]) -> bool {
+    matches!(line.first(), Some(b'0'..=b'9' | b'-' | b'['))
+        || words(&tidy(&decode(line))).next().is_some()
+}
+
+/// A counted position that lacks some of its values.
+#[derive(Clone, Copy)]
+struct Open {
+    line: u64,
+    count: u64,
+    found: u64,
+}
+
+/// One way to frame a batch.
+pub(super) struct Framer {
+    counted: bool,
+    cases: bool,
+    /// The line of the first number, and that number if it stood alone.
+    opening: Option<(u64, Option<u64>)>,
+    open: Option<Open>,
+    positions: u64,
+    faults: u64,
+    /// The line of the count of 0 that ended the batch.
+    stopped_at: Option<u64>,
+    ignored_from: Option<u64>,
+}
+
+impl Framer {
+    pub(super) fn new(counted: bool, cases: bool) -> Self {
+        Self {
+            counted,
+            cases,
+            opening: None,
+            open: None,
+            positions: 0,
+            faults: 0,
+            stopped_at: None,
+            ignored_from: None,
+        }
+    }
+
+    /// Whether [`Self::step`] looks at the outline of the next line.
+    pub(super) fn needs_outline(&self) -> bool {
+        self.counted || self.opening.is_none()
+    }
+
+    /// Takes the next line that has content.
+    pub(super) fn step(&mut self, outline: Option<Outline>, line: u64) -> Result<Step> {
+        if let (None, Some(outline)) = (self.opening, outline) {
+            self.opening = Some((line, outline.lone_count()));
+            if self.cases {
+                let cure = "put it alone on the first line, or use --batch";
+                let message = || {
+                    format!(
+                        "--cases needs the number of positions, not {}; {cure}",
+                        outline.shown()
+                    )
+                };
+                return outline
+                    .lone_count()
+                    .map(|_| Step::Skip)
+                    .ok_or_else(|| refusal(line, message()));
+            }
+        }
+        let step = match outline.filter(|_| self.counted) {
+            Some(outline) => self.step_counted(outline, line),
+            None => Step::End,
+        };
+        self.positions += u64::from(matches!(step, Step::End | Step::Fault(_)));
+        self.faults += u64::from(matches!(step, Step::Fault(_)));
+        Ok(step)
+    }
+
+    fn step_counted(&mut self, outline: Outline, line: u64) -> Step {
+        if self.stopped_at.is_some() {
+            self.ignored_from.get_or_insert(line);
+            return Step::Skip;
+        }
+        let expects_more =
+            self.cases && self.declared().is_some_and(|cases| self.positions < cases);
+        let open = match (self.open.take(), outline.count) {
+            (Some(open), _) => Open { found: open.found + outline.items, ..open },
+            (None, _) if outline.items == 0 => return Step::Skip,
+            (None, Some(0)) if outline.items == 1 && !expects_more => {
+                self.stopped_at = Some(line);
+                return Step::Skip;
+            }
+            (None, Some(count)) => Open { line, count, found: outline.items - 1 },
+            (None, None) => {
+                let cure = "start each position with its length, or drop --counted";
+                return Step::Fault(refusal(
+                    line,
+                    format_args!("{} has no length header; {cure}", outline.shown()),
+                ));
+            }
+        };
+        if open.found < open.count {
+            self.open = Some(open);
+            Step::Part
+        } else if open.found == open.count {
+            Step::End
+        } else {
+            Step::Fault(self.miscount(open, &format!("up to the end of line {line}")))
+        }
+    }
+
+    fn declared(&self) -> Option<u64> {
+        self.opening?.1
+    }
+
+    fn miscount(&self, open: Open, place: &str) -> Error {
+        let Open { line, count, found } = open;
+        let may_be_cases = !self.cases && self.declared().is_some();
+        let hint = if may_be_cases {
+            ", or use --cases if the batch opens with the number of positions"
+        } else {
+            ""
+        };
+        let found = counted(found, "number");
+        refusal(
+            line,
+            format_args!(
+                "the length header {count} does not count the {found} {place}; correct it{hint}"
+            ),
+        )
+    }
+
+    /// The fault of a last position that the input left unfinished.
+    pub(super) fn unfinished(&mut self) -> Option<Error> {
+        let open = self.open.take()?;
+        (self.positions, self.faults) = (self.positions + 1, self.faults + 1);
+        Some(self.miscount(open, "that the input has left"))
+    }
+
+    /// Whether a batch that opens with the number of its positions fits all the input.
+    fn fits_cases(&self) -> bool {
+        self.open.is_none()
+            && self.faults == 0
+            && self.positions > 0
+            && self.declared() == Some(self.positions)
+    }
+
+    /// Checks the batch as a whole, and returns the notes on it. `as_cases` is how `--cases` would frame it.
+    pub(super) fn finish(self, as_cases: Option<Self>) -> Result<Vec<String>> {
+        let (line, declared) =
+            self.opening.ok_or_else(|| Error::input(crate::input::NO_NUMBERS))?;
+        let mut notes = Vec::new();
+        match declared {
+            Some(cases) if self.cases && cases != self.positions => {
+                let found = counted(self.positions, "position");
+                let hint =
+                    if self.counted { "" } else { " (--counted, if each has a length header)" };
+                return Err(refusal(
+                    line,
+                    format_args!(
+                        "the batch opens with {cases}, but holds {found}; correct the number, or the options{hint}"
+                    ),
+                ));
+            }
+            Some(cases) if as_cases.is_some_and(|framer| framer.fits_cases()) => {
+                let message = format!(
+                    "took {cases} as part of the batch, though it counts the positions after it; --cases skips it"
+                );
+                notes.push(remark(line, message));
+            }
+            _ => {}
+        }
+        if let (Some(stop), Some(line)) = (self.stopped_at, self.ignored_from) {
+            notes.push(remark(
+                line,
+                format_args!(
+                    "left out the rest, since the count of 0 on line {stop} ends the batch"
+                ),
+            ));
+        }
+        Ok(notes)
+    }
+}

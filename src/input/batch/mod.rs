@@ -1,0 +1,216 @@
+//! Reads many positions from one stream: framed in order, then read and answered on all cores.
+
+mod framing;
+
+use std::io::Read;
+use std::ops::Range;
+
+use framing::{Framer, Outline, Step};
+
+use super::position::{self, Sizes};
+use super::source::Source;
+use super::text::line_spans;
+use super::{Format, Reading, pipeline};
+use crate::budget::MeteredVec;
+use crate::{Budget, Error, Result};
+
+/// The most that is read at once, and about the most that one job holds.
+const CHUNK: usize = 1 << 16;
+
+/// Answers each position of a batch, and emits the answers in order. Returns the notes on the whole batch.
+///
+/// `answer` gets a position's first line and its reading, whose errors and notes name their own lines.
+/// It adds to an output that neighbouring positions share. With `cases`, the number of positions comes first.
+pub(crate) fn read_batch<O: Default + Send>(
+    source: impl Read + Send,
+    format: &Format,
+    cases: bool,
+    budget: &Budget,
+    answer: impl Fn(u64, Result<Reading>, &mut O) + Sync,
+    emit: impl FnMut(O) -> Result<()> + Send,
+) -> Result<Vec<String>> {
+    if format.column.is_some() {
+        return Err(Error::usage(
+            "--column reads one position, and a batch has one a line; drop one of the two",
+        ));
+    }
+    let counted = format.counted == Some(true);
+    let format = Format { counted: Some(counted), ..format.clone() };
+    let mut jobs = Jobs {
+        source: Source::open(source)?,
+        budget,
+        buffer: MeteredVec::new(budget),
+        unread: 0..0,
+        searched: 0,
+        after_return: false,
+        line: 1,
+        begun: None,
+        dealt: 0,
+        framer: Framer::new(counted, cases),
+        as_cases: (!cases).then(|| Framer::new(counted, true)),
+    };
+    let work = |job: Job| {
+        budget.check()?;
+        // Threads would contend for the reference count of a shared budget.
+        let budget = budget.renewed();
+        let mut output = O::default();
+        for (line, span) in job.positions {
+            answer(
+                line,
+                span.and_then(|span| read_one(&job.text[span], line, &format, &budget)),
+                &mut output,
+            );
+        }
+        Ok(output)
+    };
+    pipeline::in_order(|| jobs.next(), work, emit)?;
+    jobs.framer.finish(jobs.as_cases)
+}
+
+fn read_one(text: &[u8], line: u64, format: &Format, budget: &Budget) -> Result<Reading> {
+    if text.len() > CHUNK {
+        return position::read_stream(text, line, Sizes::within(budget), format, budget)
+            .map(Reading::into_vec);
+    }
+    if let Some(values) = short_row(text, format.counted == Some(true)) {
+        return Ok(Reading { values, ..Reading::default() });
+    }
+    let reading = position::read_bytes(text, line, format, budget).map(Reading::into_vec);
+    reading.map_err(|error| {
+        error.reworded(|message| match message.starts_with("line ") {
+            true => message.into(),
+            false => super::text::remark(line, message),
+        })
+    })
+}
+
+/// The values of the commonest kind of position: whole numbers with nothing but spaces between.
+fn short_row(text: &[u8], counted: bool) -> Option<Vec<i64>> {
+    let mut numbers = text
+        .split(|byte| matches!(byte, b' ' | b'\n' | b'\r'))
+        .filter(|word| !word.is_empty())
+        .map(|word| {
+            let digits = word.strip_prefix(b"-").unwrap_or(word);
+            if !matches!(digits, [b'0'] | [b'1'..=b'9', ..]) || digits.len() > 18 {
+                return None;
+            }
+            let add = |value: i64, byte: &u8| {
+                byte.is_ascii_digit().then(|| value * 10 + i64::from(byte - b'0'))
+            };
+            digits
+                .iter()
+                .try_fold(0, add)
+                .map(|size| if digits.len() < word.len() { -size } else { size })
+        });
+    let count = if counted { Some(numbers.next()??) } else { None };
+    let mut values = Vec::with_capacity(text.len().div_ceil(2).min(64));
+    numbers.try_for_each(|number| number.map(|number| values.push(number)))?;
+    count.is_none_or(|count| count == values.len() as i64).then_some(values)
+}
+
+/// Some neighbouring positions: the first line of each, and where it lies in `text`.
+struct Job {
+    text: MeteredVec<u8>,
+    positions: Vec<(u64, Result<Range<usize>>)>,
+}
+
+/// Deals a stream out in jobs.
+struct Jobs<'a> {
+    source: Source<'a>,
+    budget: &'a Budget,
+    buffer: MeteredVec<u8>,
+    /// The part of `buffer` that is not yet framed.
+    unread: Range<usize>,
+    /// How much of that is known to hold no line end.
+    searched: usize,
+    /// Whether the last line ended in a CR, whose LF may still be on its way.
+    after_return: bool,
+    line: u64,
+    /// The line and the place in `buffer` at which an unfinished position starts.
+    begun: Option<(u64, usize)>,
+    dealt: usize,
+    framer: Framer,
+    as_cases: Option<Framer>,
+}
+
+impl Jobs<'_> {
+    fn next(&mut self) -> Result<Option<Job>> {
+        let mut job = Job { text: MeteredVec::new(self.budget), positions: Vec::new() };
+        // Jobs start small, so that a few hard positions are shared out too.
+        let share = 1 + self.dealt / 64;
+        while job.positions.len() < share && job.text.len() < CHUNK {
+            if let Some(span) = self.next_line() {
+                self.frame(span, &mut job)?;
+            } else if !job.positions.is_empty() {
+                // What has arrived is answered before waiting for more.
+                break;
+            } else if !self.source.ended {
+                self.refill()?;
+            } else {
+                let Some(fault) = self.framer.unfinished() else { return Ok(None) };
+                job.positions.push((self.begun.map_or(self.line, |(line, _)| line), Err(fault)));
+            }
+        }
+        self.dealt += job.positions.len();
+        Ok(Some(job))
+    }
+
+    /// The next line, if all of it has arrived.
+    fn next_line(&mut self) -> Option<Range<usize>> {
+        if !self.unread.is_empty()
+            && std::mem::take(&mut self.after_return)
+            && self.buffer[self.unread.start] == b'\n'
+        {
+            self.unread.start += 1;
+        }
+        let Range { start, end } = self.unread;
+        let from = start + self.searched;
+        let (span, next) = line_spans(&self.buffer[from..end]).next().unwrap_or_default();
+        if span.end == next && (start == end || !self.source.ended) {
+            self.searched = end - start;
+            return None;
+        }
+        (self.unread.start, self.searched) = (from + next, 0);
+        self.after_return = self.buffer[from + next - 1] == b'\r';
+        Some(start..from + span.end)
+    }
+
+    fn frame(&mut self, span: Range<usize>, job: &mut Job) -> Result<()> {
+        let (line, text) = (self.line, &self.buffer[span.clone()]);
+        self.line += 1;
+        if !framing::has_content(text) {
+            return Ok(());
+        }
+        let outline = self.framer.needs_outline().then(|| Outline::of(text));
+        self.as_cases
+            .take_if(|framer| matches!(framer.step(outline, line), Err(_) | Ok(Step::Fault(_))));
+        let (line, start) = self.begun.take().unwrap_or((line, span.start));
+        match self.framer.step(outline, self.line - 1)? {
+            Step::Skip => {}
+            Step::Part => self.begun = Some((line, start)),
+            Step::End => {
+                let place = job.text.len();
+                job.text.extend_from_slice(&self.buffer[start..span.end])?;
+                job.positions.push((line, Ok(place..job.text.len())));
+            }
+            Step::Fault(error) => job.positions.push((line, Err(error))),
+        }
+        Ok(())
+    }
+
+    /// Drops what has been dealt, and waits for more.
+    fn refill(&mut self) -> Result<()> {
+        let keep =
+            self.begun.as_mut().map_or(self.unread.start, |(_, start)| std::mem::take(start));
+        if keep > 0 {
+            self.buffer.copy_within(keep..self.unread.end, 0);
+        }
+        let (start, end) = (self.unread.start - keep, self.unread.end - keep);
+        let room = end + (8 * self.source.bytes_read).clamp(1 << 9, CHUNK as u64) as usize;
+        if self.buffer.len() < room {
+            self.buffer.resize(room, 0)?;
+        }
+        self.unread = start..end + self.source.read_some(&mut self.buffer[end..room])?;
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! Works out from the opening of the input whether it is a list, a table or a row, and where it starts.
+
+use super::header::Context;
+use super::number::{self, Number, is_number};
+use super::table::Plan;
+use super::text::{Line, is_blank, lines, quoted, remark, words};
+use super::{Format, code, grid};
+use crate::Result;
+
+/// The most lines of titles that may stand above the numbers.
+const MOST_TITLES: usize = 20;
+
+pub(super) enum Layout {
+    Row(Start),
+    Table(Plan),
+}
+
+/// Where the numbers of a row or a list start, and what came before them.
+#[derive(Default)]
+pub(super) struct Start {
+    pub offset: usize,
+    pub line: u64,
+    /// The bracket that ends a list.
+    pub closer: Option<char>,
+    /// Whether the list is source code, where a leading zero may mean octal.
+    pub in_code: bool,
+    /// A number above the list, and its line.
+    pub count: Option<(Number, u64)>,
+    pub context: Context,
+    pub notes: Vec<String>,
+}
+
+/// `raw` is the opening and `text` its tidied form, to which a [`Start`] points.
+pub(super) fn find(raw: &str, text: &str, first_line: u64, format: &Format) -> Result<Layout> {
+    if text.contains('\0') {
+        return Err(crate::Error::input(
+            "the input is not text, or is UTF-16 without a byte-order mark; save it as text or CSV, in UTF-8",
+        ));
+    }
+    if format.column.is_none()
+        && text.contains(['[', '(', '{'])
+        && let Some(start) = code::find_list(text, first_line)?
+    {
+        return Ok(Layout::Row(start));
+    }
+    let mut content = lines(text, first_line).filter(|line| words(line.text).next().is_some());
+    let titles: Vec<Line> =
+        content.clone().take_while(|line| !is_numeric(line.text)).take(MOST_TITLES).collect();
+    let body = content.nth(titles.len()).filter(|line| is_numeric(line.text));
+
+    let heads_only_column = |name: &String| {
+        body.is_some()
+            && titles.last().is_some_and(|title| {
+                super::table::is_named(title.text.trim_matches([' ', '"']), name)
+            })
+    };
+    let column = format.column.as_ref().filter(|name| !heads_only_column(name));
+    let indented = body.is_some_and(|line| line.text.starts_with([',', ';']));
+    if (column.is_some() || !titles.is_empty() || indented || text.starts_with("#,"))
+        && let Some(plan) = Plan::find(raw, first_line, column.map(String::as_str))?
+    {
+        return Ok(Layout::Table(plan));
+    }
+
+    let mut start = skip_titles(&titles, body).unwrap_or_else(|| {
+        // Reading from the line at fault will name the word that spoils it.
+        let spoilt = titles.iter().find(|title| !is_heading(title.text) && !is_title(title.text));
+        let line =
+            spoilt.or(titles.iter().find(|title| numbers_in(title.text) > 0)).or(titles.first());
+        Start {
+            offset: line.map_or(0, |line| line.offset),
+            line: line.map_or(first_line, |line| line.number),
+            ..Start::default()
+        }
+    });
+    let rest = &text[start.offset..];
+    if start.context == Context::Value && grid::is_column_of_decimals(rest) {
+        start.notes.push(remark(
+            start.line,
+            "took the commas as marking decimals, since one heading stands above them",
+        ));
+        return Ok(Layout::Table(Plan::single_column(start.line, start.notes)));
+    }
+    if format.counted != Some(true) {
+        start.notes.extend(grid::check(rest, start.line, start.context == Context::Value)?);
+    }
+    Ok(Layout::Row(start))
+}
+
+/// Whether the line holds nothing but numbers.
+fn is_numeric(line: &str) -> bool {
+    words(line).all(|word| is_number(word) || number::lone_currency(word).is_some())
+}
+
+fn numbers_in(line: &str) -> usize {
+    words(line).filter(|word| is_number(word)).count()
+}
+
+/// Whether the line could hold no value, not even a mistyped one.
+fn is_heading(line: &str) -> bool {
+    const NUMBERED: [&str; 6] = ["input", "example", "sample", "case", "test", "problem"];
+    let mut all = words(line);
+    let numbered =
+        all.clone().any(|word| NUMBERED.iter().any(|known| known.eq_ignore_ascii_case(word)));
+    let harmless =
+        |word: &str| !is_number(word) || is_year(word) || (numbered && numbers_in(line) == 1);
+    let opens_well = |word| !number::looks_numeric(word) && !number::stands_for_number(word);
+    all.next().is_some_and(opens_well) && all.all(harmless) && numbers_in(line) <= 1
+}
+
+/// Whether the line may be skipped when a heading or a blank line follows it.
+fn is_title(line: &str) -> bool {
+    let opens_well = |word| is_year(word) || !number::looks_numeric(word);
+    let others = words(line).count() - numbers_in(line);
+    let stand_in = others == 1 && words(line).any(number::stands_for_number);
+    words(line).next().is_some_and(opens_well)
+        && !stand_in
+        && numbers_in(line) <= others.div_ceil(2)
+}
+
+fn is_year(word: &str) -> bool {
+    word.parse().is_ok_and(|year: u32| (1900..2100).contains(&year))
+}
+
+/// The length of a label such as `Input: nums =` before the numbers on this line.
+fn label_length(line: &str) -> Option<usize> {
+    let end = line.split('#').next()?.rfind([':', '='])?;
+    let (label, rest) = (&line[..end], &line[end + 1..]);
+    let is_time = label.ends_with(|c: char| c.is_ascii_digit())
+        && line[end..].starts_with(':')
+        && !rest.starts_with(is_blank);
+    let named =
+        is_heading(label) && !label.contains([',', ';']) && !code::ends_example(label.trim_start());
+    (named && !is_time && is_numeric(rest) && numbers_in(rest) > 0).then_some(end + 1)
+}
+
+/// Starts below the titles and after any label, unless that might skip a value.
+fn skip_titles(titles: &[Line], body: Option<Line>) -> Option<Start> {
+    let example_end =
+        titles.iter().skip(1).position(|title| code::ends_example(title.text.trim_start()));
+    let (titles, body) = example_end.map_or((titles, body), |end| (&titles[..=end], None));
+    let (last, above) = titles.split_last()?;
+    let numbered = above.iter().filter(|title| !is_heading(title.text)).count();
+    if !above.iter().all(|title| is_heading(title.text) || is_title(title.text)) {
+        return None;
+    }
+    let (skipped, offset, line, context) = if let Some(length) = label_length(last.text) {
+        let allowed = usize::from(numbers_in(&last.text[length..]) > 1);
+        (numbered <= allowed).then_some((
+            above,
+            last.offset + length,
+            last.number,
+            Context::Labelled,
+        ))?
+    } else {
+        let body = body?;
+        let set_apart = numbered == 0 && body.number > last.number + 1 && is_title(last.text);
+        let is_column = body.number == last.number + 1 && !introduces_input(last.text);
+        let context =
+            if is_column && words(last.text).count() == 1 { Context::Value } else { Context::Bare };
+        (numbered <= 2 && (is_heading(last.text) || set_apart)).then_some((
+            titles,
+            body.offset,
+            body.number,
+            context,
+        ))?
+    };
+    let note = |title: &Line| {
+        remark(title.number, format_args!("skipped {} as a heading", quoted(title.text)))
+    };
+    let notes = skipped.iter().filter(|title| !introduces_input(title.text)).map(note).collect();
+    Some(Start { offset, line, context, notes, ..Start::default() })
+}
+
+/// Whether this is a judge's caption or a code fence, below which a length header may follow.
+fn introduces_input(title: &str) -> bool {
+    let title = title.trim().to_lowercase();
+    title.ends_with(':') || title.starts_with("```") || title.contains("input") || title == "copy"
+}

@@ -1,0 +1,404 @@
+//! Reads numbers that lie in a row or a list, a chunk of text at a time.
+
+use super::code;
+use super::commas::{Commas, Setting, ambiguity};
+use super::header::{self, Context, Shape};
+use super::layout::Start;
+use super::marks::{Custom, Marks};
+use super::number::{self, Currency, Flaw, Number};
+use super::plain::Piece;
+use super::text::{HARD_SPACE, is_blank, quoted, refusal, remark, starts_comment};
+use super::values::Values;
+use super::{Fold, Format, Reading};
+use crate::{Budget, Error, Result};
+
+/// The most text that may follow a position.
+const LONGEST_TAIL: usize = 1 << 20;
+
+enum Mode {
+    Numbers,
+    LineComment,
+    /// With the line on which it opened.
+    BlockComment(u64),
+    /// The position has ended, on this line, and this text follows it.
+    Tail(u64, String),
+}
+
+/// What has passed since the last number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gap {
+    /// There is no last number in this list or on this line.
+    Start,
+    Blank,
+    Separator,
+    EmptyCell,
+}
+
+pub(super) struct Row<'a, F> {
+    format: &'a Format,
+    values: Values<'a, F>,
+    /// The bracket that ends the list, and the line on which it opened.
+    list: Option<(char, u64)>,
+    in_code: bool,
+    headed: bool,
+    mode: Mode,
+    gap: Gap,
+    line: u64,
+    /// The line of the last number, or zero.
+    last_line: u64,
+    last_was_money: bool,
+    warned_of_tabs: bool,
+    shape: Shape,
+    commas: Commas,
+    marks: Marks,
+    notes: Vec<String>,
+}
+
+impl<'a, F: Fold> Row<'a, F> {
+    pub(super) fn new(start: Start, format: &'a Format, budget: &'a Budget) -> Result<Self> {
+        let mut values = Values::new(budget);
+        if let Some((count, line)) = start.count {
+            values.push(count, line)?;
+        }
+        Ok(Self {
+            format,
+            values,
+            list: start.closer.map(|closer| (closer, start.line)),
+            in_code: start.in_code,
+            headed: start.offset > 0,
+            mode: Mode::Numbers,
+            gap: Gap::Start,
+            line: start.line,
+            last_line: 0,
+            last_was_money: false,
+            warned_of_tabs: false,
+            shape: Shape { context: start.context, ..Shape::default() },
+            commas: Commas::default(),
+            marks: Marks::default(),
+            notes: start.notes,
+        })
+    }
+
+    /// Reads tidied text that stops between two numbers.
+    pub(super) fn feed(&mut self, text: &str) -> Result<()> {
+        let mut at = 0;
+        // Where the cluster that was last judged ends.
+        let mut judged = 0;
+        while let Some(c) = text[at..].chars().next() {
+            let rest = &text[at..];
+            at += match (&mut self.mode, c) {
+                (Mode::Tail(_, tail), _) => {
+                    tail.push_str(rest);
+                    return if tail.len() > LONGEST_TAIL {
+                        self.refuse_long_tail()
+                    } else {
+                        Ok(())
+                    };
+                }
+                (_, '\n' | '\r') => self.end_line(rest),
+                (Mode::BlockComment(_), '*') if rest.starts_with("*/") => {
+                    self.enter(Mode::Numbers, 2)
+                }
+                (Mode::LineComment | Mode::BlockComment(_), _) => c.len_utf8(),
+                (_, '0'..='9') => self.word(text, at, &mut judged)?,
+                (_, ',' | ';') => self.separator(c),
+                (_, '\t') => self.tab(rest),
+                _ if is_blank(c) => c.len_utf8(),
+                _ if starts_comment(rest) || rest.starts_with("//") => {
+                    self.enter(Mode::LineComment, 1)
+                }
+                _ if rest.starts_with("/*") => self.enter(Mode::BlockComment(self.line), 2),
+                (_, '"' | '\'') => self.quoted_cell(rest, c)?,
+                (_, '[' | ']' | '(' | ')' | '{' | '}') => self.bracket(rest, c)?,
+                _ => self.word(text, at, &mut judged)?,
+            };
+        }
+        Ok(())
+    }
+
+    /// Whether the fast lane's reading of the next numbers is the one that [`Self::feed`] would give.
+    pub(super) fn agrees_with(&self, piece: &Piece<F>) -> bool {
+        matches!(self.mode, Mode::Numbers)
+            && self.gap != Gap::EmptyCell
+            && (self.commas.separate || !piece.has.cluster)
+            && !(self.last_was_money && self.gap == Gap::Separator)
+            && self.values.has_room_for(piece)
+    }
+
+    pub(super) fn append(&mut self, piece: Piece<F>) -> Result<()> {
+        self.place_number()?;
+        if self.shape.on_first_line == self.values.count() + 1 {
+            self.shape.on_first_line += u64::from(piece.has.shared_line) * (piece.count - 1);
+        }
+        self.shape.several_later |= piece.has.shared_line;
+        self.commas.seen_separating |= piece.has.comma;
+        self.commas.seen_semicolon |= piece.has.semicolon;
+        self.line += piece.line_ends;
+        (self.last_line, self.last_was_money) = (self.line, false);
+        self.values.append(piece)
+    }
+
+    pub(super) fn finish(mut self) -> Result<Reading<F>> {
+        match (&self.mode, self.list) {
+            (Mode::Tail(line, tail), _) => self.notes.extend(code::check_tail(tail, *line)?),
+            (Mode::BlockComment(line), _) => {
+                return Err(refusal(*line, "this comment never ends; add `*/`"));
+            }
+            (_, Some((closer, line))) => {
+                let cure = format!("add `{closer}`, or check that the input is complete");
+                return Err(refusal(line, format_args!("this list is never closed; {cure}")));
+            }
+            _ => {}
+        }
+        if self.values.count() == 0 && self.list.is_none() {
+            return Err(Error::input(super::NO_NUMBERS));
+        }
+        let header =
+            header::is_present(&self.values, self.shape, self.format.counted, &mut self.notes);
+        let lone_cluster_is_list = !self.format.heaps || self.list.is_some();
+        let counted = matches!(header, Ok(true));
+        self.notes.extend(self.commas.settle(
+            self.values.count(),
+            lone_cluster_is_list,
+            counted,
+        )?);
+        self.notes.extend(self.marks.warning());
+        self.values.finish(!header?, self.notes)
+    }
+
+    // Each of the following reads one thing, and returns its length.
+
+    fn enter(&mut self, mode: Mode, length: usize) -> usize {
+        self.mode = mode;
+        length
+    }
+
+    fn end_line(&mut self, rest: &str) -> usize {
+        self.line += 1;
+        if matches!(self.mode, Mode::LineComment) {
+            self.mode = Mode::Numbers;
+        }
+        if self.list.is_none() {
+            self.gap = Gap::Start;
+        }
+        1 + usize::from(rest.starts_with("\r\n"))
+    }
+
+    fn separator(&mut self, c: char) -> usize {
+        self.commas.seen_semicolon |= c == ';';
+        self.commas.seen_separating |= c == ',';
+        self.gap = if self.gap == Gap::Blank { Gap::Separator } else { Gap::EmptyCell };
+        1
+    }
+
+    fn tab(&mut self, rest: &str) -> usize {
+        let after = rest.trim_start_matches('\t');
+        let tabs = rest.len() - after.len();
+        let amid = self.gap == Gap::Blank && self.list.is_none() && number::looks_numeric(after);
+        if tabs > 1 && amid && !std::mem::replace(&mut self.warned_of_tabs, true) {
+            let message =
+                "took several tabs as one separator; if a cell is empty there, fill it in";
+            self.notes.push(remark(self.line, message));
+        }
+        tabs
+    }
+
+    fn bracket(&mut self, rest: &str, c: char) -> Result<usize> {
+        let message = match self.list {
+            Some((closer, _)) if closer == c => {
+                return Ok(self.enter(Mode::Tail(self.line, String::new()), 1));
+            }
+            Some((closer, _)) if ")]}".contains(c) => {
+                format!("`{c}` cannot close this list; write `{closer}`")
+            }
+            Some(_) => format!("`{c}` opens a list inside the list; give one flat list of numbers"),
+            None => {
+                let text = quoted(rest.lines().next().unwrap_or(rest));
+                format!(
+                    "{text} has a bracket amid the numbers; put brackets around them all, or remove it"
+                )
+            }
+        };
+        Err(refusal(self.line, message))
+    }
+
+    fn quoted_cell(&mut self, rest: &str, quote: char) -> Result<usize> {
+        let inner = &rest[1..];
+        let Some(end) =
+            inner.find([quote, '\n', '\r']).filter(|&end| inner[end..].starts_with(quote))
+        else {
+            return Err(refusal(
+                self.line,
+                format_args!("a {quote} is never closed; close it, or remove it"),
+            ));
+        };
+        let (cell, after) = (inner[..end].trim(), &inner[end + 1..]);
+        if after.starts_with(|c| !ends_word(c) || c == quote) {
+            return Err(Flaw::NotANumber.refusal(&rest[..end + 2 + word_length(after)], self.line));
+        }
+        if cell.is_empty() {
+            self.gap = Gap::EmptyCell;
+        } else if cell.contains(' ')
+            && !cell.contains(number::is_currency)
+            && number::is_number(cell)
+        {
+            return Err(ambiguity(cell, self.line));
+        } else {
+            let by_semicolons = self.commas.seen_semicolon || after.starts_with(';');
+            let custom = if by_semicolons { Custom::Commas } else { Custom::Points };
+            let number = self.marks.read(cell, custom, self.line)?;
+            self.push(number)?;
+        }
+        Ok(end + 2)
+    }
+
+    fn word(&mut self, text: &str, at: usize, judged: &mut usize) -> Result<usize> {
+        let (before, rest) = text.split_at(at);
+        let (word, after) = rest.split_at(word_length(rest));
+        if let Some(joint @ (',' | HARD_SPACE)) = after.chars().next()
+            && at >= *judged
+            && self.commas.is_unsettled(joint)
+            && let (cluster, after) = rest.split_at(cluster_length(rest))
+            && cluster.len() > word.len()
+        {
+            *judged = at + cluster.len();
+            let setting = Setting { after, in_list: self.list.is_some(), line: self.line };
+            if let Some(custom) = self.commas.judge(cluster, setting)? {
+                let number = self.marks.read(cluster, custom, self.line)?;
+                return self.push(number).map(|()| cluster.len());
+            }
+        }
+        if !word.starts_with(|c: char| c.is_ascii_digit()) {
+            if let Some(sign) = number::lone_currency(word) {
+                let follows = self.gap == Gap::Blank;
+                return self
+                    .values
+                    .set_currency(Currency { sign, follows }, self.line)
+                    .map(|()| word.len());
+            }
+            let announced = rest.lines().next().is_some_and(|line| line.contains(':'))
+                || (self.headed && self.gap == Gap::Start);
+            if self.list.is_none()
+                && self.values.count() > 0
+                && code::ends_example(rest)
+                && announced
+            {
+                return Ok(self.enter(Mode::Tail(self.line, String::new()), 0));
+            }
+        }
+        let number = self.number(word)?;
+        self.check_neighbours(before, word, after, number)?;
+        self.push(number).map(|()| word.len())
+    }
+
+    fn number(&mut self, word: &str) -> Result<Number> {
+        let custom = if self.commas.seen_semicolon { Custom::Commas } else { Custom::Unknown };
+        self.marks.read(word, custom, self.line).or_else(|error| {
+            match self.list.map(|_| number::parse_literal(word)) {
+                Some(Ok(number)) => Ok(number),
+                Some(Err(flaw)) if flaw != Flaw::NotANumber => Err(flaw.refusal(word, self.line)),
+                _ => Err(error),
+            }
+        })
+    }
+
+    /// Looks for signs that a number is only part of one, or is no value at all.
+    fn check_neighbours(
+        &mut self,
+        before: &str,
+        word: &str,
+        after: &str,
+        number: Number,
+    ) -> Result<()> {
+        if let [b'0', b'0'..=b'9', ..] = word.strip_prefix('-').unwrap_or(word).as_bytes() {
+            self.commas.leading_zero(before, word, self.line);
+            if self.in_code && number.units.unsigned_abs() > 7 {
+                let cause = "is octal in some languages and decimal in others";
+                return Err(refusal(
+                    self.line,
+                    format_args!(
+                        "{} {cause}; write it in decimal, with no leading zero",
+                        quoted(word)
+                    ),
+                ));
+            }
+        }
+        if number.currency.is_some() != self.last_was_money
+            && self.gap == Gap::Separator
+            && let Some(previous) = before.strip_suffix(',')
+            && previous.ends_with(|c: char| c.is_ascii_digit())
+            && word.starts_with(|c: char| c.is_ascii_digit())
+        {
+            let start = previous.trim_end_matches(|c| !ends_word(c)).len();
+            return Err(ambiguity(&format!("{}{word}", &before[start..]), self.line));
+        }
+        if word.ends_with('.')
+            && self.list.is_none()
+            && number::looks_numeric(after.trim_start_matches([' ', '\t']))
+        {
+            let cause = "looks like the number of an item, not a value";
+            return Err(refusal(
+                self.line,
+                format_args!("{} {cause}; remove the numbering, or the point", quoted(word)),
+            ));
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, number: Number) -> Result<()> {
+        self.place_number()?;
+        self.last_was_money = number.currency.is_some();
+        self.values.push(number, self.line)
+    }
+
+    /// Notes where the next number lies.
+    fn place_number(&mut self) -> Result<()> {
+        if self.gap == Gap::EmptyCell {
+            return Err(refusal(
+                self.line,
+                "a cell is empty; put a number in it, or remove the extra separator",
+            ));
+        }
+        let shares_line = self.last_line == self.line;
+        if self.shape.on_first_line == self.values.count() && (shares_line || self.last_line == 0) {
+            self.shape.on_first_line += 1;
+        } else {
+            self.shape.several_later |= shares_line;
+        }
+        (self.gap, self.last_line) = (Gap::Blank, self.line);
+        Ok(())
+    }
+
+    fn refuse_long_tail(&self) -> Result<()> {
+        let Mode::Tail(line, tail) = &self.mode else { return Ok(()) };
+        code::check_tail(tail, *line)?;
+        Err(refusal(*line, "more than 1 MiB of text follows the position; remove it"))
+    }
+}
+
+fn ends_word(c: char) -> bool {
+    matches!(c, ',' | ';' | '[' | ']' | '(' | ')' | '{' | '}' | '"' | '#') || is_blank(c)
+}
+
+/// The length of the word that `text` starts with: at least its first character.
+fn word_length(text: &str) -> usize {
+    let ends = |&(at, c): &(usize, char)| {
+        !c.is_ascii_digit()
+            && at > 0
+            && (ends_word(c) || (c == '/' && text[at + 1..].starts_with(['/', '*'])))
+    };
+    text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
+}
+
+/// The length of the words at the start of `text` that single commas or no-break spaces join.
+fn cluster_length(text: &str) -> usize {
+    let mut end = word_length(text);
+    while let Some(next) = text[end..].strip_prefix([',', HARD_SPACE])
+        && next.starts_with(|c| {
+            !ends_word(c) && !(number::is_currency(c) && text[end..].starts_with(HARD_SPACE))
+        })
+    {
+        end = text.len() - next.len() + word_length(next);
+    }
+    end
+}

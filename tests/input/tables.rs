@@ -1,0 +1,119 @@
+//! Tables, as spreadsheets save them.
+
+use super::*;
+
+#[test]
+fn the_one_numeric_column() {
+    check_all(
+        Clean(ROW),
+        &[
+            "Coin,Value\npenny,1\nnickel,5\n\"crown, gold\",233\nmark,7\n",
+            "My coins 2026\n\nCoin;Value\na;1\nb;5\nc;233\nd;7\n",
+            "My coins,,\n,,\nCoin,Value,Note\na,1,\nb,5,\"two\n\nlines, \"\"quoted\"\"\"\nc,233\nd,7,x\n,,\n",
+            "sep=;\nCoin;Value\na,b;1\nb;5\nc;233\nd;7",
+            "coin,value\ra,1\r,\rb,5\r# a comment, 9\rc,233 # big\rd,7\r\x1a",
+            "Value\tCoin\n 1 \tdisc of 5\"\n5\tb\n233\tc\n7\td",
+            "\"Coin\",\"Value\"\r\n\"a\",\"1\"\r\n\"b\",\"5\"\r\n\"c\",\"233\"\r\n\"d\",\"7\"\r\n",
+            "date,value\n2026-01-01,1\n2026-01-02,5\n2026-01-03,233\n2026-01-04,7",
+            "coin, value\n#1, 1\n#2, 5\npenny (1943), 233\nMax, 7",
+            "value,\n1,a\n5,b\n233,c\n7,d",
+            ",value\n,1\n,5\n,233\n,7",
+            "coin;value;\na;1;\nb;5;\nc;233;\nd;7;",
+            "| Coin | Value |\n|---|--:|\n| a | 1 |\n| b | 5 |\n| c | 233 |\n| d | 7 |",
+            "Coin  Value\na     1\nb     5\nc     233\nd     7",
+            "coin,value\na,'1\nb,=\"5\"\nc,2.33E+02\nd,7.00",
+        ],
+    );
+    check([
+        ("a,1\nb,5\nc,233\nd,7", Noted(ROW, "no header")),
+        (",value\n0,1\n1,5\n2,233\n3,7", Noted(ROW, "index")),
+        ("Coins, by Bob\ncoin,value\na,1\nb,5\nc,233\nd,7", Noted(ROW, "title")),
+        ("Author,Bob\nYear:,2026\n\ncoin,value\na,1\nb,5\nc,233\nd,7", Noted(ROW, "title")),
+        ("Year,2026\n\ncoin,value\na,1\nb,5\nc,233\nd,7", Noted(ROW, "title")),
+        ("coin,value\n1p,1\n5p,5\n£2 coin,233\n7p,7", Noted(ROW, "read column `value`")),
+    ]);
+}
+
+#[test]
+fn numbers_in_cells() {
+    check([
+        ("a;b\nx;1,5\ny;2", Clean("1.5 2.0")),
+        ("a;b\nx;1.500\ny;1.234,50 €", Clean("1500.00 € 1234.50 €")),
+        ("a;b\nx;1 500\ny;2\u{a0}250", Clean("1500 2250")),
+        ("a,b\nx,\"1,500\"\ny,\"2,250.5\"", Clean("1500.0 2250.5")),
+        ("a,b\nx,\"1,500\"\ny,\"2,25\"", Clean("1.50 2.25")),
+        ("a,b\nx,\"1,500\"\ny,7", Noted("1500 7", "grouping thousands")),
+        ("a,b\nx, $5.00 \ny,($1.50)\nz, $(2.00)", Clean("$5.00 -$1.50 -$2.00")),
+        ("a\tb\nx\t1,500\ny\t7", Refused(&["line 2", "comma"])),
+        ("a;b\nx;1,5\ny;2.5", Refused(&["line 3", "point"])),
+        ("a,b\nx,1\ny,(5)", Refused(&["line 3", "(5)"])),
+    ]);
+}
+
+#[test]
+fn no_row_is_lost() {
+    check([
+        ("coin,value\na,1\nb,\nc,233\n", Refused(&["line 3", "empty"])),
+        ("coin,value\na,\nb,5", Refused(&["line 2", "empty"])),
+        ("coin,value\na,1\nb\nc,5", Refused(&["line 3", "empty"])),
+        ("a,\nb,5\nc,7", Refused(&["line 1", "empty"])),
+        ("coin,value\na,n/a\nb,5", Refused(&["line 2", "n/a"])),
+        ("coin,value\na,oops\nb,5", Refused(&["line 2", "oops"])),
+        ("a,n/a\nb,5\nc,7", Refused(&["line 1", "n/a"])),
+        ("a,1\nb,oops\nc,7", Refused(&["line 2", "oops"])),
+        ("coin,value\na,1\n\ncoin,value\nb,5", Refused(&["line 4", "value"])),
+        ("coin,value\n\"a\nb\",1\n\nc,#REF!", Refused(&["line 5", "#REF!"])),
+        ("coin,value\na,1\nb,1,500\nc,7", Refused(&["line 3", "3 cells"])),
+        ("value,coin\n1,a\n5,\"b\n7,c", Refused(&["line 3", "never closed"])),
+        ("Year,Value\n1990,5%\n1995,6%", Refused(&["index", "`Value`"])),
+        ("id,value\n1,\n2,", Refused(&["index"])),
+    ]);
+}
+
+#[test]
+fn totals() {
+    check([
+        ("coin,value\na,1\nb,5.5\nTotal,6.5", Noted("1.0 5.5", "skipped the row `Total`")),
+        ("coin,value\na,1\nb,5\nc,2\n,8", Noted("1 5 2 8", "sum of those above")),
+        ("coin,value\na,1\nb,5\nTOTAL:,7", Refused(&["line 4", "TOTAL"])),
+        ("coin,value\na,1\nb,5\nAverage,3", Refused(&["line 4", "Average"])),
+    ]);
+}
+
+#[test]
+fn several_numeric_columns_need_a_choice() {
+    let table = "Year,Value\n1990,1\n1991,5\n1992,233\n1993,7\n";
+    check([
+        (table, Refused(&["--column", "`Year` and `Value`"])),
+        ("Year Value\n1990 1\n1995 5", Refused(&["--column"])),
+        ("#,Value\n1,9\n2,5", Refused(&["--column"])),
+        ("a,1,2\nb,3,4", Refused(&["2 and 3", "--column"])),
+    ]);
+    let column = |name: &str| format(|format| format.column = Some(name.into()));
+    check_with(
+        &column("VALUE"),
+        [
+            (table, Clean(ROW)),
+            ("Value\n1\n5\n233\n7", Noted(ROW, "heading")),
+            ("Report,2026\nYear;Value\n1990;1\n1991;5", Clean("1 5")),
+            ("value,value\n1,2", Refused(&["several", "1 or 2"])),
+            ("1 5 2", Refused(&["no column `VALUE`"])),
+        ],
+    );
+    check_with(
+        &column("2"),
+        [(table, Clean(ROW)), ("1,1\n2,5\n3,233\n4,7", Clean(ROW)), ("0 1\n1 5", Clean("1 5"))],
+    );
+    check_with(&column("2026"), [("coin,2025,2026\na,9,1\nb,9,5", Clean("1 5"))]);
+    check_with(&column("valeu"), [(table, Refused(&["did you mean `Value`"]))]);
+}
+
+#[test]
+fn a_long_table_keeps_its_lines() {
+    let rows = "\"a,\nb\",2\r\n".repeat(50_000);
+    assert_eq!(
+        reading(format!("coin,value\n{rows}"), &Format::default()).unwrap().values,
+        [2; 50_000]
+    );
+    check([(&*format!("coin,value\n{rows}c,\n{rows}"), Refused(&["line 100002", "empty"]))]);
+}
