@@ -3,6 +3,7 @@
 //! Each result serialises to the command line's JSON, and displays as its text.
 
 mod answer;
+pub(crate) mod explain;
 mod line;
 mod play;
 mod positions;
@@ -10,6 +11,7 @@ mod review;
 
 pub use answer::Answer;
 pub(crate) use answer::{Opening, Wanted};
+pub use explain::Explanation;
 pub use line::Line;
 pub(crate) use play::{Match, Robot};
 pub use positions::{PositionRow, PositionTable};

@@ -5,6 +5,7 @@
 
 use super::Options;
 use crate::Result;
+use crate::analysis::explain::{Detail, Explanation, Findings};
 use crate::analysis::{Answer, PositionRow, PositionTable, Review, Subject, Wanted};
 use crate::budget::Lease;
 use crate::show::Show;
@@ -58,6 +59,23 @@ pub trait Problem: Open {
         self.answer(options, if options.line { Wanted::Line } else { Wanted::BestMoves })
     }
 
+    /// Why? The subproblem, the recurrence, the table, and top-down beside bottom-up. A large
+    /// position gets a summary.
+    fn explain(&self, options: &Options) -> Result<Explanation> {
+        let subject = self.subject(options)?;
+        let findings = self.unsolved(options, Watching(subject, options, Detail::Summary))?;
+        self.solved(options, Explaining(subject, &findings))
+    }
+
+    /// The explanation as a web page that works offline, with a table to step through and a board
+    /// to play on. A game of more than 6,000 positions or 30,000 moves is refused as a limit.
+    fn page(&self, options: &Options) -> Result<String> {
+        let subject = self.subject(options)?;
+        let findings = self.unsolved(options, Watching(subject, options, Detail::Page))?;
+        let explanation = self.solved(options, Explaining(subject, &findings))?;
+        crate::report::page(&explanation, findings.whole_graph()?, &subject)
+    }
+
     /// Where did this line of play go wrong? Commas, semicolons or line ends may separate moves
     /// within one text.
     fn review(&self, moves: &[impl AsRef<str>], options: &Options) -> Result<Review> {
@@ -90,6 +108,27 @@ impl Task for Answering<'_> {
 
     fn run<G: Show>(self, solution: &dyn Solution<G>) -> Result<Answer> {
         Answer::of(solution, &self.0, self.1)
+    }
+}
+
+struct Watching<'a>(Subject<'a>, &'a Options, Detail);
+
+impl Study for Watching<'_> {
+    type Output = Findings;
+
+    fn run<G: Show>(self, game: &G, parts: &[G::Position], goal: Goal) -> Result<Findings> {
+        let Self(subject, options, detail) = self;
+        Findings::of(game, parts, goal, (detail, subject.unit), &options.budget)
+    }
+}
+
+struct Explaining<'a>(Subject<'a>, &'a Findings);
+
+impl Task for Explaining<'_> {
+    type Output = Explanation;
+
+    fn run<G: Show>(self, solution: &dyn Solution<G>) -> Result<Explanation> {
+        Explanation::of(solution, &self.0, self.1)
     }
 }
 

@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod console;
+mod explain;
 mod limits;
 mod output;
 mod pattern;
@@ -41,6 +42,7 @@ enum Verb {
     Solve(solve::Solve),
     Table(table::Table),
     Pattern(pattern::Pattern),
+    Explain(explain::Explain),
     Review(review::Review),
     Play(play::Play),
     /// Print a script that completes these commands in your shell
@@ -95,6 +97,7 @@ impl Verb {
             Self::Solve(verb) => return verb.run(),
             Self::Table(verb) => verb.run()?,
             Self::Pattern(verb) => verb.run()?,
+            Self::Explain(verb) => verb.run()?,
             Self::Review(verb) => verb.run()?,
             Self::Play(verb) => verb.run()?,
             Self::Completions { shell } => {

@@ -2,6 +2,8 @@
 
 mod answer;
 mod drawing;
+mod explain;
+mod page;
 mod pattern;
 mod plot;
 mod positions;
@@ -11,6 +13,9 @@ mod sequence;
 use std::fmt;
 
 pub(crate) use drawing::draw;
+#[cfg(feature = "cli")]
+pub(crate) use explain::Styled;
+pub(crate) use page::page;
 pub(crate) use plot::Plot;
 pub(crate) use positions::{PositionWriter, TableFormat};
 pub(crate) use sequence::SequenceWriter;

@@ -17,7 +17,7 @@ mod valuation;
 mod values;
 
 pub(crate) use nim_sum::{NimSum, NimValues};
-pub(crate) use reachable::Reachable;
+pub(crate) use reachable::{Reachable, changed_moves};
 pub(crate) use solution::first_move_worth;
 pub use solution::{BestMoves, Solution};
 pub use solved::Solved;

@@ -114,6 +114,11 @@ impl<'a, G: Game<Position: Ord>, N: NimValues<G>> Solution<Sum<'a, G>> for NimSu
         self.parts.nim_sum(parts).map(Value::Nim)
     }
 
+    fn part(&self, parts: &Vec<G::Position>, index: usize) -> Result<Option<(String, u64)>> {
+        let Some(part) = parts.get(index) else { return Ok(None) };
+        Ok(Some((self.sum.part_game().part_text(part), self.parts.nim_value(part)?)))
+    }
+
     fn best_moves(&self, parts: &Vec<G::Position>) -> Result<BestMoves<Sum<'a, G>>> {
         let mut best = BestMoves::default();
         let list = |part: &G::Position, choice: MoveOf<G>| {

@@ -91,6 +91,6 @@ impl<'g, G: Game> Reachable<'g, G> {
 }
 
 /// Only a game written in code can break its promise in this way.
-pub(super) fn changed_moves() -> Error {
+pub(crate) fn changed_moves() -> Error {
     Error::rules("the game listed other moves when it was asked about a position again")
 }

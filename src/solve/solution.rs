@@ -24,6 +24,11 @@ pub trait Solution<G: Game> {
     /// What the position is worth to the player to move.
     fn value(&self, position: &G::Position) -> Result<Value>;
 
+    /// If the position is a sum solved by nim-values, the text and nim-value of one of its parts.
+    fn part(&self, _position: &G::Position, _index: usize) -> Result<Option<(String, u64)>> {
+        Ok(None)
+    }
+
     /// What a move is worth to the player who makes it: a margin or an outcome.
     fn value_of_move(&self, choice: &MoveOf<G>) -> Result<Value> {
         let mut after = self.value(&choice.to)?;

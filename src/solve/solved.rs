@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::valuation::Distance;
 use super::values::{Measure, Values};
-use super::{Goal, NimValues, Observer, Order, Solution, first_move_worth};
+use super::{Goal, NimValues, Observer, Order, Solution, Step, first_move_worth};
 use crate::game::find_move;
 use crate::{Budget, Error, Game, Kind, MoveOf, Outcome, Result, Value};
 
@@ -59,6 +59,15 @@ impl<'g, G: Game> Solved<'g, G> {
     /// cheaper than asking for each in turn. They need not be reachable from the start.
     pub(crate) fn solve_all(&self, positions: &[G::Position]) -> Result<()> {
         self.values.borrow_mut().fill(positions, None)
+    }
+
+    /// The same, showing each step.
+    pub(crate) fn watch_all(
+        &self,
+        positions: &[G::Position],
+        observer: &mut dyn FnMut(Step<'_, G::Position>) -> Result<()>,
+    ) -> Result<()> {
+        self.values.borrow_mut().fill(positions, Some(observer))
     }
 
     /// Whether a position was seen to repeat, so that retrograde analysis ran.

@@ -1,0 +1,154 @@
+//! A small game, whole: every position with its value and its moves, free of the game's types.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ration::{Rationed, spent};
+use super::runs::Filling;
+use super::working::value_text;
+use super::{Call, Detail, Working, lesson};
+use crate::budget::Lease;
+use crate::game::each_move;
+use crate::show::{Figure, Show};
+use crate::solve::{Solution, changed_moves};
+use crate::{Result, Unit, Value};
+
+pub(crate) struct Graph {
+    /// In the order that bottom-up solved them. A position's number is its place here.
+    pub(crate) nodes: Vec<Node>,
+    /// The start, or each heap of a sum.
+    pub(crate) roots: Vec<usize>,
+    /// What top-down did.
+    pub(crate) steps: Vec<(Call, usize)>,
+    /// What the rows and columns count, if every position has a cell of its own.
+    pub(crate) axes: Option<[String; 2]>,
+    _held: Lease,
+}
+
+pub(crate) struct Node {
+    pub(crate) position: String,
+    /// How a move names it, as one of several.
+    pub(crate) part: String,
+    pub(crate) cell: Option<(i64, i64)>,
+    pub(crate) value: Value,
+    pub(crate) value_text: String,
+    /// It has a line for each of the edges.
+    pub(crate) working: Working,
+    pub(crate) edges: Vec<Edge>,
+    /// Which edge a perfect player takes.
+    pub(crate) perfect: Option<usize>,
+    /// Only for a page.
+    pub(crate) figures: Vec<Figure>,
+}
+
+pub(crate) struct Edge {
+    pub(crate) parts: Vec<usize>,
+    pub(crate) score: i64,
+    pub(crate) again: bool,
+}
+
+impl Graph {
+    /// Enough for noughts and crosses, or for 108 coins.
+    pub(super) const MOST_POSITIONS: usize = 6_000;
+    /// A move counts once for each part that it leaves, and so does each heap of the start.
+    pub(super) const MOST_MOVES: usize = 30_000;
+    pub(super) const MOST_BYTES: u64 = 24 << 20;
+    /// Top-down asks once for each move, and solves each position once.
+    pub(super) const MOST_STEPS: usize = Self::MOST_MOVES + Self::MOST_POSITIONS;
+
+    /// A limit error, if the game is not small.
+    pub(super) fn of<G: Show>(
+        game: &G,
+        parts: &[G::Position],
+        Filling { solved, order, .. }: &Filling<'_, Rationed<'_, G>>,
+        steps: &[(Call, G::Position)],
+        (detail, unit): (Detail, Unit),
+    ) -> Result<Self> {
+        if order.len() > Self::MOST_POSITIONS {
+            return Err(spent());
+        }
+        let mut moves_left = Self::MOST_MOVES.checked_sub(parts.len()).ok_or_else(spent)?;
+        let numbers: FxHashMap<&G::Position, usize> = order.iter().zip(0..).collect();
+        let number = |position: &_| numbers.get(position).copied().ok_or_else(changed_moves);
+
+        let sample = order.first().map(|position| solved.value(position)).transpose()?;
+        let lesson = lesson::or_general(game.lesson(), sample.unwrap_or(Value::Nim(0)));
+        let cells: FxHashSet<_> = order.iter().filter_map(|position| game.cell(position)).collect();
+        let has_cells = cells.len() == order.len() && !lesson.axes[1].is_empty();
+        let cell = |position: &_| game.cell(position).filter(|_| has_cells);
+        let name = |position: &G::Position| match cell(position) {
+            Some((_, column)) if lesson.axes[0].is_empty() => {
+                lesson::name(&lesson, &column.to_string())
+            }
+            Some((row, column)) => lesson::name(&lesson, &format!("{row}, {column}")),
+            None => lesson::name(&lesson, &game.position_text(position)),
+        };
+
+        let (mut nodes, mut bytes, mut held) = (Vec::new(), 0, Lease::empty(solved.budget()));
+        // From the top, so that the search for the first perfect move serves those below.
+        for position in order.iter().rev() {
+            solved.budget().check()?;
+            let mut edges = Vec::new();
+            each_move(game, position, |choice| {
+                let parts = choice.parts().map(number).collect::<Result<Vec<_>>>()?;
+                moves_left = moves_left.checked_sub(parts.len()).ok_or_else(spent)?;
+                edges.push(Edge { parts, score: choice.score, again: choice.again });
+                Ok(())
+            })?;
+            let working = Working::of(solved, position, unit, &name, edges.len())?;
+            let perfect = solved.perfect_move(position)?.and_then(|choice| {
+                let text = game.move_text(position, &choice.label);
+                working.moves.iter().position(|worked| worked.text == text)
+            });
+            let value = solved.value(position)?;
+            let node = Node {
+                position: game.position_text(position),
+                part: game.part_text(position),
+                cell: cell(position),
+                value,
+                value_text: value_text(value, unit),
+                working,
+                edges,
+                perfect,
+                figures: if detail == Detail::Page { game.drawing(position) } else { Vec::new() },
+            };
+            bytes += node.bytes();
+            if bytes > Self::MOST_BYTES {
+                return Err(spent());
+            }
+            held.resize(bytes)?;
+            nodes.push(node);
+        }
+        nodes.reverse();
+        let steps = steps.iter().map(|(call, position)| Ok((*call, number(position)?)));
+        Ok(Self {
+            nodes,
+            roots: parts.iter().map(number).collect::<Result<_>>()?,
+            steps: steps.collect::<Result<_>>()?,
+            axes: has_cells.then(|| lesson.axes.clone()),
+            _held: held,
+        })
+    }
+
+    pub(super) fn distinct_roots(&self) -> impl Iterator<Item = &Node> {
+        let mut seen = FxHashSet::default();
+        self.roots.iter().filter(move |&&root| seen.insert(root)).map(|&root| &self.nodes[root])
+    }
+}
+
+impl Node {
+    /// Roughly what it costs to keep.
+    fn bytes(&self) -> u64 {
+        const A_MOVE: usize = 200;
+        let moves = self.working.moves.iter();
+        let moves =
+            moves.map(|one| A_MOVE + one.text.len() + one.term.len() + one.arithmetic.len());
+        let figures = self.figures.iter().map(|figure| match figure {
+            Figure::Row(coins) | Figure::Ring(coins) => size_of_val(coins.as_slice()),
+            Figure::List(name, numbers) => name.len() + size_of_val(numbers.as_slice()),
+            Figure::Number(name, _) => name.len() + size_of::<Figure>(),
+            Figure::Heap(_) => size_of::<Figure>(),
+        });
+        let texts = self.position.len() + self.part.len() + self.working.conclusion.len();
+        (size_of::<Self>() + texts + moves.chain(figures).sum::<usize>()) as u64
+    }
+}

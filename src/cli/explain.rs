@@ -1,0 +1,61 @@
+//! `turnwise explain`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use clap::Args;
+
+use super::arguments::GameArguments;
+use super::limits::Solving;
+use super::output;
+use crate::Result;
+use crate::analysis::Explanation;
+use crate::catalog::Problem;
+use crate::report::Styled;
+
+/// Why? The subproblem, the recurrence, the table, and top-down beside bottom-up
+#[derive(Args)]
+#[command(after_help = "Examples:\n  turnwise explain coins 1 5 233 7\n  \
+                        turnwise explain divisor 12 --html divisor.html")]
+pub(super) struct Explain {
+    /// Write a page to step through and play on, for up to 6,000 positions and 30,000 moves
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameArguments,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+impl Explain {
+    pub(super) fn run(self) -> Result<()> {
+        let options = self.solving.options();
+        let given = self.game.request()?.read(&options.budget)?;
+        let position = given.position();
+        if let Some(path) = &self.html {
+            output::save(path, position.page(&options)?.as_bytes())?;
+            if !self.json {
+                let answer = position.solve(&options)?;
+                return output::line(format_args!("{answer}\nWrote {}.", path.display()));
+            }
+        }
+        let explanation = position.explain(&options)?;
+        if self.json || AutoStream::choice(&std::io::stdout()) == ColorChoice::Never {
+            return output::result(&explanation, self.json);
+        }
+        write_in_colour(&explanation)
+    }
+}
+
+fn write_in_colour(explanation: &Explanation) -> Result<()> {
+    let paint = |style: Style| move |text: &str| format!("{style}{text}{style:#}");
+    let (heading, marked) = (Style::new().bold(), AnsiColor::Green.on_default().bold());
+    let text = Styled { explanation, heading: &paint(heading), marked: &paint(marked) };
+    super::progress::clear();
+    writeln!(anstream::stdout(), "{text}").map_err(output::unwritable)
+}
