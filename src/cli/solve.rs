@@ -11,7 +11,7 @@ use crate::analysis::{Answer, Wanted};
 use crate::catalog::{Entry, Open, Options, Position, Problem};
 use crate::coins::Fusion;
 use crate::input::{self, Reading};
-use crate::{Error, Kind, Result};
+use crate::{Amount, Error, Kind, Result};
 
 /// Who wins, by how much, and with which first moves?
 #[derive(Args)]
@@ -59,13 +59,13 @@ impl Field {
         Err(Error::usage(format!("{} has no scores; use --answer winner", entry.name())))
     }
 
-    pub(super) fn of(self, answer: &Answer) -> String {
-        let amount = match self {
+    /// None, for the winner.
+    pub(super) fn amount(self, answer: &Answer) -> Option<Amount> {
+        match self {
             Self::Margin => answer.margin,
             Self::Score => answer.scores.map(|[first, _]| first),
             Self::Winner => None,
-        };
-        amount.map_or_else(|| answer.winner.to_string(), |amount| amount.plain().to_string())
+        }
     }
 }
 
@@ -94,7 +94,10 @@ impl Layout {
     ) -> io::Result<()> {
         match self {
             Self::Json => output::write_json(out, answer),
-            Self::Only(field) => writeln!(out, "{}", field.of(answer)),
+            Self::Only(field) => match field.amount(answer) {
+                Some(amount) => writeln!(out, "{}", amount.plain()),
+                None => writeln!(out, "{}", answer.winner),
+            },
             Self::OneLine => writeln!(out, "{answer:#} {}", echo()),
             Self::Lines => match echo().as_str() {
                 "" => writeln!(out, "{answer}"),
