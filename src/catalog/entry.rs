@@ -5,7 +5,9 @@ use std::path::Path;
 
 use super::Position;
 use super::boards::Board;
+use super::rule_files::{self, RuleFile};
 use crate::heaps::HeapRule;
+use crate::rules::Rules;
 use crate::{Error, Kind, Result, Unit, words};
 
 /// A game that has no position yet: a built-in one, or a rule file.
@@ -19,6 +21,13 @@ pub struct Entry {
 pub(super) enum Family {
     Board(Board),
     Heaps(HeapRule),
+    Rules(Rules),
+}
+
+impl From<Rules> for Entry {
+    fn from(rules: Rules) -> Self {
+        Self { name: rules.name().into(), family: Family::Rules(rules) }
+    }
 }
 
 impl Entry {
@@ -40,7 +49,7 @@ impl Entry {
         }
         let looks_like_a_path = name.contains(['/', '\\', '.']);
         match open(Path::new(name)) {
-            Ok(_file) => Err(unknown(name)),
+            Ok(file) => rule_files::read(name, file).map(Self::from),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound && !looks_like_a_path => {
                 Err(unknown(name))
             }
@@ -51,6 +60,7 @@ impl Entry {
     fn known(name: &str) -> Result<Option<Self>> {
         let family =
             Board::named(name).map(Family::Board).or(HeapRule::named(name)?.map(Family::Heaps));
+        let family = family.or_else(|| Rules::bundled(name).map(Family::Rules));
         Ok(family.map(|family| Self { name: name.into(), family }))
     }
 
@@ -64,14 +74,18 @@ impl Entry {
         match &self.family {
             Family::Board(_) => Kind::Scored,
             Family::Heaps(_) => Kind::Impartial,
+            Family::Rules(rules) => rules.kind(),
         }
+    }
+
+    /// Its rule file, if it has one.
+    pub fn rules(&self) -> Option<&Rules> {
+        if let Family::Rules(rules) = &self.family { Some(rules) } else { None }
     }
 
     /// Whether it has inputs that are given as `name=value`, as a rule file does.
     pub fn has_named_inputs(&self) -> bool {
-        match &self.family {
-            Family::Board(_) | Family::Heaps(_) => false,
-        }
+        self.rules().is_some()
     }
 
     /// Whether bare numbers are heap sizes, so that `100,200,300` may be meant as one number.
@@ -79,6 +93,7 @@ impl Entry {
         match &self.family {
             Family::Board(_) => false,
             Family::Heaps(_) => true,
+            Family::Rules(rules) => RuleFile::new(rules, &self.unset()).takes_heaps(),
         }
     }
 
@@ -94,8 +109,7 @@ impl Entry {
 }
 
 fn unknown(name: &str) -> Error {
-    let names = Board::ALL.iter().map(|board| board.name()).chain(HeapRule::NAMES);
-    Error::usage(match words::closest(name, names) {
+    Error::usage(match words::closest(name, Entry::names()) {
         Some(meant) => format!("there is no game called `{name}`; did you mean `{meant}`?"),
         None => {
             format!("there is no game or file called `{name}`; `turnwise games` lists the games")

@@ -12,6 +12,7 @@
 //! # Ok::<(), turnwise::Error>(())
 //! ```
 
+mod about;
 mod boards;
 mod custom;
 mod entry;
@@ -19,8 +20,10 @@ mod heaps;
 mod options;
 mod position;
 mod problem;
+mod rule_files;
 mod sequence;
 
+pub use about::About;
 pub use custom::Custom;
 pub use entry::Entry;
 pub use options::{Method, Options};

@@ -4,10 +4,12 @@ use std::fmt;
 
 use super::boards::Board;
 use super::entry::Family;
+use super::rule_files::RuleFile;
 use super::{Entry, Open, Options, Problem, Study, Task, heaps};
 use crate::analysis::{Answer, Subject};
 use crate::coins::Fusion;
 use crate::glimpse::Glimpse;
+use crate::rules::Input;
 use crate::{Error, Player, Result, Unit, words};
 
 /// An [`Entry`] with the numbers that it is played on. Its verbs are those of [`Problem`].
@@ -39,7 +41,13 @@ impl<'a> Position<'a> {
         self.numbers.is_none()
             && match &self.entry.family {
                 Family::Board(_) | Family::Heaps(_) => true,
+                Family::Rules(_) => self.awaited_input().is_some(),
             }
+    }
+
+    /// The input of a rule file that still has no value, if bare numbers would supply it.
+    pub(crate) fn awaited_input(&self) -> Option<&Input> {
+        RuleFile::new(self.entry.rules()?, self).awaited()
     }
 
     /// The numbers of a built-in game, which has no other input.
@@ -66,6 +74,8 @@ impl<'a> Position<'a> {
         let noun = match &self.entry.family {
             Family::Board(board) => board.noun(),
             Family::Heaps(_) => "heap",
+            Family::Rules(_) if self.entry.takes_heaps() => "heap",
+            Family::Rules(_) => "number",
         };
         write!(out, "Read {}", words::counted(numbers.count(), noun))?;
         if numbers.count() > 0 {
@@ -94,6 +104,7 @@ impl Open for Position<'_> {
         match &self.entry.family {
             Family::Board(board) => board.solved(self, options, task),
             Family::Heaps(rule) => heaps::solved(rule, self, options, task),
+            Family::Rules(rules) => RuleFile::new(rules, self).solved(options, task),
         }
     }
 
@@ -101,6 +112,7 @@ impl Open for Position<'_> {
         match &self.entry.family {
             Family::Board(board) => board.unsolved(self, study),
             Family::Heaps(rule) => heaps::unsolved(rule, self, options, study),
+            Family::Rules(rules) => RuleFile::new(rules, self).unsolved(options, study),
         }
     }
 

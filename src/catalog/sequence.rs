@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::entry::Family;
+use super::rule_files::RuleFile;
 use super::{Method, Open, Options, Position, heaps};
 use crate::budget::MeteredVec;
 use crate::heaps::{Column, HeapRule, Measure, Pattern, Table};
@@ -167,6 +168,7 @@ impl Position<'_> {
         self.subject(options)?;
         let rule = match &self.entry.family {
             Family::Heaps(rule) => rule,
+            Family::Rules(_) => return Ok(None),
             Family::Board(_) => {
                 return Err(Error::usage(format!(
                     "{name} is played on a list, and --to and patterns are for games of one number, \
@@ -198,7 +200,8 @@ impl Position<'_> {
         options: &Options,
         visit: &mut dyn FnMut(Value) -> Result<()>,
     ) -> Result<()> {
-        Err(Error::usage("not a game of one number"))
+        let rules = self.entry.rules().ok_or_else(|| Error::usage("not a game of one number"))?;
+        RuleFile::new(rules, self).each_value(last, detail, options, visit)
     }
 }
 

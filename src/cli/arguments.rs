@@ -164,7 +164,8 @@ impl Request {
             let words: Vec<&str> = self.words.iter().map(|word| word.trim()).collect();
             Some(input::read_words(&words, &self.format, budget)?)
         } else if self.file.is_some() || self.reads_standard_input() {
-            Some(self.read_stream(|source| input::read(source, &self.format, budget))?)
+            let read = self.read_stream(|source| input::read(source, &self.format, budget));
+            Some(read.map_err(|error| self.with_awaited_input(error))?)
         } else {
             None
         };
@@ -180,6 +181,18 @@ impl Request {
             return Ok(Given { _held: Lease::empty(budget), request: self, numbers: None });
         }
         self.read(budget)
+    }
+
+    /// Says which input of a rule file the unreadable numbers were for.
+    fn with_awaited_input(&self, error: Error) -> Error {
+        let (position, game) = (self.unset(), self.entry.name());
+        let Some(input) = position.awaited_input().filter(|_| error.kind() == ErrorKind::Input)
+        else {
+            return error;
+        };
+        error.reworded(|why| {
+            format!("{game} needs `{}`, as in {}\n{why}", input.name, input.example())
+        })
     }
 
     /// Says what was read, so that a misreading is seen.

@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod console;
 mod explain;
+mod games;
 mod limits;
 mod output;
 mod pattern;
@@ -45,6 +46,7 @@ enum Verb {
     Explain(explain::Explain),
     Review(review::Review),
     Play(play::Play),
+    Games(games::Games),
     /// Print a script that completes these commands in your shell
     #[command(after_help = "Example:\n  turnwise completions bash")]
     Completions {
@@ -100,6 +102,7 @@ impl Verb {
             Self::Explain(verb) => verb.run()?,
             Self::Review(verb) => verb.run()?,
             Self::Play(verb) => verb.run()?,
+            Self::Games(verb) => verb.run()?,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Command::command(), "turnwise", &mut script);

@@ -43,6 +43,7 @@ use std::io::Read;
 pub(crate) use batch::read_batch;
 pub use lists::read_lists;
 use position::Sizes;
+pub(crate) use text::decode;
 
 use crate::budget::MeteredVec;
 use crate::{Budget, Error, Result, Unit};

@@ -11,7 +11,7 @@ use crate::Error;
 pub(super) const HARD_SPACE: char = '\u{a0}';
 
 /// UTF-8, with any bytes that are not taken as Windows-1252.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(bytes) {
         return text.into();
     }

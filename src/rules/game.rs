@@ -12,6 +12,7 @@ use super::machine::{Address, Machine};
 use super::positions::{Position, Positions, Sample};
 use super::program::{End, Family, Program};
 use super::source::Problem;
+use super::syntax::Verdict;
 use super::{Rules, show};
 use crate::budget::{Lease, MeteredMap};
 use crate::{
@@ -84,6 +85,21 @@ impl RuleGame {
         sample.lay_out(&mut game.positions, &landmarks, budget);
         game.start = Some(game.start_at(number)?);
         Ok(game)
+    }
+
+    /// The same game, in which a player with no move wins. If it splits, ask this of its
+    /// [`Sum`](crate::solve::Sum) instead.
+    pub(crate) fn misere(self) -> Result<Self> {
+        let rules = &self.rules.0;
+        match rules.end_when_stuck() {
+            Some(rule) if rule.verdict != Verdict::Outcome(Outcome::Win) => {
+                let message =
+                    "--misere makes a player with no move win, and the rules say otherwise";
+                let problem = Problem::new(rule.verdict_span, message);
+                Err(rules.source.error(problem.help("change this line, or leave out --misere")))
+            }
+            _ => Ok(Self { misere: true, ..self }),
+        }
     }
 
     /// The start, had the varying input been `number`.
@@ -172,7 +188,7 @@ impl RuleGame {
 
     /// The move that the machine has just yielded.
     #[inline]
-    fn choice(&self, family: &Family, machine: &Machine) -> Result<MoveOf<Self>> {
+    fn choice(&self, family: &Family, machine: &mut Machine) -> Result<MoveOf<Self>> {
         let sources = &self.program.sources[family.sources.clone()];
         let to = self.positions.store(sources, machine)?;
         let mut choice = Move::new(self.labels.of(family, machine)?, to);
@@ -232,7 +248,7 @@ impl Game for RuleGame {
             && let Some(family) = self.run(&mut worker.machine, Some(position))?
         {
             let family = &self.program.families[family as usize];
-            let choice = self.choice(family, &worker.machine)?;
+            let choice = self.choice(family, &mut worker.machine)?;
             if family.may_repeat {
                 match seen.get_or_insert_default().add(&choice, &self.budget)? {
                     Sighting::New => {}
@@ -282,7 +298,13 @@ impl Game for RuleGame {
             Some(names) => names.get(&position).copied(),
             None => self.as_number(position),
         };
-        heap.map_or_else(|| format!("({})", self.position_text(&position)), |heap| heap.to_string())
+        match heap {
+            Some(heap) => heap.to_string(),
+            // Commas separate the moves of a line.
+            None => {
+                format!("({})", self.position_text(&position).replace(" = ", "=").replace(',', ""))
+            }
+        }
     }
 }
 

@@ -77,14 +77,14 @@ fn flatten(value: i64, holds: Type, heap: &Heap, arena: &mut Arena) -> Result<()
     heap.list(value).iter().try_for_each(|item| flatten(item, holds.item(), heap, arena))
 }
 
-/// A flattened value, as one word.
+/// A flattened value. It has no comma, since commas separate the moves of a line.
 fn value_text(holds: Type, numbers: &mut dyn Iterator<Item = i64>) -> String {
     let first = numbers.next().unwrap_or(0);
     if !holds.is_list() {
         return scalar_text(holds, first);
     }
     let items: Vec<_> = (0..first).map(|_| value_text(holds.item(), numbers)).collect();
-    format!("[{}]", items.join(","))
+    format!("[{}]", items.join(" "))
 }
 
 pub(super) fn scalar_text(holds: Type, value: i64) -> String {

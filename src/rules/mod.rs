@@ -21,6 +21,7 @@
 //! A file is parsed and checked once. Each set of inputs compiles it for a register machine, whose
 //! positions are single 64-bit keys. `docs/rule-files.md` describes the language.
 
+mod bundled;
 mod check;
 mod compile;
 mod game;
@@ -120,6 +121,14 @@ impl Rules {
     pub fn splits(&self) -> bool {
         self.0.syntax.moves().any(|rule| rule.plus.is_some())
     }
+
+    /// What follows `# key:` on a line of its own, as in `# Example: rows=4 columns=7`.
+    pub(crate) fn remark(&self, key: &str) -> Option<&str> {
+        let comments = self.text().lines().filter_map(|line| line.strip_prefix('#'));
+        comments
+            .map(str::trim)
+            .find_map(|text| Some(text.strip_prefix(key)?.strip_prefix(':')?.trim()))
+    }
 }
 
 impl Parsed {
@@ -133,10 +142,6 @@ impl Parsed {
     /// The first `end … if stuck`.
     fn end_when_stuck(&self) -> Option<&EndRule> {
         self.syntax.ends().find(|rule| self.facts.meaning(rule.condition) == Some(Meaning::Stuck))
-    }
-
-    fn ends_whenever_stuck(&self) -> bool {
-        self.end_when_stuck().is_some()
     }
 }
 

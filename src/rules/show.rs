@@ -130,7 +130,7 @@ impl<'a> Recurrence<'a> {
             "nim" => ("the least number from 0 up that is none of", 0),
             _ => ("the greatest of", if misere { 1 } else { -1 }),
         };
-        if !self.rules.ends_whenever_stuck() {
+        if self.rules.end_when_stuck().is_none() {
             lines.push(format!("{f} = {stuck} if there is no move"));
         }
         lines.push(format!("{f} = {best}"));

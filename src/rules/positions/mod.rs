@@ -46,20 +46,21 @@ impl Positions {
 
     /// The position whose fields are in these registers.
     #[inline]
-    pub fn store(&self, sources: &[Register], machine: &Machine) -> Result<Position> {
+    pub fn store(&self, sources: &[Register], machine: &mut Machine) -> Result<Position> {
         match self.layout.pack(sources, machine) {
             Some(key) => Ok(Position(key as i64)),
             None => self.intern(sources, machine),
         }
     }
 
-    fn intern(&self, sources: &[Register], machine: &Machine) -> Result<Position> {
+    fn intern(&self, sources: &[Register], machine: &mut Machine) -> Result<Position> {
         let number = self.arena.borrow_mut().intern(|arena| {
             self.fields.iter().zip(sources).try_for_each(|(field, &source)| {
                 if !field.holds.is_list() {
                     return arena.push(machine.get(source));
                 }
                 let items = machine.heap.items(machine.get(source));
+                machine.fuel.burn(items.len())?;
                 arena.push(items.len() as i64)?;
                 items.iter().try_for_each(|&item| arena.push(item))
             })

@@ -1,0 +1,273 @@
+//! A rule file's way through the front door: its inputs, sums of heaps, and misère play.
+
+use std::io::Read;
+
+use encoding_rs::Encoding;
+
+use super::{Detail, Method, Options, Position, Study, Task};
+use crate::budget::{Lease, MeteredVec};
+use crate::input::{self, Format};
+use crate::rules::{self, Input, InputValue, RuleGame, Rules, Shape};
+use crate::solve::{Goal, NimSum, Solution, Solved, Sum, is_repeat};
+use crate::words::{counted, listed};
+use crate::{Budget, Error, Game, Kind, Result, Unit, Value};
+
+pub(super) fn read(name: &str, file: impl Read) -> Result<Rules> {
+    let mut bytes = Vec::new();
+    let read = file.take(Rules::MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
+    read.map_err(|cause| Error::io(format_args!("read the rule file {name}"), cause))?;
+    if bytes.len() > Rules::MAX_BYTES {
+        return Err(Rules::too_large(name));
+    }
+    let text = match Encoding::for_bom(&bytes) {
+        Some((encoding, _)) => encoding.decode(&bytes).0,
+        None => input::decode(&bytes),
+    };
+    Rules::parse(name, &text)
+}
+
+/// A rule file, with the position that it was given.
+pub(super) struct RuleFile<'a> {
+    rules: &'a Rules,
+    position: &'a Position<'a>,
+}
+
+impl<'a> RuleFile<'a> {
+    pub(super) fn new(rules: &'a Rules, position: &'a Position<'a>) -> Self {
+        Self { rules, position }
+    }
+
+    pub(super) fn solved<T: Task>(&self, options: &Options, task: T) -> Result<T::Output> {
+        let (game, parts) = self.open(options)?;
+        let Some(parts) = parts else { return task.run(&options.solver(&game, Goal::Result)?) };
+        let sum = Sum::new(&game, parts.iter().copied())?;
+        match self.nim_values(&game, &parts, options)? {
+            Some(values) => task.run(&NimSum::new(&sum, values, &options.budget)),
+            None => task.run(&options.solver(&under(options, sum), Goal::Result)?),
+        }
+    }
+
+    pub(super) fn unsolved<S: Study>(&self, options: &Options, study: S) -> Result<S::Output> {
+        let (game, parts) = self.open(options)?;
+        let Some(parts) = parts else { return study.run(&game, &[game.start()], Goal::Result) };
+        if self.nim_values(&game, &parts, options)?.is_some() {
+            return study.run(&game, &parts, Goal::NimValue);
+        }
+        let sum = under(options, Sum::new(&game, parts.iter().copied())?);
+        study.run(&sum, &[sum.start()], Goal::Result)
+    }
+
+    /// The game, and the parts that it starts as if it is to be played as a sum.
+    fn open(&self, options: &Options) -> Result<(RuleGame, Option<Vec<rules::Position>>)> {
+        let budget = &options.budget;
+        let (mut inputs, _held) = self.named(budget)?;
+        if let Some(numbers) = self.position.numbers {
+            whole(self.position.unit)?;
+            let open = self.open_inputs();
+            match (&open[..], numbers) {
+                ([list, ..], _) if list.shape == Shape::List => {
+                    inputs.push((&list.name, numbers.to_vec().into()));
+                }
+                ([heap], [] | [_, _, ..]) if self.takes_heaps() => {
+                    inputs.push((&heap.name, numbers.iter().copied().max().unwrap_or(0).into()));
+                    let mut game = self.rules.game_varying(&inputs, &heap.name, budget)?;
+                    let parts = game.heaps(numbers)?;
+                    return Ok((game, Some(parts)));
+                }
+                _ if (1..=open.len()).contains(&numbers.len()) => {
+                    inputs.extend(
+                        open.iter().zip(numbers).map(|(input, &n)| (&*input.name, n.into())),
+                    );
+                }
+                _ => return Err(self.wrong_count(&open, numbers.len())),
+            }
+        }
+        let game = self.rules.game(&inputs, budget)?;
+        if self.rules.splits() {
+            let parts = vec![game.start()];
+            return Ok((game, Some(parts)));
+        }
+        Ok((if options.misere { game.misere()? } else { game }, None))
+    }
+
+    /// The nim-values of the parts, unless the sum must be searched as a whole: under misère play,
+    /// or because positions repeat. In a game that splits, a repeat is an error either way.
+    fn nim_values<'g>(
+        &self,
+        game: &'g RuleGame,
+        parts: &[rules::Position],
+        options: &Options,
+    ) -> Result<Option<Solved<'g, RuleGame>>> {
+        let values = options.solver(game, Goal::NimValue)?;
+        match values.solve_all(parts) {
+            Err(error) if !is_repeat(&error) || self.rules.splits() => Err(error),
+            solved => Ok((solved.is_ok() && !options.misere).then_some(values)),
+        }
+    }
+
+    /// Shows the value of the game for each value of its one unset number, from 0 to `last`: all
+    /// nim-values, or all outcomes. If a limit is met, those found by then are shown first.
+    pub(super) fn each_value(
+        &self,
+        last: u64,
+        detail: Detail,
+        options: &Options,
+        visit: &mut dyn FnMut(Value) -> Result<()>,
+    ) -> Result<()> {
+        let (mut inputs, _held) = self.named(&options.budget)?;
+        let name = &self.unset_number()?.name;
+        inputs.push((name, (last as i64).into()));
+        let mut game = self.rules.game_varying(&inputs, name, &options.budget)?;
+        let splits = self.rules.splits();
+        if options.misere && !splits {
+            game = game.misere()?;
+        }
+        let mut values = MeteredVec::new(&options.budget);
+        let mut are_nim = detail == Detail::NimValues && game.kind() == Kind::Impartial;
+        let mut sweep = |goal| {
+            values.truncate(0);
+            let last = last as i64;
+            if !(options.misere && splits) {
+                return sweep(&game, goal, last, |n| game.start_at(n), options, &mut values);
+            }
+            let start_at = |n| Ok(Sum::new(&game, [game.start_at(n)?])?.start());
+            sweep(&Sum::new(&game, [])?.misere(), goal, last, start_at, options, &mut values)
+        };
+        are_nim &= !options.misere;
+        let mut swept = sweep(if are_nim { Goal::NimValue } else { Goal::Result });
+        if are_nim && !splits && swept.as_ref().is_err_and(is_repeat) {
+            (swept, are_nim) = (sweep(Goal::Result), false);
+        }
+        if swept.as_ref().err().is_none_or(|error| error.kind().is_limit()) {
+            values.iter().try_for_each(|&value| {
+                let outcome = crate::Outcome::from_sign(value.into());
+                visit(if are_nim { Value::Nim(value as u64) } else { Value::Outcome(outcome) })
+            })?;
+        }
+        swept
+    }
+
+    fn unset_number(&self) -> Result<&'a Input> {
+        let (name, open) = (self.rules.name(), self.open_inputs());
+        let left = match open[..] {
+            _ if self.position.numbers.is_some() => "give the others as name=value".into(),
+            [input] if input.shape == Shape::Number => return Ok(input),
+            [] => format!("{name} has none left; `turnwise table {name}` lists its positions"),
+            _ => format!("{name} has {} unset", names(&open)),
+        };
+        Err(Error::usage(format!("--to and patterns need exactly one number left unset: {left}")))
+    }
+
+    /// The inputs that were given as `name=value`, and a lease for them and the bare numbers.
+    fn named(&self, budget: &Budget) -> Result<(Vec<(&'a str, InputValue)>, Lease)> {
+        let mut held = budget.lease(self.position.numbers.map_or(0, size_of_val) as u64)?;
+        let values = self.position.inputs.iter().map(|(name, text)| {
+            let input = self.rules.input(name)?;
+            held.grow(4 * text.len() as u64)?;
+            let value = read_value(input, text, budget);
+            Ok((
+                name.as_str(),
+                value.map_err(|error| error.reworded(|why| format!("{name}: {why}")))?,
+            ))
+        });
+        Ok((values.collect::<Result<_>>()?, held))
+    }
+
+    /// The inputs that bare numbers fill: those that still need a value, or else any not named.
+    fn open_inputs(&self) -> Vec<&'a Input> {
+        let is_named =
+            |input: &Input| self.position.inputs.iter().any(|(name, _)| *name == input.name);
+        let unnamed = self.rules.inputs().iter().filter(|input| !is_named(input));
+        let (needed, optional): (Vec<_>, _) = unnamed.partition(|input| input.default.is_none());
+        if needed.is_empty() { optional } else { needed }
+    }
+
+    /// The input that the game cannot start without, if bare numbers can supply it.
+    pub(super) fn awaited(&self) -> Option<&'a Input> {
+        let all_known = self.position.inputs.iter().all(|(name, _)| self.rules.input(name).is_ok());
+        let first = self.open_inputs().first().copied();
+        first.filter(|input| all_known && input.default.is_none() && input.shape != Shape::Lists)
+    }
+
+    pub(super) fn takes_heaps(&self) -> bool {
+        self.rules.kind() == Kind::Impartial
+            && matches!(self.open_inputs()[..], [input] if input.shape == Shape::Number)
+    }
+
+    fn wrong_count(&self, open: &[&Input], count: usize) -> Error {
+        let (name, given) = (self.rules.name(), counted(count as u64, "number"));
+        Error::input(match open {
+            [] => format!("{name} has no input left to take {given}"),
+            [only] if only.shape == Shape::Number => format!(
+                "{name} takes one number, `{}`, and is given {given}; only a game with no `score`, \
+                 `again`, `player` or `end` can be played on several heaps",
+                only.name
+            ),
+            _ => {
+                let example: Vec<_> = open.iter().map(|input| input.example()).collect();
+                format!("{name} takes {}, not {given}; write {}", names(open), example.join(" "))
+            }
+        })
+    }
+}
+
+fn names(inputs: &[&Input]) -> String {
+    listed(inputs.iter().map(|input| format!("`{}`", input.name)), "and")
+}
+
+fn under<'g>(options: &Options, sum: Sum<'g, RuleGame>) -> Sum<'g, RuleGame> {
+    if options.misere { sum.misere() } else { sum }
+}
+
+fn read_value(input: &Input, text: &str, budget: &Budget) -> Result<InputValue> {
+    if input.shape == Shape::Lists {
+        return input::read_lists(text, budget).map(InputValue::Lists);
+    }
+    let format = Format { counted: Some(false), ..Format::default() };
+    let reading = input::read_words(&[text], &format, budget)?;
+    whole(reading.unit)?;
+    match (input.shape, &reading.values[..]) {
+        (Shape::Number, &[number]) => Ok(number.into()),
+        (Shape::Number, numbers) => {
+            Err(Error::input(format!("this input is one number, and is given {}", numbers.len())))
+        }
+        _ => Ok(reading.values.into()),
+    }
+}
+
+fn whole(unit: Unit) -> Result<()> {
+    if unit.decimals == 0 {
+        return Ok(());
+    }
+    Err(Error::input("a rule file works in whole numbers; count in a smaller unit, such as cents"))
+}
+
+/// Adds to `values` the nim-value, or else the outcome's sign, of each start from 0 to `last`.
+fn sweep<G: Game>(
+    game: &G,
+    goal: Goal,
+    last: i64,
+    start_at: impl Fn(i64) -> Result<G::Position>,
+    options: &Options,
+    values: &mut MeteredVec<i64>,
+) -> Result<()> {
+    let (solved, budget) = (options.solver(game, goal)?, &options.budget);
+    let (mut starts, pacer) = (MeteredVec::new(budget), budget.pacer("heaps", Some(last as u64)));
+    for number in 0..=last {
+        pacer.tick(1)?;
+        starts.push(start_at(number)?)?;
+        // Each run of these two explores everything again, so their batches double.
+        let in_batches = options.method == Method::BottomUp || solved.repeats();
+        if in_batches && starts.len() < values.len() && number < last {
+            continue;
+        }
+        solved.solve_all(&starts)?;
+        for start in starts.iter() {
+            let value = solved.value(start)?;
+            let nim_value = value.nim_value().filter(|_| goal == Goal::NimValue);
+            values.push(nim_value.map_or(value.outcome() as i64, |value| value as i64))?;
+        }
+        starts.truncate(0);
+    }
+    Ok(())
+}
