@@ -30,4 +30,5 @@ pub use options::{Method, Options};
 pub use position::Position;
 pub use problem::Problem;
 pub(crate) use problem::{Open, Study, Task};
+pub(crate) use rule_files::read_value;
 pub use sequence::{Detail, Sequence};

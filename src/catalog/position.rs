@@ -32,7 +32,8 @@ impl<'a> Position<'a> {
         Self { inputs, ..self }
     }
 
-    pub(crate) fn entry(&self) -> &'a Entry {
+    /// The game.
+    pub fn entry(&self) -> &'a Entry {
         self.entry
     }
 

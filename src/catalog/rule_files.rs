@@ -219,7 +219,7 @@ fn under<'g>(options: &Options, sum: Sum<'g, RuleGame>) -> Sum<'g, RuleGame> {
     if options.misere { sum.misere() } else { sum }
 }
 
-fn read_value(input: &Input, text: &str, budget: &Budget) -> Result<InputValue> {
+pub(crate) fn read_value(input: &Input, text: &str, budget: &Budget) -> Result<InputValue> {
     if input.shape == Shape::Lists {
         return input::read_lists(text, budget).map(InputValue::Lists);
     }

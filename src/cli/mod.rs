@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batch;
+mod check;
 mod console;
 mod explain;
 mod games;
@@ -46,6 +47,7 @@ enum Verb {
     Explain(explain::Explain),
     Review(review::Review),
     Play(play::Play),
+    Check(check::Check),
     Games(games::Games),
     /// Print a script that completes these commands in your shell
     #[command(after_help = "Example:\n  turnwise completions bash")]
@@ -102,6 +104,7 @@ impl Verb {
             Self::Explain(verb) => verb.run()?,
             Self::Review(verb) => verb.run()?,
             Self::Play(verb) => verb.run()?,
+            Self::Check(verb) => return verb.run(),
             Self::Games(verb) => verb.run()?,
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -1,0 +1,89 @@
+//! What `solve` returns.
+
+use pyo3::prelude::*;
+use pyo3::types::PyList;
+use turnwise::analysis;
+
+use crate::numbers::{exact, exact_pair};
+
+/// Who wins, by how much, and with which first moves. A field that a game lacks is None.
+#[pyclass(frozen, module = "turnwise")]
+pub(crate) struct Answer(pub(crate) analysis::Answer);
+
+#[pymethods]
+impl Answer {
+    /// The game's name.
+    #[getter]
+    fn game(&self) -> &str {
+        &self.0.game
+    }
+
+    /// "first", "second" or "draw".
+    #[getter]
+    fn winner(&self) -> String {
+        self.0.winner.to_string()
+    }
+
+    /// In a scored game, the first player's total minus the second's.
+    #[getter]
+    fn margin<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.0.margin.map(|margin| exact(py, margin)).transpose()
+    }
+
+    /// In a scored game, both totals.
+    #[getter]
+    fn scores<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyList>>> {
+        self.0.scores.map(|scores| exact_pair(py, scores)).transpose()
+    }
+
+    /// The nim-value, of heap games under normal play and of other games that split or add.
+    #[getter]
+    fn nim_value(&self) -> Option<u64> {
+        self.0.nim_value
+    }
+
+    /// Every first move that keeps the result. Empty in a lost unscored position.
+    #[getter]
+    fn best_moves(&self) -> &[String] {
+        &self.0.best_moves
+    }
+
+    /// Whether there may be best moves that are not listed.
+    #[getter]
+    fn more_moves(&self) -> bool {
+        self.0.more_moves
+    }
+
+    /// With line=True, a whole game of best moves.
+    #[getter]
+    fn line(&self) -> Option<Vec<&str>> {
+        self.0.line.as_ref().map(|line| line.iter().collect())
+    }
+
+    /// The method that ran.
+    #[getter]
+    fn method(&self) -> &str {
+        self.0.method
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(answer: &Bound<'_, Self>) -> PyResult<String> {
+        let mut fields = Vec::new();
+        for name in
+            "game winner margin scores nim_value best_moves more_moves line method".split(' ')
+        {
+            let value = answer.getattr(name)?;
+            if !value.is_none() && (name != "more_moves" || value.is_truthy()?) {
+                fields.push(format!("{name}={}", value.repr()?));
+            }
+        }
+        Ok(format!("Answer({})", fields.join(", ")))
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        serde_json::to_string(&self.0).ok() == serde_json::to_string(&other.0).ok()
+    }
+}

@@ -1,0 +1,183 @@
+//! A game given as Python functions.
+
+use std::cell::RefCell;
+
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict, PyList, PyTuple};
+use pyo3::{PyTraverseError, PyVisit};
+use turnwise::show::Show;
+use turnwise::{Budget, Ending, Flow, Kind, Move, MoveOf, Outcome, Result, Visit};
+
+use crate::errors::{RulesError, carried};
+
+/// Roughly what Python spends on a small position and on its entry in a dictionary.
+const BYTES_A_POSITION: u64 = 200;
+
+/// Your own game, over any hashable positions. `solve(game, start)` solves it from a start.
+///
+/// moves(position) gives each legal move as (name, next_position), with a score third and
+/// whether the same player goes again fourth. It must give the same moves each time.
+/// ending(position) may end the game: None plays on; "win", "lose" or "draw" is for the player to
+/// move; in a scored game, a whole number is paid to that player. With no move and no ending, the
+/// player to move loses, or a scored game just stops.
+#[pyclass(frozen, module = "turnwise")]
+pub(crate) struct Game {
+    moves: Py<PyAny>,
+    ending: Option<Py<PyAny>>,
+    pub(crate) scored: bool,
+    pub(crate) name: String,
+}
+
+#[pymethods]
+impl Game {
+    #[new]
+    #[pyo3(signature = (moves, ending = None, *, scored = false, name = "game"))]
+    fn new(moves: Py<PyAny>, ending: Option<Py<PyAny>>, scored: bool, name: &str) -> Self {
+        Self { moves, ending, scored, name: name.into() }
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.moves)?;
+        visit.call(&self.ending)
+    }
+}
+
+/// Such a game with its start. The solvers see each position as its place in a list.
+pub(crate) struct Callbacks<'a, 'py> {
+    game: &'a Game,
+    misere: bool,
+    positions: Bound<'py, PyList>,
+    places: Bound<'py, PyDict>,
+    /// Python code is slow, so the time is checked more often than a solver would.
+    budget: Budget,
+    /// An exception from `str` or `repr`, which the solvers cannot be told of.
+    unprintable: RefCell<Option<PyErr>>,
+}
+
+impl<'a, 'py> Callbacks<'a, 'py> {
+    pub(crate) fn new(
+        game: &'a Game,
+        start: Bound<'py, PyAny>,
+        misere: bool,
+        budget: &Budget,
+    ) -> PyResult<Self> {
+        let (positions, places) = (PyList::empty(start.py()), PyDict::new(start.py()));
+        let (budget, unprintable) = (budget.clone(), RefCell::default());
+        let callbacks = Self { game, misere, positions, places, budget, unprintable };
+        callbacks.place_of(start).map(|_| callbacks)
+    }
+
+    /// Raises the first exception that printing a move or a position did.
+    pub(crate) fn check_printing(&self) -> PyResult<()> {
+        self.unprintable.take().map_or(Ok(()), Err)
+    }
+
+    fn place_of(&self, position: Bound<'py, PyAny>) -> PyResult<usize> {
+        if let Some(place) = self.places.get_item(&position)? {
+            return place.extract();
+        }
+        let place = self.positions.len();
+        self.places.set_item(&position, place)?;
+        self.positions.append(position).map(|()| place)
+    }
+
+    fn call(&self, function: &Py<PyAny>, place: usize) -> PyResult<Bound<'py, PyAny>> {
+        function.bind(self.positions.py()).call1((self.positions.get_item(place)?,))
+    }
+
+    fn as_move(&self, item: Bound<'py, PyAny>) -> PyResult<MoveOf<Self>> {
+        let fields = item.cast::<PyTuple>().ok().filter(|fields| (2..=4).contains(&fields.len()));
+        let Some(fields) = fields else {
+            return Err(RulesError::new_err(format!(
+                "a move is (name, next_position), perhaps with a score and then `again`, not {item:?}"
+            )));
+        };
+        let mut choice = Move::new(fields.get_item(0)?, self.place_of(fields.get_item(1)?)?);
+        let mut extras = fields.iter().skip(2);
+        choice.score = extras.next().map_or(Ok(0), |score| read_score(&score))?;
+        choice.again = extras.next().map_or(Ok(false), |again| again.is_truthy())?;
+        if choice.score != 0 && !self.game.scored {
+            return Err(RulesError::new_err("a move has a score, so give the Game scored=True"));
+        }
+        Ok(choice)
+    }
+
+    fn read_ending(&self, place: usize) -> PyResult<Option<Ending>> {
+        let Some(function) = &self.game.ending else { return Ok(None) };
+        let ending = self.call(function, place)?;
+        Ok(Some(match ending.extract::<&str>() {
+            _ if ending.is_none() => return Ok(None),
+            _ if self.game.scored => Ending::Score(read_score(&ending)?),
+            Ok("win") => Ending::Outcome(Outcome::Win),
+            Ok("lose" | "loss") => Ending::Outcome(Outcome::Loss),
+            Ok("draw") => Ending::Outcome(Outcome::Draw),
+            _ => {
+                let why = format!("an ending is None, 'win', 'lose' or 'draw', not {ending:?}");
+                return Err(RulesError::new_err(why));
+            }
+        }))
+    }
+
+    fn printed(&self, text: PyResult<impl ToString>) -> String {
+        text.map(|text| text.to_string()).unwrap_or_else(|exception| {
+            self.unprintable.borrow_mut().get_or_insert(exception);
+            String::new()
+        })
+    }
+}
+
+fn read_score(score: &Bound<'_, PyAny>) -> PyResult<i64> {
+    // `return n == 0` would otherwise end every game at its start, with a score of False.
+    let number = score.extract().ok().filter(|_| !score.is_instance_of::<PyBool>());
+    number.ok_or_else(|| {
+        RulesError::new_err(format!("a score is a whole number of 64 bits, not {score:?}"))
+    })
+}
+
+impl<'py> turnwise::Game for Callbacks<'_, 'py> {
+    type Position = usize;
+    type Label = Bound<'py, PyAny>;
+
+    fn kind(&self) -> Kind {
+        if self.game.scored { Kind::Scored } else { Kind::Unscored }
+    }
+
+    fn start(&self) -> usize {
+        0
+    }
+
+    fn moves(&self, &place: &usize, visit: &mut impl Visit<Self>) -> Flow {
+        self.budget.check()?;
+        let moves = self.call(&self.game.moves, place).and_then(|moves| moves.try_iter());
+        moves.map_err(carried)?.try_for_each(|item| {
+            self.budget.check()?;
+            visit(item.and_then(|item| self.as_move(item)).map_err(carried)?)
+        })
+    }
+
+    fn ending(&self, &place: &usize) -> Result<Option<Ending>> {
+        self.read_ending(place).map_err(carried)
+    }
+
+    fn when_stuck(&self, _: &usize) -> Result<Ending> {
+        Ok(match (self.game.scored, self.misere) {
+            (true, _) => Ending::Score(0),
+            (_, true) => Ending::Outcome(Outcome::Win),
+            _ => Ending::Outcome(Outcome::Loss),
+        })
+    }
+
+    fn owned_bytes(&self, _: &usize) -> u64 {
+        BYTES_A_POSITION
+    }
+
+    fn move_text(&self, _: &usize, label: &Self::Label) -> String {
+        self.printed(label.str())
+    }
+
+    fn position_text(&self, &place: &usize) -> String {
+        self.printed(self.positions.get_item(place).and_then(|position| position.repr()))
+    }
+}
+
+impl Show for Callbacks<'_, '_> {}

@@ -1,0 +1,36 @@
+//! Errors in both directions. A Python exception crosses the solver inside an [`Error`].
+
+use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::import_exception;
+use pyo3::prelude::*;
+use turnwise::{Error, ErrorKind};
+
+import_exception!(turnwise._errors, InputError);
+import_exception!(turnwise._errors, UsageError);
+import_exception!(turnwise._errors, RulesError);
+import_exception!(turnwise._errors, FileError);
+import_exception!(turnwise._errors, LimitError);
+import_exception!(turnwise._errors, MemoryLimitError);
+import_exception!(turnwise._errors, TimeLimitError);
+
+pub(crate) fn carried(exception: PyErr) -> Error {
+    Error::new(ErrorKind::Rules, "a Python function failed").with_source(exception)
+}
+
+pub(crate) fn raised(error: Error) -> PyErr {
+    let cause = std::error::Error::source(&error).and_then(|cause| cause.downcast_ref::<PyErr>());
+    if let Some(exception) = cause {
+        return Python::attach(|py| exception.clone_ref(py));
+    }
+    let message = error.to_string();
+    match error.kind() {
+        ErrorKind::Input => InputError::new_err(message),
+        ErrorKind::Rules => RulesError::new_err(message),
+        ErrorKind::Io => FileError::new_err(message),
+        ErrorKind::Memory => MemoryLimitError::new_err(message),
+        ErrorKind::Timeout => TimeLimitError::new_err(message),
+        ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(message),
+        kind if kind.is_limit() => LimitError::new_err(message),
+        _ => UsageError::new_err(message),
+    }
+}

@@ -1,0 +1,24 @@
+//! The native part of the Python package: conversions around [`turnwise::catalog`].
+
+mod answer;
+mod callbacks;
+mod classics;
+mod errors;
+mod numbers;
+mod settings;
+mod verbs;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::answer::Answer;
+    #[pymodule_export]
+    use crate::callbacks::Game;
+    #[pymodule_export]
+    use crate::classics::{Parity, game_bottomup, game_topdown, parity, predict_the_winner};
+    #[pymodule_export]
+    use crate::verbs::{Rules, explain, pattern, positions, review, run_command, solve, values};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,113 @@
+import array
+import itertools
+import signal
+import threading
+import time
+from decimal import Decimal
+
+import numpy as np
+import pytest
+import turnwise
+from turnwise import solve
+
+ROW = [1, 5, 233, 7]
+SLOW = {"method": "bottom-up"}
+
+
+def test_an_answer_has_the_fields_of_the_json():
+    answer = solve("coins", ROW)
+    assert repr(answer) == (
+        "Answer(game='coins', winner='first', margin=222, scores=[234, 12], "
+        "best_moves=['left'], method='linear')"
+    )
+    assert (answer.nim_value, answer.line, answer.more_moves) == (None, None, False)
+    assert str(answer).startswith("The first player wins, 234 to 12.")
+
+
+@pytest.mark.parametrize(
+    "position",
+    [
+        tuple(ROW),
+        iter(ROW),
+        "nums = [1, 5, 233, 7]",
+        [1.0, 5, Decimal("233"), np.int8(7)],
+        array.array("q", ROW),
+        np.array(ROW),
+        np.array(ROW[::-1])[::-1],
+        np.repeat(ROW, 2)[::2],
+        *(np.array(ROW, dtype=kind) for kind in ["i2", "i4", "u1", "u8", ">i8", ">i4", "f4"]),
+    ],
+)
+def test_any_row_of_numbers_reads_the_same(position):
+    assert solve("coins", position) == solve("coins", *ROW) != solve("coins", 1)
+
+
+def test_numbers_stay_exact():
+    assert solve("coins", [0.1, 0.3, 0.2]).scores == [Decimal("0.3"), Decimal("0.3")]
+    assert solve("coins", [Decimal("1.50"), Decimal("1E+3")]).margin == Decimal("998.5")
+    assert solve("coins", [2**63 - 1, 0, 0, 2**63 - 1, 2**63 - 1, 0]).margin == 2**63 - 1
+    assert solve("coins", np.array([], dtype="i8")).winner == "draw"
+
+
+def test_heaps_rule_files_and_options():
+    assert solve("kayles", 5, 9).nim_value == 0
+    assert solve("kayles", 5, 5, misere=True).best_moves == ["take 1 from 5"]
+    assert solve("chomp", rows=4, columns=7).best_moves == ["bite 2 3"]
+    assert solve("chomp", {"rows": 4, "columns": 7}).best_moves == ["bite 2 3"]
+    assert solve("cat-and-mouse", graph=[[1, 3], [0], [3], [0, 2]]).winner == "first"
+    assert solve("coins", 1, 1, ties="second").winner == "second"
+    assert solve("coins", ROW, method="top-down", line=True).line == ["left", "right"] * 2
+
+
+def test_rules_in_a_string_or_a_file(tmp_path):
+    text = "state n\nmove take for k in 1..=min(3, n) -> n = n - k\n"
+    (tmp_path / "my.game").write_text(text)
+    for game in [turnwise.Rules(text), tmp_path / "my.game", str(tmp_path / "my.game")]:
+        assert solve(game, 10).best_moves == ["take 2"]
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "says"),
+    [
+        (lambda: solve("coinz", ROW), turnwise.UsageError, "did you mean `coins`"),
+        (lambda: solve("coins"), turnwise.InputError, "needs a position"),
+        (lambda: solve("coins", ROW, metod="auto"), turnwise.UsageError, "metod"),
+        (lambda: solve("coins", ROW, ties="both"), turnwise.UsageError, "both"),
+        (lambda: solve("coins", [1, 2**63]), turnwise.InputError, "9223372036854775808"),
+        (lambda: solve("coins", np.array([2**63], dtype="u8")), turnwise.InputError, "92233"),
+        (lambda: solve("coins", [1, float("nan")]), turnwise.InputError, "nan"),
+        (lambda: solve("coins", [1, None]), TypeError, "None"),
+        (lambda: solve("coins", [1, "2"]), TypeError, "'2'"),
+        (lambda: solve("coins", {1, 2}), TypeError, "set"),
+        (lambda: solve("coins", np.eye(2, dtype="i8")), TypeError, "not a number"),
+        (lambda: solve("coins", np.ma.array(ROW, mask=[0, 1, 0, 0])), TypeError, "masked"),
+        (lambda: solve("divisor", 2.5), turnwise.InputError, "2.5"),
+        (lambda: solve("absent.game", 1), turnwise.FileError, "absent.game"),
+        (lambda: turnwise.Rules("state n\nmove m -> n = m"), turnwise.RulesError, "`m`"),
+        (lambda: solve("coins", itertools.count(), max_memory="1MiB"), turnwise.LimitError, "mem"),
+        (lambda: solve("coins", [1] * 10**6, method="top-down"), turnwise.MemoryLimitError, "mem"),
+        (lambda: solve("coins", [1] * 10**6, **SLOW, timeout=0.01), turnwise.TimeLimitError, "time"),
+    ],
+)
+def test_refusals_name_their_cause(call, error, says):
+    with pytest.raises(error, match=says):
+        call()
+
+
+def test_a_length_header_in_a_text_is_warned_of():
+    with pytest.warns(UserWarning, match="counted"):
+        assert solve("coins", "3\n1 5 2\n").margin == -2
+
+
+def test_long_work_lets_other_threads_run_and_stops_on_ctrl_c():
+    def interrupt():
+        time.sleep(0.2)
+        signal.raise_signal(signal.SIGINT)
+
+    coins, previous = [1, 7] * 10**6, signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        threading.Thread(target=interrupt).start()
+        with pytest.raises(KeyboardInterrupt):
+            solve("coins", coins, **SLOW, timeout=60)
+    finally:
+        signal.signal(signal.SIGINT, previous)

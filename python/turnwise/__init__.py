@@ -1,0 +1,50 @@
+"""An exact solver for two-player games of taking turns.
+
+>>> import turnwise
+>>> turnwise.solve("coins", [1, 5, 233, 7]).scores
+[234, 12]
+"""
+
+from ._errors import (
+    FileError,
+    InputError,
+    LimitError,
+    MemoryLimitError,
+    RulesError,
+    TimeLimitError,
+    TurnwiseError,
+    UsageError,
+)
+from ._native import VERSION as __version__
+from ._native import (
+    Answer,
+    Game,
+    Parity,
+    Rules,
+    game_bottomup,
+    game_topdown,
+    parity,
+    predict_the_winner,
+    solve,
+)
+from ._results import (
+    Explanation,
+    Largest,
+    Losing,
+    Mistake,
+    Pattern,
+    Period,
+    PositionRow,
+    Review,
+    ReviewedMove,
+    Table,
+)
+from ._verbs import explain, pattern, review, table
+
+__all__ = [
+    "Answer", "Explanation", "FileError", "Game", "InputError", "Largest", "LimitError", "Losing",
+    "MemoryLimitError", "Mistake", "Parity", "Pattern", "Period", "PositionRow", "Review",
+    "ReviewedMove", "Rules", "RulesError", "Table", "TimeLimitError", "TurnwiseError",
+    "UsageError", "__version__", "explain", "game_bottomup", "game_topdown", "parity", "pattern",
+    "predict_the_winner", "review", "solve", "table",
+]  # fmt: skip

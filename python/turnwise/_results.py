@@ -1,0 +1,158 @@
+"""What the verbs other than solve return: the command line's JSON, with fields as attributes."""
+
+import html
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Literal
+
+from ._errors import LimitError
+
+Player = Literal["first", "second"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Report:
+    """A result that prints as the command line's text."""
+
+    _text: str = field(default="", repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return self._text or repr(self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mistake:
+    """A move that was not among the best. Turns count from 1."""
+
+    turn: int
+    player: Player
+    played: str
+    best_moves: list[str]
+    more_moves: bool = False
+    cost: int | Decimal | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewedMove:
+    """One move of a line. In a scored game, `cost` is the margin that it gave away."""
+
+    turn: int
+    player: Player
+    played: str
+    best: bool
+    cost: int | Decimal | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Review(_Report):
+    """A line with every move judged. `winner` and `margin` assume perfect play after it."""
+
+    game: str
+    first_mistake: Mistake | None
+    moves: list[ReviewedMove]
+    finished: bool
+    winner: Literal["first", "second", "draw"]
+    margin: int | Decimal | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PositionRow:
+    """One position, seen by the player who is to move there."""
+
+    position: str
+    outcome: Literal["win", "draw", "loss"]
+    margin: int | Decimal | None = None
+    nim_value: int | None = None
+    best_moves: list[str]
+    more_moves: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table(_Report):
+    """One of three lists: nim-values or wins from 0 up, or every reachable position."""
+
+    game: str
+    values: list[int] | None = None
+    wins: list[bool] | None = None
+    positions: list[PositionRow] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Period:
+    """From heap `start` on, the values repeat every `length` heaps."""
+
+    start: int
+    length: int
+    proved: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Losing:
+    """From heap `start` on, the mover loses exactly when heap % modulus is in `residues`."""
+
+    start: int
+    modulus: int
+    residues: list[int]
+    proved: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Largest:
+    """The largest nim-value, and the first heap that has it."""
+
+    value: int
+    heap: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pattern(_Report):
+    """The rule that a game's values follow. `svg` plots them."""
+
+    game: str
+    period: Period | None
+    losing: Losing | None
+    losing_count: int
+    largest: Largest | None
+    checked_to: int
+    svg: str = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation(_Report):
+    """Why. It prints as text, and in a notebook it displays as a page."""
+
+    game: str
+    winner: Literal["first", "second", "draw"]
+    margin: int | Decimal | None = None
+    scores: list[int | Decimal] | None = None
+    nim_value: int | None = None
+    best_moves: list[str]
+    more_moves: bool = False
+    method: str
+    subproblem: str
+    recurrence: list[str]
+    repeats: bool
+    # These five are as in the JSON.
+    worked: list[dict[str, Any]] = field(repr=False)
+    sum: dict[str, Any] | None = field(default=None, repr=False)
+    table: dict[str, Any] | None = field(repr=False)
+    methods: list[dict[str, Any]] = field(repr=False)
+    strategies: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    _has_page: bool = field(repr=False)
+    _page_or_reason: str = field(repr=False)
+
+    @property
+    def html(self) -> str:
+        """One self-contained web page. Raises LimitError if the position is too large for one."""
+        if not self._has_page:
+            raise LimitError(self._page_or_reason)
+        return self._page_or_reason
+
+    def _repr_html_(self) -> str:
+        if not self._has_page:
+            return f"<pre>{html.escape(str(self))}</pre>"
+        # A frame keeps the page's style and script apart from the notebook's.
+        return (
+            '<iframe title="turnwise" sandbox="allow-scripts" '
+            f'style="width:100%;height:48rem;border:0" srcdoc="{html.escape(self.html)}"></iframe>'
+        )

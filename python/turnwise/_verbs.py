@@ -1,0 +1,92 @@
+"""The verbs other than solve. Each takes a game, a position and options as solve does."""
+
+import json
+import os
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any, TypeAlias, TypeVar
+
+from . import _native
+from ._errors import InputError, UsageError
+from ._results import (
+    Explanation,
+    Largest,
+    Losing,
+    Mistake,
+    Pattern,
+    Period,
+    PositionRow,
+    Review,
+    ReviewedMove,
+    Table,
+)
+
+AnyGame: TypeAlias = str | os.PathLike[str] | _native.Rules | _native.Game
+Result = TypeVar("Result")
+
+# The fields that hold an object or a list of them, and the class of those.
+_PARTS: dict[str, type] = {
+    "first_mistake": Mistake,
+    "moves": ReviewedMove,
+    "positions": PositionRow,
+    "period": Period,
+    "losing": Losing,
+    "largest": Largest,
+}
+
+
+def _load(kind: type[Result], report: tuple[str, str], **extra: object) -> Result:
+    data = json.loads(report[0], parse_float=Decimal) | extra
+    parts = {name: _part(name, value) for name, value in data.items()}
+    return kind(**parts | {"_text": report[1]})
+
+
+def _part(name: str, value: Any) -> object:
+    if name not in _PARTS or value is None:
+        return value
+    kind = _PARTS[name]
+    return [kind(**item) for item in value] if isinstance(value, list) else kind(**value)
+
+
+def _check_last(to: int | None) -> None:
+    if to is not None and not 0 <= to < 2**63:
+        raise InputError(f"`to` is a heap from 0 to 2^63 - 1, not {to}")
+
+
+def table(
+    game: AnyGame, /, *position: object, to: int | None = None, wins: bool = False, **options: object
+) -> Table:
+    """What is the value of every position?
+
+    For a game of one number, `to` lists the nim-values of 0 to `to`, or with `wins` only who wins.
+    Otherwise it lists every position that play can reach.
+    """
+    _check_last(to)
+    if to is not None:
+        name, values = _native.values((game, position, options), to, wins)
+        return _load(Table, (values, ""), game=name)
+    if wins:
+        raise UsageError("`wins` needs `to`")
+    return _load(Table, _native.positions((game, position, options)))
+
+
+def pattern(game: AnyGame, /, *, to: int | None = None, wins: bool = False, **options: object) -> Pattern:
+    """What rule do the values of a game of one number follow, and is it proved?
+
+    Without `to` it goes on until it has a proof, reaches heap 2^20 or has run for ten seconds.
+    """
+    _check_last(to)
+    report, svg = _native.pattern((game, (), options), to, wins)
+    return _load(Pattern, report, svg=svg)
+
+
+def review(game: AnyGame, /, *position: object, moves: str | Iterable[object], **options: object) -> Review:
+    """Where did this line of play go wrong? `moves` is a list, or one text with commas."""
+    texts = moves.split(",") if isinstance(moves, str) else [str(move) for move in moves]
+    return _load(Review, _native.review((game, position, options), texts))
+
+
+def explain(game: AnyGame, /, *position: object, **options: object) -> Explanation:
+    """Why? The subproblem, the recurrence, the table, and top-down beside bottom-up."""
+    report, has_page, page = _native.explain((game, position, options))
+    return _load(Explanation, report, _has_page=has_page, _page_or_reason=page)

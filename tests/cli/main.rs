@@ -1,0 +1,42 @@
+//! The command, run as a user runs it.
+
+mod check;
+#[cfg(unix)]
+mod docs;
+mod play;
+mod solve;
+#[cfg(unix)]
+mod terminal;
+
+use assert_cmd::Command;
+
+const TURNWISE: &str = env!("CARGO_BIN_EXE_turnwise");
+
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Run {
+    fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
+    }
+
+    fn refuses(&self, status: i32, says: &str) {
+        assert_eq!((self.status, &*self.out), (status, ""), "{}", self.err);
+        assert!(self.err.contains(says), "{}", self.err);
+    }
+}
+
+/// The command line is split at its spaces, and `more` is added as it is.
+fn run_with(line: &str, more: &[&str], input: &str) -> Run {
+    let mut command = Command::new(TURNWISE);
+    let run = command.args(line.split(' ')).args(more).write_stdin(input).output().unwrap();
+    let [out, err] = [run.stdout, run.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Run { status: run.status.code().unwrap(), out, err }
+}
+
+fn run(line: &str) -> Run {
+    run_with(line, &[], "")
+}
