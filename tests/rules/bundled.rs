@@ -1,0 +1,99 @@
+//! The games of `games/`: their examples, and what is known about them from theory.
+
+use turnwise::Winner;
+use turnwise::catalog::{Entry, Options};
+use turnwise::rules::Rules;
+
+use crate::{METHODS, options, solve_entry};
+
+fn first_wins(game: &str, position: &str) -> bool {
+    let answer = solve_entry(&Entry::named(game).unwrap(), position, &Options::default());
+    answer.unwrap().winner == Winner::First
+}
+
+/// Every list of this length with items below `base`.
+fn lists(len: u32, base: u64) -> impl Iterator<Item = (Vec<u64>, String)> {
+    (0..base.pow(len)).map(move |code| {
+        let items: Vec<_> = (0..len).map(|place| code / base.pow(place) % base).collect();
+        let words: Vec<_> = items.iter().map(u64::to_string).collect();
+        (items, words.join(" "))
+    })
+}
+
+#[test]
+fn every_file_is_bundled() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/games")).unwrap();
+    let name =
+        |file: std::fs::DirEntry| file.path().file_stem().unwrap().to_str().unwrap().to_owned();
+    let mut names: Vec<_> = files.map(Result::unwrap).map(name).collect();
+    names.sort();
+    assert_eq!(Rules::bundled_names().collect::<Vec<_>>(), names);
+}
+
+#[test]
+fn every_example_gives_its_answer() {
+    for name in Rules::bundled_names() {
+        let entry = Entry::named(name).unwrap();
+        let about = entry.about();
+        assert!(!about.description.is_empty() && about.reach.is_some(), "{name}");
+        let rules = about.rules.unwrap();
+        let example = rules.lines().find_map(|line| line.strip_prefix("# Example:")).unwrap();
+        let (position, expected) = example.trim_end_matches(')').split_once('(').unwrap();
+        assert_eq!(about.example, format!("turnwise solve {name}{}", position.trim_end()));
+        for method in METHODS {
+            let answer = solve_entry(&entry, position, &options(method, false)).unwrap();
+            let found = match (answer.margin, answer.winner) {
+                (Some(margin), _) => format!("margin {margin}"),
+                (None, Winner::Draw) => "draw".into(),
+                (None, winner) => format!("{winner} wins"),
+            };
+            assert_eq!(found, expected, "{name}");
+        }
+    }
+}
+
+#[test]
+fn games_of_numbers_follow_their_theorems() {
+    for n in 1..60 {
+        assert_eq!(
+            first_wins("fibonacci-nim", &n.to_string()),
+            ![1, 2, 3, 5, 8, 13, 21, 34, 55].contains(&n)
+        );
+        assert_eq!(first_wins("twenty-one", &n.to_string()), n % 4 != 1);
+        assert_eq!(first_wins("multiplication-game", &n.to_string()), !matches!(n, 1 | 10..=18));
+    }
+    for (a, b) in (1..20i64).flat_map(|a| (a..30).map(move |b| (a, b))) {
+        // Both games turn on the golden ratio, the root of x² = x + 1.
+        let above_golden = b * b > a * b + a * a;
+        assert_eq!(first_wins("euclid", &format!("{a} {b}")), a == b || above_golden);
+        let gap = b - a;
+        let is_cold = a == (gap + (5 * gap * gap).isqrt()) / 2;
+        assert_eq!(first_wins("wythoff", &format!("{a} {b}")), !is_cold);
+    }
+}
+
+#[test]
+fn games_of_lists_are_nim_in_disguise() {
+    for (steps, position) in lists(4, 3) {
+        assert_eq!(first_wins("staircase-nim", &position), steps[0] != steps[2]);
+    }
+    for (row, position) in lists(6, 2) {
+        let heads = (1..).zip(&row).fold(0, |sum, (place, coin)| sum ^ (place * coin));
+        assert_eq!(first_wins("turning-turtles", &position), heads != 0);
+        let runs = row.split(|&coin| coin == 0).map(|run| run.len().to_string());
+        assert_eq!(
+            first_wins("flip-game", &position),
+            first_wins("dawson", &runs.collect::<Vec<_>>().join(" "))
+        );
+    }
+}
+
+#[test]
+fn stone_game_9_follows_its_formula() {
+    for (stones, position) in lists(5, 3) {
+        let [zeros, ones, twos] =
+            [0, 1, 2].map(|r| stones.iter().filter(|&&stone| stone == r).count());
+        let expected = if zeros % 2 == 0 { ones > 0 && twos > 0 } else { ones.abs_diff(twos) > 2 };
+        assert_eq!(first_wins("stone-game-9", &position), expected, "{position}");
+    }
+}
