@@ -46,7 +46,7 @@ pub trait Show: Game {
 pub struct Lesson {
     /// What one entry of the table means, in a sentence.
     pub subproblem: String,
-    /// The recurrence and its base cases, a line each.
+    /// The recurrence and its base cases, a line each. The first opens with the function, as `f(`.
     pub recurrence: Vec<String>,
     /// What the rows and the columns of [`Show::cell`] count. A table of one row has no row name.
     pub axes: [String; 2],

@@ -47,6 +47,11 @@ pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>, conjunction:
     }
 }
 
+/// The first so many characters, and "…" if there were more.
+pub(crate) fn clipped(text: &str, most: usize) -> String {
+    format!("{text:.most$}{}", if text.chars().nth(most).is_some() { "…" } else { "" })
+}
+
 /// A size in the largest binary unit that keeps it to one decimal, rounded up.
 pub(crate) fn bytes(size: u64) -> String {
     let power = size.max(1).ilog(1024);

@@ -3,15 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use clap::Args;
 
 use super::arguments::GameArguments;
 use super::limits::Solving;
-use super::output;
+use super::{output, progress};
 use crate::Result;
-use crate::analysis::Explanation;
 use crate::catalog::Problem;
 use crate::report::Styled;
 
@@ -45,17 +43,17 @@ impl Explain {
             }
         }
         let explanation = position.explain(&options)?;
-        if self.json || AutoStream::choice(&std::io::stdout()) == ColorChoice::Never {
-            return output::result(&explanation, self.json);
+        if self.json {
+            return output::result(&explanation, true);
         }
-        write_in_colour(&explanation)
+        let paint = |style: Style| move |text: &str| format!("{style}{text}{style:#}");
+        let text = Styled {
+            explanation: &explanation,
+            echo: &given.echo(),
+            heading: &paint(Style::new().bold()),
+            marked: &paint(AnsiColor::Green.on_default().bold()),
+        };
+        progress::clear();
+        anstream::stdout().write_all(format!("{text}\n").as_bytes()).map_err(output::unwritable)
     }
-}
-
-fn write_in_colour(explanation: &Explanation) -> Result<()> {
-    let paint = |style: Style| move |text: &str| format!("{style}{text}{style:#}");
-    let (heading, marked) = (Style::new().bold(), AnsiColor::Green.on_default().bold());
-    let text = Styled { explanation, heading: &paint(heading), marked: &paint(marked) };
-    super::progress::clear();
-    writeln!(anstream::stdout(), "{text}").map_err(output::unwritable)
 }

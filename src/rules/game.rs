@@ -37,6 +37,8 @@ pub struct RuleGame {
     start: Option<Position>,
     /// The heap that each start of a sum came from, where the position is not just that number.
     pub(super) heap_names: Option<MeteredMap<Position, i64>>,
+    /// Whether it is played on several heaps, which add by their nim-values.
+    pub(super) is_sum: bool,
     pub(super) misere: bool,
     budget: Budget,
     _syntax: Lease,
@@ -68,6 +70,7 @@ impl RuleGame {
             idle: Cell::new(None),
             start: None,
             heap_names: None,
+            is_sum: false,
             misere: false,
             budget: budget.clone(),
             _syntax: syntax,
@@ -123,6 +126,7 @@ impl RuleGame {
     pub(crate) fn heaps(&mut self, sizes: &[i64]) -> Result<Vec<Position>> {
         let starts: Vec<_> =
             sizes.iter().map(|&size| self.start_at(size)).collect::<Result<_>>()?;
+        self.is_sum = true;
         let heaps = || starts.iter().zip(sizes);
         if !heaps().all(|(&start, &size)| self.as_number(start) == Some(size)) {
             let mut names = MeteredMap::new(&self.budget);

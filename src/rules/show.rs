@@ -61,8 +61,12 @@ impl Show for RuleGame {
                 "{f} is the nim-value of the position given by {list}: the player to move loses exactly when it is 0."
             ),
             _ => format!(
-                "{f} is 1 if the player to move can force a win from the position given by {list}, -1 if the other can, and 0 if neither can."
+                "{f} is the result for the player to move, from the position given by {list}. In the recurrence a win counts 1, a draw 0 and a loss -1."
             ),
+        };
+        let subproblem = match self.rules.description().as_str() {
+            "" => subproblem,
+            rules => format!("{subproblem} The rules: {}", crate::words::clipped(rules, 600)),
         };
         let axes = match names[..] {
             [columns] => ["", columns],
@@ -108,7 +112,7 @@ impl<'a> Recurrence<'a> {
     fn new(game: &'a RuleGame, fields: &'a [&'a str]) -> Self {
         let function = match game.kind() {
             Kind::Scored => "margin",
-            Kind::Impartial if game.rules.splits() => "nim",
+            Kind::Impartial if game.is_sum || game.rules.splits() => "nim",
             _ => "result",
         };
         Self { rules: &game.rules.0, function, fields }

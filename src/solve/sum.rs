@@ -1,7 +1,7 @@
 //! Several impartial games side by side: a move is a move in any one of them.
 
 use crate::game::game_over;
-use crate::show::{Figure, Show};
+use crate::show::{Figure, Lesson, Show};
 use crate::{Budget, Ending, Error, Flow, Game, Kind, Move, MoveOf, Outcome, Result, Visit};
 
 /// A sum of positions of one impartial game. A move that splits a part just adds to the sum.
@@ -122,6 +122,19 @@ impl<G: Game<Position: Ord>> Game for Sum<'_, G> {
 }
 
 impl<G: Show<Position: Ord>> Show for Sum<'_, G> {
+    fn lesson(&self) -> Option<Lesson> {
+        self.misere.then(|| Lesson {
+            subproblem: "f(p) says whether the player to move wins or loses when the heaps p are \
+                         left. Under misère play nim-values do not add, so p is the whole list."
+                .into(),
+            recurrence: vec![
+                "f(p) = win when there is no move".into(),
+                "f(p) = win if some move p → q has f(q) = loss, and otherwise loss".into(),
+            ],
+            ..Lesson::default()
+        })
+    }
+
     fn drawing(&self, parts: &Self::Position) -> Vec<Figure> {
         parts.iter().flat_map(|part| self.game.drawing(part)).collect()
     }

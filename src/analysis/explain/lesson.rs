@@ -1,7 +1,7 @@
 //! The dynamic program in words, for a game that does not state its own.
 
-use crate::Value;
 use crate::show::Lesson;
+use crate::{Value, words};
 
 /// A longer position is cut short where it is named.
 const LONGEST_ARGUMENTS: usize = 60;
@@ -49,6 +49,5 @@ pub(super) fn name(lesson: &Lesson, arguments: &str) -> String {
     let opening = lesson.recurrence.first().and_then(|line| line.split_once('('));
     let is_a_word = |text: &&str| !text.is_empty() && text.chars().all(char::is_alphanumeric);
     let function = opening.map(|(function, _)| function).filter(is_a_word).unwrap_or("f");
-    let cut = if arguments.chars().nth(LONGEST_ARGUMENTS).is_some() { "…" } else { "" };
-    format!("{function}({arguments:.LONGEST_ARGUMENTS$}{cut})")
+    format!("{function}({})", words::clipped(arguments, LONGEST_ARGUMENTS))
 }

@@ -8,7 +8,7 @@ use crate::solve::Solution;
 use crate::{Amount, Result, coins};
 
 /// Greedy is not played out on a longer row: each of the perfect replies takes time.
-const LONGEST_PLAYED: usize = 100_000;
+const LONGEST_PLAYED: usize = 2_000_000;
 
 /// How the first player fares with one plan, against a perfect opponent.
 #[derive(Debug, Serialize)]

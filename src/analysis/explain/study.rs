@@ -7,8 +7,8 @@ use crate::show::{Lesson, Show};
 use crate::solve::Goal;
 use crate::{Budget, Error, ErrorKind, Result, Unit, words};
 
-/// The moves that each solver may list: enough for a thousand coins.
-const RATION: u64 = 3_200_000;
+/// The moves that a run may cover: enough for a thousand coins.
+const RATION: u64 = 1 << 20;
 
 /// How much is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,6 +36,9 @@ impl Findings {
         (detail, unit): (Detail, Unit),
         budget: &Budget,
     ) -> Result<Self> {
+        if parts.is_empty() && detail == Detail::Page {
+            return Err(Error::input("there is no heap to draw; give at least one"));
+        }
         let mut findings = Self {
             lesson: game.lesson(),
             is_sum: parts.len() != 1,
@@ -57,7 +60,7 @@ impl Findings {
         self.graph.as_ref().ok_or_else(too_large_for_a_page)
     }
 
-    /// Fills in all that it can before it meets a limit.
+    /// Fills in all that it can before it meets a limit. Each stage is larger than the one before.
     fn run<G: Show>(
         &mut self,
         game: &G,
@@ -71,23 +74,21 @@ impl Findings {
         if top.is_some_and(|top| top as u64 > RATION && game.position_at(top).is_some()) {
             return Err(spent());
         }
-        let rationed = Rationed::new(game, RATION);
-        let steps = match Search::run(&rationed, parts, goal, budget) {
-            Ok((search, [plain, top_down])) => {
-                self.counts = [plain, top_down, Counts::default()];
-                self.repeats = search.met_repeat();
-                Ok(search.into_steps())
-            }
-            Err(error) if detail == Detail::Summary && is_too_large(&error) => Err(error),
-            Err(error) => return Err(error),
-        };
-        rationed.refill(RATION);
+        // A search for nim-values lists each position's moves twice.
+        let rationed =
+            Rationed::new(game, if goal == Goal::NimValue { 2 * RATION } else { RATION });
+        let (search, [plain, top_down]) = Search::run(&rationed, parts, goal, budget)?;
+        self.counts = [plain, top_down, Counts::default()];
+        self.repeats = search.met_repeat();
+        let (steps, _owned) = search.into_steps();
+        // Bottom-up lists them to find the positions, to order them and to solve them.
+        rationed.refill(3 * RATION);
         let filling = Filling::run(&rationed, parts, goal, budget)?;
         self.counts[2] = filling.counts;
         self.repeats |= filling.solved.repeats();
         // The graph has limits of its own.
         rationed.refill(u64::MAX);
-        self.graph = Some(Graph::of(game, parts, &filling, &steps?.0, (detail, unit))?);
+        self.graph = Some(Graph::of(game, parts, &filling, &steps, (detail, unit))?);
         Ok(())
     }
 }

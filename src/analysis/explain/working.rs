@@ -137,7 +137,9 @@ fn conclude(value: Value, mut worths: Vec<Value>, listed_all: bool, unit: Unit) 
         worths.sort_unstable_by_key(|worth| worth.nim_value());
         worths.dedup();
     }
-    let shown = worths.iter().take(Working::SHOWN).map(|&worth| value_text(worth, unit));
+    // A position with too many moves to list has long values too.
+    let most = if listed_all { Working::SHOWN } else { 2 };
+    let shown = worths.iter().take(most).map(|&worth| value_text(worth, unit));
     let rest = (!listed_all || worths.len() > Working::SHOWN).then(|| "…".into());
     let list = shown.chain(rest).collect::<Vec<_>>().join(", ");
     match value {

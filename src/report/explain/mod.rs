@@ -18,13 +18,16 @@ const INDENT: &str = "  ";
 /// Plain text: the answer, then a section for each part of the reasoning.
 impl Display for Explanation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        Styled { explanation: self, heading: &str::to_owned, marked: &str::to_owned }.fmt(f)
+        Styled { explanation: self, echo: "", heading: &str::to_owned, marked: &str::to_owned }
+            .fmt(f)
     }
 }
 
 /// The same text, with a terminal's own styles.
 pub(crate) struct Styled<'a> {
     pub(crate) explanation: &'a Explanation,
+    /// What was read, if that is to follow the answer.
+    pub(crate) echo: &'a str,
     pub(crate) heading: &'a dyn Fn(&str) -> String,
     /// For the best line, which is marked in the text as well.
     pub(crate) marked: &'a dyn Fn(&str) -> String,
@@ -34,6 +37,9 @@ impl Display for Styled<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let explanation = self.explanation;
         write!(f, "{}", explanation.answer)?;
+        if !self.echo.is_empty() {
+            write!(f, "\n{}", self.echo)?;
+        }
         let mut write = |heading: &str, blocks: Vec<Vec<String>>| {
             write!(f, "\n\n{}", (self.heading)(heading))?;
             let blocks: Vec<_> = blocks.into_iter().filter(|block| !block.is_empty()).collect();
@@ -43,7 +49,7 @@ impl Display for Styled<'_> {
             })
         };
         write("The subproblem", vec![wrapped(&explanation.subproblem)])?;
-        let recurrence = explanation.recurrence.iter().map(|line| printable(line)).collect();
+        let recurrence = explanation.recurrence.iter().flat_map(|line| formula(line)).collect();
         let repeats = on_repeats(explanation).map(wrapped).unwrap_or_default();
         write("The recurrence", vec![recurrence, repeats])?;
         if !explanation.worked.is_empty() {
@@ -71,7 +77,7 @@ fn worked(working: &Working) -> Vec<String> {
     });
     let mut lines = columns(rows, |_| false);
     lines.extend(working.more_moves.then(|| "… and more moves".into()));
-    lines.push(working.conclusion.clone());
+    lines.extend(formula(&working.conclusion));
     lines
 }
 
@@ -101,8 +107,20 @@ fn columns(
 }
 
 fn wrapped(text: &str) -> Vec<String> {
-    let text = printable(text);
-    textwrap::wrap(&text, WIDTH - INDENT.len()).into_iter().map(String::from).collect()
+    wrap(text, "")
+}
+
+/// What runs over is set in, so that it does not read as a case of its own.
+fn formula(text: &str) -> Vec<String> {
+    wrap(text, "      ")
+}
+
+fn wrap(text: &str, hanging: &str) -> Vec<String> {
+    let layout = textwrap::Options::new(WIDTH - INDENT.len())
+        .subsequent_indent(hanging)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(&printable(text), layout).into_iter().map(String::from).collect()
 }
 
 /// A rule file's text must not steer the terminal.

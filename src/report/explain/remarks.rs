@@ -80,7 +80,7 @@ impl Section {
         paragraphs.extend(difference(runs));
         if runs.iter().any(|run| run.counts.basis == Basis::NotMeasured) {
             paragraphs.push(
-                "A run is not measured if it would try more than about three million moves, or \
+                "A run is not measured if it would cover more than about a million moves, or \
                  pass the memory limit. The answer above is exact all the same."
                     .into(),
             );

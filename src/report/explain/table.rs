@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{WIDTH, columns, wrapped};
 use crate::analysis::explain::{Entry, Table};
 use crate::report::some_moves;
-use crate::words::{counted, grouped};
+use crate::words::{clipped, counted, grouped};
 
 /// A table may be a little wider than a sentence.
 const WIDEST: usize = 120;
@@ -102,12 +102,11 @@ fn strips(entries: &[Entry], across: &str) -> Option<Vec<String>> {
     Some(columns(rows.skip(1), |_| true))
 }
 
-/// From the start down, which is bottom-up's order reversed.
+/// In bottom-up's order reversed, so that the ends of the game come last.
 fn list<'a>(entries: impl DoubleEndedIterator<Item = &'a Entry>, marked: Paint<'_>) -> Vec<String> {
     let rows = entries.rev().map(|Entry { row, value, on_best_line, .. }| {
         let mark = if *on_best_line { '*' } else { ' ' };
-        let cut = if row.position.chars().nth(LONGEST_POSITION).is_some() { "…" } else { "" };
-        let position = format!("{mark} {:.LONGEST_POSITION$}{cut}", row.position);
+        let position = format!("{mark} {}", clipped(&row.position, LONGEST_POSITION));
         vec![position, value.clone(), some_moves(&row.best_moves, false)]
     });
     let headings = ["  position", "value", "best moves"].map(String::from).into();

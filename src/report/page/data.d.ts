@@ -5,6 +5,8 @@ export interface Data {
   unit: { decimals: number; currency: string | null; follows: boolean };
   /** Who wins on equal totals: 0 is the first player. */
   ties: number | null;
+  /** Whether it is coins in a row, whose moves name no place. */
+  isRow: boolean;
   /** Whether bottom-up ran as retrograde analysis. */
   repeats: boolean;
   /** What rows and columns count. A table of one row has no row name; a list has no axes. */

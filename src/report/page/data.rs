@@ -29,6 +29,7 @@ pub(super) fn json(
         },
         "unit": { "decimals": decimals, "currency": currency, "follows": currency_follows },
         "ties": subject.ties.map(|player| player as u8),
+        "isRow": subject.row.is_some(),
         "repeats": explanation.repeats,
         "axes": graph.axes,
         "rows": rows.texts,

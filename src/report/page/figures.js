@@ -50,7 +50,8 @@ function drawCoins(values, taken, isRing) {
   coins.style.setProperty("--places", `${values.length}`);
   values.forEach((value, index) => {
     const coin = taken[index] === "1" ? make("s", "coin taken", value) : make("b", "coin", value);
-    const place = make("span", "named", coin, make("span", "label", `${index + 1}`));
+    const label = data.isRow ? `c[${index}]` : `${index + 1}`;
+    const place = make("span", "named", coin, make("span", "label", label));
     place.style.setProperty("--turn", `${index / values.length}turn`);
     coins.append(place);
   });

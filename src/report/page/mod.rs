@@ -7,6 +7,7 @@ mod data;
 
 use minijinja::{Environment, Value, context};
 
+use super::Verdict;
 use super::explain::{Listing, Section, on_repeats};
 use crate::analysis::Subject;
 use crate::analysis::explain::{Explanation, Graph};
@@ -35,15 +36,15 @@ pub(crate) fn page(
     let script = SCRIPTS.iter().flat_map(|script| script.lines());
     let script: Vec<&str> = script.filter(|line| !line.starts_with("import ")).collect();
     let answer = explanation.answer.to_string();
-    let (verdict, advice) = answer.split_once('\n').unwrap_or((&answer, ""));
+    let verdict = Verdict { winner: explanation.answer.winner, scores: explanation.answer.scores };
     let [sum, methods, strategies] =
         Section::all(explanation).map(|one| Vec::from_iter(one.map(section)));
     let values = context! {
         game => subject.name,
-        verdict => verdict,
-        advice => advice,
+        verdict => verdict.to_string(),
+        advice => answer.lines().nth(1).unwrap_or_default(),
         subproblem => explanation.subproblem.as_str(),
-        recurrence => explanation.recurrence.join("\n"),
+        recurrence => explanation.recurrence.clone(),
         repeats => on_repeats(explanation).unwrap_or_default(),
         sum => sum,
         comparisons => [methods, strategies].concat(),

@@ -139,9 +139,10 @@ export class Stepper {
     const [what, position] = this.run.steps[this.step - 1];
     const { name, value, worth, moves } = data.nodes[position];
     const isLeftOver = this.order === "bottom-up" && data.repeats && worth === "0" && moves.length > 0;
+    const asker = stack.length > 0 ? data.nodes[stack[stack.length - 1]].name : "the sum";
     const sentence = {
       enter: `Call ${name}, at depth ${stack.length}. It is not in the memo yet.`,
-      hit: `Cache hit: ${name} is in the memo, as ${value}.`,
+      hit: `Cache hit: ${asker} asks for ${name}, which is in the memo as ${value}.`,
       solve: isLeftOver
         ? `${name} was never found to be won or lost, so it is a draw.`
         : `Fill in ${name}, ${reads > 0 ? `from ${counted(reads, "cell")}` : "a base case"}.`,

@@ -32,7 +32,7 @@ export class TableView {
     });
     const widest = Math.max(...data.nodes.map((node) => node.value.length));
     box.style.setProperty("--digits", `${widest}`);
-    box.classList.toggle("roomy", data.nodes.length <= 45 && widest <= 6);
+    box.classList.toggle("roomy", data.axes !== null && data.nodes.length <= 45 && widest <= 6);
     box.append(this.grid() ?? this.run());
   }
 
