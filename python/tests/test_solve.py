@@ -30,7 +30,7 @@ def test_an_answer_has_the_fields_of_the_json():
         tuple(ROW),
         iter(ROW),
         "nums = [1, 5, 233, 7]",
-        [1.0, 5, Decimal("233"), np.int8(7)],
+        [1.0, 5, Decimal(233), np.int8(7)],
         array.array("q", ROW),
         np.array(ROW),
         np.array(ROW[::-1])[::-1],
@@ -56,7 +56,7 @@ def test_heaps_rule_files_and_options():
     assert solve("chomp", {"rows": 4, "columns": 7}).best_moves == ["bite 2 3"]
     assert solve("cat-and-mouse", graph=[[1, 3], [0], [3], [0, 2]]).winner == "first"
     assert solve("coins", 1, 1, ties="second").winner == "second"
-    assert solve("coins", ROW, method="top-down", line=True).line == ["left", "right"] * 2
+    assert solve("coins", ROW, method="top-down", line=True).line == ["left"] * 4
 
 
 def test_rules_in_a_string_or_a_file(tmp_path):
@@ -86,7 +86,11 @@ def test_rules_in_a_string_or_a_file(tmp_path):
         (lambda: turnwise.Rules("state n\nmove m -> n = m"), turnwise.RulesError, "`m`"),
         (lambda: solve("coins", itertools.count(), max_memory="1MiB"), turnwise.LimitError, "mem"),
         (lambda: solve("coins", [1] * 10**6, method="top-down"), turnwise.MemoryLimitError, "mem"),
-        (lambda: solve("coins", [1] * 10**6, **SLOW, timeout=0.01), turnwise.TimeLimitError, "time"),
+        (
+            lambda: solve("coins", [1] * 10**6, **SLOW, timeout=0.01),
+            turnwise.TimeLimitError,
+            "time",
+        ),
     ],
 )
 def test_refusals_name_their_cause(call, error, says):

@@ -61,7 +61,9 @@ def test_the_plain_python_example_agrees():
 
 def test_the_command_is_installed():
     command = [Path(sys.executable).with_name("turnwise"), "solve", "coins", "1", "5", "--json"]
-    assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["margin"] == 4
+    assert (
+        json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["margin"] == 4
+    )
     assert subprocess.run([*command, "five"], capture_output=True, check=False).returncode == 2
 
 

@@ -54,7 +54,12 @@ def _check_last(to: int | None) -> None:
 
 
 def table(
-    game: AnyGame, /, *position: object, to: int | None = None, wins: bool = False, **options: object
+    game: AnyGame,
+    /,
+    *position: object,
+    to: int | None = None,
+    wins: bool = False,
+    **options: object,
 ) -> Table:
     """What is the value of every position?
 
@@ -70,7 +75,9 @@ def table(
     return _load(Table, _native.positions((game, position, options)))
 
 
-def pattern(game: AnyGame, /, *, to: int | None = None, wins: bool = False, **options: object) -> Pattern:
+def pattern(
+    game: AnyGame, /, *, to: int | None = None, wins: bool = False, **options: object
+) -> Pattern:
     """What rule do the values of a game of one number follow, and is it proved?
 
     Without `to` it goes on until it has a proof, reaches heap 2^20 or has run for ten seconds.
@@ -80,7 +87,9 @@ def pattern(game: AnyGame, /, *, to: int | None = None, wins: bool = False, **op
     return _load(Pattern, report, svg=svg)
 
 
-def review(game: AnyGame, /, *position: object, moves: str | Iterable[object], **options: object) -> Review:
+def review(
+    game: AnyGame, /, *position: object, moves: str | Iterable[object], **options: object
+) -> Review:
     """Where did this line of play go wrong? `moves` is a list, or one text with commas."""
     texts = moves.split(",") if isinstance(moves, str) else [str(move) for move in moves]
     return _load(Review, _native.review((game, position, options), texts))
