@@ -22,6 +22,13 @@ use crate::{Budget, Result};
 /// Told how many heaps are done, about once a millisecond. Its error ends the work.
 type Progress<'a> = &'a (dyn Fn(usize) -> Result<()> + Sync);
 
+/// Runs `work` with the best vector instructions of this processor. They apply only to what is
+/// inlined, so mark the closure and all that it calls `#[inline(always)]`.
+#[inline(always)]
+fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(work)
+}
+
 pub(super) enum Engine {
     Formula(HeapRule, Measure),
     Plain(HeapRule, Measure),

@@ -8,6 +8,7 @@
 use std::ops::Range;
 
 use super::planes::{MOST_PLANES, Planes, TILE, Tile};
+use super::vectorised;
 use crate::budget::MeteredVec;
 use crate::{Budget, Result};
 
@@ -69,7 +70,7 @@ impl Stencil {
         heaps: Range<usize>,
         game: &mut impl Sweeper,
     ) -> Result<()> {
-        pulp::Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || match planes.count().div_ceil(8) {
                 1 => self.sweep_with::<1>(planes, heaps, game),

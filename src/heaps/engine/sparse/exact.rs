@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::Sparse;
 use crate::heaps::column::Cell;
+use crate::heaps::engine::vectorised;
 
 /// With this few values to look for, a vector search for each beats marking every split.
 const FEW: usize = 16;
@@ -25,7 +26,7 @@ impl Sparse {
     pub(super) fn survey<T: Cell>(&self, values: &[T], heap: usize) -> Options {
         let from = heap + 1 - values.len();
         let mut options = Options { heap, seen: vec![false; self.value_bound()], from };
-        pulp::Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for rest in self.moves.rests(heap) {
@@ -48,7 +49,7 @@ impl Sparse {
     /// The nim-value of a surveyed heap, once `values` holds all the heaps before it.
     pub(super) fn finish<T: Cell>(&self, values: &[T], mut options: Options) -> usize {
         options.seen.resize(self.value_bound(), false);
-        pulp::Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for value in self.moves.unsplit(values, options.heap) {

@@ -10,6 +10,7 @@ use super::super::planes::{TILE, Tile};
 use super::Sparse;
 use crate::heaps::Column;
 use crate::heaps::column::Cell;
+use crate::heaps::engine::vectorised;
 
 /// Anchors are heaps below this.
 const FARTHEST: usize = 1 << 16;
@@ -72,7 +73,7 @@ impl Sparse {
 
     /// The first of these heaps whose guess is wrong, if all the heaps before them are right.
     pub(super) fn first_wrong<T: Cell>(&self, values: &[T], heaps: Range<usize>) -> Option<usize> {
-        pulp::Arch::new().dispatch(
+        vectorised(
             #[inline(always)]
             || {
                 for first in heaps.clone().step_by(TILE) {
