@@ -71,16 +71,15 @@ impl Period {
 fn nearest_repeat(values: &Column, floor: usize, from: usize) -> Option<usize> {
     let (bytes, width) = (values.bytes(), values.width());
     let (tail, floor) = (&bytes[from * width..], floor * width);
-    // Most columns do not repeat, which the last few values are enough to show.
-    let last_few = &tail[tail.len().saturating_sub(256)..];
-    let mut end = bytes.len().checked_sub(width)?;
-    memchr::memmem::find(bytes.get(floor..end)?, last_few)?;
-    let finder = memchr::memmem::FinderRev::new(tail);
+    // Looking for just the start of the tail is usually enough; each false match lengthens that.
+    let (mut before, mut probe) = (from * width, 256usize);
     loop {
-        let found = floor + finder.rfind(bytes.get(floor..end)?)?;
-        if found.is_multiple_of(width) {
+        let head = &tail[..tail.len().min(probe)];
+        let earlier = bytes.get(floor..(before + head.len()).checked_sub(1)?)?;
+        let found = floor + memchr::memmem::rfind(earlier, head)?;
+        if found.is_multiple_of(width) && bytes[found..].starts_with(tail) {
             return Some(from - found / width);
         }
-        end = found + tail.len() - 1;
+        (before, probe) = (found, probe.saturating_mul(4));
     }
 }

@@ -1,10 +1,9 @@
-//! Recent heaps' values as one-hot bits, so that a vector instruction combines many heaps at once.
+//! Recent heaps' values as one-hot bits, so that a vector instruction serves many heaps at once.
 //!
-//! Value v of heap n is bit v mod 8 of byte n in plane v / 8. ORing together 64 bytes of a plane
-//! from several places gives, for each of 64 heaps, the set of values that lie those distances
+//! Value v of heap n is bit v mod 8 of byte n in plane v / 8. ORing together runs of a plane from
+//! several places gives, for each heap of a tile, the set of values that lie those distances
 //! behind it. XORing each value with a constant changes the plane and reorders each byte's bits.
 
-use std::iter::successors;
 use std::ops::Range;
 
 use crate::budget::MeteredVec;
@@ -12,7 +11,7 @@ use crate::heaps::Column;
 use crate::{Budget, Result};
 
 /// The heaps that are worked on at once.
-pub(super) const TILE: usize = 64;
+pub(super) const TILE: usize = 128;
 
 /// With more planes than this, one move at a time is faster.
 pub(super) const MOST_PLANES: usize = 40;
@@ -51,7 +50,7 @@ impl Tile {
     }
 
     #[inline(always)]
-    fn union(self, other: Self) -> Self {
+    pub(super) fn union(self, other: Self) -> Self {
         self.combine(other, |own, other| own | other)
     }
 
@@ -60,22 +59,35 @@ impl Tile {
         self.combine(other, |own, other| own & !other)
     }
 
-    /// How many values all the sets hold.
+    /// How many of the sets hold this value.
     #[inline(always)]
-    pub(super) fn count(self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
+    pub(super) fn count(self, value: usize) -> u32 {
+        const EACH_BYTE: u64 = u64::MAX / 0xff;
+        let sums: u64 = self.0.iter().map(|word| (word >> value) & EACH_BYTE).sum();
+        (sums.wrapping_mul(EACH_BYTE) >> 56) as u32
     }
 
-    /// Each value in each set, after the place of its heap in the tile.
+    /// Removes the least value of the first set that has one, and returns the set's place and it.
     #[inline(always)]
-    pub(super) fn members(self) -> impl Iterator<Item = (usize, usize)> {
-        self.0.into_iter().enumerate().flat_map(|(number, word)| {
-            let rests =
-                successors(Some(u64::from_le(word)), |rest| Some(rest & rest.wrapping_sub(1)));
-            let bits =
-                rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize);
-            bits.map(move |bit| (8 * number + bit / 8, bit % 8))
-        })
+    pub(super) fn pop(&mut self) -> Option<(usize, usize)> {
+        let number = self.0.iter().position(|&word| word != 0)?;
+        let word = u64::from_le(self.0[number]);
+        self.0[number] = (word & (word - 1)).to_le();
+        let bit = word.trailing_zeros() as usize;
+        Some((8 * number + bit / 8, bit % 8))
+    }
+
+    /// The same sets, after each value is XORed with `twist`, which is less than 8.
+    #[inline(always)]
+    pub(super) fn twisted(mut self, twist: usize) -> Self {
+        for (bit, lacking) in [(1, lacking(1)), (2, lacking(2)), (4, lacking(4))] {
+            // A shift of 0 changes nothing, and saves a branch.
+            let shift = twist & bit;
+            for word in &mut self.0 {
+                *word = (*word & lacking) << shift | (*word & !lacking) >> shift;
+            }
+        }
+        self
     }
 
     /// The union of eight tiles, after each value in tile c is XORed with c.
@@ -88,10 +100,14 @@ impl Tile {
     /// The union with `other`, after each value there is XORed with `BIT`.
     #[inline(always)]
     fn merge<const BIT: u32>(self, other: Self) -> Self {
-        // The places in each byte whose number lacks that bit: 0x55…, 0x33… or 0x0f….
-        let lacking = const { u64::MAX / ((1 << BIT) + 1) };
+        let lacking = lacking(BIT);
         self.combine(other, |own, other| own | (other & lacking) << BIT | (other >> BIT) & lacking)
     }
+}
+
+/// The places in each byte whose number lacks this bit: 0x55…, 0x33… or 0x0f….
+const fn lacking(bit: u32) -> u64 {
+    u64::MAX / ((1 << bit) + 1)
 }
 
 /// A window of heaps. Those before heap 0, and those not yet computed, have no value.

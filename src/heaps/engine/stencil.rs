@@ -10,16 +10,60 @@ use std::ops::Range;
 use super::planes::{MOST_PLANES, Planes, TILE, Tile};
 use super::vectorised;
 use crate::budget::MeteredVec;
-use crate::{Budget, Result};
+use crate::{Budget, Result, parallel};
+
+/// Moves that look at least this far back can be made for so many heaps at once, on all cores.
+const STRETCH: usize = 16 * TILE;
+
+/// That is worth starting threads for once a tile reads this many runs of the planes.
+const SHARED_FROM: usize = 1 << 13;
 
 pub(super) struct Stencil {
-    /// For each constant, the distances that go with it.
-    distances: Vec<MeteredVec<usize>>,
+    /// The moves that look back less than a stretch, and the others.
+    close: Distances,
+    far: Distances,
     /// The distances of less than a tile, rising, with their constants.
     near: Vec<(u8, usize)>,
-    len: usize,
     reach: usize,
     budget: Budget,
+}
+
+#[derive(Default)]
+struct Distances {
+    by_constant: Vec<MeteredVec<usize>>,
+    len: usize,
+}
+
+impl Distances {
+    /// What these moves reach from the tile that starts at heap `first`, plane by plane.
+    fn reached(&self, planes: &Planes, first: usize) -> Vec<Tile> {
+        if self.len == 0 {
+            return vec![Tile::default(); planes.count()];
+        }
+        vectorised(
+            #[inline(always)]
+            || {
+                let mut twisted = vec![[Tile::default(); 8]; planes.count()];
+                // One plane at a time, so that it stays in the nearest cache.
+                for source in 0..planes.count() {
+                    let plane = planes.through_tile(source, first);
+                    for (flip, group) in self.by_constant.chunks(8).enumerate() {
+                        let Some(target) = twisted.get_mut(source ^ flip) else { continue };
+                        for (tile, distances) in target.iter_mut().zip(group) {
+                            if !distances.is_empty() {
+                                *tile = tile.gather(plane, distances);
+                            }
+                        }
+                    }
+                }
+                let mut reached = Vec::with_capacity(twisted.len());
+                for tiles in &twisted {
+                    reached.push(Tile::untwist(*tiles));
+                }
+                reached
+            },
+        )
+    }
 }
 
 /// What a game adds to a stencil.
@@ -36,20 +80,24 @@ pub(super) trait Sweeper {
 
 impl Stencil {
     pub(super) fn new(budget: &Budget) -> Self {
-        Self { distances: Vec::new(), near: Vec::new(), len: 0, reach: 0, budget: budget.clone() }
+        let (close, far) = Default::default();
+        Self { close, far, near: Vec::new(), reach: 0, budget: budget.clone() }
     }
 
     /// Adds a move, which must look further back than all the others.
     pub(super) fn add(&mut self, distance: usize, constant: usize) -> Result<()> {
         // A larger constant takes every value in the planes out of them.
         if constant < 8 * MOST_PLANES.next_power_of_two() {
-            if self.distances.len() <= constant {
-                self.distances.resize_with(constant + 1, || MeteredVec::new(&self.budget));
+            let Distances { by_constant, len } =
+                if distance < STRETCH { &mut self.close } else { &mut self.far };
+            if by_constant.len() <= constant {
+                by_constant.resize_with(constant + 1, || MeteredVec::new(&self.budget));
             }
-            self.distances[constant].push(distance)?;
+            by_constant[constant].push(distance)?;
+            *len += 1;
             self.near.extend((distance < TILE).then_some((distance as u8, constant)));
         }
-        (self.len, self.reach) = (self.len + 1, distance);
+        self.reach = distance;
         Ok(())
     }
 
@@ -60,7 +108,7 @@ impl Stencil {
 
     /// How many heaps take a few milliseconds.
     pub(super) fn stride(&self) -> usize {
-        ((1 << 26) / (self.len + 512)).next_multiple_of(TILE).max(TILE)
+        ((1 << 26) / (self.far.len + 1024)).next_multiple_of(TILE).max(TILE)
     }
 
     /// Finishes `heaps` in order, but stops at one whose value is too large for the planes.
@@ -97,12 +145,23 @@ impl Stencil {
         let fitting: [usize; TILE] = std::array::from_fn(|lane| {
             self.near.partition_point(|&(distance, _)| lane + usize::from(distance) < TILE)
         });
-        let mut twisted = vec![[Tile::default(); 8]; planes.count()];
+        let mut from_far = Vec::new().into_iter();
         // What the stencil reaches from each heap of the tile, and from the `lag` heaps before it.
         let mut sets = vec![[0u64; WORDS]; lag + TILE];
         for first in (heaps.start - lag..heaps.end).step_by(TILE) {
+            if from_far.len() == 0 {
+                from_far =
+                    self.reach_far(planes, first..heaps.end.min(first + STRETCH))?.into_iter();
+            }
             sets.copy_within(TILE.., 0);
-            self.reach_finished(planes, first, &mut twisted, &mut sets[lag..]);
+            sets[lag..].fill([0; WORDS]);
+            let tiles = self.close.reached(planes, first).into_iter();
+            for (plane, (close, far)) in tiles.zip(from_far.next().unwrap_or_default()).enumerate()
+            {
+                for (set, &byte) in sets[lag..].iter_mut().zip(close.union(far).bytes()) {
+                    set[plane / 8] |= u64::from(byte) << (plane % 8 * 8);
+                }
+            }
             for heap in first.max(heaps.start)..heaps.end.min(first + TILE) {
                 let (lane, mut reached) = (heap - first, [0; WORDS]);
                 for delay in game.delays() {
@@ -129,31 +188,13 @@ impl Stencil {
         Ok(())
     }
 
-    /// What each heap of a tile reaches by looking at finished heaps.
-    #[inline(always)]
-    fn reach_finished<const WORDS: usize>(
-        &self,
-        planes: &Planes,
-        first: usize,
-        twisted: &mut [[Tile; 8]],
-        sets: &mut [[u64; WORDS]],
-    ) {
-        // One plane at a time, so that it stays in the nearest cache.
-        for source in 0..planes.count() {
-            let plane = planes.through_tile(source, first);
-            for (flip, group) in self.distances.chunks(8).enumerate() {
-                let Some(target) = twisted.get_mut(source ^ flip) else { continue };
-                for (tile, distances) in target.iter_mut().zip(group) {
-                    *tile = tile.gather(plane, distances);
-                }
-            }
-        }
-        sets.fill([0; WORDS]);
-        for (plane, tiles) in twisted.iter_mut().enumerate() {
-            let tile = Tile::untwist(std::mem::take(tiles));
-            for (set, &byte) in sets.iter_mut().zip(tile.bytes()) {
-                set[plane / 8] |= u64::from(byte) << (plane % 8 * 8);
-            }
+    /// What the far moves reach from each tile of a stretch.
+    fn reach_far(&self, planes: &Planes, heaps: Range<usize>) -> Result<Vec<Vec<Tile>>> {
+        let tiles = heaps.step_by(TILE);
+        let reached = |first| Ok(self.far.reached(planes, first));
+        match self.far.len * planes.count() >= SHARED_FROM {
+            true => parallel::try_map(tiles, reached),
+            false => tiles.map(reached).collect(),
         }
     }
 }

@@ -16,14 +16,17 @@ use crate::heaps::engine::vectorised;
 const FARTHEST: usize = 1 << 16;
 
 /// The anchors of one value that are tried together, and the most such batches.
-const BATCH: usize = 4;
-const BATCHES: usize = 64;
+const BATCH: usize = 16;
+const BATCHES: usize = 16;
+
+/// The most batches that are tried for one value.
+const STEPS: usize = 256;
 
 /// The heaps that show which values are frequent now.
 const SAMPLE: usize = 1 << 10;
 
-/// With this few values left to find in a tile, searching for each beats more anchors.
-const FEW: u32 = 1;
+/// With this few heaps of a tile still wanting a value, searching each beats more anchors.
+const FEW: u32 = 2;
 
 #[derive(Default)]
 pub(super) struct Anchors {
@@ -32,7 +35,7 @@ pub(super) struct Anchors {
     /// The heaps up to this one have been considered.
     considered: usize,
     reach: usize,
-    /// A plane for the other part and a batch of anchors, the most promising first.
+    /// An index for the other part and a batch of anchors, the most promising first.
     schedule: Vec<(usize, usize)>,
 }
 
@@ -60,15 +63,16 @@ impl Sparse {
                 anchors.reach = anchors.reach.max(heap + taken);
             }
         }
-        let mut frequency = vec![0; self.plane_count];
+        let mut frequency = vec![0; 8 * self.plane_count];
         let recent = values.len().saturating_sub(SAMPLE).max(1)..values.len();
-        recent.filter_map(index).for_each(|index| frequency[index / 8] += 1);
-        let planes = (0..self.plane_count).filter(|&plane| frequency[plane] > 0);
+        recent.filter_map(index).for_each(|index| frequency[index] += 1);
+        // Later batches promise less: the heaps that are left may be ones that the value never serves.
+        let promise = |&(other, batch): &(usize, usize)| BATCHES * frequency[other] / (batch + 4);
+        let others = (0..frequency.len()).filter(|&other| frequency[other] > 0);
         anchors.schedule =
-            planes.flat_map(|plane| (0..BATCHES).map(move |batch| (plane, batch))).collect();
-        let promise = |&(plane, batch): &(usize, usize)| BATCHES * frequency[plane] / (batch + 2);
+            others.flat_map(|other| (0..BATCHES).map(move |batch| (other, batch))).collect();
         anchors.schedule.sort_by_key(|step| std::cmp::Reverse(promise(step)));
-        anchors.schedule.truncate(2 * BATCHES);
+        anchors.schedule.truncate(STEPS);
     }
 
     /// The first of these heaps whose guess is wrong, if all the heaps before them are right.
@@ -100,8 +104,9 @@ impl Sparse {
             for (wanted, needed) in wanted.iter_mut().zip(needed) {
                 *wanted = ((1u32 << needed.saturating_sub(8 * target).min(8)) - 1) as u8;
             }
-            let missing = self.strike_off(Tile::from_bytes(&wanted), target.into(), heaps.start);
-            for (lane, bit) in missing.members() {
+            let mut missing =
+                self.strike_off(Tile::from_bytes(&wanted), target.into(), heaps.start);
+            while let Some((lane, bit)) = missing.pop() {
                 let heap = heaps.start + lane;
                 let value = self.space.rare_value(heap, 8 * usize::from(target) + bit);
                 if lane < right
@@ -118,21 +123,20 @@ impl Sparse {
     /// Removes from the values wanted in one plane those that the anchors reach.
     #[inline(always)]
     fn strike_off(&self, mut wanted: Tile, target: usize, first: usize) -> Tile {
-        for &(source, batch) in &self.anchors.schedule {
-            if wanted.count() <= FEW {
-                break;
-            }
-            let plane = self.planes.through_tile(source, first);
-            let Some(group) = self.anchors.distances.as_chunks::<8>().0.get(source ^ target) else {
-                continue;
-            };
-            let mut twisted = [Tile::default(); 8];
-            for (tile, distances) in twisted.iter_mut().zip(group) {
-                if let Some(distances) = distances.chunks(BATCH).nth(batch) {
-                    *tile = tile.gather(plane, distances);
+        let Anchors { distances, schedule, .. } = &self.anchors;
+        // Anchors are chosen for one value, and whatever they reach of the other seven is a gift.
+        for bit in 0..8 {
+            for &(other, batch) in schedule {
+                let anchor = (8 * target + bit) ^ other;
+                let batch = distances.get(anchor).and_then(|all| all.chunks(BATCH).nth(batch));
+                let Some(batch) = batch else { continue };
+                if wanted.count(bit) <= FEW {
+                    break;
                 }
+                let plane = self.planes.through_tile(other / 8, first);
+                let reached = Tile::default().gather(plane, batch);
+                wanted = wanted.without(reached.twisted(anchor % 8));
             }
-            wanted = wanted.without(Tile::untwist(twisted));
         }
         wanted
     }
