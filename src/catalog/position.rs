@@ -117,6 +117,14 @@ impl Open for Position<'_> {
         }
     }
 
+    fn given(&self) -> String {
+        const LONGEST: usize = 600;
+        let numbers = self.numbers.filter(|_| self.entry.has_named_inputs()).unwrap_or_default();
+        let numbers = numbers.iter().take(LONGEST).map(i64::to_string);
+        let inputs = self.inputs.iter().map(|(name, value)| format!("{name}={value}"));
+        words::clipped(&numbers.chain(inputs).collect::<Vec<_>>().join(" "), LONGEST)
+    }
+
     fn shortcut(&self, options: &Options) -> Result<Option<Answer>> {
         if !self.streams(options) {
             return Ok(None);

@@ -37,6 +37,11 @@ pub(crate) trait Open {
 
     fn unsolved<S: Study>(&self, options: &Options, study: S) -> Result<S::Output>;
 
+    /// What was given that a drawing of the position would leave out, as it is typed.
+    fn given(&self) -> String {
+        String::new()
+    }
+
     /// The answer, if there is a way to it that needs no solved game.
     fn shortcut(&self, _options: &Options) -> Result<Option<Answer>> {
         Ok(None)
@@ -73,7 +78,14 @@ pub trait Problem: Open {
         let subject = self.subject(options)?;
         let findings = self.unsolved(options, Watching(subject, options, Detail::Page))?;
         let explanation = self.solved(options, Explaining(subject, &findings))?;
-        crate::report::page(&explanation, findings.whole_graph()?, &subject)
+        let given = self.given() + if options.misere { " --misere" } else { "" };
+        crate::report::page(
+            &explanation,
+            findings.whole_graph()?,
+            &subject,
+            &given,
+            &options.budget,
+        )
     }
 
     /// Where did this line of play go wrong? Commas, semicolons or line ends may separate moves
@@ -118,7 +130,7 @@ impl Study for Watching<'_> {
 
     fn run<G: Show>(self, game: &G, parts: &[G::Position], goal: Goal) -> Result<Findings> {
         let Self(subject, options, detail) = self;
-        Findings::of(game, parts, goal, (detail, subject.unit), &options.budget)
+        Findings::of(game, parts, goal, detail, subject.unit, &options.budget)
     }
 }
 

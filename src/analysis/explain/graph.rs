@@ -21,6 +21,8 @@ pub(crate) struct Graph {
     pub(crate) steps: Vec<(Call, usize)>,
     /// What the rows and columns count, if every position has a cell of its own.
     pub(crate) axes: Option<[String; 2]>,
+    /// Roughly what it costs to keep.
+    pub(crate) bytes: u64,
     _held: Lease,
 }
 
@@ -61,7 +63,8 @@ impl Graph {
         parts: &[G::Position],
         Filling { solved, order, .. }: &Filling<'_, Rationed<'_, G>>,
         steps: &[(Call, G::Position)],
-        (detail, unit): (Detail, Unit),
+        detail: Detail,
+        unit: Unit,
     ) -> Result<Self> {
         if order.len() > Self::MOST_POSITIONS {
             return Err(spent());
@@ -125,6 +128,7 @@ impl Graph {
             roots: parts.iter().map(number).collect::<Result<_>>()?,
             steps: steps.collect::<Result<_>>()?,
             axes: has_cells.then(|| lesson.axes.clone()),
+            bytes,
             _held: held,
         })
     }

@@ -33,7 +33,8 @@ impl Findings {
         game: &G,
         parts: &[G::Position],
         goal: Goal,
-        (detail, unit): (Detail, Unit),
+        detail: Detail,
+        unit: Unit,
         budget: &Budget,
     ) -> Result<Self> {
         if parts.is_empty() && detail == Detail::Page {
@@ -46,7 +47,7 @@ impl Findings {
             counts: Default::default(),
             graph: None,
         };
-        let outcome = findings.run(game, parts, goal, (detail, unit), budget);
+        let outcome = findings.run(game, parts, goal, detail, unit, budget);
         match outcome {
             Err(error) if detail == Detail::Page && error.kind() == ErrorKind::Limit => {
                 Err(too_large_for_a_page())
@@ -66,7 +67,8 @@ impl Findings {
         game: &G,
         parts: &[G::Position],
         goal: Goal,
-        (detail, unit): (Detail, Unit),
+        detail: Detail,
+        unit: Unit,
         budget: &Budget,
     ) -> Result<()> {
         // Where the positions are numbered, a huge one shows before a single slow move is listed.
@@ -88,7 +90,7 @@ impl Findings {
         self.repeats |= filling.solved.repeats();
         // The graph has limits of its own.
         rationed.refill(u64::MAX);
-        self.graph = Some(Graph::of(game, parts, &filling, &steps, (detail, unit))?);
+        self.graph = Some(Graph::of(game, parts, &filling, &steps, detail, unit)?);
         Ok(())
     }
 }

@@ -80,8 +80,8 @@ impl Section {
         paragraphs.extend(difference(runs));
         if runs.iter().any(|run| run.counts.basis == Basis::NotMeasured) {
             paragraphs.push(
-                "A run is not measured if it would cover more than about a million moves, or \
-                 pass the memory limit. The answer above is exact all the same."
+                "Runs are measured only within the memory limit, and up to about a million moves \
+                 or a heap of about a million. The answer above is exact all the same."
                     .into(),
             );
         }

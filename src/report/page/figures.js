@@ -5,7 +5,7 @@ import { counted, data, make } from "./dom.js";
 const MOST_STONES = 60n;
 const MOST_PARTS = 40;
 /** A longer ring, or one with longer values, is laid out flat. */
-const RING = { places: 16, digits: 6 };
+const RING = { places: 12, digits: 6 };
 
 /**
  * Draws a position, or the parts of a sum side by side.

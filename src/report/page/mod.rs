@@ -11,7 +11,7 @@ use super::Verdict;
 use super::explain::{Listing, Section, on_repeats};
 use crate::analysis::Subject;
 use crate::analysis::explain::{Explanation, Graph};
-use crate::{Error, ErrorKind, Result};
+use crate::{Budget, Error, ErrorKind, Result};
 
 /// Each comes after those that it imports.
 const SCRIPTS: [&str; 8] = [
@@ -25,11 +25,17 @@ const SCRIPTS: [&str; 8] = [
     include_str!("main.js"),
 ];
 
+/// On its way into the page, the graph takes up about this many times its own room.
+const COPIES: u64 = 8;
+
 pub(crate) fn page(
     explanation: &Explanation,
     graph: &Graph,
     subject: &Subject<'_>,
+    given: &str,
+    budget: &Budget,
 ) -> Result<String> {
+    let _held = budget.lease(graph.bytes * COPIES)?;
     // Inside a script element, only `<` can start anything but text.
     let data = data::json(explanation, graph, subject).map_err(unwritable)?.replace('<', "\\u003c");
     // The scripts are modules, for the linters' sake. Joined into one, they need no imports.
@@ -41,6 +47,7 @@ pub(crate) fn page(
         Section::all(explanation).map(|one| Vec::from_iter(one.map(section)));
     let values = context! {
         game => subject.name,
+        given => given.trim(),
         verdict => verdict.to_string(),
         advice => answer.lines().nth(1).unwrap_or_default(),
         subproblem => explanation.subproblem.as_str(),

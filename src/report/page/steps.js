@@ -176,7 +176,7 @@ function showWorking(position, isFilled) {
     const unread = isSolved && node?.worth === "1" ? "not needed" : "not known yet";
     const result = isRead ? make("span", "", `= ${move.arithmetic}`) : make("span", "quiet", unread);
     const cells = [
-      make("th", "", move.text),
+      make("th", "", `${move.text}:`),
       make("td", "", make("span", "", move.term), " ", result),
       make("td", "", isBest ? "← best" : ""),
     ];
