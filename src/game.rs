@@ -230,17 +230,24 @@ pub(crate) fn finished(flow: Flow) -> Result<bool> {
     }
 }
 
+/// Visits the moves of a position that has no ending. Returns whether all were visited.
+#[inline(always)]
+pub(crate) fn visit_moves<G: Game>(
+    game: &G,
+    position: &G::Position,
+    mut visit: impl FnMut(MoveOf<G>) -> Flow,
+) -> Result<bool> {
+    finished(game.moves(position, &mut visit))
+}
+
 /// Visits the moves of any position: none, if it has an ending. Returns whether all were visited.
 #[inline]
 pub(crate) fn each_move<G: Game>(
     game: &G,
     position: &G::Position,
-    mut visit: impl FnMut(MoveOf<G>) -> Flow,
+    visit: impl FnMut(MoveOf<G>) -> Flow,
 ) -> Result<bool> {
-    if game.ending(position)?.is_some() {
-        return Ok(true);
-    }
-    finished(game.moves(position, &mut visit))
+    if game.ending(position)?.is_some() { Ok(true) } else { visit_moves(game, position, visit) }
 }
 
 /// The first move that passes a test.
@@ -265,6 +272,6 @@ pub(crate) fn game_over<G: Game>(game: &G, position: &G::Position) -> Result<Opt
     if let Some(ending) = game.ending(position)? {
         return Ok(Some(ending));
     }
-    let stuck = finished(game.moves(position, &mut |_| Err(Stop::Enough)))?;
+    let stuck = visit_moves(game, position, |_| Err(Stop::Enough))?;
     stuck.then(|| game.when_stuck(position)).transpose()
 }

@@ -155,7 +155,7 @@ impl<T> MeteredVec<T> {
         self.items.try_reserve_exact(more).map_err(refused_by_system)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, item: T) -> Result<()> {
         self.reserve(1)?;
         self.items.push(item);

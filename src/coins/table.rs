@@ -6,7 +6,7 @@
 use std::ops::Sub;
 
 use bytemuck::Zeroable;
-use pulp::Arch;
+use pulp::{Arch, Simd, WithSimd};
 
 use crate::budget::MeteredVec;
 use crate::{Budget, Result, parallel};
@@ -52,10 +52,7 @@ fn fill<T: Lane>(
         let climb_tile = |(number, tile): (usize, &mut [T])| {
             let start = number * TILE_WIDTH;
             let mut margins = diagonal[start..start + tile.len() + height].to_vec();
-            arch.dispatch(
-                #[inline(always)]
-                || climb(&mut margins, &coins[start..], done, height),
-            );
+            arch.dispatch(Climb { margins: &mut margins, coins: &coins[start..], done, height });
             tile.copy_from_slice(&margins[..tile.len()]);
             budget.report("cells", cells_to(done), Some(cells_to(length)))
         };
@@ -69,15 +66,27 @@ fn fill<T: Lane>(
     MeteredVec::collect(diagonal[..stretches(length)].iter().map(|&margin| margin.into()), budget)
 }
 
-/// Turns the margins of stretches of `length` into those of `length + height`, one fewer each step.
-#[inline(always)]
-fn climb<T: Lane>(margins: &mut [T], coins: &[T], length: usize, height: usize) {
-    for step in 0..height {
-        let count = margins.len() - 1 - step;
-        let margins = &mut margins[..count + 1];
-        let (lefts, rights) = (&coins[..count], &coins[length + step..][..count]);
-        for i in 0..count {
-            margins[i] = (lefts[i] - margins[i + 1]).max(rights[i] - margins[i]);
+/// Turns the margins of stretches of `done` coins into those of `done + height`, one fewer each step.
+struct Climb<'a, T> {
+    margins: &'a mut [T],
+    coins: &'a [T],
+    done: usize,
+    height: usize,
+}
+
+impl<T: Lane> WithSimd for Climb<'_, T> {
+    type Output = ();
+
+    /// Inlined into a copy for each instruction set, where the compiler vectorises the inner loop.
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        for step in 0..self.height {
+            let count = self.margins.len() - 1 - step;
+            let margins = &mut self.margins[..count + 1];
+            let (lefts, rights) = (&self.coins[..count], &self.coins[self.done + step..][..count]);
+            for i in 0..count {
+                margins[i] = (lefts[i] - margins[i + 1]).max(rights[i] - margins[i]);
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use super::store::Store;
 use super::valuation::Valuation;
 use super::{Halt, Observer, Step, tell};
 use crate::budget::{MeteredVec, Pacer};
-use crate::game::finished;
+use crate::game::visit_moves;
 use crate::{Budget, Error, Game, MoveOf, Result, Stop};
 
 /// Solves the roots and every position below them.
@@ -78,14 +78,14 @@ fn evaluate<G: Game, V: Valuation>(
         return Ok(V::of_ending(ending));
     }
     let (mut tally, mut stuck, mut split) = (valuation.begin(), true, false);
-    finished(game.moves(position, &mut |choice: MoveOf<G>| {
+    visit_moves(game, position, |choice: MoveOf<G>| {
         pacer.tick(1)?;
         stuck = false;
         split = choice.splits() && !V::IS_NIM;
         let after = store.value_after::<V>(&choice).ok_or_else(unordered)?;
         let enough = split || valuation.add(&mut tally, V::link(&choice), after);
         if enough { Err(Stop::Enough) } else { Ok(()) }
-    }))?;
+    })?;
     match (split, stuck) {
         (true, _) => Err(Halt::Split),
         (_, true) => Ok(V::of_ending(game.when_stuck(position)?)),

@@ -22,7 +22,7 @@ pub(super) trait Packed: Copy {
 macro_rules! cells {
     ($($variant:ident($int:ty)),*) => {
         $(impl Packed for $int {
-            #[inline]
+            #[inline(always)]
             fn pack(entry: Entry) -> Option<Self> {
                 match entry {
                     Entry::Unknown => Some(0),
@@ -34,7 +34,7 @@ macro_rules! cells {
                 }
             }
 
-            #[inline]
+            #[inline(always)]
             fn unpack(self) -> Entry {
                 match self {
                     0 => Entry::Unknown,
@@ -57,7 +57,7 @@ macro_rules! cells {
                 unreachable!("a sum of 64-bit scores that fits in memory is far inside 128 bits")
             }
 
-            #[inline]
+            #[inline(always)]
             fn get(&self, index: usize) -> Entry {
                 match self {
                     $(Self::$variant(cells) => cells[index].unpack()),*
@@ -65,7 +65,7 @@ macro_rules! cells {
             }
 
             /// Returns whether the entry fitted.
-            #[inline]
+            #[inline(always)]
             fn set(&mut self, index: usize, entry: Entry) -> bool {
                 match self {
                     $(Self::$variant(cells) => {
@@ -108,17 +108,17 @@ impl Cells {
         Ok(Self { array, len, budget: budget.clone() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.len
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, index: usize) -> Entry {
         self.array.get(index)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set(&mut self, index: usize, entry: Entry) -> Result<()> {
         if self.array.set(index, entry) { Ok(()) } else { self.widen_and_set(index, entry) }
     }

@@ -28,16 +28,21 @@ impl<'g, G: Game> Store<'g, G> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, position: &G::Position) -> Option<usize> {
         self.game.index(position).filter(|&index| index < self.cells.len())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, position: &G::Position) -> Entry {
-        if let Some(index) = self.index(position) {
-            return self.cells.get(index);
+        match self.index(position) {
+            Some(index) => self.cells.get(index),
+            None => self.get_from_map(position),
         }
+    }
+
+    #[inline]
+    fn get_from_map(&self, position: &G::Position) -> Entry {
         match self.map.get(position) {
             None => Entry::Unknown,
             Some(&SEE_WIDE) => self.wide.get(position).map_or(Entry::Unknown, |wide| wide.unpack()),
@@ -45,13 +50,13 @@ impl<'g, G: Game> Store<'g, G> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&self, position: &G::Position) -> Option<i128> {
         if let Entry::Solved(value) = self.get(position) { Some(value) } else { None }
     }
 
     /// The value of what a move leaves, if every part of that is solved.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value_after<V: Valuation>(&self, choice: &MoveOf<G>) -> Option<i128> {
         if V::IS_NIM && choice.splits() {
             return choice.parts().try_fold(0, |sum, part| Some(sum ^ self.value(part)?));
@@ -59,7 +64,7 @@ impl<'g, G: Game> Store<'g, G> {
         self.value(&choice.to)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set(&mut self, position: &G::Position, entry: Entry) -> Result<()> {
         match self.index(position) {
             Some(index) => self.cells.set(index, entry),

@@ -10,7 +10,7 @@ use super::store::Store;
 use super::valuation::Valuation;
 use super::{Halt, Observer, Step, tell};
 use crate::budget::{Lease, MeteredVec, Pacer};
-use crate::game::finished;
+use crate::game::visit_moves;
 use crate::{Budget, Game, MoveOf, Result, Stop};
 
 /// Solves `root` and whatever that needs. After a [`Halt`], the store is of no further use.
@@ -68,12 +68,14 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, '_, G, V> {
                 frame.waits_for -= 1;
                 let Some((position, link)) = self.waiting.pop() else { break };
                 self.ask(position, link)?;
-            } else if let Some(frame) = self.frames.pop() {
-                if frame.complete {
-                    let value = self.valuation.total(frame.tally);
-                    self.record(&frame.position, frame.link, value)?;
+            } else if let Some(Frame { position, link, tally, listings, complete, .. }) =
+                self.frames.pop()
+            {
+                if complete {
+                    let value = self.valuation.total(tally);
+                    self.record(&position, link, value)?;
                 } else {
-                    self.list_moves(frame)?;
+                    self.list_moves(position, link, tally, listings)?;
                 }
             }
         }
@@ -99,69 +101,80 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, '_, G, V> {
                     return Ok(self.record(&position, link, V::of_ending(ending))?);
                 }
                 let tally = self.valuation.begin();
-                self.list_moves(Frame {
-                    position,
-                    link,
-                    tally,
-                    waits_for: 0,
-                    listings: 0,
-                    complete: false,
-                })
+                self.list_moves(position, link, tally, 0)
             }
         }
     }
 
     /// Counts the moves whose values are known, and sets some of the others waiting.
+    ///
+    /// A frame's fields are passed apart so that they stay in registers: moving a whole frame just
+    /// after writing one of its fields stalls the processor, and doubled the time of a search.
     #[inline(always)]
-    fn list_moves(&mut self, mut frame: Frame<G::Position, V>) -> Result<(), Halt<G::Position>> {
-        let in_order = self.observer.is_some() && frame.listings == 0;
-        let quota = if in_order { 1 << 31 } else { 2 << (2 * frame.listings.min(15)) };
+    fn list_moves(
+        &mut self,
+        position: G::Position,
+        link: V::Link,
+        mut tally: V::Tally,
+        listings: u8,
+    ) -> Result<(), Halt<G::Position>> {
+        let in_order = self.observer.is_some() && listings == 0;
+        let quota = if in_order { 1 << 31 } else { 2 << (2 * listings.min(15)) };
         let (game, first_waiting) = (self.game, self.waiting.len());
-        let (mut moves, mut settled, mut split) = (0, false, false);
+        let (mut stuck, mut settled, mut split) = (true, false, false);
         if V::IS_NIM {
             self.valuation.begin();
         }
-        let listed_all = finished(game.moves(&frame.position, &mut |choice: MoveOf<G>| {
-            moves += 1;
-            self.pacer.tick(1)?;
-            if choice.splits() && !V::IS_NIM {
-                split = true;
-                return Err(Stop::Enough);
-            }
-            let link = V::link(&choice);
-            if !in_order && let Some(after) = self.store.value_after::<V>(&choice) {
-                settled = self.valuation.add(&mut frame.tally, link, after);
-                return if settled { Err(Stop::Enough) } else { Ok(()) };
-            }
-            if self.waiting.len() - first_waiting >= quota {
-                return Err(Stop::Enough);
-            }
-            for part in choice.parts() {
-                self.owned.grow(game.owned_bytes(part))?;
-                self.waiting.push((part.clone(), link))?;
-            }
-            Ok(())
-        }))?;
+        let listed_all = visit_moves(
+            game,
+            &position,
+            #[inline(always)]
+            |choice: MoveOf<G>| {
+                stuck = false;
+                self.pacer.tick(1)?;
+                if choice.splits() && !V::IS_NIM {
+                    split = true;
+                    return Err(Stop::Enough);
+                }
+                let link = V::link(&choice);
+                if !in_order && let Some(after) = self.store.value_after::<V>(&choice) {
+                    settled = self.valuation.add(&mut tally, link, after);
+                    return if settled { Err(Stop::Enough) } else { Ok(()) };
+                }
+                if self.waiting.len() - first_waiting >= quota {
+                    return Err(Stop::Enough);
+                }
+                if !choice.splits() {
+                    return Ok(self.wait_for(choice.to, link)?);
+                }
+                Ok(choice.parts().try_for_each(|part| self.wait_for(part.clone(), link))?)
+            },
+        )?;
         if split {
             return Err(Halt::Split);
         }
         let unsolved = self.waiting.len() - first_waiting;
         if settled || unsolved == 0 {
             self.stop_waiting(unsolved);
-            let value = match moves {
-                0 => V::of_ending(game.when_stuck(&frame.position)?),
-                _ => self.valuation.total(frame.tally),
+            let value = match stuck {
+                true => V::of_ending(game.when_stuck(&position)?),
+                false => self.valuation.total(tally),
             };
-            return Ok(self.record(&frame.position, frame.link, value)?);
+            return Ok(self.record(&position, link, value)?);
         }
-        if frame.listings == 0 {
-            self.store.set(&frame.position, Entry::Open)?;
+        if listings == 0 {
+            self.store.set(&position, Entry::Open)?;
         }
         self.waiting[first_waiting..].reverse();
-        frame.waits_for = unsolved as u32;
-        frame.listings = frame.listings.saturating_add(1);
-        frame.complete = listed_all && !V::IS_NIM;
-        Ok(self.frames.push(frame)?)
+        let (waits_for, listings) = (unsolved as u32, listings.saturating_add(1));
+        let complete = listed_all && !V::IS_NIM;
+        Ok(self.frames.push(Frame { position, link, tally, waits_for, listings, complete })?)
+    }
+
+    #[inline(always)]
+    fn wait_for(&mut self, position: G::Position, link: V::Link) -> Result<()> {
+        self.owned.grow(self.game.owned_bytes(&position))?;
+        self.waiting.push((position, link))
     }
 
     #[inline(always)]
