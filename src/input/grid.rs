@@ -2,7 +2,7 @@
 
 use super::commas::ambiguity;
 use super::number::{Mark, is_number, is_number_with};
-use super::text::{Line, lines, refusal, remark, words};
+use super::text::{Line, lines, quoted, refusal, remark, words};
 use crate::Result;
 
 /// How many lines are enough to judge by.
@@ -24,13 +24,23 @@ pub(super) fn is_column_of_decimals(text: &str) -> bool {
         && lines.any(has_decimal_comma)
 }
 
+/// Warns of an empty row above a value: in a single column it may as well be an empty cell.
+pub(super) fn gap_in_column(text: &str, first_line: u64) -> Option<String> {
+    let mut below = lines(text, first_line)
+        .take(SAMPLE)
+        .skip_while(|line| !matches!(line.text.trim(), "" | "\"\""));
+    let gap = below.next()?;
+    let message = "skipped an empty row in the column; if a value is missing there, fill it in";
+    below.any(|line| words(line.text).next().is_some()).then(|| remark(gap.number, message))
+}
+
 /// Refuses, or warns of, a table without a header and numbers with spaces or commas inside them.
 pub(super) fn check(text: &str, first_line: u64, headed: bool) -> Result<Option<String>> {
     let lines = sample(text, first_line);
-    if let Some(line) = lines.clone().next().filter(|line| line.text.contains(';'))
-        && let Some(cell) = spaced_number(line.text.split(';'))
+    if let Some(line) = lines.clone().next()
+        && let Some(warning) = check_cells(line)?
     {
-        return Err(ambiguity(cell, line.number));
+        return Ok(Some(warning));
     }
     if lines.clone().nth(1).is_none() {
         return Ok(None);
@@ -64,17 +74,10 @@ pub(super) fn check(text: &str, first_line: u64, headed: bool) -> Result<Option<
             format_args!("read every number, though {doubt}; --column 2 reads the second alone"),
         )));
     }
-    if let Some(cell) = spaced_number(lines.iter().map(|line| line.text)) {
-        let message =
-            format!("read `{cell}` as separate numbers; if the space groups thousands, remove it");
-        return Ok(Some(remark(
-            number
-                + lines
-                    .iter()
-                    .find(|line| line.text.contains(cell))
-                    .map_or(0, |line| line.number - number),
-            message,
-        )));
+    if lines.iter().all(|line| is_number(line.text.trim()))
+        && let Some(line) = lines.iter().find(|line| is_spaced(line.text))
+    {
+        return Ok(Some(spaced_warning(line.text, line.number)));
     }
     // Commas between pairs have a warning of their own.
     let warn = is_grid
@@ -92,13 +95,32 @@ pub(super) fn check(text: &str, first_line: u64, headed: bool) -> Result<Option<
     }))
 }
 
-/// A number such as `1 500`, if there are several cells and each can be one number.
-fn spaced_number<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
-    let mut cells = cells.map(str::trim).filter(|cell| !cell.is_empty());
-    let spaced = |cell: &&str| {
-        cell.as_bytes().windows(3).any(|at| matches!(at, [b'0'..=b'9', b' ', b'0'..=b'9']))
+/// Looks for numbers such as `1 500` in a line whose semicolons or commas do the separating.
+pub(super) fn check_cells(line: Line) -> Result<Option<String>> {
+    if !line.text.contains([',', ';']) {
+        return Ok(None);
+    }
+    let separator = if line.text.contains(';') { ";" } else { ", " };
+    let cells =
+        line.text.split(separator).map(str::trim).filter(|cell| !cell.is_empty()).take(SAMPLE);
+    let mut spaced = cells.clone().filter(|cell| is_spaced(cell));
+    let Some(first) = spaced.next().filter(|_| cells.clone().all(is_number)) else {
+        return Ok(None);
     };
-    (cells.clone().nth(1).is_some() && cells.clone().all(is_number)).then(|| cells.find(spaced))?
+    match cells.count() {
+        ..2 => Ok(None),
+        count if 2 * (1 + spaced.count()) >= count => Err(ambiguity(first, line.number)),
+        _ => Ok(Some(spaced_warning(first, line.number))),
+    }
+}
+
+fn is_spaced(cell: &str) -> bool {
+    cell.as_bytes().windows(3).any(|at| matches!(at, [b'0'..=b'9', b' ', b'0'..=b'9']))
+}
+
+fn spaced_warning(cell: &str, line: u64) -> String {
+    let advice = "if the space groups thousands, remove it";
+    remark(line, format_args!("read {} as separate numbers; {advice}", quoted(cell)))
 }
 
 /// Whether the cells are whole numbers, each one more than the last.

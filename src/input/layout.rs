@@ -3,7 +3,7 @@
 use super::header::Context;
 use super::number::{self, Number, is_number};
 use super::table::Plan;
-use super::text::{Line, is_blank, lines, quoted, remark, words};
+use super::text::{Line, is_blank, line_ends, lines, quoted, refusal, remark, words};
 use super::{Format, code, grid};
 use crate::Result;
 
@@ -32,15 +32,17 @@ pub(super) struct Start {
 
 /// `raw` is the opening and `text` its tidied form, to which a [`Start`] points.
 pub(super) fn find(raw: &str, text: &str, first_line: u64, format: &Format) -> Result<Layout> {
-    if text.contains('\0') {
-        return Err(crate::Error::input(
-            "the input is not text, or is UTF-16 without a byte-order mark; save it as text or CSV, in UTF-8",
-        ));
-    }
+    check_is_text(text, first_line)?;
     if format.column.is_none()
         && text.contains(['[', '(', '{'])
-        && let Some(start) = code::find_list(text, first_line)?
+        && let Some(mut start) = code::find_list(text, first_line)?
     {
+        let inside = text[start.offset..].split([']', ')', '}', '\n', '\r']).next().unwrap_or("");
+        start.notes.extend(grid::check_cells(Line {
+            number: start.line,
+            offset: 0,
+            text: inside,
+        })?);
         return Ok(Layout::Row(start));
     }
     let mut content = lines(text, first_line).filter(|line| words(line.text).next().is_some());
@@ -62,7 +64,15 @@ pub(super) fn find(raw: &str, text: &str, first_line: u64, format: &Format) -> R
         return Ok(Layout::Table(plan));
     }
 
-    let mut start = skip_titles(&titles, body).unwrap_or_else(|| {
+    if let Some(last) = titles.last().filter(|_| body.is_none() && !text.contains(char::is_numeric))
+    {
+        let cure = "give a position such as 1 5 2";
+        return Err(refusal(
+            last.number,
+            format_args!("there are no numbers, only {}; {cure}", quoted(last.text)),
+        ));
+    }
+    let mut start = skip_titles(text, &titles, body).unwrap_or_else(|| {
         // Reading from the line at fault will name the word that spoils it.
         let spoilt = titles.iter().find(|title| !is_heading(title.text) && !is_title(title.text));
         let line =
@@ -81,10 +91,25 @@ pub(super) fn find(raw: &str, text: &str, first_line: u64, format: &Format) -> R
         ));
         return Ok(Layout::Table(Plan::single_column(start.line, start.notes)));
     }
+    if start.context == Context::Value {
+        start.notes.extend(grid::gap_in_column(rest, start.line));
+    }
     if format.counted != Some(true) {
         start.notes.extend(grid::check(rest, start.line, start.context == Context::Value)?);
     }
     Ok(Layout::Row(start))
+}
+
+fn check_is_text(text: &str, first_line: u64) -> Result<()> {
+    let Some(at) = memchr::memchr2(0, 0x1b, text.as_bytes()) else { return Ok(()) };
+    let message = match text.as_bytes()[at] {
+        0 => {
+            "a zero byte shows that this is not text, or is UTF-16 without a byte-order mark; \
+              save it as text or CSV, in UTF-8"
+        }
+        _ => "there are a terminal's colour codes here; write the input without colour",
+    };
+    Err(refusal(first_line + line_ends(&text[..at]), message))
 }
 
 /// Whether the line holds nothing but numbers.
@@ -135,7 +160,7 @@ fn label_length(line: &str) -> Option<usize> {
 }
 
 /// Starts below the titles and after any label, unless that might skip a value.
-fn skip_titles(titles: &[Line], body: Option<Line>) -> Option<Start> {
+fn skip_titles(text: &str, titles: &[Line], body: Option<Line>) -> Option<Start> {
     let example_end =
         titles.iter().skip(1).position(|title| code::ends_example(title.text.trim_start()));
     let (titles, body) = example_end.map_or((titles, body), |end| (&titles[..=end], None));
@@ -155,13 +180,22 @@ fn skip_titles(titles: &[Line], body: Option<Line>) -> Option<Start> {
     } else {
         let body = body?;
         let set_apart = numbered == 0 && body.number > last.number + 1 && is_title(last.text);
-        let is_column = body.number == last.number + 1 && !introduces_input(last.text);
-        let context =
-            if is_column && words(last.text).count() == 1 { Context::Value } else { Context::Bare };
+        let is_column = !introduces_input(last.text);
+        let context = if is_column
+            && words(last.text).count() == 1
+            && (body.number == last.number + 1 || words(body.text).count() == 1)
+        {
+            Context::Value
+        } else {
+            Context::Bare
+        };
+        // A column starts just below its heading, where a cell may be empty.
+        let below =
+            if context == Context::Value { next_line(*last, text) } else { None }.unwrap_or(body);
         (numbered <= 2 && (is_heading(last.text) || set_apart)).then_some((
             titles,
-            body.offset,
-            body.number,
+            below.offset,
+            below.number,
             context,
         ))?
     };
@@ -170,6 +204,12 @@ fn skip_titles(titles: &[Line], body: Option<Line>) -> Option<Start> {
     };
     let notes = skipped.iter().filter(|title| !introduces_input(title.text)).map(note).collect();
     Some(Start { offset, line, context, notes, ..Start::default() })
+}
+
+fn next_line<'a>(line: Line, text: &'a str) -> Option<Line<'a>> {
+    lines(&text[line.offset..], line.number)
+        .nth(1)
+        .map(|next| Line { offset: line.offset + next.offset, ..next })
 }
 
 /// Whether this is a judge's caption or a code fence, below which a length header may follow.

@@ -2,7 +2,7 @@
 
 use super::number::{Flaw, Mark, Number};
 use super::text::{quoted, refusal, remark};
-use crate::Result;
+use crate::{Error, Result};
 
 /// How to take a number such as `1,500` or `1.500` while no other number shows which mark is in use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +28,9 @@ pub(super) struct Marks {
     precedent: Option<Precedent>,
     proved: bool,
     warning: Option<String>,
+    /// A number taken for a decimal beside semicolons, though it is likelier to be thousands.
+    suspect: Option<(String, u64)>,
+    seen_unmarked: bool,
 }
 
 impl Marks {
@@ -35,6 +38,7 @@ impl Marks {
         let refuse = |flaw: Flaw| flaw.refusal(text, line);
         let with_point = Number::parse(text, Mark::Point);
         if !text.bytes().any(|byte| matches!(byte, b'.' | b',')) {
+            self.seen_unmarked = true;
             return with_point.map_err(refuse);
         }
         let known = self.precedent.as_ref().map(|precedent| precedent.mark);
@@ -46,7 +50,12 @@ impl Marks {
             (Err(Flaw::NotANumber), Err(Flaw::NotANumber)) => return Err(refuse(Flaw::NotANumber)),
             (_, Err(Flaw::NotANumber)) => self.prove(Mark::Point, text, line)?,
             (Err(Flaw::NotANumber), _) => self.prove(Mark::Comma, text, line)?,
-            _ => known.map_or_else(|| self.assume(text, custom, line), Ok)?,
+            _ => {
+                if custom == Custom::Commas && (text.contains('.') || text.ends_with('0')) {
+                    self.suspect.get_or_insert_with(|| (text.into(), line));
+                }
+                known.map_or_else(|| self.assume(text, custom, line), Ok)?
+            }
         };
         if mark == Mark::Point { with_point } else { with_comma }.map_err(refuse)
     }
@@ -80,13 +89,7 @@ impl Marks {
     fn assume(&mut self, text: &str, custom: Custom, line: u64) -> Result<Mark> {
         let shown = quoted(text);
         let (mark, reading) = match (text.contains(','), custom) {
-            (true, Custom::Unknown) => {
-                let message = format!(
-                    "the comma in {shown} may group thousands or mark decimals; \
-                     remove it for thousands, or write a point for decimals"
-                );
-                return Err(refusal(line, message));
-            }
+            (true, Custom::Unknown) => return Err(two_readings(text, line)),
             (true, Custom::Points) => {
                 (Mark::Point, "comma as grouping thousands; for decimals, write a point")
             }
@@ -104,8 +107,28 @@ impl Marks {
         Ok(mark)
     }
 
+    /// Refuses a column such as `1.250` and `5`: a spreadsheet gives all its cells three decimals, or none.
+    pub(super) fn check_column(&self) -> Result<()> {
+        match &self.suspect {
+            Some((text, line)) if self.seen_unmarked && !self.proved => {
+                Err(two_readings(text, *line))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// What was assumed and never borne out.
     pub(super) fn warning(self) -> Option<String> {
         self.warning.filter(|_| !self.proved)
     }
+}
+
+fn two_readings(text: &str, line: u64) -> Error {
+    let name = if text.contains(',') { "comma" } else { "point" };
+    let message = format!(
+        "the {name} in {} may group thousands or mark decimals; \
+         remove it for thousands, or add a 0 after the three digits for decimals",
+        quoted(text)
+    );
+    refusal(line, message)
 }

@@ -52,6 +52,11 @@ impl Flaw {
             Self::NotANumber if text.contains("..") || text.contains('…') => {
                 "stands for numbers that are not there; write them all out"
             }
+            Self::NotANumber
+                if looks_numeric(text) && (text.starts_with('(') || text.ends_with('-')) =>
+            {
+                "may be an accountant's negative number; write it with a minus in front"
+            }
             Self::NotANumber if looks_numeric(text) => {
                 "is not a plain number; write it like 5, -5 or 2.50, with no unit or arithmetic"
             }

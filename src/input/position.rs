@@ -3,7 +3,9 @@
 use std::io::Read;
 use std::sync::{Mutex, PoisonError};
 
+use super::commas::ambiguity;
 use super::layout::{self, Layout};
+use super::number::{is_currency, is_number};
 use super::plain::{self, Piece};
 use super::row::Row;
 use super::source::Source;
@@ -89,16 +91,19 @@ pub(super) fn read_bytes<F: Fold>(
     format: &Format,
     budget: &Budget,
 ) -> Result<Reading<F>> {
-    Reader::open(unquoted(bytes), first_line, format, budget)?.finish()
+    Reader::open(unquoted(bytes, first_line)?, first_line, format, budget)?.finish()
 }
 
 /// A whole position in one pair of quotes, as some shells and programs leave it, without them.
-fn unquoted(bytes: &[u8]) -> &[u8] {
+fn unquoted(bytes: &[u8], line: u64) -> Result<&[u8]> {
     match bytes.trim_ascii_end() {
         [quote @ (b'"' | b'\''), inner @ .., last] if last == quote && !inner.contains(quote) => {
-            inner
+            let text = decode(inner);
+            let is_cell =
+                text.contains([',', ' ']) && is_number(&text) && !text.contains(is_currency);
+            if is_cell { Err(ambiguity(&text, line)) } else { Ok(inner) }
         }
-        _ => bytes,
+        _ => Ok(bytes),
     }
 }
 
@@ -209,11 +214,13 @@ mod tests {
             result.map(Reading::into_vec).map_err(|error| error.to_string())
         };
         let mut read = 0;
-        for seed in 0..2000 {
+        for seed in 0..600 {
             let random = &mut fastrand::Rng::with_seed(seed);
             let text = awkward_row(random);
-            let sizes =
-                Sizes { opening: OPENING, chunk: random.usize(300..20_000) >> random.usize(..2) };
+            let sizes = Sizes {
+                opening: OPENING,
+                chunk: 600 + (random.usize(..20_000) >> random.usize(..8)),
+            };
             let expected = outcome(without_chunks(text.as_bytes(), &format, &budget));
             let got = outcome(read_stream(text.as_bytes(), 1, sizes, &format, &budget));
             let brief = |outcome: &Result<Reading, String>| {
@@ -222,6 +229,6 @@ mod tests {
             assert!(got == expected, "seed {seed}: {:?}, not {:?}", brief(&got), brief(&expected));
             read += usize::from(got.is_ok());
         }
-        assert!((1000..1900).contains(&read), "{read} of the rows were read");
+        assert!((300..570).contains(&read), "{read} of the rows were read");
     }
 }

@@ -104,6 +104,12 @@ impl<'a, F: Fold> Row<'a, F> {
                 (_, ',' | ';') => self.separator(c),
                 (_, '\t') => self.tab(rest),
                 _ if is_blank(c) => c.len_utf8(),
+                (_, '/') if self.gap == Gap::Blank && is_division(rest) => {
+                    return Err(refusal(
+                        self.line,
+                        "`//` may divide or start a comment; work out the value, or remove the comment",
+                    ));
+                }
                 _ if starts_comment(rest) || rest.starts_with("//") => {
                     self.enter(Mode::LineComment, 1)
                 }
@@ -374,6 +380,15 @@ impl<'a, F: Fold> Row<'a, F> {
         code::check_tail(tail, *line)?;
         Err(refusal(*line, "more than 1 MiB of text follows the position; remove it"))
     }
+}
+
+/// Whether this could be Python's `// 2` as well as a comment.
+fn is_division(text: &str) -> bool {
+    text.strip_prefix("//").is_some_and(|rest| {
+        let rest = rest.trim_start_matches(' ');
+        let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        after.len() < rest.len() && after.starts_with([',', ']', ')'])
+    })
 }
 
 fn ends_word(c: char) -> bool {

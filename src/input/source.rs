@@ -95,8 +95,12 @@ fn cut(bytes: &[u8]) -> usize {
     const NEAR: usize = 256;
     // What follows the last byte is unknown: it may be the LF of a CRLF.
     let known = bytes.len() - 1;
-    if let Some(end) = memchr::memrchr2(b'\n', b'\r', &bytes[..known]) {
-        return end + 1 + usize::from(bytes[end..].starts_with(b"\r\n"));
+    let after_byte = |at: usize| at + 1 + usize::from(bytes[at..].starts_with(b"\r\n"));
+    // An early line end would leave the opening without the numbers that its titles are judged by.
+    if let Some(end) =
+        memchr::memrchr2(b'\n', b'\r', &bytes[..known]).filter(|&end| end >= known / 2)
+    {
+        return after_byte(end);
     }
     let last_after = |separators: &[&[u8]], reach: usize| {
         let follows =
@@ -111,6 +115,8 @@ fn cut(bytes: &[u8]) -> usize {
         .or_else(|| last_after(&[b" ", b"\t", b";"], NEAR))
         .or_else(|| last_after(&[b","], NEAR))
         .or_else(|| last_after(&wide, NEAR))
-        .or_else(|| bytes.iter().rposition(|byte| b" \t;,\xa0".contains(byte)).map(|at| at + 1))
+        .or_else(|| {
+            bytes[..known].iter().rposition(|byte| b" \t;,\n\r\xa0".contains(byte)).map(after_byte)
+        })
         .unwrap_or(bytes.len())
 }

@@ -6,6 +6,7 @@ use std::fmt::Display;
 use encoding_rs::WINDOWS_1252;
 
 use crate::Error;
+use crate::words::clipped;
 
 /// What [`tidy`] makes of every space that may also group the digits of one number.
 pub(super) const HARD_SPACE: char = '\u{a0}';
@@ -107,17 +108,15 @@ pub(super) fn line_ends(text: &str) -> u64 {
 
 /// Some of the input, made short and safe to print.
 pub(super) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 40;
-    let mut rest = text.trim().chars();
     let mut shown = String::new();
-    for c in rest.by_ref().take(LONGEST) {
+    for c in clipped(text.trim(), 40).chars() {
         match c {
             '\t' => shown.push(' '),
             _ if c.is_control() => shown.extend(c.escape_default()),
             _ => shown.push(c),
         }
     }
-    format!("`{shown}{}`", if rest.next().is_some() { "…" } else { "" })
+    format!("`{shown}`")
 }
 
 /// A note about a line.

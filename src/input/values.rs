@@ -16,8 +16,8 @@ pub(super) struct Values<'a, F> {
     /// The values after the first: those folded so far, then those that wait for a full block.
     folded: Option<F>,
     waiting: Vec<i64>,
-    /// The least and the greatest of them and zero.
-    bounds: [i64; 2],
+    /// The largest magnitude among them.
+    largest: u64,
     count: u64,
     unit: Unit,
 }
@@ -25,15 +25,7 @@ pub(super) struct Values<'a, F> {
 impl<'a, F: Fold> Values<'a, F> {
     pub(super) fn new(budget: &'a Budget) -> Self {
         let unit = Unit::default();
-        Self {
-            budget,
-            first: None,
-            folded: None,
-            waiting: Vec::new(),
-            bounds: [0; 2],
-            count: 0,
-            unit,
-        }
+        Self { budget, first: None, folded: None, waiting: Vec::new(), largest: 0, count: 0, unit }
     }
 
     pub(super) fn count(&self) -> u64 {
@@ -56,7 +48,7 @@ impl<'a, F: Fold> Values<'a, F> {
         }
         self.refine(number.decimals, line)?;
         let value = self.in_unit(number, line)?;
-        self.widen([value; 2]);
+        self.largest = self.largest.max(value.unsigned_abs());
         self.waiting.push(value);
         if self.waiting.len() == BLOCK { self.fold().map(drop) } else { Ok(()) }
     }
@@ -78,14 +70,13 @@ impl<'a, F: Fold> Values<'a, F> {
 
     /// Whether [`Self::append`] can take these whole numbers.
     pub(super) fn has_room_for(&self, piece: &Piece<F>) -> bool {
-        self.count > 0
-            && piece.bounds.iter().all(|&bound| scaled(bound, self.unit.decimals).is_some())
+        self.count > 0 && can_scale(piece.largest, self.unit.decimals)
     }
 
     pub(super) fn append(&mut self, piece: Piece<F>) -> Result<()> {
-        let Piece { mut values, count, mut bounds, .. } = piece;
-        rescale(Some(&mut values), &mut bounds, self.unit.decimals)?;
-        self.widen(bounds);
+        let Piece { mut values, count, mut largest, .. } = piece;
+        rescale(Some(&mut values), &mut largest, self.unit.decimals)?;
+        self.largest = self.largest.max(largest);
         self.count += count;
         self.fold()?.append(values)
     }
@@ -111,10 +102,6 @@ impl<'a, F: Fold> Values<'a, F> {
         Ok(folded)
     }
 
-    fn widen(&mut self, [least, greatest]: [i64; 2]) {
-        self.bounds = [self.bounds[0].min(least), self.bounds[1].max(greatest)];
-    }
-
     /// Makes the unit at least this fine.
     #[inline]
     fn refine(&mut self, decimals: u32, line: u64) -> Result<()> {
@@ -122,12 +109,12 @@ impl<'a, F: Fold> Values<'a, F> {
         if places == 0 {
             return Ok(());
         }
-        if let Some(&bound) = self.bounds.iter().find(|&&bound| scaled(bound, places).is_none()) {
-            return Err(overflow(self.unit.of(bound), decimals, line));
+        if !can_scale(self.largest, places) {
+            return Err(overflow(self.unit.of(self.largest), decimals, line));
         }
         self.waiting.iter_mut().for_each(|value| *value = scaled(*value, places).unwrap_or(0));
         self.unit.decimals = decimals;
-        rescale(self.folded.as_mut(), &mut self.bounds, places)
+        rescale(self.folded.as_mut(), &mut self.largest, places)
     }
 
     fn in_unit(&self, number: Number, line: u64) -> Result<i64> {
@@ -143,7 +130,7 @@ impl<'a, F: Fold> Values<'a, F> {
 
 /// `value` × 10^`places`, if that fits.
 #[inline]
-pub(super) fn scaled(value: i64, places: u32) -> Option<i64> {
+fn scaled(value: i64, places: u32) -> Option<i64> {
     if value == 0 || places == 0 {
         Some(value)
     } else {
@@ -151,21 +138,25 @@ pub(super) fn scaled(value: i64, places: u32) -> Option<i64> {
     }
 }
 
-/// Scales values whose bounds are known to allow it.
-fn rescale<F: Fold>(values: Option<&mut F>, bounds: &mut [i64; 2], places: u32) -> Result<()> {
+fn can_scale(magnitude: u64, places: u32) -> bool {
+    i64::try_from(magnitude).is_ok_and(|magnitude| scaled(magnitude, places).is_some())
+}
+
+/// Scales values whose largest magnitude is known to allow it.
+fn rescale<F: Fold>(values: Option<&mut F>, largest: &mut u64, places: u32) -> Result<()> {
     // A factor beyond 64 bits is allowed only when every value is zero.
     let Some(factor) = 10i64.checked_pow(places).filter(|&factor| factor > 1) else {
         return Ok(());
     };
-    *bounds = bounds.map(|bound| bound * factor);
+    *largest *= factor.unsigned_abs();
     values.map_or(Ok(()), |values| values.scale(factor))
 }
 
 fn overflow(value: crate::Amount, decimals: u32, line: u64) -> Error {
     let unit = Unit::with_decimals(decimals).of(1);
     let message = format!(
-        "{value} does not fit 64 bits when counted in units of {unit}, the finest decimal given; \
-         round the values to fewer decimals"
+        "a value as large as {value} does not fit 64 bits in units of {unit}, the finest decimal \
+         given; round the values to fewer decimals"
     );
     refusal(line, message)
 }

@@ -120,6 +120,7 @@ fn what_is_not_one_flat_list_is_refused() {
         ("[1,5] 7", Refused(&["`7`", "follows"])),
         ("[1] 1 5 233 7", Refused(&["follows"])),
         ("[1,[5,233]]", Refused(&["flat"])),
+        ("[10 // 2,\n3]", Refused(&["divide"])),
         ("[1,,5]", Refused(&["empty"])),
         ("[1,\nnull,5]", Refused(&["line 2", "null"])),
         ("[null,1,5]", Refused(&["null"])),

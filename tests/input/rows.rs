@@ -142,6 +142,7 @@ fn commas_inside_numbers() {
             "[1,500, 2,250]",
             "[1,000,000]",
             "-1,500 2",
+            "\"100,200,300\"",
         ],
     );
     check_all(
@@ -151,6 +152,8 @@ fn commas_inside_numbers() {
             "5 12 050",
             "1\u{a0}500 2\u{a0}250",
             "1 500;2 250",
+            "1 500, 2 250",
+            "[1 500, 2 250]",
             "1\u{202f}500\n2\u{202f}250",
         ],
     );
@@ -277,6 +280,14 @@ fn a_long_input_keeps_its_lines_units_and_limits() {
         (&*format!("7 /*{long}*/ 5"), Clean("7 5")),
         (&*format!("7 #{}\n5", "2 ".repeat(500_000)), Clean("7 5")),
     ]);
+    let one_line = "12, 34, ".repeat(100_000);
+    for text in [
+        format!("My row\n{one_line}"),
+        format!("{{\n\"row\": [{one_line}]\n}}"),
+        format!("200000\n{one_line}"),
+    ] {
+        assert_eq!(reading(text, &Format::default()).unwrap().values, [12, 34].repeat(100_000));
+    }
     let finer = reading(format!("{long}0.25\n{long}"), &Format::default()).unwrap();
     assert_eq!(finer.values.iter().sum::<i64>(), 2 * 100_000 * 4600 + 25);
 

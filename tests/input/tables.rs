@@ -46,7 +46,11 @@ fn numbers_in_cells() {
         ("a,b\nx, $5.00 \ny,($1.50)\nz, $(2.00)", Clean("$5.00 -$1.50 -$2.00")),
         ("a\tb\nx\t1,500\ny\t7", Refused(&["line 2", "comma"])),
         ("a;b\nx;1,5\ny;2.5", Refused(&["line 3", "point"])),
-        ("a,b\nx,1\ny,(5)", Refused(&["line 3", "(5)"])),
+        ("a,b\nx,1\ny,(5)", Refused(&["line 3", "(5)", "minus"])),
+        ("a;b\nx;1.250\ny;5", Refused(&["line 2", "point", "thousands"])),
+        ("a;b\nx;5\ny;1,250", Refused(&["line 3", "comma", "thousands"])),
+        ("a;b\nx;1,2500\ny;5", Clean("1.25 5.00")),
+        ("a;b\nx;1,125\ny;5", Noted("1.125 5.000", "marking decimals")),
     ]);
 }
 
@@ -66,6 +70,11 @@ fn no_row_is_lost() {
         ("coin,value\na,1\nb,1,500\nc,7", Refused(&["line 3", "3 cells"])),
         ("value,coin\n1,a\n5,\"b\n7,c", Refused(&["line 3", "never closed"])),
         ("Year,Value\n1990,5%\n1995,6%", Refused(&["index", "`Value`"])),
+        ("coin,value\n", Refused(&["no numbers"])),
+        ("coin,value\nname,euros\na,1", Refused(&["line 2", "one header row"])),
+        ("coin,value\n\x1b[32ma\x1b[0m,1", Refused(&["line 2", "colour"])),
+        ("value\n\"\"\n5\n7", Noted("5 7", "line 2: skipped an empty row")),
+        ("value\n1\n\n7\n\n", Noted("1 7", "line 3: skipped an empty row")),
         ("id,value\n1,\n2,", Refused(&["index"])),
     ]);
 }
@@ -110,6 +119,8 @@ fn several_numeric_columns_need_a_choice() {
 
 #[test]
 fn a_long_table_keeps_its_lines() {
+    let wide = format!("7,{}\n", "many words ".repeat(30_000));
+    check([(&*format!("value,note\n{}", wide.repeat(3)), Clean("7 7 7"))]);
     let rows = "\"a,\nb\",2\r\n".repeat(50_000);
     assert_eq!(
         reading(format!("coin,value\n{rows}"), &Format::default()).unwrap().values,

@@ -214,3 +214,46 @@ impl Jobs<'_> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Hands over a few bytes at a time, as a pipe may.
+    struct Trickle<'a>(&'a [u8], usize);
+
+    impl Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            let most = buffer.len().min(self.1);
+            self.0.read(&mut buffer[..most])
+        }
+    }
+
+    fn transcript(source: Trickle, counted: bool, cases: bool) -> String {
+        let format = Format { counted: counted.then_some(true), ..Format::default() };
+        let mut transcript = String::new();
+        let answer =
+            |line, reading, output: &mut String| *output += &format!("{line}: {reading:?}\n");
+        let emit = |output: String| {
+            transcript += &output;
+            Ok(())
+        };
+        let outcome = read_batch(source, &format, cases, &Budget::default(), answer, emit);
+        format!("{transcript}{outcome:?}")
+    }
+
+    #[test]
+    fn the_pace_of_the_input_changes_nothing() {
+        const PIECES: [&str; 16] = [
+            "0", "1", "2", "2 ", "1 ", "3 ", "\n", "\n", "\r\n", "\r", ",", ";", "#", "[", "]", "€",
+        ];
+        let random = &mut fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let text: String =
+                (0..random.usize(..40)).map(|_| PIECES[random.usize(..PIECES.len())]).collect();
+            let (counted, cases) = (random.bool(), random.bool());
+            let at = |pace| transcript(Trickle(text.as_bytes(), pace), counted, cases);
+            assert_eq!(at(random.usize(1..4)), at(usize::MAX), "{text:?}");
+        }
+    }
+}

@@ -3,13 +3,15 @@
 //! It knows nothing of the text around a chunk and reports no errors. It declines whatever needs
 //! a second look, and the tolerant reader then takes that chunk.
 
-mod classes;
-mod digits;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod kernel;
+mod survey;
 
 use std::ops::Range;
 
-use classes::{Classes, Compare, Portable};
-use digits::BLOCK;
+use kernel::{Kernel, Portable, ROOM, Words};
+use survey::Survey;
 
 use super::Fold;
 use crate::{Budget, Result};
@@ -18,8 +20,10 @@ use crate::{Budget, Result};
 const BEHIND: usize = 24;
 /// Some 64 bytes, with those before them.
 type Window = [u8; BEHIND + 64];
-/// A block, and room for all that one more window may write.
-const ROOM: usize = BLOCK + 64;
+/// The most windows in a block, which only very long numbers reach.
+const MOST_WINDOWS: usize = 512;
+/// About how many numbers are converted and folded at once.
+const BLOCK: usize = 1984;
 
 /// The numbers of one chunk, folded.
 pub(super) struct Piece<F> {
@@ -28,8 +32,8 @@ pub(super) struct Piece<F> {
     pub span: Range<usize>,
     pub count: u64,
     pub line_ends: u64,
-    /// The least and the greatest of them and zero.
-    pub bounds: [i64; 2],
+    /// The largest magnitude among them.
+    pub largest: u64,
     pub has: Features,
 }
 
@@ -48,40 +52,62 @@ pub(super) fn read<F: Fold>(chunk: &[u8], budget: &Budget) -> Result<Option<Piec
     let is_gap = |byte: &u8| b" \t\r\n,;".contains(byte);
     let start = chunk.iter().position(|byte| !is_gap(byte)).unwrap_or(0);
     let end = chunk.iter().rposition(|byte| !is_gap(byte)).map_or(0, |last| last + 1);
-    if start == end {
+    let span = start..end;
+    if span.is_empty() {
         return Ok(None);
     }
     #[cfg(target_arch = "x86_64")]
     if let Some(simd) = pulp::x86::V3::try_new() {
+        // The closure consumes `span`, so no shim that might not be inlined stands between it and the vector code.
         return simd.vectorize(
             #[inline(always)]
-            || read_with(simd, chunk, start..end, budget),
+            || read_with(simd, chunk, span, budget),
         );
     }
-    read_with(Portable, chunk, start..end, budget)
+    read_with(Portable, chunk, span, budget)
 }
 
-/// Tries the narrowest conversion first: a wider number shows itself within a block or not at all.
+/// Starts with the cheapest way to read, and moves to a more general one at a block that needs it.
 #[inline(always)]
 fn read_with<F: Fold>(
-    simd: impl Compare,
+    kernel: impl Kernel,
     chunk: &[u8],
     span: Range<usize>,
     budget: &Budget,
 ) -> Result<Option<Piece<F>>> {
     let mut scan =
-        Scan { values: F::new(budget), survey: Survey::default(), at: 0, count: 0, bounds: [0; 2] };
+        Scan { values: F::new(budget), survey: Survey::default(), at: 0, count: 0, largest: 0 };
     let text = &chunk[span.clone()];
-    let is_read =
-        scan.run::<1>(simd, text)? || scan.run::<2>(simd, text)? || scan.run::<3>(simd, text)?;
-    let Scan { values, survey, count, bounds, .. } = scan;
+    let (mut words, mut punctuated) = (1, false);
+    while scan.at <= text.len() {
+        let hitch = match (words, punctuated) {
+            (1, false) => scan.run::<1, false>(kernel, text)?,
+            (2, false) => scan.run::<2, false>(kernel, text)?,
+            (1, true) => scan.run::<1, true>(kernel, text)?,
+            (2, true) => scan.run::<2, true>(kernel, text)?,
+            _ => scan.run::<3, true>(kernel, text)?,
+        };
+        match hitch {
+            Some(Hitch::Fault) if !punctuated => punctuated = true,
+            Some(Hitch::LongNumber) if words < 3 => words += 1,
+            Some(_) => return Ok(None),
+            None => {}
+        }
+    }
+    let Scan { values, survey, count, largest, .. } = scan;
     let has = Features {
         comma: survey.commas != 0,
         semicolon: survey.semicolons != 0,
         cluster: survey.clusters != 0,
         shared_line: survey.shared_lines != 0,
     };
-    Ok(is_read.then_some(Piece { values, span, count, line_ends: survey.line_ends, bounds, has }))
+    Ok(Some(Piece { values, span, count, line_ends: survey.line_ends, largest, has }))
+}
+
+/// Why a block could not be read.
+enum Hitch {
+    Fault,
+    LongNumber,
 }
 
 struct Scan<F> {
@@ -89,48 +115,70 @@ struct Scan<F> {
     survey: Survey,
     at: usize,
     count: u64,
-    bounds: [i64; 2],
+    largest: u64,
 }
 
 impl<F: Fold> Scan<F> {
     /// Reads on to the end, or up to a block that is not plain or has a number longer than `WORDS` words.
     #[inline(always)]
-    fn run<const WORDS: usize>(&mut self, simd: impl Compare, text: &[u8]) -> Result<bool> {
+    fn run<const WORDS: usize, const PUNCTUATED: bool>(
+        &mut self,
+        kernel: impl Kernel,
+        text: &[u8],
+    ) -> Result<Option<Hitch>> {
         let mut words = [[0; ROOM]; WORDS];
         let mut values = [0; ROOM];
-        let mut edge: Window;
+        let mut ends = [0; MOST_WINDOWS];
+        let mut edge = [0; BEHIND + 64];
         // One window past the last digit sees the last number end.
         while self.at <= text.len() {
-            let (mut survey, mut at, mut count) = (self.survey, self.at, 0);
-            while count < BLOCK && at <= text.len() {
-                let window = match text.get(at.wrapping_sub(BEHIND)..).and_then(<[u8]>::first_chunk)
-                {
-                    Some(window) => window,
-                    None => {
-                        edge = padded(text, at);
-                        &edge
-                    }
-                };
-                let bytes = window.last_chunk().unwrap_or(&[0; 64]);
-                count += gather(window, survey.number_ends(simd.classes(bytes)), &mut words, count);
-                at += 64;
+            // Two loops are quicker than one, in which each load would wait for the stores before it.
+            let (mut survey, mut windows, mut count) = (self.survey, 0, 0);
+            let places = (self.at..text.len() + 1).step_by(64);
+            for (ends, at) in ends.iter_mut().zip(places.clone()) {
+                let bytes = window(text, at, &mut edge).last_chunk().unwrap_or(&[0; 64]);
+                *ends = survey.number_ends::<PUNCTUATED>(kernel, bytes);
+                (windows, count) = (windows + 1, count + ends.count_ones() as usize);
+                if count >= BLOCK {
+                    break;
+                }
             }
-            let bounds = digits::convert(&words, &mut values[..count]);
-            let Some([least, greatest]) = bounds.filter(|_| survey.faults == 0) else {
-                return Ok(false);
+            let mut place = 0;
+            for (&ends, at) in ends[..windows].iter().zip(places) {
+                place += gather(window(text, at, &mut edge), ends, &mut words, place);
+            }
+            let at = self.at + 64 * windows;
+            if survey.faults != 0 {
+                return Ok(Some(Hitch::Fault));
+            }
+            // A vector may reach past the last number, and must find zeros there.
+            words[0][count..].iter_mut().take(4).for_each(|word| *word = 0);
+            let Some(largest) = kernel.convert::<WORDS, PUNCTUATED>(&words, &mut values, count)
+            else {
+                return Ok(Some(Hitch::LongNumber));
             };
             self.values.extend(&values[..count])?;
-            self.bounds = [self.bounds[0].min(least), self.bounds[1].max(greatest)];
+            self.largest = self.largest.max(largest);
             (self.survey, self.at, self.count) = (survey, at, self.count + count as u64);
         }
-        Ok(true)
+        Ok(None)
     }
 }
 
-/// The window at either end of the text, with spaces beyond it.
-#[cold]
-fn padded(text: &[u8], at: usize) -> Window {
-    std::array::from_fn(|place| *text.get((at + place).wrapping_sub(BEHIND)).unwrap_or(&b' '))
+/// The window at this place. At either end of the text it is a copy, with spaces beyond.
+#[inline(always)]
+fn window<'a>(text: &'a [u8], at: usize, edge: &'a mut Window) -> &'a Window {
+    #[cold]
+    fn pad<'a>(text: &[u8], at: usize, edge: &'a mut Window) -> &'a Window {
+        *edge = std::array::from_fn(|place| {
+            *text.get((at + place).wrapping_sub(BEHIND)).unwrap_or(&b' ')
+        });
+        edge
+    }
+    match text.get(at.wrapping_sub(BEHIND)..).and_then(<[u8]>::first_chunk) {
+        Some(window) => window,
+        None => pad(text, at, edge),
+    }
 }
 
 /// Copies out the words before each of `ends`, and returns how many numbers that was.
@@ -138,7 +186,7 @@ fn padded(text: &[u8], at: usize) -> Window {
 fn gather<const WORDS: usize>(
     window: &Window,
     mut ends: u64,
-    words: &mut [[u64; ROOM]; WORDS],
+    words: &mut Words<WORDS>,
     from: usize,
 ) -> usize {
     // Copying a fixed number, of which the last few may be rubbish, costs less than a missed branch.
@@ -147,11 +195,11 @@ fn gather<const WORDS: usize>(
     let mut place = from;
     loop {
         assert!(place <= ROOM - STRIDE);
-        for place in place..place + STRIDE {
+        for step in 0..STRIDE {
             let end = BEHIND + ends.trailing_zeros() as usize;
             for (back, words) in words.iter_mut().enumerate() {
                 let word = window[end - 8 * (back + 1)..].first_chunk().unwrap_or(&[0; 8]);
-                words[place] = u64::from_le_bytes(*word);
+                words[place + step] = u64::from_le_bytes(*word);
             }
             ends &= ends.wrapping_sub(1);
         }
@@ -159,72 +207,6 @@ fn gather<const WORDS: usize>(
         if ends == 0 {
             return count;
         }
-    }
-}
-
-/// What the windows so far have shown. A mask that is not zero means that the thing was seen.
-#[derive(Clone, Copy, Default)]
-struct Survey {
-    faults: u64,
-    commas: u64,
-    semicolons: u64,
-    clusters: u64,
-    shared_lines: u64,
-    line_ends: u64,
-    /// Whether the last window's last byte was of each kind.
-    after_digit: u64,
-    after_first_zero: u64,
-    after_minus: u64,
-    after_tab: u64,
-    after_return: u64,
-    after_comma: u64,
-    /// Whether a number has ended, and no line or number has begun since.
-    in_gap: bool,
-}
-
-/// The bytes that follow those in `mask`, with `carry` passing from window to window.
-#[inline(always)]
-fn after(mask: u64, carry: &mut u64) -> u64 {
-    mask << 1 | std::mem::replace(carry, mask >> 63)
-}
-
-impl Survey {
-    /// Checks one window, and returns the bytes that follow the last digit of a number.
-    #[inline(always)]
-    fn number_ends(&mut self, classes: Classes) -> u64 {
-        let Classes {
-            digit,
-            zero,
-            minus,
-            space,
-            tab,
-            line_feed,
-            carriage_return,
-            comma,
-            semicolon,
-        } = classes;
-        let after_digit = after(digit, &mut self.after_digit);
-        let (starts, ends) = (digit & !after_digit, after_digit & !digit);
-        let line_end = line_feed | carriage_return;
-
-        self.faults |= !(digit | minus | space | tab | line_end | comma | semicolon);
-        self.faults |= after(starts & zero, &mut self.after_first_zero) & digit;
-        self.faults |= after(minus, &mut self.after_minus) & !digit | minus & after_digit;
-        self.faults |= after(tab, &mut self.after_tab) & tab;
-        self.faults |= (comma | semicolon) & !after_digit;
-
-        self.commas |= comma;
-        self.semicolons |= semicolon;
-        self.clusters |= after(comma, &mut self.after_comma) & (digit | minus);
-        let after_return = after(carriage_return, &mut self.after_return);
-        self.line_ends += u64::from((carriage_return | line_feed & !after_return).count_ones());
-
-        // Adding a bit at the end of each number carries it along the gap to whatever comes next.
-        let gaps = !(digit | line_end);
-        let (reached, carried) = gaps.overflowing_add(ends & gaps | u64::from(self.in_gap));
-        self.in_gap = carried;
-        self.shared_lines |= reached & digit;
-        ends
     }
 }
 
@@ -247,7 +229,7 @@ mod tests {
             for piece in [read(text.as_bytes(), &budget), portable] {
                 let piece: Piece<MeteredVec<i64>> = piece.unwrap().expect("the fast lane declined");
                 assert_eq!(piece.values[..], row);
-                assert_eq!(piece.bounds, [*row.iter().min().unwrap(), *row.iter().max().unwrap()]);
+                assert_eq!(Some(piece.largest), row.iter().map(|value| value.unsigned_abs()).max());
                 assert_eq!(piece.line_ends, if gap.contains('\n') { 2999 } else { 0 });
                 assert_eq!(piece.has.shared_line, !gap.contains('\n'));
             }

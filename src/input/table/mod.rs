@@ -10,7 +10,7 @@ use records::{Record, Splitter};
 
 use super::header::{self, Context, Shape};
 use super::marks::Custom;
-use super::number::{Number, is_currency};
+use super::number::{Number, is_currency, is_number};
 use super::text::{line_ends, lines, quoted, refusal, remark, tidy};
 use super::values::Values;
 use super::{Fold, Format, Reading};
@@ -40,8 +40,8 @@ pub(super) struct Table<'a, F> {
     splitter: Splitter,
     values: Values<'a, F>,
     line: u64,
-    /// Whether the text so far stops in the middle of a line.
-    mid_line: bool,
+    /// The start of a line whose end has not arrived.
+    partial: String,
     sum: Sum,
     /// The line of the last row, if its value is the sum of those above.
     unlabelled_total: Option<u64>,
@@ -56,19 +56,29 @@ impl<'a, F: Fold> Table<'a, F> {
             splitter,
             values,
             line,
-            mid_line: false,
+            partial: String::new(),
             sum: Sum::default(),
             unlabelled_total: None,
         }
     }
 
     pub(super) fn feed(&mut self, text: &str) -> Result<()> {
-        if self.mid_line {
+        let (whole, rest) = text.split_at(text.rfind(['\n', '\r']).map_or(0, |end| end + 1));
+        if !whole.is_empty() {
+            let lines = std::mem::take(&mut self.partial) + whole;
+            self.read_lines(&lines)?;
+        }
+        self.partial += rest;
+        if self.partial.len() > records::LONGEST {
             return Err(refusal(
                 self.line,
-                "this row is too long for a table; save the column alone",
+                "this row of the table is over 1 MiB; save the column alone",
             ));
         }
+        Ok(())
+    }
+
+    fn read_lines(&mut self, text: &str) -> Result<()> {
         let Self { plan, splitter, values, sum, .. } = self;
         let first_line = plan.first_line;
         for line in lines(text, self.line).filter(|line| line.number >= first_line) {
@@ -86,16 +96,19 @@ impl<'a, F: Fold> Table<'a, F> {
             sum.add(number);
         }
         self.line += line_ends(text);
-        self.mid_line = !text.ends_with(['\n', '\r']);
+
         Ok(())
     }
 
-    pub(super) fn finish(self) -> Result<Reading<F>> {
+    pub(super) fn finish(mut self) -> Result<Reading<F>> {
+        let last = std::mem::take(&mut self.partial);
+        self.read_lines(&last)?;
         self.splitter.finish()?;
         if self.values.count() == 0 {
             return Err(Error::input(super::NO_NUMBERS));
         }
         let mut notes = self.plan.notes;
+        self.plan.marks.check_column()?;
         notes.extend(self.plan.marks.warning());
         let message =
             "kept this value, though it is the sum of those above; if it is their total, remove it";
@@ -132,7 +145,12 @@ fn read_cell(record: &Record, plan: &mut Plan) -> Result<Number> {
         b';' => Custom::Commas,
         _ => Custom::Unknown,
     };
-    plan.marks.read(&cell, custom, record.line)
+    plan.marks.read(&cell, custom, record.line).map_err(|error| {
+        match record.line == plan.first_line && !is_number(&cell) {
+            true => error.reworded(|why| format!("{why} (a table may have only one header row)")),
+            false => error,
+        }
+    })
 }
 
 /// The number in a cell, without a comment or a spreadsheet's dressing: `'5`, `="5"` or `($5)` for a debt.

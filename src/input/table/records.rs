@@ -6,7 +6,7 @@ use crate::Result;
 use crate::input::text::{Line, is_blank, refusal, starts_comment, tidy};
 
 /// The most text that one row may hold.
-const LONGEST: usize = 1 << 20;
+pub(super) const LONGEST: usize = 1 << 20;
 
 /// Stands for any run of blanks.
 pub(super) const BLANKS: u8 = b' ';
