@@ -1,7 +1,5 @@
 //! A row solved as it streams by.
 
-use std::hint::select_unpredictable;
-
 use super::valley::Valley;
 use super::{End, shares, sum};
 use crate::glimpse::Glimpse;
@@ -10,8 +8,10 @@ use crate::{Budget, Result};
 
 /// Coins are swept in blocks of this many, which stay in the nearest cache.
 const BLOCK: usize = 1 << 11;
+/// Room for a block's posts, and for sweeps that read them 64 at a time.
+const POSTS: usize = BLOCK + 64 + 2;
 /// Fewer than this are not worth a sweep.
-const SWEEP_FROM: usize = 48;
+const SWEEP_FROM: usize = 24;
 
 /// A row of any length, solved in linear time and, unless it is close to sorted, in no space.
 ///
@@ -49,15 +49,22 @@ impl Fusion {
 
     /// Adds coins on the right. After an error, which is for want of memory, the row is spoilt.
     pub fn extend(&mut self, coins: &[i64]) -> Result<()> {
-        let Some((_, inner)) = coins.split_last() else { return Ok(()) };
+        let Some((last, inner)) = coins.split_last() else { return Ok(()) };
         let inner = match (self.glimpse.count(), self.glimpse.ends()) {
             (2.., Some([_, last])) => self.middle.push(last.into()).map(|()| inner)?,
             (0, _) => inner.get(1..).unwrap_or_default(),
             _ => inner,
         };
         self.glimpse.extend(coins);
-        self.total += sum(coins);
-        inner.chunks(BLOCK).try_for_each(|block| fuse_block(block, &mut self.middle))
+        // The end coins, which are not fused yet.
+        self.total += sum(&coins[..coins.len() - 1 - inner.len()]) + i128::from(*last);
+        for block in inner.chunks(BLOCK) {
+            self.total += match block.len() {
+                ..SWEEP_FROM => push_each(block, &mut self.middle)?,
+                _ => pulp::Arch::new().dispatch(FuseBlock(block, &mut self.middle))?,
+            };
+        }
+        Ok(())
     }
 
     /// Adds a whole row on the right. After an error the row is spoilt, as with `extend`.
@@ -125,41 +132,79 @@ impl Fold for Fusion {
     }
 }
 
-/// On random coins the valley's stack mispredicts a branch for nearly every one, so most of the
-/// fusing is first done by sweeps that have no branch.
-fn fuse_block(block: &[i64], valley: &mut Valley) -> Result<()> {
-    let magnitudes = || block.iter().fold(0, |bits, coin| bits | coin.unsigned_abs());
-    if block.len() < SWEEP_FROM || magnitudes() > i64::MAX as u64 / BLOCK as u64 {
-        return valley.extend(block.iter().copied());
-    }
-    let [mut row, mut spare] = [&mut [0; BLOCK], &mut [0; BLOCK]];
-    let (mut before, mut len) = (block.len(), sweep(block, row));
-    while len >= SWEEP_FROM && len < before * 3 / 4 {
-        (before, len) = (len, sweep(&row[..len], spare));
-        std::mem::swap(&mut row, &mut spare);
-    }
-    valley.extend(row[..len].iter().copied())
+/// Adds coins to the valley, and returns their total.
+fn push_each(coins: &[i64], valley: &mut Valley) -> Result<i128> {
+    valley.extend(coins.iter().copied()).map(|()| sum(coins))
 }
 
-/// Fuses every peak of a row of two or more at once, and returns how many pieces that leaves.
+/// [`fuse_block`], compiled for each set of vector instructions.
+struct FuseBlock<'a>(&'a [i64], &'a mut Valley);
+
+impl pulp::WithSimd for FuseBlock<'_> {
+    type Output = Result<i128>;
+
+    #[inline(always)]
+    fn with_simd<S: pulp::Simd>(self, _: S) -> Self::Output {
+        fuse_block(self.0, self.1)
+    }
+}
+
+/// Adds a block of coins to the valley, and returns their total.
+///
+/// On random coins the valley's stack mispredicts a branch for nearly every one, so most of the
+/// fusing is first done by sweeps that have no branch. They work on *posts*: a number before, between
+/// and after the coins, such that each coin is the sum of the two beside it. Fusing x, y, z into
+/// x − y + z then only removes the two posts beside y.
+#[inline(always)]
+fn fuse_block(block: &[i64], valley: &mut Valley) -> Result<i128> {
+    // While every coin lies within this of zero, no post and no total can overflow.
+    const SMALL: i64 = (1 << 62) / BLOCK as i64;
+    let add = |(total, bits): (i64, i64), &coin: &i64| {
+        (total.wrapping_add(coin), bits | coin.wrapping_add(SMALL))
+    };
+    let (total, bits) = block.iter().fold((0, 0), add);
+    if !(0..2 * SMALL).contains(&bits) {
+        return push_each(block, valley);
+    }
+    let mut posts = [0; POSTS];
+    let mut post = 0;
+    for (slot, coin) in posts[1..].iter_mut().zip(block) {
+        post = coin - post;
+        *slot = post;
+    }
+    let (mut before, mut len) = (usize::MAX, block.len() + 1);
+    while len >= SWEEP_FROM && len < before / 4 * 3 {
+        (before, len) = (len, sweep(&mut posts, len));
+    }
+    valley.extend(posts[..len].windows(2).map(|pair| pair[0] + pair[1]))?;
+    Ok(total.into())
+}
+
+/// Fuses every peak of a row of two or more at once, and returns how many posts that leaves.
 ///
 /// Two peaks may share a neighbour: fusing one only lowers that, so the other is still a peak.
-fn sweep(row: &[i64], fused: &mut [i64; BLOCK]) -> usize {
-    let (mut done, mut piece, mut after_peak) = (0, row[0], false);
-    for three in row.windows(3) {
-        let coin = three[1];
-        let peak = (three[0] < coin) & (coin >= three[2]);
-        let joins = peak | after_peak;
-        fused[done % BLOCK] = piece;
-        done += usize::from(!joins);
-        piece = select_unpredictable(joins, piece, 0) + select_unpredictable(peak, -coin, coin);
-        after_peak = peak;
+#[inline(always)]
+fn sweep(posts: &mut [i64; POSTS], len: usize) -> usize {
+    // Neighbouring coins share a post, so the posts two apart compare as the coins do.
+    let mut rises = [0u64; POSTS / 64 + 1];
+    for (word, rises) in rises.iter_mut().enumerate().take(len.div_ceil(64)) {
+        let posts = &posts[64 * word..][..66];
+        *rises = (0..64).fold(0, |bits, bit| bits | u64::from(posts[bit] < posts[bit + 2]) << bit);
     }
-    let last = row[row.len() - 1];
-    if after_peak {
-        fused[done] = piece + last;
-        return done + 1;
+    // The last coin is no peak: it is as if a larger one followed.
+    rises[(len - 2) / 64] |= u64::MAX << ((len - 2) % 64);
+    rises[(len - 2) / 64 + 1] = u64::MAX;
+
+    let (mut kept, mut rose, mut after_peak) = (0, 0, 0);
+    for (start, rises) in (0..len).step_by(64).zip(rises) {
+        let peaks = (rises << 1 | rose) & !rises;
+        let mut staying =
+            !(peaks | peaks << 1 | after_peak) & u64::MAX >> (start + 64).saturating_sub(len);
+        (rose, after_peak) = (rises >> 63, peaks >> 63);
+        while staying != 0 {
+            posts[kept] = posts[start + staying.trailing_zeros() as usize];
+            (kept, staying) = (kept + 1, staying & (staying - 1));
+        }
     }
-    fused[done..done + 2].copy_from_slice(&[piece, last]);
-    done + 2
+    kept
 }
