@@ -30,6 +30,8 @@ pub(crate) struct Subject<'a> {
     pub(crate) ties: Option<Player>,
     /// Whether its problem asks for `true` or `false`.
     pub(crate) true_or_false: bool,
+    /// Whether it is known that no position can come round again.
+    pub(crate) always_ends: bool,
     /// The coins, if it is coins in a row.
     pub(crate) row: Option<&'a [i64]>,
 }

@@ -142,7 +142,7 @@ impl Budget {
             unit,
             total,
             done: Cell::new(0),
-            due: Cell::new(Pacer::STRIDE),
+            due: Cell::new(Pacer::SHORTEST_STRIDE),
         }
     }
 }
@@ -162,7 +162,7 @@ impl fmt::Debug for Budget {
     }
 }
 
-/// Counts the steps of one thread's loop, and consults the budget after every few thousand.
+/// Counts the steps of one thread's loop, and consults the budget now and then.
 pub(crate) struct Pacer {
     budget: Budget,
     unit: &'static str,
@@ -172,7 +172,8 @@ pub(crate) struct Pacer {
 }
 
 impl Pacer {
-    const STRIDE: u64 = 1 << 14;
+    const SHORTEST_STRIDE: u64 = 1 << 6;
+    const LONGEST_STRIDE: u64 = 1 << 14;
 
     #[inline]
     pub(crate) fn tick(&self, steps: u64) -> Result<()> {
@@ -188,7 +189,10 @@ impl Pacer {
 
     #[cold]
     fn report(&self) -> Result<()> {
-        self.due.set(self.done().saturating_add(Self::STRIDE));
+        // A step may be a nanosecond or a copy of a million heaps. With a stride that grows with the
+        // count, slow steps overrun a time limit by an eighth at most.
+        let stride = (self.done() / 8).clamp(Self::SHORTEST_STRIDE, Self::LONGEST_STRIDE);
+        self.due.set(self.done().saturating_add(stride));
         self.budget.report(self.unit, self.done(), self.total)
     }
 }

@@ -97,6 +97,7 @@ impl Open for Position<'_> {
             unit: self.unit,
             ties: options.ties.or(predicts.then_some(Player::First)),
             true_or_false: predicts || name == "divisor",
+            always_ends: self.entry.rules().is_none(),
             row: self.numbers.filter(|_| is_row),
         })
     }

@@ -168,8 +168,8 @@ impl Session<'_> {
         let (rules, budget) = (solution.game(), solution.budget());
         let (mut visits, mut visited) = (MeteredMap::new(budget), Lease::empty(budget));
         let most_visits = if self.seats.contains(&Seat::Random) { RANDOM_REPEATS } else { 1 };
-        // A person can always leave, and a row only gets shorter.
-        let may_loop = !self.seats.contains(&Seat::Human) && self.subject.row.is_none();
+        // A person can always leave.
+        let may_loop = !self.seats.contains(&Seat::Human) && !self.subject.always_ends;
         let pacer = budget.pacer("moves", None);
         loop {
             if let Some(result) = game.result()? {
@@ -184,7 +184,7 @@ impl Session<'_> {
                 visited.grow(rules.owned_bytes(&game.position))?;
                 visits.insert(moment, count)?;
             }
-            pacer.tick(64)?;
+            pacer.tick(1)?;
             let turn = match &mut self.robots[game.mover as usize] {
                 Some(robot) => robot.choose(game, solution)?.map_or(Turn::Leave, Turn::Move),
                 None => self.ask(game, solution)?,

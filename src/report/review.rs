@@ -28,7 +28,8 @@ impl Display for Review {
             let ReviewedMove { turn, player, played, .. } = step;
             write!(f, "\n  {turn:turn_width$}. {player:6}  {played:width$}  {}", judgement(step))?;
         }
-        f.write_str(if self.finished { "\n\nThe game is over: " } else { "\n\nFrom here, " })?;
+        f.write_str(if self.moves.is_empty() { "" } else { "\n\n" })?;
+        f.write_str(if self.finished { "The game is over: " } else { "From here, " })?;
         match (self.winner, self.margin) {
             (Winner::Draw, _) => f.write_str("it is a draw")?,
             (winner, None) => write!(f, "the {winner} player wins")?,
