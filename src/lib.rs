@@ -1,5 +1,32 @@
-//! An exact solver for two-player games of taking turns.
-#![allow(dead_code, unused_imports)]
+//! An exact solver for two-player games of taking turns: who wins, by how much, with which move,
+//! and why.
+//!
+//! A game says what its moves are, a solver knows no game, and everything else is a view of a solved
+//! game.
+//!
+//! | To | Start from |
+//! |---|---|
+//! | Answer one of the three classic problems | [`coins::predict_the_winner`], [`coins::parity`], [`divisor`] |
+//! | Do what the `turnwise` command does | [`catalog`] |
+//! | Solve a game of your own, in Rust | [`Game`], then [`solve`] |
+//! | Solve one from a few lines of text | [`rules`] |
+//! | Read numbers as people write them | [`input`] |
+//!
+//! ```
+//! assert!(turnwise::coins::predict_the_winner(&[1, 5, 233, 7])?);
+//! assert!(!turnwise::divisor::game_bottomup(3)?);
+//! # Ok::<(), turnwise::Error>(())
+//! ```
+//!
+//! A result is exact, or else an [`Error`]. All work keeps to a [`Budget`] of memory and time.
+//!
+//! # Features
+//!
+//! Both are on by default. `cli` adds the command and its dependencies. `threads` uses every core;
+//! without it the library starts no thread.
+
+// Some helpers serve only the command. With it, the lint still finds what nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod amount;
 pub mod analysis;

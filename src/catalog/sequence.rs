@@ -10,7 +10,7 @@ use super::{Method, Open, Options, Position, heaps};
 use crate::budget::MeteredVec;
 use crate::heaps::{Column, HeapRule, Measure, Pattern, Table};
 use crate::report::Plot;
-use crate::{Budget, Error, Outcome, Player, Result, Value, Winner};
+use crate::{Budget, Error, Outcome, Result, Value};
 
 /// How far a pattern is sought when no last heap is given, and for how long.
 const OPEN_ENDED_TO: u64 = 1 << 20;

@@ -13,6 +13,9 @@ const POSTS: usize = BLOCK + 64 + 2;
 /// Fewer than this are not worth a sweep.
 const SWEEP_FROM: usize = 24;
 
+/// About a millisecond's worth of coins.
+const REPORT_EVERY: usize = 1 << 20;
+
 /// A row of any length, solved in linear time and, unless it is close to sorted, in no space.
 ///
 /// It keeps the two end coins, and between them a short row that is worth the same as the real one.
@@ -43,7 +46,12 @@ impl Fusion {
     /// A row of these coins.
     pub fn of(coins: &[i64], budget: &Budget) -> Result<Self> {
         let mut row = Self::new(budget);
-        row.extend(coins)?;
+        for (done, piece) in (0..).step_by(REPORT_EVERY).zip(coins.chunks(REPORT_EVERY)) {
+            if done > 0 {
+                budget.report("coins", done, Some(coins.len() as u64))?;
+            }
+            row.extend(piece)?;
+        }
         Ok(row)
     }
 

@@ -19,7 +19,7 @@ mod values;
 pub(crate) use nim_sum::{NimSum, NimValues};
 pub(crate) use reachable::{Reachable, changed_moves};
 pub(crate) use solution::first_move_worth;
-pub use solution::{BestMoves, Solution};
+pub use solution::{BestMoves, Solution, Turns};
 pub use solved::Solved;
 pub use sum::{PartMove, Sum};
 pub(crate) use values::is_repeat;
@@ -43,7 +43,7 @@ pub enum Goal {
 /// Time is linear in the moves of those positions, and space in their number. If positions repeat,
 /// an unscored game is solved by retrograde analysis instead, and any other is an error.
 pub fn top_down<'g, G: Game>(game: &'g G, goal: Goal, budget: &Budget) -> Result<Solved<'g, G>> {
-    Solved::new(game, Order::TopDown, goal, budget, None)
+    Solved::new(game, Order::TopDown, goal, budget)
 }
 
 /// Solves a game by filling a table of every position, each after all those that it moves to.
@@ -51,7 +51,7 @@ pub fn top_down<'g, G: Game>(game: &'g G, goal: Goal, budget: &Budget) -> Result
 /// Time is linear in the moves of those positions, and space in their number. If positions repeat,
 /// an unscored game is solved by retrograde analysis instead, and any other is an error.
 pub fn bottom_up<'g, G: Game>(game: &'g G, goal: Goal, budget: &Budget) -> Result<Solved<'g, G>> {
-    Solved::new(game, Order::BottomUp, goal, budget, None)
+    Solved::new(game, Order::BottomUp, goal, budget)
 }
 
 /// The direction in which the recurrence is run.

@@ -7,6 +7,9 @@ use crate::{
     Budget, Ending, Error, Flow, Game, Kind, MoveOf, Outcome, Player, Result, Stop, Value,
 };
 
+/// Whoever is shown each position of a game, with the move that is made there.
+pub type Turns<'a, G> = dyn FnMut(&<G as Game>::Position, &MoveOf<G>) -> Result<()> + 'a;
+
 /// A solved game. The general solvers and every shortcut answer the same questions.
 ///
 /// Positions must be reachable from the game's start. Answering may take more work, within the
@@ -71,10 +74,7 @@ pub trait Solution<G: Game> {
 
     /// Plays a whole game perfectly from the start, showing each position and the move made there.
     /// A draw that goes on for ever is cut where a position first comes round again.
-    fn play_out(
-        &self,
-        visit: &mut dyn FnMut(&G::Position, &MoveOf<G>) -> Result<()>,
-    ) -> Result<()> {
+    fn play_out(&self, visit: &mut Turns<'_, G>) -> Result<()> {
         let mut position = self.game().start();
         let may_repeat = self.value(&position)? == Value::Outcome(Outcome::Draw);
         let mut seen = MeteredMap::new(self.budget());

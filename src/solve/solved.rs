@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::valuation::Distance;
 use super::values::{Measure, Values};
-use super::{Goal, NimValues, Observer, Order, Solution, Step, first_move_worth};
+use super::{Goal, NimValues, Order, Solution, Step, first_move_worth};
 use crate::game::find_move;
 use crate::{Budget, Error, Game, Kind, MoveOf, Outcome, Result, Value};
 
@@ -19,16 +19,10 @@ pub struct Solved<'g, G: Game> {
 }
 
 impl<'g, G: Game> Solved<'g, G> {
-    pub(crate) fn new(
-        game: &'g G,
-        order: Order,
-        goal: Goal,
-        budget: &Budget,
-        observer: Observer<'_, '_, G::Position>,
-    ) -> Result<Self> {
+    /// Solves the game's start.
+    pub(crate) fn new(game: &'g G, order: Order, goal: Goal, budget: &Budget) -> Result<Self> {
         let solved = Self::on_demand(game, order, goal, budget)?;
-        solved.values.borrow_mut().fill(&[game.start()], observer)?;
-        Ok(solved)
+        solved.solve_all(&[game.start()]).map(|()| solved)
     }
 
     /// Solves nothing until it is asked.
