@@ -1,6 +1,5 @@
 //! Compiled rules as a [`Game`].
 
-use std::cell::Cell;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
@@ -13,10 +12,11 @@ use super::positions::{Position, Positions, Sample};
 use super::program::{End, Family, Program};
 use super::source::Problem;
 use super::syntax::Verdict;
+use super::workers::Workers;
 use super::{Rules, show};
 use crate::budget::{Lease, MeteredMap};
 use crate::{
-    Budget, Ending, Error, ErrorKind, Flow, Game, Kind, Move, MoveOf, Outcome, Result, Visit,
+    Budget, Ending, Error, ErrorKind, Flow, Game, Kind, Move, MoveOf, Outcome, Result, Stop, Visit,
 };
 
 /// The most steps that the machine may spend on sampling play.
@@ -30,10 +30,7 @@ pub struct RuleGame {
     pub(super) program: Program,
     pub(super) positions: Positions,
     labels: Labels,
-    /// Never runs: the others are forked from it.
-    original: Machine,
-    /// The machines that are not running. Each call in progress has one of its own.
-    idle: Cell<Option<Box<Worker>>>,
+    workers: Workers,
     start: Option<Position>,
     /// The heap that each start of a sum came from, where the position is not just that number.
     pub(super) heap_names: Option<MeteredMap<Position, i64>>,
@@ -42,13 +39,6 @@ pub struct RuleGame {
     pub(super) misere: bool,
     budget: Budget,
     _syntax: Lease,
-}
-
-struct Worker {
-    machine: Machine,
-    /// A solver asks several things of one position, and it is unpacked only once.
-    loaded: Option<Position>,
-    next_idle: Option<Box<Worker>>,
 }
 
 impl RuleGame {
@@ -66,8 +56,7 @@ impl RuleGame {
             positions: Positions::unpacked(&program.fields, budget),
             labels: Labels::new(std::mem::take(&mut program.spellings), budget),
             program,
-            original,
-            idle: Cell::new(None),
+            workers: Workers::new(original, budget),
             start: None,
             heap_names: None,
             is_sum: false,
@@ -78,11 +67,9 @@ impl RuleGame {
         let number = varying.map_or(0, |place| given[&place].size());
         game.start = Some(game.start_at(number)?);
 
-        game.idle.take();
-        game.original.fuel.ration = Some(SAMPLING_STEPS);
+        game.workers.ration(Some(SAMPLING_STEPS));
         let sample = Sample::take(&game, &game.positions);
-        game.original.fuel.ration = None;
-        game.idle.take();
+        game.workers.ration(None);
 
         let landmarks: Vec<_> = given.values().map(|value| value.size()).collect();
         sample.lay_out(&mut game.positions, &landmarks, budget);
@@ -107,19 +94,17 @@ impl RuleGame {
 
     /// The start, had the varying input been `number`.
     pub(crate) fn start_at(&self, number: i64) -> Result<Position> {
-        let mut worker = self.worker()?;
-        let Worker { machine, loaded, .. } = &mut *worker;
-        *loaded = None;
-        machine.reset();
+        let mut worker = self.workers.blank()?;
+        let machine = &mut worker.machine;
         if let Some(register) = self.program.varying {
             machine.registers[register as usize] = number;
         }
         machine.next = self.program.start;
         self.run(machine, None)?;
         let fields: Vec<_> = self.program.fields.iter().map(|field| field.register).collect();
-        let start = self.positions.store(&fields, machine);
-        self.rest(worker);
-        start
+        let start = self.positions.store(&fields, machine)?;
+        self.workers.rest(worker);
+        Ok(start)
     }
 
     /// The start of each heap of a sum. From now on a part is named by the heap that it began as.
@@ -136,41 +121,7 @@ impl RuleGame {
         Ok(starts)
     }
 
-    #[inline]
-    fn worker(&self) -> Result<Box<Worker>> {
-        let Some(mut worker) = self.idle.take() else { return self.new_worker() };
-        self.idle.set(worker.next_idle.take());
-        Ok(worker)
-    }
-
-    #[cold]
-    fn new_worker(&self) -> Result<Box<Worker>> {
-        let machine = self.original.fork(&self.budget)?;
-        Ok(Box::new(Worker { machine, loaded: None, next_idle: None }))
-    }
-
-    #[inline]
-    fn rest(&self, mut worker: Box<Worker>) {
-        worker.next_idle = self.idle.take();
-        self.idle.set(Some(worker));
-    }
-
-    /// A worker that is about to run a routine at this position. After an error it is dropped.
-    #[inline]
-    fn worker_at(&self, position: Position, routine: Address) -> Result<Box<Worker>> {
-        let mut worker = self.worker()?;
-        if worker.loaded == Some(position) {
-            worker.machine.heap.release(0);
-        } else {
-            worker.machine.reset();
-            self.positions.load(position, &mut worker.machine)?;
-            worker.loaded = Some(position);
-        }
-        worker.machine.next = routine;
-        Ok(worker)
-    }
-
-    #[inline]
+    #[inline(always)]
     fn run(&self, machine: &mut Machine, position: Option<Position>) -> Result<Option<u32>> {
         machine
             .run(&self.program.code)
@@ -190,17 +141,37 @@ impl RuleGame {
         }))
     }
 
-    /// The move that the machine has just yielded.
-    #[inline]
+    /// The move that the machine has just yielded, with only its first part.
+    #[inline(always)]
     fn choice(&self, family: &Family, machine: &mut Machine) -> Result<MoveOf<Self>> {
-        let sources = &self.program.sources[family.sources.clone()];
-        let to = self.positions.store(sources, machine)?;
-        let mut choice = Move::new(self.labels.of(family, machine)?, to);
-        let fields = self.program.fields.len();
-        for part in 1..family.parts {
-            choice = choice.plus(self.positions.store(&sources[part * fields..], machine)?);
-        }
+        let to = self.positions.store(&self.program.sources[family.sources.clone()], machine)?;
+        let choice = Move::new(self.labels.of(family, machine)?, to);
         Ok(choice.scoring(machine.get(family.score)).again_if(machine.get(family.again) != 0))
+    }
+
+    /// Shows a move that may split, or that may have been shown already.
+    fn visit_with_care(
+        &self,
+        family: &Family,
+        from: Position,
+        machine: &mut Machine,
+        seen: &mut Option<Box<Seen>>,
+        visit: &mut dyn FnMut(MoveOf<Self>) -> Flow,
+    ) -> Flow {
+        let mut choice = self.choice(family, machine)?;
+        for part in 1..family.parts {
+            let sources =
+                &self.program.sources[family.sources.start + part * family.sources.len()..];
+            choice = choice.plus(self.positions.store(sources, machine)?);
+        }
+        if !family.may_repeat {
+            return visit(choice);
+        }
+        match seen.get_or_insert_default().add(&choice, &self.budget)? {
+            Sighting::New => visit(choice),
+            Sighting::Again => Ok(()),
+            Sighting::Clash(earlier) => Err(self.clash(family, from, [&earlier, &choice]).into()),
+        }
     }
 
     #[cold]
@@ -212,10 +183,8 @@ impl RuleGame {
         self.rules.0.source.error(problem.help("give one of the two rules another name"))
     }
 
-    #[inline]
-    fn verdict(&self, position: Position, routine: Option<Address>) -> Result<Option<Ending>> {
-        let Some(routine) = routine else { return Ok(None) };
-        let mut worker = self.worker_at(position, routine)?;
+    fn verdict(&self, position: Position, routine: Address) -> Result<Option<Ending>> {
+        let mut worker = self.workers.at(position, routine, &self.positions)?;
         let machine = &mut worker.machine;
         let ending =
             self.run(machine, Some(position))?.map(|end| match self.program.ends[end as usize] {
@@ -226,7 +195,7 @@ impl RuleGame {
                     Ending::Outcome(if is_mover { Outcome::Win } else { Outcome::Loss })
                 }
             });
-        self.rest(worker);
+        self.workers.rest(worker);
         Ok(ending)
     }
 }
@@ -245,36 +214,36 @@ impl Game for RuleGame {
 
     #[inline]
     fn moves(&self, &position: &Position, visit: &mut impl Visit<Self>) -> Flow {
-        let mut worker = self.worker_at(position, self.program.moves)?;
-        let mut seen: Option<Box<Seen>> = None;
-        let mut flow = Ok(());
-        while flow.is_ok()
-            && let Some(family) = self.run(&mut worker.machine, Some(position))?
-        {
+        let mut worker = self.workers.at(position, self.program.moves, &self.positions)?;
+        let (machine, mut seen) = (&mut worker.machine, None);
+        while let Some(family) = self.run(machine, Some(position))? {
             let family = &self.program.families[family as usize];
-            let choice = self.choice(family, &mut worker.machine)?;
-            if family.may_repeat {
-                match seen.get_or_insert_default().add(&choice, &self.budget)? {
-                    Sighting::New => {}
-                    Sighting::Again => continue,
-                    Sighting::Clash(earlier) => {
-                        return Err(self.clash(family, position, [&earlier, &choice]).into());
-                    }
+            // The usual move is made where it is handed over: copying one costs more than finding it.
+            let flow = match family.parts > 1 || family.may_repeat {
+                false => visit(self.choice(family, machine)?),
+                true => self.visit_with_care(family, position, machine, &mut seen, visit),
+            };
+            match flow {
+                Ok(()) => {}
+                Err(Stop::Enough) => {
+                    self.workers.rest(worker);
+                    return flow;
                 }
+                Err(_) => return flow,
             }
-            flow = visit(choice);
         }
-        self.rest(worker);
-        flow
+        self.workers.rest(worker);
+        Ok(())
     }
 
     #[inline]
     fn ending(&self, &position: &Position) -> Result<Option<Ending>> {
-        self.verdict(position, self.program.ending)
+        self.program.ending.map_or(Ok(None), |routine| self.verdict(position, routine))
     }
 
     fn when_stuck(&self, &position: &Position) -> Result<Ending> {
-        Ok(self.verdict(position, self.program.when_stuck)?.unwrap_or(match self.kind() {
+        let by_rule = self.program.when_stuck.map(|routine| self.verdict(position, routine));
+        Ok(by_rule.transpose()?.flatten().unwrap_or(match self.kind() {
             Kind::Scored => Ending::Score(0),
             _ => Ending::Outcome(if self.misere { Outcome::Win } else { Outcome::Loss }),
         }))

@@ -11,42 +11,32 @@ use super::program::{Family, Spelling};
 use crate::budget::{Lease, MeteredMap};
 use crate::{Budget, Move, Result};
 
-/// The most values that a label holds itself.
-const INLINE: usize = 3;
-
 /// The name of a move in a [`RuleGame`](super::RuleGame), and the values of its `for` names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Label {
     spelling: u32,
     /// The values; or, if they are many or one is a list, their number in the arena.
-    values: [i64; INLINE],
+    values: [i64; Spelling::INLINE],
 }
 
 pub(super) struct Labels {
     spellings: Vec<Spelling>,
-    is_inline: Vec<bool>,
     arena: RefCell<Arena>,
 }
 
 impl Labels {
     pub fn new(spellings: Vec<Spelling>, budget: &Budget) -> Self {
-        let fits = |values: &[Type]| values.len() <= INLINE && !values.iter().any(|v| v.is_list());
-        let is_inline = spellings.iter().map(|spelling| fits(&spelling.values)).collect();
-        Self { spellings, is_inline, arena: RefCell::new(Arena::new(budget)) }
+        Self { spellings, arena: RefCell::new(Arena::new(budget)) }
     }
 
     /// The label of the move that the machine has just yielded.
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, family: &Family, machine: &Machine) -> Result<Label> {
-        let mut label = Label { spelling: family.spelling, values: [0; INLINE] };
-        if self.is_inline[family.spelling as usize] {
-            for (value, &register) in label.values.iter_mut().zip(&family.values) {
-                *value = machine.get(register);
-            }
-        } else {
-            label.values[0] = self.intern(family, machine)?.into();
-        }
-        Ok(label)
+        let values = match family.inline_values {
+            Some([a, b, c]) => [machine.get(a), machine.get(b), machine.get(c)],
+            None => [self.intern(family, machine)?.into(), 0, 0],
+        };
+        Ok(Label { spelling: family.spelling, values })
     }
 
     fn intern(&self, family: &Family, machine: &Machine) -> Result<u32> {
@@ -58,9 +48,9 @@ impl Labels {
     }
 
     pub fn text(&self, label: &Label) -> String {
-        let (Spelling { name, values }, arena) =
-            (&self.spellings[label.spelling as usize], self.arena.borrow());
-        let numbers: &mut dyn Iterator<Item = i64> = match self.is_inline[label.spelling as usize] {
+        let (spelling, arena) = (&self.spellings[label.spelling as usize], self.arena.borrow());
+        let Spelling { name, values } = spelling;
+        let numbers: &mut dyn Iterator<Item = i64> = match spelling.is_inline() {
             true => &mut label.values.into_iter(),
             false => &mut arena.numbers(label.values[0] as u32),
         };

@@ -34,6 +34,7 @@ mod program;
 mod show;
 mod source;
 mod syntax;
+mod workers;
 
 use std::fmt;
 use std::sync::Arc;

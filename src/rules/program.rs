@@ -62,7 +62,9 @@ pub(super) struct Family {
     pub spelling: u32,
     /// The values of its `for` names.
     pub values: Vec<Register>,
-    /// Its stretch of [`Program::sources`].
+    /// The same, filled up with zeros, if a label can hold them itself.
+    pub inline_values: Option<[Register; Spelling::INLINE]>,
+    /// Its first part's stretch of [`Program::sources`]. Those of its other parts follow.
     pub sources: Range<usize>,
     pub parts: usize,
     pub score: Register,
@@ -77,6 +79,15 @@ pub(super) struct Family {
 pub(super) struct Spelling {
     pub name: String,
     pub values: Vec<Type>,
+}
+
+impl Spelling {
+    /// The most values that a label holds itself.
+    pub const INLINE: usize = 3;
+
+    pub fn is_inline(&self) -> bool {
+        self.values.len() <= Self::INLINE && !self.values.iter().any(|value| value.is_list())
+    }
 }
 
 /// An `end` statement.

@@ -134,6 +134,17 @@ impl Assembler {
         self.emit(Op::Copy(to, from))
     }
 
+    /// Takes back an `And` that has just computed a register which is not read again, and returns
+    /// its operands.
+    pub fn undo_and(
+        &mut self,
+        result: Register,
+        first_temporary: Register,
+    ) -> Option<[Register; 2]> {
+        let &Line::Op(Op::And(to, a, b), _) = self.routine.last()? else { return None };
+        (to == result && result >= first_temporary).then(|| self.routine.pop()).map(|_| [a, b])
+    }
+
     /// The register that the next call of [`register`](Self::register) will give.
     pub fn next_register(&self) -> Register {
         self.is_constant.len() as Register

@@ -84,6 +84,7 @@ impl Compiler<'_> {
         wanted: bool,
         target: Label,
     ) -> Result<()> {
+        let first_temporary = self.asm.next_register();
         let (mut left, onward) = (self.value(first)?, self.asm.label()?);
         for (place, &(comparison, operand)) in links.iter().enumerate() {
             let is_last = place + 1 == links.len();
@@ -96,6 +97,14 @@ impl Compiler<'_> {
             let is_membership = matches!(comparison, Comparison::In | Comparison::NotIn);
             if is_membership && is_last && self.is_streamed(operand) {
                 self.search(left, operand, comparison == Comparison::In, target)?;
+            } else if matches!(comparison, Comparison::Equal | Comparison::Unequal)
+                && matches!(self.syntax[operand].expression, Expression::Number(0))
+                && is_last
+                && let Some([a, b]) = self.asm.undo_and(left, first_temporary)
+            {
+                let is_equal = comparison == Comparison::Equal;
+                let jump = if is_equal { Op::JumpIfDisjoint } else { Op::JumpIfOverlap };
+                self.asm.emit(jump(a, b, target))?;
             } else {
                 let right = self.value(operand)?;
                 self.compare(left, comparison, right, depth, target)?;

@@ -3,8 +3,8 @@
 //! Opening a list starts one loop or several, and gives the register that holds each item in turn.
 //! Whatever is written next is their body, until they are closed.
 
-use super::Compiler;
 use super::assembler::Label;
+use super::{Compiler, Global};
 use crate::Result;
 use crate::budget::MeteredVec;
 use crate::rules::check::{Builtin, Meaning};
@@ -170,13 +170,33 @@ impl Compiler<'_> {
         let distinct = match (&self.syntax[id].expression, self.asm.known(list)) {
             (Expression::Range { .. }, _) => true,
             (_, Some(list)) => self.facts.type_of(id).depth == 1 && self.all_differ(list)?,
+            (Expression::Access(rows, _), _) if self.facts.type_of(id).depth == 1 => {
+                self.every_row_differs(*rows)?
+            }
             _ => self.facts.meaning(id) == Some(Meaning::Builtin(Builtin::Divisors)),
         };
         Ok(Items { register: self.asm.binary(Op::Index, list, index)?, distinct })
     }
 
+    /// Whether this names a constant list of lists, such as a graph, and no row has a number twice.
+    fn every_row_differs(&mut self, name: Id) -> Result<bool> {
+        let Some(Meaning::Global(place)) = self.facts.meaning(name) else { return Ok(false) };
+        let Global::Value(register) = self.globals[&place] else { return Ok(false) };
+        let Some(rows) = self.asm.known(register).filter(|_| self.facts.type_of(name).depth == 2)
+        else {
+            return Ok(false);
+        };
+        for index in 0..self.asm.machine.heap.list(rows).len() {
+            if !self.all_differ(self.asm.machine.heap.item(rows, index as i64)?)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Of a constant list of numbers. A long one is not worth sorting to find out.
-    fn all_differ(&self, list: i64) -> Result<bool> {
+    fn all_differ(&mut self, list: i64) -> Result<bool> {
+        self.asm.machine.fuel.burn(64)?;
         match self.asm.machine.heap.list(list) {
             List::Range { .. } => Ok(true),
             List::Items(items) if items.len() > 1 << 10 => Ok(false),

@@ -60,10 +60,22 @@ impl Compiler<'_> {
             let last = program.sources.len() - 1;
             program.sources[last] = self.next_player(again)?;
         }
-        let values = for_names(rule).map(|name| self.locals[&name.0]).collect();
-        let sources = first_source..program.sources.len();
+        let values: Vec<_> = for_names(rule).map(|name| self.locals[&name.0]).collect();
+        let inline_values = (program.spellings[spelling as usize].is_inline())
+            .then(|| std::array::from_fn(|place| *values.get(place).unwrap_or(&zero)));
+        let sources = first_source..first_source + program.fields.len();
         let (parts, name) = (rule.parts.len(), rule.name);
-        Ok(Family { spelling, values, sources, parts, score, again, may_repeat, name })
+        Ok(Family {
+            spelling,
+            values,
+            inline_values,
+            sources,
+            parts,
+            score,
+            again,
+            may_repeat,
+            name,
+        })
     }
 
     fn next_player(&mut self, again: Register) -> Result<Register> {

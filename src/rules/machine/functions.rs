@@ -7,6 +7,7 @@ use crate::{Error, Result, arithmetic};
 /// Roughly the steps that it takes to test or to factor a large number.
 const FACTORING: usize = 64;
 
+#[inline(never)]
 pub(super) fn apply(
     function: Function,
     a: i64,

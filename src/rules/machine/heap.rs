@@ -142,10 +142,19 @@ impl Heap {
         List::Range { first: ends[0], last: ends[1] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn item(&self, list: i64, index: i64) -> Result<i64> {
+        let (start, len) = split(list);
+        if list < 0 || index as u64 >= len as u64 {
+            return self.item_of_range(list, index);
+        }
+        let (place, constants) = (start + index as usize, &self.constants.items);
+        Ok(*constants.get(place).unwrap_or_else(|| &self.own[place - constants.len()]))
+    }
+
+    #[inline(never)]
+    fn item_of_range(&self, list: i64, index: i64) -> Result<i64> {
         match self.list(list) {
-            List::Items(items) if (index as u64) < items.len() as u64 => Ok(items[index as usize]),
             List::Range { first, last } if index >= 0 && index as u64 <= last.abs_diff(first) => {
                 Ok(first + index)
             }
@@ -153,7 +162,7 @@ impl Heap {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn slice(&mut self, list: i64, start: i64, end: i64) -> Result<i64> {
         let whole = self.list(list);
         if start.min(end) < 0 || start.max(end) as u64 > whole.len() {
@@ -166,12 +175,14 @@ impl Heap {
         }
     }
 
+    #[inline(never)]
     pub fn set(&mut self, list: i64, index: i64, item: i64) -> Result<()> {
         self.item(list, index)?;
         self.items_mut(list)[index as usize] = item;
         Ok(())
     }
 
+    #[inline(never)]
     pub fn confirm(&self, list: i64, index: i64, item: i64) -> Result<()> {
         match self.item(list, index)? {
             same if same == item => Ok(()),
@@ -200,6 +211,7 @@ impl Heap {
         self.pending.push(item)
     }
 
+    #[inline(never)]
     pub fn extend(&mut self, list: i64, fuel: &mut Fuel) -> Result<()> {
         let count = usize::try_from(self.list(list).len()).unwrap_or(usize::MAX);
         self.pending.reserve(count)?;
@@ -212,7 +224,7 @@ impl Heap {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn finish(&mut self, begun: i64) -> Result<i64> {
         let items = &self.pending[begun as usize..];
         let len = items.len();

@@ -51,6 +51,17 @@ impl Machine {
         self.registers[register as usize]
     }
 
+    /// Makes a list that lasts until the position changes.
+    #[inline(never)]
+    pub fn keep_list(&mut self, mut items: impl Iterator<Item = i64>) -> Result<i64> {
+        let begun = self.heap.begin();
+        items.try_for_each(|item| self.heap.push(item))?;
+        self.fuel.burn((self.heap.begin() - begun) as usize)?;
+        let list = self.heap.finish(begun)?;
+        self.heap.pin();
+        Ok(list)
+    }
+
     /// Runs from [`next`](Self::next) to a `Yield`, whose number it returns, or to a `Done`.
     pub fn run(&mut self, code: &[Op]) -> Result<Option<u32>> {
         let Self { registers, heap, fuel, .. } = self;
@@ -72,6 +83,8 @@ impl Machine {
         macro_rules! jump_if {
             ($condition:expr, $to:expr) => {
                 if $condition {
+                    // Keeps this a branch, which the processor can guess and run ahead of.
+                    std::hint::black_box(());
                     next = $to as usize;
                 }
             };
@@ -125,6 +138,8 @@ impl Machine {
                 Op::JumpIfUnequal(a, b, to) => jump_if!(at!(a) != at!(b), to),
                 Op::JumpIfLess(a, b, to) => jump_if!(at!(a) < at!(b), to),
                 Op::JumpIfAtMost(a, b, to) => jump_if!(at!(a) <= at!(b), to),
+                Op::JumpIfDisjoint(a, b, to) => jump_if!(at!(a) & at!(b) == 0, to),
+                Op::JumpIfOverlap(a, b, to) => jump_if!(at!(a) & at!(b) != 0, to),
                 Op::LoopBelow(counter, end, to) => {
                     attempt!(fuel.burn(1));
                     at!(counter) += 1;

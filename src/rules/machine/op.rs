@@ -40,6 +40,9 @@ pub(in crate::rules) enum Op {
     JumpIfUnequal(Register, Register, Address),
     JumpIfLess(Register, Register, Address),
     JumpIfAtMost(Register, Register, Address),
+    /// If the two have no bit in common.
+    JumpIfDisjoint(Register, Register, Address),
+    JumpIfOverlap(Register, Register, Address),
     /// Counts up, and goes round again while the counter is below the second register.
     LoopBelow(Register, Register, Address),
     /// Counts up, and goes round again unless the counter had reached the second register.
@@ -149,6 +152,8 @@ impl Op {
             | JumpIfUnequal(.., to)
             | JumpIfLess(.., to)
             | JumpIfAtMost(.., to)
+            | JumpIfDisjoint(.., to)
+            | JumpIfOverlap(.., to)
             | LoopBelow(.., to)
             | LoopThrough(.., to)
             | Call(_, to) => Some(to),

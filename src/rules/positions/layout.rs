@@ -4,7 +4,8 @@
 //! kept in the arena instead, so a bad guess costs time and never an answer.
 
 use crate::Result;
-use crate::rules::machine::{Machine, Register};
+use crate::rules::machine::{Heap, Machine, Register};
+use crate::rules::program::Field;
 
 /// The most keys that a layout may use. The arena's come after them.
 const MOST_KEYS: u128 = 1 << 62;
@@ -119,6 +120,7 @@ struct Slot {
 #[derive(Default)]
 pub(in crate::rules) struct Layout {
     slots: Vec<Slot>,
+    has_lists: bool,
     /// Every key below this is a packed position. With 0, nothing packs.
     pub key_count: u128,
 }
@@ -127,7 +129,7 @@ impl Layout {
     /// For a position that is one number: the key is that number, whatever it is.
     pub fn one_number() -> Self {
         let head = Digit { least: 0, top: u64::MAX, weight: 1 };
-        Self { slots: vec![Slot { head, items: None }], key_count: 1 << 64 }
+        Self { slots: vec![Slot { head, items: None }], has_lists: false, key_count: 1 << 64 }
     }
 
     pub fn new(extents: &[Extent]) -> Self {
@@ -147,38 +149,64 @@ impl Layout {
                 Slot { head, items: Some(items.collect()) }
             }
         });
-        Self { slots: slots.collect(), key_count: count.into() }
+        let has_lists = extents.iter().any(|extent| matches!(extent, Extent::List { .. }));
+        Self { slots: slots.collect(), has_lists, key_count: count.into() }
     }
 
     /// The key of the position whose fields are in these registers, if it fits.
-    #[inline]
+    #[inline(always)]
     pub fn pack(&self, sources: &[Register], machine: &Machine) -> Option<u64> {
-        let mut key = 0;
+        let (registers, mut key) = (&machine.registers[..], 0);
+        if let ([first, second], [a, b, ..]) = (&self.slots[..], sources)
+            && !self.has_lists
+        {
+            // The commonest shape, unrolled.
+            return Some(
+                first.head.pack(registers[*a as usize])?
+                    + second.head.pack(registers[*b as usize])?,
+            );
+        }
         for (slot, &source) in self.slots.iter().zip(sources) {
-            let value = machine.get(source);
+            let value = registers[source as usize];
             key += match &slot.items {
                 None => slot.head.pack(value)?,
-                Some(digits) => pack_list(&slot.head, digits, machine.heap.items(value))?,
+                Some(digits) => pack_list(&slot.head, digits, value, &machine.heap)?,
             };
         }
         (self.key_count > 0).then_some(key)
     }
 
-    /// Hands over each number of a packed position, and each list's length and then its items.
+    /// Puts the fields of a packed position in their registers.
     #[inline]
-    pub fn unpack(&self, mut key: u64, mut each: impl FnMut(i64) -> Result<()>) -> Result<()> {
-        for Slot { head, items } in &self.slots {
+    pub fn load(&self, mut key: u64, fields: &[Field], machine: &mut Machine) -> Result<()> {
+        for (Slot { head, items }, field) in self.slots.iter().zip(fields) {
             let head = head.take(&mut key);
-            each(head)?;
-            for digit in items.iter().flat_map(|digits| &digits[..head as usize]) {
-                each(digit.take(&mut key))?;
-            }
+            machine.registers[field.register as usize] = match items {
+                Some(digits) => {
+                    machine.keep_list(digits[..head as usize].iter().map(|d| d.take(&mut key)))?
+                }
+                None => head,
+            };
         }
         Ok(())
     }
+
+    /// A packed position as the arena would keep it: a list is its length, then its items.
+    pub fn numbers(&self, mut key: u64) -> Vec<i64> {
+        let mut numbers = Vec::new();
+        for Slot { head, items } in &self.slots {
+            let head = head.take(&mut key);
+            numbers.push(head);
+            let items = items.iter().flat_map(|digits| &digits[..head as usize]);
+            numbers.extend(items.map(|digit| digit.take(&mut key)));
+        }
+        numbers
+    }
 }
 
-fn pack_list(len: &Digit, digits: &[Digit], items: &[i64]) -> Option<u64> {
+#[inline(never)]
+fn pack_list(len: &Digit, digits: &[Digit], list: i64, heap: &Heap) -> Option<u64> {
+    let items = heap.items(list);
     let start = len.pack(items.len() as i64)?;
     digits.iter().zip(items).try_fold(start, |key, (digit, &item)| Some(key + digit.pack(item)?))
 }

@@ -45,7 +45,7 @@ impl Positions {
     }
 
     /// The position whose fields are in these registers.
-    #[inline]
+    #[inline(always)]
     pub fn store(&self, sources: &[Register], machine: &mut Machine) -> Result<Position> {
         match self.layout.pack(sources, machine) {
             Some(key) => Ok(Position(key as i64)),
@@ -71,38 +71,31 @@ impl Positions {
     /// Puts the fields in their registers.
     #[inline]
     pub fn load(&self, position: Position, machine: &mut Machine) -> Result<()> {
-        let Machine { registers, heap, fuel, .. } = machine;
-        let mut fields = self.fields.iter();
-        // The register of the list being read, and how many items it still lacks.
-        let (mut list, mut lacking) = (0, 0);
-        self.unpack(position, |number| {
-            if lacking > 0 {
-                heap.push(number)?;
-                lacking -= 1;
-            } else if let Some(field) = fields.next() {
-                if !field.holds.is_list() {
-                    registers[field.register as usize] = number;
-                    return Ok(());
-                }
-                (list, lacking) = (field.register as usize, number);
-                fuel.burn(number as usize)?;
-            }
-            if lacking == 0 {
-                registers[list] = heap.finish(0)?;
-                heap.pin();
-            }
-            Ok(())
-        })
+        match self.number_in_arena(position) {
+            None => self.layout.load(position.0 as u64, &self.fields, machine),
+            Some(number) => self.load_from_arena(number, machine),
+        }
+    }
+
+    fn load_from_arena(&self, number: u32, machine: &mut Machine) -> Result<()> {
+        let arena = self.arena.borrow();
+        let mut numbers = arena.numbers(number);
+        for field in &self.fields {
+            let head = numbers.next().unwrap_or(0);
+            machine.registers[field.register as usize] = match field.holds.is_list() {
+                true => machine.keep_list(numbers.by_ref().take(head as usize))?,
+                false => head,
+            };
+        }
+        Ok(())
     }
 
     /// Each field with its value: one number, or the items of a list.
     pub fn read(&self, position: Position) -> Vec<(&Field, Vec<i64>)> {
-        let mut numbers = Vec::new();
-        // Pushing cannot fail.
-        let _ = self.unpack(position, |number| {
-            numbers.push(number);
-            Ok(())
-        });
+        let numbers: Vec<_> = match self.number_in_arena(position) {
+            None => self.layout.numbers(position.0 as u64),
+            Some(number) => self.arena.borrow().numbers(number).collect(),
+        };
         let mut numbers = numbers.into_iter();
         let read = |field: &Field| {
             let count = if field.holds.is_list() { numbers.next().unwrap_or(0) } else { 1 };
@@ -112,11 +105,7 @@ impl Positions {
     }
 
     #[inline]
-    fn unpack(&self, position: Position, each: impl FnMut(i64) -> Result<()>) -> Result<()> {
-        let key = position.0 as u64;
-        match u128::from(key).checked_sub(self.layout.key_count) {
-            None => self.layout.unpack(key, each),
-            Some(number) => self.arena.borrow().numbers(number as u32).try_for_each(each),
-        }
+    fn number_in_arena(&self, position: Position) -> Option<u32> {
+        u128::from(position.0 as u64).checked_sub(self.layout.key_count).map(|number| number as u32)
     }
 }
