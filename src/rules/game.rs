@@ -122,7 +122,7 @@ impl RuleGame {
     }
 
     #[inline(always)]
-    fn run(&self, machine: &mut Machine, position: Option<Position>) -> Result<Option<u32>> {
+    fn run(&self, machine: &mut Machine, position: Option<Position>) -> Result<usize> {
         machine
             .run(&self.program.code)
             .map_err(|error| self.blame(error, machine.next - 1, position))
@@ -187,7 +187,7 @@ impl RuleGame {
         let mut worker = self.workers.at(position, routine, &self.positions)?;
         let machine = &mut worker.machine;
         let ending =
-            self.run(machine, Some(position))?.map(|end| match self.program.ends[end as usize] {
+            self.program.ends.get(self.run(machine, Some(position))?).map(|&end| match end {
                 End::Outcome(outcome) => Ending::Outcome(outcome),
                 End::Score(score) => Ending::Score(machine.get(score)),
                 End::Winner { winner, turn } => {
@@ -215,9 +215,8 @@ impl Game for RuleGame {
     #[inline]
     fn moves(&self, &position: &Position, visit: &mut impl Visit<Self>) -> Flow {
         let mut worker = self.workers.at(position, self.program.moves, &self.positions)?;
-        let (machine, mut seen) = (&mut worker.machine, None);
-        while let Some(family) = self.run(machine, Some(position))? {
-            let family = &self.program.families[family as usize];
+        let (machine, families, mut seen) = (&mut worker.machine, &self.program.families[..], None);
+        while let Some(family) = families.get(self.run(machine, Some(position))?) {
             // The usual move is made where it is handed over: copying one costs more than finding it.
             let flow = match family.parts > 1 || family.may_repeat {
                 false => visit(self.choice(family, machine)?),

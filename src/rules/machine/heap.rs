@@ -118,7 +118,7 @@ impl Heap {
     }
 
     /// The items of a list that is not a range.
-    #[inline]
+    #[inline(always)]
     pub fn items(&self, list: i64) -> &[i64] {
         let (start, len) = split(list);
         match start.checked_sub(self.constants.items.len()) {
@@ -133,7 +133,7 @@ impl Heap {
         &mut self.own[start - self.constants.items.len()..][..len]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn list(&self, list: i64) -> List<'_> {
         if list >= 0 {
             return List::Items(self.items(list));

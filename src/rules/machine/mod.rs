@@ -62,8 +62,9 @@ impl Machine {
         Ok(list)
     }
 
-    /// Runs from [`next`](Self::next) to a `Yield`, whose number it returns, or to a `Done`.
-    pub fn run(&mut self, code: &[Op]) -> Result<Option<u32>> {
+    /// Runs from [`next`](Self::next) to a `Yield`, whose number it returns, or to a `Done`, for
+    /// which it returns a number that nothing has.
+    pub fn run(&mut self, code: &[Op]) -> Result<usize> {
         let Self { registers, heap, fuel, .. } = self;
         let (registers, mut next) = (&mut registers[..], self.next as usize);
         macro_rules! at {
@@ -156,8 +157,8 @@ impl Machine {
                     next = to as usize;
                 }
                 Op::Return(back) => next = at!(back) as usize,
-                Op::Yield(number) => break Ok(Some(number)),
-                Op::Done => break Ok(None),
+                Op::Yield(number) => break Ok(number as usize),
+                Op::Done => break Ok(usize::MAX),
 
                 Op::Begin(start) => at!(start) = heap.begin(),
                 Op::Push(item) => attempt!(heap.push(at!(item))),
