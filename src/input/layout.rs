@@ -212,8 +212,12 @@ fn next_line<'a>(line: Line, text: &'a str) -> Option<Line<'a>> {
         .map(|next| Line { offset: line.offset + next.offset, ..next })
 }
 
-/// Whether this is a judge's caption or a code fence, below which a length header may follow.
+/// Whether this is a judge's caption, a code fence or a `sep=` line, which heads no column.
 fn introduces_input(title: &str) -> bool {
     let title = title.trim().to_lowercase();
-    title.ends_with(':') || title.starts_with("```") || title.contains("input") || title == "copy"
+    title.ends_with(':')
+        || title.starts_with("```")
+        || title.starts_with("sep=")
+        || title.contains("input")
+        || title == "copy"
 }

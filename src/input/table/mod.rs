@@ -1,5 +1,6 @@
 //! Reads one column of a table as a spreadsheet saves it.
 
+mod columns;
 mod plan;
 mod records;
 
