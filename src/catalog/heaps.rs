@@ -44,6 +44,9 @@ pub(super) fn solved<T: Task>(
             if let Some(shortcut) = MisereSum::new(&sum, budget)? {
                 return task.run(&shortcut);
             }
+            // The search keeps at least this for each move of its first line.
+            let depth = rule.line_length(&heaps).saturating_mul(size_of::<Vec<u64>>() as u64);
+            drop(budget.lease(depth).map_err(needs_search)?);
             task.run(&for_misere_search(options).solver(&sum, Goal::Result)?).map_err(needs_search)
         }
         (_, true) => task.run(&options.solver(&sum.misere(), Goal::Result)?),

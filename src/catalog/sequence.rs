@@ -137,12 +137,12 @@ impl Position<'_> {
         };
         let name = self.entry.name();
         if let Some(mut table) = self.table(last, detail, options)? {
-            let budget =
-                if last.is_some() { table_budget(&table, options) } else { open_ended().budget };
-            if let Some(last) = last {
-                table.make_room(last, &budget)?;
-            }
-            forgive(table.compute(last.unwrap_or(OPEN_ENDED_TO), &budget), table.values().len())?;
+            let budget = table_budget(&table, options);
+            let outcome = match last {
+                Some(last) => table.compute_for_pattern(last, &budget),
+                None => table.compute(OPEN_ENDED_TO, &open_ended().budget),
+            };
+            forgive(outcome, table.values().len())?;
             let (pattern, values) = table.into_pattern(name, last)?;
             return look(&pattern, &values).map(|seen| (pattern, seen));
         }
@@ -192,7 +192,7 @@ impl Position<'_> {
         }))
     }
 
-    /// The values of a game that only the general solvers know. A margin becomes an outcome.
+    /// The values of a game that only the general solvers know.
     fn each_searched(
         &self,
         last: u64,

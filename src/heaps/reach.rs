@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::rule::Family;
 use super::{Measure, Table};
-use crate::words::grouped;
+use crate::words::{bytes, grouped};
 use crate::{Budget, Error, ErrorKind, Result};
 
 /// How long a period is sought for a heap that no table could hold, unless there is a time limit.
@@ -54,12 +54,24 @@ impl Table {
 
     /// Computes every heap up to `last`, or until a period is proved.
     pub(crate) fn compute(&mut self, last: u64, budget: &Budget) -> Result<()> {
-        if self.has_formula() {
-            // No period will cut this short.
-            budget.lease(last)?;
-        }
         while self.len() <= last && !self.has_period() {
             self.step(last, budget).map_err(|error| self.stopped(error))?;
+        }
+        Ok(())
+    }
+
+    /// Computes what the pattern of heaps up to `last` needs, or refuses as soon as it is seen that
+    /// they will not fit.
+    pub(crate) fn compute_for_pattern(&mut self, last: u64, budget: &Budget) -> Result<()> {
+        while self.len() <= last && !self.has_period() {
+            if self.has_formula() {
+                // No period will cut this short.
+                drop(budget.lease(last.saturating_mul(self.bytes_per_heap()))?);
+            }
+            self.make_room(last, budget)?;
+            if self.len() <= last && !self.has_period() {
+                self.step(last, budget).map_err(|error| self.stopped(error))?;
+            }
         }
         Ok(())
     }
@@ -76,7 +88,12 @@ impl Table {
 
     /// The largest heap whose table could fit in memory.
     fn capacity(&self, budget: &Budget) -> u64 {
-        budget.memory_limit() / self.values.width() as u64
+        budget.memory_limit() / self.bytes_per_heap()
+    }
+
+    /// One more than a value takes, for the wins that a pattern is read from.
+    fn bytes_per_heap(&self) -> u64 {
+        self.values.width() as u64 + 1
     }
 
     /// The heap to expect after `allowed`, when those so far took `spent`.
@@ -91,24 +108,24 @@ impl Table {
     }
 
     fn out_of_reach(&self, heap: u64, feasible: u64, allowed: Duration, budget: &Budget) -> Error {
-        let why = match self.can_prove_period() {
-            true => format!("no period is proved by heap {}", grouped(self.len() - 1)),
-            false => "no period of this game can be proved".into(),
+        let (why, further) = match self.can_prove_period() {
+            true => {
+                let why = format!("no period is proved by heap {}", grouped(self.len() - 1));
+                (why, "to go further, and to seek a period for longer")
+            }
+            false => ("this game has no formula or proved period".into(), "to go further"),
         };
-        let (kind, bound, cure) = if feasible == self.capacity(budget) {
-            let memory = crate::words::bytes(budget.memory_limit());
-            (ErrorKind::Memory, memory, "raise --max-memory")
-        } else {
-            (ErrorKind::Timeout, format!("{allowed:?}"), "give a longer --timeout")
+        let (kind, bound) = match feasible == self.capacity(budget) {
+            true => (ErrorKind::Memory, bytes(budget.memory_limit())),
+            false => (ErrorKind::Timeout, format!("{allowed:?}")),
         };
-        let longer_search = self.can_prove_period() && kind == ErrorKind::Memory;
-        let also =
-            if longer_search { ", or give a --timeout to seek a period for longer" } else { "" };
+        let limits =
+            if heap > self.capacity(budget) { "--timeout and --max-memory" } else { "--timeout" };
         let unit = 10u64.pow(feasible.max(10).ilog10() - 1);
         let (heap, about) = (grouped(heap), grouped(feasible / unit * unit));
         let message = format!(
             "heap {heap} is out of reach: {why}, and heaps up to about {about} are feasible in \
-             {bound}; {cure}{also}"
+             {bound}; raise {limits} {further}"
         );
         Error::new(kind, message)
     }
