@@ -10,7 +10,7 @@ use crate::input::{self, Format};
 use crate::rules::{self, Input, InputValue, RuleGame, Rules, Shape};
 use crate::solve::{Goal, NimSum, Solution, Solved, Sum, is_repeat};
 use crate::words::{counted, listed};
-use crate::{Budget, Error, Game, Kind, Result, Unit, Value};
+use crate::{Budget, Error, Game, Kind, Outcome, Result, Unit, Value};
 
 pub(super) fn read(name: &str, file: impl Read) -> Result<Rules> {
     let mut bytes = Vec::new();
@@ -123,8 +123,9 @@ impl<'a> RuleFile<'a> {
             game = game.misere()?;
         }
         let mut values = MeteredVec::new(&options.budget);
-        let mut are_nim = detail == Detail::NimValues && game.kind() == Kind::Impartial;
-        let mut sweep = |goal| {
+        let mut are_nim =
+            detail == Detail::NimValues && game.kind() == Kind::Impartial && !options.misere;
+        let mut fill = |goal| {
             values.truncate(0);
             let last = last as i64;
             if !(options.misere && splits) {
@@ -133,14 +134,13 @@ impl<'a> RuleFile<'a> {
             let start_at = |n| Ok(Sum::new(&game, [game.start_at(n)?])?.start());
             sweep(&Sum::new(&game, [])?.misere(), goal, last, start_at, options, &mut values)
         };
-        are_nim &= !options.misere;
-        let mut swept = sweep(if are_nim { Goal::NimValue } else { Goal::Result });
+        let mut swept = fill(if are_nim { Goal::NimValue } else { Goal::Result });
         if are_nim && !splits && swept.as_ref().is_err_and(is_repeat) {
-            (swept, are_nim) = (sweep(Goal::Result), false);
+            (swept, are_nim) = (fill(Goal::Result), false);
         }
         if swept.as_ref().err().is_none_or(|error| error.kind().is_limit()) {
             values.iter().try_for_each(|&value| {
-                let outcome = crate::Outcome::from_sign(value.into());
+                let outcome = Outcome::from_sign(value.into());
                 visit(if are_nim { Value::Nim(value as u64) } else { Value::Outcome(outcome) })
             })?;
         }

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::arguments::find_game;
 use super::output;
-use crate::Result;
 use crate::catalog::{About, Entry};
+use crate::{Error, Result};
 
 const WIDTH: u16 = 100;
 
@@ -46,9 +46,7 @@ impl Games {
         let about = find_game(name)?.about();
         match (&about.rules, self.rules) {
             (Some(text), true) => output::write(|out| out.write_all(text.as_bytes())),
-            (None, true) => {
-                Err(crate::Error::usage(format!("{name} is built in, and has no rule file")))
-            }
+            (None, true) => Err(Error::usage(format!("{name} is built in, and has no rule file"))),
             _ if self.json => output::write(|out| output::write_json(out, &about)),
             _ => output::line(page(&about)),
         }

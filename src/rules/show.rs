@@ -11,7 +11,7 @@ use crate::{Game, Kind, MoveOf};
 impl RuleGame {
     /// The position, if it is just one number.
     pub(super) fn as_number(&self, position: Position) -> Option<i64> {
-        match &self.positions.read(position)[..] {
+        match &self.positions.read(position, 1)[..] {
             [(field, value)] if is_number(field) => Some(value[0]),
             _ => None,
         }
@@ -23,15 +23,18 @@ impl RuleGame {
     }
 
     pub(super) fn fields_text(&self, position: Position, most_items: usize) -> String {
-        let fields = self.positions.read(position).into_iter().map(|(field, value)| {
-            let shown = value.iter().take(most_items).map(|&item| scalar_text(field.holds, item));
-            let more = (value.len() > most_items).then(|| "…".into());
-            let text = shown.chain(more).collect::<Vec<_>>().join(", ");
-            match field.holds.is_list() {
-                true => format!("{} = [{text}]", field.name),
-                false => format!("{} = {text}", field.name),
-            }
-        });
+        let fields = self.positions.read(position, most_items.saturating_add(1)).into_iter().map(
+            |(field, value)| {
+                let shown =
+                    value.iter().take(most_items).map(|&item| scalar_text(field.holds, item));
+                let more = (value.len() > most_items).then(|| "…".into());
+                let text = shown.chain(more).collect::<Vec<_>>().join(", ");
+                match field.holds.is_list() {
+                    true => format!("{} = [{text}]", field.name),
+                    false => format!("{} = {text}", field.name),
+                }
+            },
+        );
         let text = fields.collect::<Vec<_>>().join(", ");
         if text.is_empty() { "the only position".into() } else { text }
     }
@@ -78,7 +81,7 @@ impl Show for RuleGame {
     }
 
     fn cell(&self, &position: &Position) -> Option<(i64, i64)> {
-        match &self.positions.read(position)[..] {
+        match &self.positions.read(position, 1)[..] {
             fields if fields.iter().any(|(field, _)| field.holds.is_list()) => None,
             [(_, column)] => Some((0, column[0])),
             [(_, row), (_, column)] => Some((row[0], column[0])),
@@ -92,7 +95,7 @@ impl Show for RuleGame {
         {
             return vec![Figure::Heap(heap)];
         }
-        let fields = self.positions.read(position).into_iter();
+        let fields = self.positions.read(position, usize::MAX).into_iter();
         let figure = |(field, value): (&Field, Vec<i64>)| match field.holds.is_list() {
             true => Figure::List(field.name.clone(), value),
             false => Figure::Number(field.name.clone(), value[0]),

@@ -36,7 +36,6 @@ fn nesting_works_up_to_the_limit() {
         ("if n > 0 then ", " else 0", "1"),
         ("(if n > 1 or n > 0 and 0 in 0..n | 0 ^ 0 & 1 << 0 + 0 * ", " then 1 else 0)", "1"),
     ] {
-        // The test puts a pair of brackets round it all.
         let nested = |depth| format!("let deep = {}n{}", open.repeat(depth), close.repeat(depth));
         let file = |depth| format!("state n = 1, xs = [0, 1]\n{}", nested(depth));
         assert_eq!(evaluate_on_small_stack(&file(100), "deep").unwrap(), value, "{open}");

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use fastrand::Rng;
-use proptest::prelude::*;
 use turnwise::Game;
 
-use crate::{common, first_moves, game};
+use crate::{first_moves, game};
 
 /// Every value is a list of lists here: a number or a truth value is `[[n]]`, and a list `[items]`.
 type Value = Vec<Vec<i64>>;
@@ -197,35 +196,37 @@ fn spelling(value: &Value, sort: Sort) -> String {
     }
 }
 
-proptest! {
-    #![proptest_config(common::seeded(3000))]
-
-    #[test]
-    fn compiled_code_means_what_it_says(seed: u64) {
-        let mut file = String::from("state n = 3, xs = [2, 0, 4, 1, 1]\n");
-        let names = vec![
-            (Sort::Number, term("n".into(), |_| one(3))),
-            (Sort::List, term("xs".into(), |_| Some(vec![vec![2, 0, 4, 1, 1]]))),
-        ];
-        let mut author = Author { random: Rng::with_seed(seed), names };
-        for helper in 0..4 {
-            let (sort, has_parameter) = (author.any_sort(), author.random.bool());
-            let body = author.make(sort, 2, has_parameter.into());
-            let name = if has_parameter { format!("h{helper}(P)") } else { format!("h{helper}") };
-            file += &format!("let {} = {}\n", name.replace('P', "v0"), body.text);
-            author.names.push((sort, Term { text: name, ..body }));
-        }
-        let sort = author.any_sort();
-        let value = author.make(sort, 4, 1);
-        file += &format!("move is for v0 in 0..3 for value in [{}] ->", value.text);
-
-        // The plain reading works out every operand, so only its successes must be matched.
-        let plain = (0..3).map(|k| Some(format!("is {k} {}", spelling(&(value.meaning)(&[k])?, sort))));
-        let game = game(&file).unwrap();
-        let moves = first_moves(&game);
-        if let Some(expected) = plain.collect::<Option<Vec<_>>>() {
-            let spelt = moves.unwrap().into_iter().map(|m| game.move_text(&game.start(), &m.label));
-            prop_assert_eq!(spelt.collect::<Vec<_>>(), expected, "{}", file);
-        }
+/// Whether the expression had a value to compare.
+fn compare(seed: u64) -> bool {
+    let mut file = String::from("state n = 3, xs = [2, 0, 4, 1, 1]\n");
+    let names = vec![
+        (Sort::Number, term("n".into(), |_| one(3))),
+        (Sort::List, term("xs".into(), |_| Some(vec![vec![2, 0, 4, 1, 1]]))),
+    ];
+    let mut author = Author { random: Rng::with_seed(seed), names };
+    for helper in 0..4 {
+        let (sort, has_parameter) = (author.any_sort(), author.random.bool());
+        let body = author.make(sort, 2, has_parameter.into());
+        let name = if has_parameter { format!("h{helper}(P)") } else { format!("h{helper}") };
+        file += &format!("let {} = {}\n", name.replace('P', "v0"), body.text);
+        author.names.push((sort, Term { text: name, ..body }));
     }
+    let sort = author.any_sort();
+    let value = author.make(sort, 4, 1);
+    file += &format!("move is for v0 in 0..3 for value in [{}] ->", value.text);
+
+    // The plain reading works out every operand, so only its successes must be matched.
+    let plain = (0..3).map(|k| Some(format!("is {k} {}", spelling(&(value.meaning)(&[k])?, sort))));
+    let game = game(&file).unwrap();
+    let moves = first_moves(&game);
+    let Some(expected) = plain.collect::<Option<Vec<_>>>() else { return false };
+    let spelt = moves.unwrap().into_iter().map(|m| game.move_text(&game.start(), &m.label));
+    assert_eq!(spelt.collect::<Vec<_>>(), expected, "{file}");
+    true
+}
+
+#[test]
+fn compiled_code_means_what_it_says() {
+    let compared = (0..3000).filter(|&seed| compare(seed)).count();
+    assert!(compared > 1000, "{compared}");
 }

@@ -90,16 +90,19 @@ impl Positions {
         Ok(())
     }
 
-    /// Each field with its value: one number, or the items of a list.
-    pub fn read(&self, position: Position) -> Vec<(&Field, Vec<i64>)> {
-        let numbers: Vec<_> = match self.number_in_arena(position) {
-            None => self.layout.numbers(position.0 as u64),
-            Some(number) => self.arena.borrow().numbers(number).collect(),
+    /// Each field with its value: one number, or a list's first `most` items.
+    pub fn read(&self, position: Position, most: usize) -> Vec<(&Field, Vec<i64>)> {
+        let arena = self.arena.borrow();
+        let numbers: &mut dyn Iterator<Item = i64> = match self.number_in_arena(position) {
+            None => &mut self.layout.numbers(position.0 as u64).into_iter(),
+            Some(number) => &mut arena.numbers(number),
         };
-        let mut numbers = numbers.into_iter();
         let read = |field: &Field| {
-            let count = if field.holds.is_list() { numbers.next().unwrap_or(0) } else { 1 };
-            numbers.by_ref().take(count as usize).collect()
+            let count =
+                if field.holds.is_list() { numbers.next().unwrap_or(0) as usize } else { 1 };
+            let value = numbers.take(count.min(most)).collect();
+            numbers.take(count.saturating_sub(most)).for_each(drop);
+            value
         };
         self.fields.iter().zip(self.fields.iter().map(read)).collect()
     }

@@ -8,6 +8,9 @@ use crate::{Budget, Game, MoveOf, Stop};
 /// The most moves that one trial game may look at.
 const MOVES_IN_A_TRIAL: usize = 1 << 10;
 
+/// A list of this length cannot be packed, so no more of one is looked at.
+const TOO_LONG: usize = 64;
+
 /// An array's share of the memory limit, as bytes for each cell. A cell takes from one byte to
 /// eight, and a solver may keep two arrays.
 const BYTES_A_CELL: u64 = 32;
@@ -34,7 +37,7 @@ impl Sample {
             false => Extent::Number(Bounds::ZERO),
         };
         let include = |extents: &mut [Extent], position| {
-            for (extent, (_, value)) in extents.iter_mut().zip(positions.read(position)) {
+            for (extent, (_, value)) in extents.iter_mut().zip(positions.read(position, TOO_LONG)) {
                 if let Extent::List { len, .. } = extent {
                     len.include(value.len() as i64);
                 }
@@ -42,7 +45,8 @@ impl Sample {
                 value.into_iter().for_each(|number| bounds.include(number));
             }
         };
-        let mut at_start: Vec<_> = positions.read(game.start()).iter().map(blank).collect();
+        let mut at_start: Vec<_> =
+            positions.read(game.start(), TOO_LONG).iter().map(blank).collect();
         include(&mut at_start, game.start());
         let mut seen = at_start.clone();
         let count = positions.arena.borrow().len();
