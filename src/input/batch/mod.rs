@@ -84,26 +84,40 @@ fn read_one(text: &[u8], line: u64, format: &Format, budget: &Budget) -> Result<
     })
 }
 
-/// The values of the commonest kind of position: whole numbers with nothing but spaces between.
+/// The values of the commonest positions: whole numbers between spaces, or in a list like `[1,5,2]`.
 fn short_row(text: &[u8], counted: bool) -> Option<Vec<i64>> {
-    let mut numbers = text
-        .split(|byte| matches!(byte, b' ' | b'\n' | b'\r'))
-        .filter(|word| !word.is_empty())
-        .map(|word| {
-            let digits = word.strip_prefix(b"-").unwrap_or(word);
-            if !matches!(digits, [b'0'] | [b'1'..=b'9', ..]) || digits.len() > 18 {
-                return None;
-            }
-            let add = |value: i64, byte: &u8| {
-                byte.is_ascii_digit().then(|| value * 10 + i64::from(byte - b'0'))
-            };
-            digits
-                .iter()
-                .try_fold(0, add)
-                .map(|size| if digits.len() < word.len() { -size } else { size })
-        });
+    match text {
+        [b'[', list @ .., b']'] if !counted => {
+            // With spaces after only some commas, the others may group thousands.
+            let padding: &[u8] = if list.contains(&b' ') { b" " } else { b"" };
+            let mut cells = list.split(|&byte| byte == b',');
+            let first = plain_number(cells.next()?);
+            gather(
+                std::iter::once(first)
+                    .chain(cells.map(|cell| plain_number(cell.strip_prefix(padding)?))),
+                false,
+            )
+        }
+        _ => {
+            let words = text.split(|byte| matches!(byte, b' ' | b'\n' | b'\r'));
+            gather(words.filter(|word| !word.is_empty()).map(plain_number), counted)
+        }
+    }
+}
+
+fn plain_number(word: &[u8]) -> Option<i64> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    if !matches!(digits, [b'0'] | [b'1'..=b'9', ..]) || digits.len() > 18 {
+        return None;
+    }
+    let add =
+        |value: i64, byte: &u8| byte.is_ascii_digit().then(|| value * 10 + i64::from(byte - b'0'));
+    digits.iter().try_fold(0, add).map(|size| if digits.len() < word.len() { -size } else { size })
+}
+
+fn gather(mut numbers: impl Iterator<Item = Option<i64>>, counted: bool) -> Option<Vec<i64>> {
     let count = if counted { Some(numbers.next()??) } else { None };
-    let mut values = Vec::with_capacity(text.len().div_ceil(2).min(64));
+    let mut values = Vec::with_capacity(16);
     numbers.try_for_each(|number| number.map(|number| values.push(number)))?;
     count.is_none_or(|count| count == values.len() as i64).then_some(values)
 }
@@ -240,6 +254,32 @@ mod tests {
         };
         let outcome = read_batch(source, &format, cases, &Budget::default(), answer, emit);
         format!("{transcript}{outcome:?}")
+    }
+
+    #[test]
+    fn a_short_row_is_read_as_the_tolerant_reader_reads_it() {
+        const NUMBERS: [&str; 8] = ["0", "1", "2", "-5", "50", "233", "500", "007"];
+        let random = &mut fastrand::Rng::with_seed(1);
+        let mut taken = 0;
+        for _ in 0..5000 {
+            let mut text = NUMBERS[random.usize(..8)].to_string();
+            for _ in 0..random.usize(..4) {
+                text = text + [" ", ",", ", "][random.usize(..3)] + NUMBERS[random.usize(..8)];
+            }
+            let text = if random.bool() { format!("[{text}]") } else { text };
+            let counted = random.bool();
+            let format = Format { counted: Some(counted), heaps: random.bool(), column: None };
+            if let Some(values) = short_row(text.as_bytes(), counted) {
+                let reading = position::read_bytes(text.as_bytes(), 1, &format, &Budget::default());
+                assert_eq!(
+                    reading.unwrap().into_vec(),
+                    Reading { values, ..Reading::default() },
+                    "{text}"
+                );
+                taken += 1;
+            }
+        }
+        assert!(taken > 500, "{taken}");
     }
 
     #[test]
