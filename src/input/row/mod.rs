@@ -4,7 +4,7 @@ mod word;
 
 use super::code;
 use super::commas::Commas;
-use super::header::{self, Context, Shape};
+use super::header::{self, Shape};
 use super::layout::Start;
 use super::marks::Marks;
 use super::number::{self, Number};
