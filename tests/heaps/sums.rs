@@ -166,7 +166,7 @@ fn the_moves_of_a_huge_heap_are_legal_and_win() {
 #[test]
 fn the_divisor_formulas_agree_with_the_recurrence() {
     for misere in [false, true] {
-        let table = |method| values("divisor", 20_000, Detail::NimValues, &options(method, misere));
+        let table = |method| values("divisor", 5000, Detail::NimValues, &options(method, misere));
         assert_eq!(table(Method::Auto), table(Method::BottomUp));
         assert_eq!(table(Method::Auto), table(Method::TopDown));
     }

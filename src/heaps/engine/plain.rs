@@ -65,7 +65,11 @@ pub(super) fn search(
     }
     let lists = Sum::new(&game, [])?.misere();
     let solved = Solved::on_demand(&lists, order, Goal::Result, budget)?;
-    heaps.try_for_each(|heap| {
-        values.push(Measure::entry(solved.value(&Sum::new(&game, [heap])?.start())?))
-    })
+    let alone = |heap| Sum::new(&game, [heap]).map(|sum| sum.start());
+    if order == Order::BottomUp && !rule.splits() {
+        // Asked one at a time, it would list every position below each heap afresh.
+        let _roots = budget.lease(end as u64 * 2 * size_of::<Vec<u64>>() as u64)?;
+        solved.solve_all(&heaps.clone().map(alone).collect::<Result<Vec<_>>>()?)?;
+    }
+    heaps.try_for_each(|heap| values.push(Measure::entry(solved.value(&alone(heap)?)?)))
 }
