@@ -130,7 +130,16 @@ fn is_heading(line: &str) -> bool {
     let harmless =
         |word: &str| !is_number(word) || is_year(word) || (numbered && numbers_in(line) == 1);
     let opens_well = |word| !number::looks_numeric(word) && !number::stands_for_number(word);
-    all.next().is_some_and(opens_well) && all.all(harmless) && numbers_in(line) <= 1
+    all.next().is_some_and(opens_well)
+        && all.all(harmless)
+        && numbers_in(line) <= 1
+        && !words(line).any(names_number)
+}
+
+/// Whether this is a word such as `a=3` or `a:3`.
+fn names_number(word: &str) -> bool {
+    word.rsplit_once(['=', ':'])
+        .is_some_and(|(name, value)| !number::looks_numeric(name) && number::looks_numeric(value))
 }
 
 /// Whether the line may be skipped when a heading or a blank line follows it.

@@ -63,11 +63,13 @@ pub(super) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// Whether this is a `#` comment, and not what a spreadsheet writes for a formula that failed.
 pub(super) fn starts_comment(text: &str) -> bool {
-    const FAILURES: [&str; 12] = [
-        "N/A", "NV", "DIV/0!", "VALUE!", "WERT!", "REF!", "NAME?", "NUM!", "NULL!", "SPILL!",
-        "CALC!", "ERROR!",
-    ];
-    text.strip_prefix('#').is_some_and(|rest| !FAILURES.iter().any(|name| rest.starts_with(name)))
+    // In every language, a failure is `#N/A` or the like, or a word in capitals that ends in `!` or `?`.
+    let is_failure = |rest: &str| {
+        let word = rest.split(|c| is_blank(c) || matches!(c, ',' | ';' | '"')).next().unwrap_or("");
+        let shouts = word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
+        shouts && (word.ends_with(['!', '?']) || word.contains('/') || word == "NV")
+    };
+    text.strip_prefix('#').is_some_and(|rest| !is_failure(rest))
 }
 
 /// Where each line lies in `bytes`, and where the next starts. LF, CRLF and CR all end a line.

@@ -74,6 +74,10 @@ fn what_is_no_value_is_refused() {
         ("1\r5\r\r\nfive", Refused(&["line 4", "`five`"])),
         ("1\n#N/A\n7", Refused(&["line 2", "#N/A"])),
         ("1\n#DIV/0!\n7", Refused(&["line 2", "#DIV/0!"])),
+        ("1\n#N/D\n7", Refused(&["line 2"])),
+        ("1\n#¡VALOR!\n7", Refused(&["line 2"])),
+        ("a=3 b=4 c=5", Refused(&["`a=3`"])),
+        ("a=3\nb=4", Refused(&["`a=3`"])),
         ("1,,5", Refused(&["line 1", "empty"])),
         ("1;5\n;7", Refused(&["line 2", "empty"])),
         ("\"1\",\"\",\"5\"", Refused(&["empty"])),
@@ -166,6 +170,7 @@ fn commas_inside_numbers() {
             ("[100,200,300]", Clean("100 200 300")),
             ("3,4,5", Clean("3 4 5")),
             ("10,20", Clean("10 20")),
+            ("250.000", Refused(&["thousands"])),
         ],
     );
 }

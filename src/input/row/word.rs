@@ -85,6 +85,16 @@ impl<F: Fold> Row<'_, F> {
     }
 
     fn number(&mut self, word: &str) -> Result<Number> {
+        if self.format.heaps
+            && word.matches('.').count() == 1
+            && number::is_number_with(word, number::Mark::Comma)
+        {
+            let message = format!(
+                "the point in {} may group thousands; write the heap with digits alone",
+                quoted(word)
+            );
+            return Err(refusal(self.line, message));
+        }
         let custom = if self.commas.seen_semicolon { Custom::Commas } else { Custom::Unknown };
         self.marks.read(word, custom, self.line).or_else(|error| {
             match self.list.map(|_| number::parse_literal(word)) {
