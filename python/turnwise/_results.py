@@ -60,7 +60,7 @@ class PositionRow:
     """One position, seen by the player who is to move there."""
 
     position: str
-    outcome: Literal["win", "draw", "loss"]
+    outcome: Literal["win", "draw", "loss"] | None = None
     margin: int | Decimal | None = None
     nim_value: int | None = None
     best_moves: list[str]

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{Subject, is_false, move_texts};
-use crate::solve::{Reachable, Solution, Solved};
-use crate::{Amount, Game, Outcome, Result};
+use crate::solve::{Reachable, Solution};
+use crate::{Amount, Game, Outcome, Result, Unit, Value};
 
 /// The table of a game's positions, those nearest the start first.
 #[derive(Debug, Serialize)]
@@ -22,8 +22,9 @@ pub struct PositionTable {
 pub struct PositionRow {
     /// The position, as text.
     pub position: String,
-    /// Whether that player wins; in a scored game, the play from here on.
-    pub outcome: Outcome,
+    /// In an unscored game, whether that player wins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<Outcome>,
     /// In a scored game, that player's total from here on, minus the other's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub margin: Option<Amount>,
@@ -38,28 +39,30 @@ pub struct PositionRow {
 }
 
 impl PositionRow {
-    /// Solves everything first, so that no limit is met once the first row has been shown.
+    pub(super) fn new(position: String, value: Value, unit: Unit, best_moves: Vec<String>) -> Self {
+        Self {
+            position,
+            outcome: value.margin().is_none().then(|| value.outcome()),
+            margin: value.margin().map(|margin| unit.of(margin)),
+            nim_value: value.nim_value(),
+            best_moves,
+            more_moves: false,
+        }
+    }
+
     pub(crate) fn each<G: Game>(
-        solved: &Solved<'_, G>,
-        parts: &[G::Position],
+        solved: &dyn Solution<G>,
+        reachable: &Reachable<'_, G>,
         subject: &Subject<'_>,
         visit: &mut dyn FnMut(Self) -> Result<()>,
     ) -> Result<()> {
         let (game, budget) = (solved.game(), solved.budget());
-        let reachable = Reachable::explore(game, parts, budget)?;
-        solved.solve_all(reachable.positions())?;
         let pacer = budget.pacer("positions", Some(reachable.positions().len() as u64));
         reachable.positions().iter().try_for_each(|position| {
             pacer.tick(1)?;
             let (value, best) = (solved.value(position)?, solved.best_moves(position)?);
-            visit(Self {
-                position: game.position_text(position),
-                outcome: value.outcome(),
-                margin: value.margin().map(|margin| subject.unit.of(margin)),
-                nim_value: value.nim_value(),
-                best_moves: move_texts(game, position, &best),
-                more_moves: best.more,
-            })
+            let (text, moves) = (game.position_text(position), move_texts(game, position, &best));
+            visit(Self { more_moves: best.more, ..Self::new(text, value, subject.unit, moves) })
         })
     }
 

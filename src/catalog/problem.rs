@@ -9,7 +9,7 @@ use crate::analysis::explain::{Detail, Explanation, Findings};
 use crate::analysis::{Answer, PositionRow, PositionTable, Review, Subject, Wanted};
 use crate::budget::Lease;
 use crate::show::Show;
-use crate::solve::{Goal, Solution};
+use crate::solve::{Goal, Reachable, Solution};
 
 /// Work to do on a solved game. No move of that game splits: a [`Sum`](crate::solve::Sum) holds
 /// the parts of one that would.
@@ -102,7 +102,8 @@ pub trait Problem: Open {
         options: &Options,
         mut visit: impl FnMut(PositionRow) -> Result<()>,
     ) -> Result<()> {
-        self.unsolved(options, Listing(self.subject(options)?, options, &mut visit))
+        let sum = self.unsolved(options, Listing(self.subject(options)?, options, &mut visit))?;
+        sum.map_or(Ok(()), |listing| self.solved(options, listing))
     }
 
     /// What is the value of every position that play can reach?
@@ -157,10 +158,28 @@ impl Task for Reviewing<'_> {
 struct Listing<'a>(Subject<'a>, &'a Options, &'a mut dyn FnMut(PositionRow) -> Result<()>);
 
 impl Study for Listing<'_> {
+    /// A sum of several heaps is handed back, to be listed as a whole.
+    type Output = Option<Self>;
+
+    fn run<G: Show>(self, game: &G, parts: &[G::Position], goal: Goal) -> Result<Option<Self>> {
+        if parts.len() != 1 {
+            return Ok(Some(self));
+        }
+        let Self(subject, options, visit) = self;
+        let reachable = Reachable::explore(game, parts, &options.budget)?;
+        // Everything is solved first, so that a fault in the rules leaves no half of a table.
+        let solved = options.solver(game, goal)?;
+        solved.solve_all(reachable.positions())?;
+        PositionRow::each(&solved, &reachable, &subject, visit).map(|()| None)
+    }
+}
+
+impl Task for Listing<'_> {
     type Output = ();
 
-    fn run<G: Show>(self, game: &G, parts: &[G::Position], goal: Goal) -> Result<()> {
-        let Self(subject, options, visit) = self;
-        PositionRow::each(&options.solver(game, goal)?, parts, &subject, visit)
+    fn run<G: Show>(self, solution: &dyn Solution<G>) -> Result<()> {
+        let (Self(subject, options, visit), game) = (self, solution.game());
+        let reachable = Reachable::explore(game, &[game.start()], &options.budget)?;
+        PositionRow::each(solution, &reachable, &subject, visit)
     }
 }

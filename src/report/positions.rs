@@ -88,7 +88,7 @@ fn value_text(row: &PositionRow) -> String {
     match (row.margin, row.nim_value) {
         (Some(margin), _) => margin.to_string(),
         (_, Some(value)) => value.to_string(),
-        _ => row.outcome.to_string(),
+        _ => row.outcome.map(|outcome| outcome.to_string()).unwrap_or_default(),
     }
 }
 

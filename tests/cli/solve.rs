@@ -35,6 +35,8 @@ fn tables_and_reviews_in_words() {
         "table coins 1 5 2",
         "table pizza 1.5 2 --csv",
         "table coins 7 --json",
+        "table nim 1 2",
+        "table kayles 3",
         "review coins 1 5 233 7 --moves right,right",
         "review coins 1 5 233 7 --moves left,right,right,left",
     ]));

@@ -37,14 +37,8 @@ impl Table {
     pub(super) fn of(graph: &Graph, unit: Unit) -> Self {
         let entry = |node: &Node| {
             let best = node.working.moves.iter().filter(|worked| worked.best);
-            let row = PositionRow {
-                position: node.position.clone(),
-                outcome: node.value.outcome(),
-                margin: node.value.margin().map(|margin| unit.of(margin)),
-                nim_value: node.value.nim_value(),
-                best_moves: best.map(|worked| worked.text.clone()).collect(),
-                more_moves: false,
-            };
+            let best_moves = best.map(|worked| worked.text.clone()).collect();
+            let row = PositionRow::new(node.position.clone(), node.value, unit, best_moves);
             Entry { row, cell: node.cell, on_best_line: false, value: node.value_text.clone() }
         };
         let mut table = Self {
