@@ -73,6 +73,9 @@ impl RuleGame {
 
         let landmarks: Vec<_> = given.values().map(|value| value.size()).collect();
         sample.lay_out(&mut game.positions, &landmarks, budget);
+        for family in &mut game.program.families {
+            family.pair = game.positions.pair(&game.program.sources[family.sources.clone()]);
+        }
         game.start = Some(game.start_at(number)?);
         Ok(game)
     }
@@ -144,7 +147,10 @@ impl RuleGame {
     /// The move that the machine has just yielded, with only its first part.
     #[inline(always)]
     fn choice(&self, family: &Family, machine: &mut Machine) -> Result<MoveOf<Self>> {
-        let to = self.positions.store(&self.program.sources[family.sources.clone()], machine)?;
+        let to = match family.pair.as_ref().and_then(|pair| pair.pack(machine)) {
+            Some(to) => to,
+            None => self.positions.store(&self.program.sources[family.sources.clone()], machine)?,
+        };
         let choice = Move::new(self.labels.of(family, machine)?, to);
         Ok(choice.scoring(machine.get(family.score)).again_if(machine.get(family.again) != 0))
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::check::Type;
 use super::machine::{Address, Op, Register};
+use super::positions::Pair;
 use super::source::Span;
 use crate::budget::MeteredVec;
 use crate::{Budget, Outcome, Player};
@@ -66,6 +67,8 @@ pub(super) struct Family {
     pub inline_values: Option<[Register; Spelling::INLINE]>,
     /// Its first part's stretch of [`Program::sources`]. Those of its other parts follow.
     pub sources: Range<usize>,
+    /// A shortcut to that part, once the layout is chosen.
+    pub pair: Option<Pair>,
     pub parts: usize,
     pub score: Register,
     pub again: Register,

@@ -70,6 +70,7 @@ impl Compiler<'_> {
             values,
             inline_values,
             sources,
+            pair: None,
             parts,
             score,
             again,

@@ -3,6 +3,7 @@
 //! The bases come from a sample of play. They are only a guess: a position that does not fit is
 //! kept in the arena instead, so a bad guess costs time and never an answer.
 
+use super::Position;
 use crate::Result;
 use crate::rules::machine::{Heap, Machine, Register};
 use crate::rules::program::Field;
@@ -110,6 +111,18 @@ impl Digit {
     }
 }
 
+/// Two registers, each with its digit: the commonest position, with no loop and nothing to look up.
+#[derive(Clone, Copy)]
+pub(in crate::rules) struct Pair([(Register, Digit); 2]);
+
+impl Pair {
+    #[inline(always)]
+    pub fn pack(&self, machine: &Machine) -> Option<Position> {
+        let [(a, high), (b, low)] = &self.0;
+        Some(Position((high.pack(machine.get(*a))? + low.pack(machine.get(*b))?) as i64))
+    }
+}
+
 struct Slot {
     /// A number, or the length of a list.
     head: Digit,
@@ -120,7 +133,6 @@ struct Slot {
 #[derive(Default)]
 pub(in crate::rules) struct Layout {
     slots: Vec<Slot>,
-    has_lists: bool,
     /// Every key below this is a packed position. With 0, nothing packs.
     pub key_count: u128,
 }
@@ -129,7 +141,7 @@ impl Layout {
     /// For a position that is one number: the key is that number, whatever it is.
     pub fn one_number() -> Self {
         let head = Digit { least: 0, top: u64::MAX, weight: 1 };
-        Self { slots: vec![Slot { head, items: None }], has_lists: false, key_count: 1 << 64 }
+        Self { slots: vec![Slot { head, items: None }], key_count: 1 << 64 }
     }
 
     pub fn new(extents: &[Extent]) -> Self {
@@ -149,23 +161,25 @@ impl Layout {
                 Slot { head, items: Some(items.collect()) }
             }
         });
-        let has_lists = extents.iter().any(|extent| matches!(extent, Extent::List { .. }));
-        Self { slots: slots.collect(), has_lists, key_count: count.into() }
+        Self { slots: slots.collect(), key_count: count.into() }
+    }
+
+    /// A quicker way to [`pack`](Self::pack) these registers, if the fields are one number or two.
+    pub fn pair(&self, sources: &[Register]) -> Option<Pair> {
+        let weightless = Digit { least: 0, top: u64::MAX, weight: 0 };
+        match (&self.slots[..], sources) {
+            ([Slot { head, items: None }], &[a]) => Some(Pair([(a, *head), (a, weightless)])),
+            ([Slot { head, items: None }, Slot { head: low, items: None }], &[a, b]) => {
+                Some(Pair([(a, *head), (b, *low)]))
+            }
+            _ => None,
+        }
     }
 
     /// The key of the position whose fields are in these registers, if it fits.
-    #[inline(always)]
+    #[inline]
     pub fn pack(&self, sources: &[Register], machine: &Machine) -> Option<u64> {
         let (registers, mut key) = (&machine.registers[..], 0);
-        if let ([first, second], [a, b, ..]) = (&self.slots[..], sources)
-            && !self.has_lists
-        {
-            // The commonest shape, unrolled.
-            return Some(
-                first.head.pack(registers[*a as usize])?
-                    + second.head.pack(registers[*b as usize])?,
-            );
-        }
         for (slot, &source) in self.slots.iter().zip(sources) {
             let value = registers[source as usize];
             key += match &slot.items {

@@ -8,6 +8,7 @@ use std::cell::RefCell;
 
 pub(super) use arena::Arena;
 use layout::Layout;
+pub(super) use layout::Pair;
 pub(super) use sample::Sample;
 
 use super::machine::{Machine, Register};
@@ -44,8 +45,11 @@ impl Positions {
         usize::try_from(position.0).ok().filter(|&index| index < self.dense)
     }
 
+    pub fn pair(&self, sources: &[Register]) -> Option<Pair> {
+        self.layout.pair(sources)
+    }
+
     /// The position whose fields are in these registers.
-    #[inline(always)]
     pub fn store(&self, sources: &[Register], machine: &mut Machine) -> Result<Position> {
         match self.layout.pack(sources, machine) {
             Some(key) => Ok(Position(key as i64)),
