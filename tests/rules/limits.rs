@@ -1,5 +1,6 @@
 //! Whatever a file says, it ends in an answer or at a stated limit.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use turnwise::catalog::Options;
@@ -107,6 +108,15 @@ fn endless_work_meets_the_time_limit() {
         let budget = Budget::default().with_timeout(Duration::from_millis(20));
         assert_eq!(solve_within(budget, text).unwrap_err().kind(), ErrorKind::Timeout, "{text}");
     }
+}
+
+/// Found by fuzzing: a few hundred of these once passed between two looks at the budget.
+#[test]
+fn factoring_counts_as_long_work() {
+    let text =
+        "state n = 9223372036054775804\nend score sum([len(divisors(n)) for k in 0..100]) if true";
+    let budget = Budget::default().with_watcher(|_| ControlFlow::Break(()));
+    assert_eq!(solve_within(budget, text).unwrap_err().kind(), ErrorKind::Cancelled);
 }
 
 #[test]

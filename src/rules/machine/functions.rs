@@ -4,8 +4,8 @@ use super::fuel::Fuel;
 use super::{Function, Heap, List, overflow};
 use crate::{Error, Result, arithmetic};
 
-/// Roughly the steps that it takes to test or to factor a large number.
-const FACTORING: usize = 64;
+/// Roughly the steps that it takes to test whether a large number is prime.
+const PRIME_TEST: usize = 64;
 
 #[inline(never)]
 pub(super) fn apply(
@@ -21,7 +21,7 @@ pub(super) fn apply(
         Function::Isqrt => Ok(not_negative("isqrt", a)?.isqrt() as i64),
         Function::Popcount => Ok(a.count_ones().into()),
         Function::IsPrime => {
-            fuel.burn(FACTORING)?;
+            fuel.burn(PRIME_TEST)?;
             Ok(u64::try_from(a).is_ok_and(arithmetic::is_prime).into())
         }
         Function::NthPrime => heap.nth_prime(a as usize),
@@ -49,8 +49,10 @@ pub(super) fn apply(
         Function::Sorted => rearranged(a, heap, fuel, <[i64]>::sort_unstable),
         Function::Reversed => rearranged(a, heap, fuel, <[i64]>::reverse),
         Function::Divisors => {
-            let divisors = arithmetic::divisors(not_negative("divisors", a)?);
-            fuel.burn(FACTORING + divisors.len())?;
+            let number = not_negative("divisors", a)?;
+            let divisors = arithmetic::divisors(number);
+            // Factoring takes about the fourth root.
+            fuel.burn(PRIME_TEST + number.isqrt().isqrt() as usize + divisors.len())?;
             heap.store(bytemuck::cast_slice(&divisors))
         }
     }
