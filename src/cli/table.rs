@@ -59,7 +59,11 @@ fn list_values(
     let given = request.read_if_given(&options.budget)?;
     let mut table = SequenceWriter::new(output::stream(), given.request.entry.name(), last, format);
     let add = |value| table.add(value).map_err(output::unwritable);
-    given.position().each_value(last, detail, options, add)?;
+    if let Err(error) = given.position().each_value(last, detail, options, add) {
+        // The first error is the one to report.
+        let _ = table.abandon(&error);
+        return Err(error);
+    }
     table.finish().map_err(output::unwritable)
 }
 

@@ -100,8 +100,8 @@ impl Table {
     fn forecast(&self, spent: Duration, allowed: Duration) -> u64 {
         let growth = match self.rule.family {
             Family::Squares if self.measure == Measure::NimValue => 1.5,
-            Family::Primes if self.measure == Measure::NimValue => 1.9,
-            Family::Squares | Family::Primes => 1.2,
+            Family::Primes => 1.9,
+            Family::Squares => 1.2,
             _ => 1.0,
         };
         (self.len() as f64 * allowed.div_duration_f64(spent).powf(1.0 / growth)) as u64

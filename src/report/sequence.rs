@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::TableFormat;
-use crate::{Outcome, Value};
+use crate::{Error, Outcome, Value};
 
 /// A grid's columns are as wide as this many values need, and widen later if they must.
 const SAMPLE: usize = 4000;
@@ -34,6 +34,14 @@ impl<'a, W: Write> SequenceWriter<'a, W> {
         self.write_waiting()?;
         if self.format == TableFormat::Json {
             self.out.write_all(b"]}\n")?;
+        }
+        self.out.flush()
+    }
+
+    /// Ends a table that an error has cut short, so that what was written can still be read.
+    pub(crate) fn abandon(mut self, error: &Error) -> io::Result<()> {
+        if self.written > 0 && self.format == TableFormat::Json {
+            writeln!(self.out, r#"],"error":{}}}"#, serde_json::to_string(&error.to_string())?)?;
         }
         self.out.flush()
     }

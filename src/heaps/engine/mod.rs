@@ -47,7 +47,10 @@ impl Engine {
             }
             _ if rule.splits() => Self::Sparse(Box::new(Sparse::new(rule, budget))),
             (Family::Divisor | Family::Octal(_), _) => Self::Plain(rule.clone(), measure),
-            (_, Measure::NimValue) => Self::Subtraction(Subtraction::new(rule, budget)),
+            // Taking primes leaves so many losing heaps that nim-values are cheaper than a sieve.
+            (_, Measure::NimValue) | (Family::Primes, Measure::Wins) => {
+                Self::Subtraction(Subtraction::new(rule, budget))
+            }
             _ => Self::Sieve(Sieve::new(rule, measure, budget)),
         }
     }

@@ -12,7 +12,8 @@ fn agrees(name: &str, measure: Measure, heaps: usize, budget: &Budget) {
     while table.values.len() < heaps {
         table.step(heaps as u64 - 1, budget).unwrap();
     }
-    let differs = (0..heaps).find(|&heap| table.values.get(heap) != expected.get(heap));
+    let value = |column: &Column, heap| measure.value(column.get(heap) as u64);
+    let differs = (0..heaps).find(|&heap| value(&table.values, heap) != value(&expected, heap));
     assert_eq!(differs, None, "{name}, {measure:?}");
 }
 
