@@ -4,6 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 use turnwise::catalog::{Entry, Method, Problem};
 use turnwise::coins::{self, End};
+use turnwise::input::Format;
 use turnwise::{Unit, Winner};
 
 use crate::errors::{InputError, raised};
@@ -34,8 +35,10 @@ pub(crate) fn game_bottomup(n: &Bound<'_, PyAny>) -> PyResult<bool> {
 fn first_wins(game: &str, numbers: &Bound<'_, PyAny>, method: Method) -> PyResult<bool> {
     let (py, mut settings) = (numbers.py(), Settings::new(None)?);
     settings.options.method = method;
-    let (entry, numbers) =
-        (Entry::named(game).map_err(raised)?, Numbers::read(numbers, false, &settings)?);
+    let (entry, numbers) = (
+        Entry::named(game).map_err(raised)?,
+        Numbers::read(numbers, Format::default(), &settings)?,
+    );
     let position = entry.at(numbers.values()).in_unit(numbers.unit);
     let answer = py.detach(|| position.solve(&settings.options));
     Ok(settings.outcome(py, answer)?.winner == Winner::First)
@@ -46,7 +49,7 @@ fn first_wins(game: &str, numbers: &Bound<'_, PyAny>, method: Method) -> PyResul
 /// It takes O(n) time to make and O(1) a move, and never loses; but it is not perfect play.
 #[pyfunction]
 pub(crate) fn parity(coins: &Bound<'_, PyAny>) -> PyResult<Parity> {
-    let numbers = Numbers::read(coins, false, &Settings::new(None)?)?;
+    let numbers = Numbers::read(coins, Format::default(), &Settings::new(None)?)?;
     Ok(Parity { plan: coins::parity(numbers.values()).map_err(raised)?, unit: numbers.unit })
 }
 

@@ -18,6 +18,8 @@ use crate::settings::Settings;
 pub(crate) struct Numbers {
     values: Values,
     pub(crate) unit: Unit,
+    /// What a text gave by name, in place of numbers.
+    pub(crate) named: Vec<(String, String)>,
 }
 
 enum Values {
@@ -28,7 +30,7 @@ enum Values {
 
 impl From<Vec<i64>> for Numbers {
     fn from(values: Vec<i64>) -> Self {
-        Self { values: Values::Owned(values), unit: Unit::default() }
+        Self { values: Values::Owned(values), unit: Unit::default(), named: Vec::new() }
     }
 }
 
@@ -36,12 +38,10 @@ impl Numbers {
     /// From a text in any form that the command line reads, an array, or any iterable of numbers.
     pub(crate) fn read(
         source: &Bound<'_, PyAny>,
-        are_heaps: bool,
+        mut format: Format,
         settings: &Settings,
     ) -> PyResult<Self> {
         let (py, budget) = (source.py(), &settings.options.budget);
-        let mut format = Format::default();
-        format.heaps = are_heaps;
         let reading = if let Ok(text) = source.cast::<PyString>() {
             input::read(text.to_str()?.as_bytes(), &format, budget)
         } else if let Ok(bytes) = source.cast::<PyBytes>() {
@@ -66,11 +66,11 @@ impl Numbers {
             let list = format!("[{}]", words.collect::<PyResult<Vec<_>>>()?.join(", "));
             input::read_words(&[list], &format, budget)
         };
-        let Reading { values, unit, notes, .. } = settings.outcome(py, reading)?;
+        let Reading { values, unit, named, notes, .. } = settings.outcome(py, reading)?;
         for note in notes {
             PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(note)?, 1)?;
         }
-        Ok(Self { values: Values::Owned(values), unit })
+        Ok(Self { values: Values::Owned(values), unit, named })
     }
 
     fn of_array(source: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
@@ -84,7 +84,11 @@ impl Numbers {
         }
         if let Some(array) = buffer::<i64>(source) {
             if array.is_c_contiguous() && array.item_count() > 0 {
-                return Ok(Some(Self { values: Values::Lent(array), unit: Unit::default() }));
+                return Ok(Some(Self {
+                    values: Values::Lent(array),
+                    unit: Unit::default(),
+                    named: Vec::new(),
+                }));
             }
             return Ok(Some(array.to_vec(py)?.into()));
         }

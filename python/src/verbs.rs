@@ -88,8 +88,11 @@ impl Call<'_> {
             Some(only) if !is_number(&only)? => Some(only),
             _ => Some(arguments.clone().into_any()),
         };
-        let read = |numbers| Numbers::read(&numbers, entry.takes_heaps(), &settings);
-        let numbers = numbers.map(read).transpose()?;
+        let format = entry.unset().with_inputs(&settings.inputs).format();
+        let mut numbers = numbers.map(|row| Numbers::read(&row, format, &settings)).transpose()?;
+        if let Some(text) = numbers.take_if(|numbers| !numbers.named.is_empty()) {
+            settings.inputs.extend(text.named);
+        }
         let position = numbers.as_ref().map_or(entry.unset(), |row| entry.at(row.values()));
         let position = position.in_unit(numbers.as_ref().map_or(Unit::default(), |row| row.unit));
         let position = position.with_inputs(&settings.inputs);

@@ -53,6 +53,7 @@ def test_heaps_rule_files_and_options():
     assert solve("kayles", 5, 9).nim_value == 0
     assert solve("kayles", 5, 5, misere=True).best_moves == ["take 1 from 5"]
     assert solve("chomp", rows=4, columns=7).best_moves == ["bite 2 3"]
+    assert solve("chomp", "columns = 7, rows = 4").best_moves == ["bite 2 3"]
     assert solve("chomp", {"rows": 4, "columns": 7}).best_moves == ["bite 2 3"]
     assert solve("cat-and-mouse", graph=[[1, 3], [0], [3], [0, 2]]).winner == "first"
     assert solve("coins", 1, 1, ties="second").winner == "second"

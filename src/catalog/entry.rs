@@ -83,13 +83,8 @@ impl Entry {
         if let Family::Rules(rules) = &self.family { Some(rules) } else { None }
     }
 
-    /// Whether it has inputs that are given as `name=value`, as a rule file does.
-    pub fn has_named_inputs(&self) -> bool {
-        self.rules().is_some()
-    }
-
     /// Whether bare numbers are heap sizes, so that `100,200,300` may be meant as one number.
-    pub fn takes_heaps(&self) -> bool {
+    pub(crate) fn takes_heaps(&self) -> bool {
         match &self.family {
             Family::Board(_) => false,
             Family::Heaps(_) => true,

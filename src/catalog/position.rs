@@ -1,7 +1,5 @@
 //! A named game with its position: where each family of games is hooked in.
 
-use std::fmt;
-
 use super::boards::Board;
 use super::entry::Family;
 use super::rule_files::RuleFile;
@@ -9,8 +7,10 @@ use super::{Entry, Open, Options, Problem, Study, Task, heaps};
 use crate::analysis::{Answer, Subject};
 use crate::coins::Fusion;
 use crate::glimpse::Glimpse;
+use crate::input::Format;
 use crate::rules::Input;
-use crate::{Error, Player, Result, Unit, words};
+use crate::words::{clipped, counted};
+use crate::{Error, Player, Result, Unit};
 
 /// An [`Entry`] with the numbers that it is played on. Its verbs are those of [`Problem`].
 #[derive(Clone, Copy)]
@@ -35,6 +35,13 @@ impl<'a> Position<'a> {
     /// The game.
     pub fn entry(&self) -> &'a Entry {
         self.entry
+    }
+
+    /// What the [reader](crate::input) should know, to read the rest of this position from a text.
+    pub fn format(&self) -> Format {
+        let names = self.entry.rules().map(|rules| RuleFile::new(rules, self).named_only());
+        let (heaps, names) = (self.entry.takes_heaps(), names.unwrap_or_default());
+        Format { heaps, names, ..Format::default() }
     }
 
     /// Whether the game cannot start without bare numbers.
@@ -71,18 +78,24 @@ impl<'a> Position<'a> {
     }
 
     /// Says what was read, so that a misreading is seen.
-    pub(crate) fn write_echo(&self, numbers: &Glimpse, out: &mut impl fmt::Write) -> fmt::Result {
+    pub(crate) fn echo(&self) -> String {
+        self.echo_of(self.numbers.map(Glimpse::of).as_ref())
+    }
+
+    /// The same, for numbers that were not kept.
+    pub(crate) fn echo_of(&self, numbers: Option<&Glimpse>) -> String {
         let noun = match &self.entry.family {
             Family::Board(board) => board.noun(),
-            Family::Heaps(_) => "heap",
-            Family::Rules(_) if self.entry.takes_heaps() => "heap",
-            Family::Rules(_) => "number",
+            _ if self.entry.takes_heaps() => "heap",
+            _ => "number",
         };
-        write!(out, "Read {}", words::counted(numbers.count(), noun))?;
-        if numbers.count() > 0 {
-            out.write_str(": ")?;
-        }
-        numbers.write(self.unit, out)
+        let numbers = numbers.map(|numbers| match numbers.count() {
+            0 => counted(0, noun),
+            count => format!("{}: {}", counted(count, noun), numbers.text(self.unit)),
+        });
+        let named = |(name, value): &(String, String)| format!("{name} = {}", clipped(value, 60));
+        let parts: Vec<String> = numbers.into_iter().chain(self.inputs.iter().map(named)).collect();
+        if parts.is_empty() { String::new() } else { format!("Read {}", parts.join("; ")) }
     }
 }
 
@@ -120,10 +133,10 @@ impl Open for Position<'_> {
 
     fn given(&self) -> String {
         const LONGEST: usize = 600;
-        let numbers = self.numbers.filter(|_| self.entry.has_named_inputs()).unwrap_or_default();
+        let numbers = self.numbers.filter(|_| self.entry.rules().is_some()).unwrap_or_default();
         let numbers = numbers.iter().take(LONGEST).map(i64::to_string);
         let inputs = self.inputs.iter().map(|(name, value)| format!("{name}={value}"));
-        words::clipped(&numbers.chain(inputs).collect::<Vec<_>>().join(" "), LONGEST)
+        clipped(&numbers.chain(inputs).collect::<Vec<_>>().join(" "), LONGEST)
     }
 
     fn shortcut(&self, options: &Options) -> Result<Option<Answer>> {

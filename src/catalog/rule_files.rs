@@ -189,6 +189,13 @@ impl<'a> RuleFile<'a> {
         first.filter(|input| all_known && input.default.is_none() && input.shape != Shape::Lists)
     }
 
+    /// The inputs whose names must not be dropped from a text, as bare numbers would go elsewhere.
+    pub(super) fn named_only(&self) -> Vec<String> {
+        let bare = self.open_inputs().first().copied().filter(|input| input.shape != Shape::Lists);
+        let others = self.rules.inputs().iter().filter(|&input| Some(input) != bare);
+        others.map(|input| input.name.clone()).collect()
+    }
+
     pub(super) fn takes_heaps(&self) -> bool {
         self.rules.kind() == Kind::Impartial
             && matches!(self.open_inputs()[..], [input] if input.shape == Shape::Number)

@@ -1,7 +1,6 @@
 //! The game and its position, from the arguments, a file or standard input.
 
 use std::ffi::OsString;
-use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
@@ -11,7 +10,6 @@ use clap::{Args, ValueHint};
 use super::output;
 use crate::budget::Lease;
 use crate::catalog::{Entry, Position};
-use crate::glimpse::Glimpse;
 use crate::input::{self, Format, Reading};
 use crate::{Budget, Error, ErrorKind, Result};
 
@@ -78,15 +76,15 @@ impl GameArguments {
     pub(super) fn request(self) -> Result<Request> {
         let ReadingArguments { file, column, counted, no_counted } = self.reading;
         let entry = find_game(&self.game)?;
-        let (inputs, words) = match entry.has_named_inputs() {
-            true => separate_inputs(self.position),
-            false => (Vec::new(), self.position),
+        let (inputs, words) = match entry.rules() {
+            Some(_) => separate_inputs(self.position),
+            None => (Vec::new(), self.position),
         };
         if file.is_some() && !words.is_empty() {
             return Err(Error::usage("give the numbers as arguments or with --file, not both"));
         }
         let counted = (counted || no_counted).then_some(counted);
-        let format = Format { counted, column, heaps: entry.takes_heaps(), ..Format::default() };
+        let format = Format { counted, column, ..entry.unset().with_inputs(&inputs).format() };
         Ok(Request { entry, format, inputs, words, file })
     }
 }
@@ -101,7 +99,8 @@ pub(super) fn separate_inputs(arguments: Vec<String>) -> (Vec<(String, String)>,
                 && name.chars().all(|c| c.is_alphanumeric() || c == '_')
         };
         match (argument.split_once('='), inputs.last_mut()) {
-            (Some((name, value)), _) if is_name(name) => {
+            // Several in one argument are left to the reader.
+            (Some((name, value)), _) if is_name(name) && !value.contains('=') => {
                 open_brackets = 0;
                 inputs.push((name.into(), value.into()));
             }
@@ -124,8 +123,20 @@ impl Request {
         self.entry.unset().with_inputs(&self.inputs)
     }
 
+    /// The game on a reading that has been [joined](Self::joined).
     pub(super) fn at<'a>(&'a self, numbers: &'a Reading) -> Position<'a> {
+        if !numbers.named.is_empty() {
+            return self.entry.unset().with_inputs(&numbers.named);
+        }
         self.entry.at(&numbers.values).in_unit(numbers.unit).with_inputs(&self.inputs)
+    }
+
+    /// If a reading has named inputs, adds those from the arguments to them.
+    pub(super) fn joined(&self, mut numbers: Reading) -> Reading {
+        if !numbers.named.is_empty() {
+            numbers.named.extend_from_slice(&self.inputs);
+        }
+        numbers
     }
 
     pub(super) fn reads_standard_input(&self) -> bool {
@@ -169,6 +180,7 @@ impl Request {
         } else {
             None
         };
+        let numbers = numbers.map(|numbers| self.joined(numbers));
         numbers.iter().flat_map(|numbers| &numbers.notes).for_each(output::note);
         let bytes = numbers.as_ref().map_or(0, |numbers| size_of_val(&*numbers.values));
         budget.restart_clock();
@@ -194,22 +206,6 @@ impl Request {
             format!("{game} needs `{}`, as in {}\n{why}", input.name, input.example())
         })
     }
-
-    /// Says what was read, so that a misreading is seen.
-    pub(super) fn echo(&self, position: &Position<'_>, numbers: Option<&Glimpse>) -> String {
-        const LONGEST_VALUE: usize = 60;
-        let mut echo = String::new();
-        if let Some(numbers) = numbers {
-            // Writing to a string cannot fail.
-            let _ = position.write_echo(numbers, &mut echo);
-        }
-        for (name, value) in &self.inputs {
-            let joint = if echo.is_empty() { "Read " } else { "; " };
-            let cut = if value.chars().count() > LONGEST_VALUE { "…" } else { "" };
-            let _ = write!(echo, "{joint}{name} = {value:.LONGEST_VALUE$}{cut}");
-        }
-        echo
-    }
 }
 
 /// A game with its position read.
@@ -222,10 +218,5 @@ pub(super) struct Given {
 impl Given {
     pub(super) fn position(&self) -> Position<'_> {
         self.numbers.as_ref().map_or(self.request.unset(), |numbers| self.request.at(numbers))
-    }
-
-    pub(super) fn echo(&self) -> String {
-        let glimpse = self.numbers.as_ref().map(|numbers| Glimpse::of(&numbers.values));
-        self.request.echo(&self.position(), glimpse.as_ref())
     }
 }

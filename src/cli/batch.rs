@@ -6,7 +6,6 @@ use super::arguments::Request;
 use super::solve::Layout;
 use super::{Status, output};
 use crate::catalog::Options;
-use crate::glimpse::Glimpse;
 use crate::input::{self, Reading};
 use crate::{Error, Result};
 
@@ -28,15 +27,16 @@ pub(super) fn run(
         return Err(Error::usage("a batch is read from --file or from standard input"));
     }
     let answer = |line: u64, numbers: Result<Reading>, printout: &mut Printout| {
-        let answered = numbers.and_then(|mut numbers| {
+        let answered = numbers.map(|numbers| request.joined(numbers)).and_then(|mut numbers| {
             printout.notes.append(&mut numbers.notes);
             let options = Options { budget: options.budget.renewed(), ..*options };
             let position = request.at(&numbers);
             let answer = layout.solve(&position, &options);
             let answer =
                 answer.map_err(|error| error.reworded(|why| format!("line {line}: {why}")))?;
-            let echo = || request.echo(&position, Some(&Glimpse::of(&numbers.values)));
-            layout.write(&mut printout.answers, &answer, echo).map_err(output::unwritable)
+            layout
+                .write(&mut printout.answers, &answer, || position.echo())
+                .map_err(output::unwritable)
         });
         if let Err(error) = answered {
             // A line stands in for the answer, so that the rest stay in step with their positions.

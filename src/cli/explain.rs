@@ -49,7 +49,7 @@ impl Explain {
         let paint = |style: Style| move |text: &str| format!("{style}{text}{style:#}");
         let text = Styled {
             explanation: &explanation,
-            echo: &given.echo(),
+            echo: &given.position().echo(),
             heading: &paint(Style::new().bold()),
             marked: &paint(AnsiColor::Green.on_default().bold()),
         };

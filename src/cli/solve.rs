@@ -127,7 +127,7 @@ impl Solve {
         } else {
             let given = request.read(&options.budget)?;
             let answer = layout.solve(&given.position(), &options)?;
-            output::write(|out| layout.write(out, &answer, || given.echo()))?;
+            output::write(|out| layout.write(out, &answer, || given.position().echo()))?;
         }
         Ok(Status::Answered)
     }
@@ -140,5 +140,5 @@ fn solve_stream(request: &Request, layout: Layout, options: &Options) -> Result<
     notes.iter().for_each(output::note);
     let position = request.unset().in_unit(unit);
     let answer = position.answer_fused(&row, options)?;
-    output::write(|out| layout.write(out, &answer, || request.echo(&position, Some(row.glimpse()))))
+    output::write(|out| layout.write(out, &answer, || position.echo_of(Some(row.glimpse()))))
 }

@@ -46,6 +46,9 @@ pub(super) fn check(text: &str, first_line: u64, headed: bool) -> Result<Option<
         return Ok(None);
     }
     let lines: Vec<Line> = lines.collect();
+    if let Some(warning) = check_empty_cells(&lines)? {
+        return Ok(Some(warning));
+    }
     // Pairs that commas join cannot be the rows of a table, or a wrapped row, amid single numbers.
     let mut pairs = lines.iter().filter(|line| has_decimal_comma(line.text));
     if let (Some(pair), Some(_)) = (pairs.next(), pairs.next())
@@ -93,6 +96,41 @@ pub(super) fn check(text: &str, first_line: u64, headed: bool) -> Result<Option<
             ),
         )
     }))
+}
+
+/// Looks for a line that has the same delimiters as all the others, and fewer numbers. At the very
+/// end that may be just a trailing separator, and after a comma a list that wraps.
+fn check_empty_cells(lines: &[Line]) -> Result<Option<String>> {
+    let cells = |line: &Line, delimiter: char| line.text.split(delimiter).count();
+    for delimiter in ['\t', ';', ','] {
+        let width = cells(&lines[0], delimiter);
+        let is_short = |line: &&Line| words(line.text).count() < width;
+        let full = lines.len() - lines.iter().filter(is_short).count();
+        if let Some(short) = lines.iter().find(is_short).filter(|_| full > 0 && width > 1)
+            && lines.iter().all(|line| cells(line, delimiter) == width)
+        {
+            let is_last = short.number == lines[lines.len() - 1].number;
+            if full > 1 && !is_last && delimiter != ',' {
+                return Err(refusal(short.number, "a cell is empty; put a number in it"));
+            }
+            let doubt =
+                "this line is shorter than the others; if a cell is empty there, fill it in";
+            return Ok(Some(remark(short.number, doubt)));
+        }
+    }
+    Ok(None)
+}
+
+/// Warns of a comment that may be a value: a spreadsheet shows a number too wide for its column as
+/// `#####`. Only a line between two numbers is suspect, since comments are ruled off so too.
+pub(super) fn hidden_value(text: &str, first_line: u64) -> Option<String> {
+    let lines: Vec<Line> = lines(text, first_line).take(SAMPLE).collect();
+    let is_hashes = |line: &str| line.len() > 2 && line.bytes().all(|byte| byte == b'#');
+    let is_suspect = |three: &&[Line]| {
+        is_hashes(three[1].text) && is_number(three[0].text) && is_number(three[2].text)
+    };
+    let message = "skipped a comment that may be a value too wide for its spreadsheet column";
+    lines.windows(3).find(is_suspect).map(|three| remark(three[1].number, message))
 }
 
 /// Looks for numbers such as `1 500` in a line whose semicolons or commas do the separating.

@@ -94,6 +94,7 @@ pub(super) fn find(raw: &str, text: &str, first_line: u64, format: &Format) -> R
     if start.context == Context::Value {
         start.notes.extend(grid::gap_in_column(rest, start.line));
     }
+    start.notes.extend(grid::hidden_value(rest, start.line));
     if format.counted != Some(true) {
         start.notes.extend(grid::check(rest, start.line, start.context == Context::Value)?);
     }

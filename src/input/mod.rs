@@ -18,6 +18,7 @@
 
 // `position` drives one reading. It takes chunks from `source` and asks `layout` what they hold:
 // a `table`, or a `row`, perhaps inside `code`. Either hands each `number` to `values`.
+// A rule file's inputs may instead be `named`.
 // `plain` reads the easy chunks ahead of the row, on the threads of `pipeline`.
 mod batch;
 mod code;
@@ -27,6 +28,7 @@ mod header;
 mod layout;
 mod lists;
 mod marks;
+mod named;
 mod number;
 mod pipeline;
 mod plain;
@@ -61,6 +63,9 @@ pub struct Format {
     pub column: Option<String>,
     /// Whether the numbers are heap sizes, so that `100,200,300` may be one number.
     pub heaps: bool,
+    /// Names that the text may give values to. If it does so for any, every value in it must have a
+    /// name, and they are all returned as [`Reading::named`].
+    pub names: Vec<String>,
 }
 
 /// A position as it was read.
@@ -71,6 +76,8 @@ pub struct Reading<T = Vec<i64>> {
     pub values: T,
     /// What they count.
     pub unit: Unit,
+    /// In place of the numbers: each name that was given a value, with the text of that.
+    pub named: Vec<(String, String)>,
     /// Notes and warnings for whoever gave the input.
     pub notes: Vec<String>,
 }
@@ -113,7 +120,8 @@ impl Fold for MeteredVec<i64> {
 
 impl Reading<MeteredVec<i64>> {
     fn into_vec(self) -> Reading {
-        Reading { values: self.values.into_vec(), unit: self.unit, notes: self.notes }
+        let Self { values, unit, named, notes } = self;
+        Reading { values: values.into_vec(), unit, named, notes }
     }
 }
 

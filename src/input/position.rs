@@ -11,9 +11,9 @@ use super::row::Row;
 use super::source::Source;
 use super::table::Table;
 use super::text::{decode, tidy};
-use super::{Fold, Format, Reading, pipeline};
+use super::{Fold, Format, Reading, named, pipeline};
 use crate::budget::MeteredVec;
-use crate::{Budget, Result};
+use crate::{Budget, Result, Unit};
 
 /// How the input is cut up, in bytes.
 #[derive(Clone, Copy)]
@@ -91,7 +91,15 @@ pub(super) fn read_bytes<F: Fold>(
     format: &Format,
     budget: &Budget,
 ) -> Result<Reading<F>> {
+    if is_named(bytes, format) {
+        let named::Named { values, notes } = named::read(&tidy(&decode(bytes)), first_line)?;
+        return Ok(Reading { values: F::new(budget), unit: Unit::default(), named: values, notes });
+    }
     Reader::open(unquoted(bytes, first_line)?, first_line, format, budget)?.finish()
+}
+
+fn is_named(bytes: &[u8], format: &Format) -> bool {
+    !format.names.is_empty() && named::assigns_any(&tidy(&decode(bytes)), &format.names)
 }
 
 /// A whole position in one pair of quotes, as some shells and programs leave it, without them.
@@ -119,6 +127,20 @@ pub(super) fn read_stream<F: Fold>(
     let length = source.next_chunk(&mut buffer, sizes.opening)?;
     if source.ended {
         return read_bytes(&buffer[..length], first_line, format, budget);
+    }
+    if !format.names.is_empty() {
+        // A name may follow a long list, so the whole text is needed.
+        let mut chunk = MeteredVec::new(budget);
+        buffer.truncate(length);
+        while let length @ 1.. = source.next_chunk(&mut chunk, sizes.chunk)? {
+            budget.report("bytes", source.bytes_read, None)?;
+            buffer.extend_from_slice(&chunk[..length])?;
+        }
+        if is_named(&buffer, format) {
+            return read_bytes(&buffer, first_line, format, budget);
+        }
+        let format = Format { names: Vec::new(), ..format.clone() };
+        return read_stream(&*buffer, first_line, sizes, &format, budget);
     }
     let mut reader = Reader::open(&buffer[..length], first_line, format, budget)?;
     let is_row = matches!(reader, Reader::Row(_));

@@ -90,7 +90,7 @@ impl<'a, F: Fold> Values<'a, F> {
             values.append(folded)?;
         }
         values.extend(&self.waiting)?;
-        Ok(Reading { values, unit: self.unit, notes })
+        Ok(Reading { values, unit: self.unit, named: Vec::new(), notes })
     }
 
     fn fold(&mut self) -> Result<&mut F> {

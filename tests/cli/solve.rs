@@ -58,6 +58,34 @@ fn negative_numbers_are_not_options() {
 }
 
 #[test]
+fn a_name_in_the_text_chooses_its_input() {
+    let wanted = run("solve chomp rows=4 columns=7 --json").out;
+    let padded = format!("rows = 4 {} columns = 7", " ".repeat(100_000));
+    for text in [
+        "columns=7 rows=4",
+        "Example 1:\nInput: columns = 7, rows = 4\nOutput: 1",
+        r#"{"columns": 7, "rows": 4}"#,
+        &padded,
+    ] {
+        assert_eq!(run_with("solve chomp --json", &[], text).out, wanted);
+        assert_eq!(run_with("solve chomp --json", &[text], "").out, wanted);
+    }
+    assert_eq!(
+        run_with("solve chomp rows=4 --batch --json", &[], "columns=7\n7").out,
+        wanted.repeat(2)
+    );
+    assert!(
+        run_with("solve twenty-one --file -", &[], "most = 5").out.ends_with("Read most = 5\n")
+    );
+    let graph =
+        run_with("solve cat-and-mouse --file - --json", &[], "graph = [[1,3],[0],[3],[0,2]]");
+    assert_eq!(graph.json()["winner"], "first");
+    run_with("solve chomp", &[], "4 columns=7").refuses(2, "`4` has no name");
+    run_with("solve chomp", &[], "rwos=4 columns=7").refuses(2, "rows");
+    run_with("solve chomp", &[], "rows=4 columns=5+2").refuses(2, "5+2");
+}
+
+#[test]
 fn a_bad_position_keeps_a_batch_in_step() {
     let batch = run_with("solve termites --batch --answer margin", &[], "0 5\n1 x\n1 2\n0 1 2\n");
     assert_eq!((batch.status, &*batch.out), (2, "5\nerror\nerror\n-1\n"));

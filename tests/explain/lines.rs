@@ -39,7 +39,7 @@ proptest! {
         is_misere: bool,
     ) {
         let entry = game(name);
-        let options = if is_misere && entry.takes_heaps() { misere() } else { Options::default() };
+        let options = if is_misere && entry.kind() == turnwise::Kind::Impartial { misere() } else { Options::default() };
         let position = entry.at(&numbers);
         let line = json(&position, &options)["table"]["best_line"].take();
         let mut line: Vec<String> = serde_json::from_value(line).unwrap();

@@ -247,6 +247,12 @@ fn a_table_without_a_header_is_not_taken_for_a_row() {
         ("0 1\n1 5\n2 233", Noted("0 1 1 5 2 233", "index")),
         ("9\t1\n4\t5\n6\t7", Noted("9 1 4 5 6 7", "--column")),
         ("1 2\n1 2\n1 2", Clean("1 2 1 2 1 2")),
+        ("1\t2\n3\t\n5\t6", Refused(&["line 2", "empty"])),
+        ("1\t2\n\t4\n5\t6", Refused(&["line 2", "empty"])),
+        ("1;20\n3;\n5;60", Refused(&["line 2", "empty"])),
+        ("9;2\n3;4\n5;", Noted("9 2 3 4 5", "line 3")),
+        ("1;5;\n233;7;", Clean("1 5 233 7")),
+        ("1\n########\n7", Noted("1 7", "too wide")),
     ]);
 }
 

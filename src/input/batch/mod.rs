@@ -268,7 +268,8 @@ mod tests {
             }
             let text = if random.bool() { format!("[{text}]") } else { text };
             let counted = random.bool();
-            let format = Format { counted: Some(counted), heaps: random.bool(), column: None };
+            let format =
+                Format { counted: Some(counted), heaps: random.bool(), ..Format::default() };
             if let Some(values) = short_row(text.as_bytes(), counted) {
                 let reading = position::read_bytes(text.as_bytes(), 1, &format, &Budget::default());
                 assert_eq!(
