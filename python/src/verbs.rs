@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 use serde::Serialize;
 use turnwise::catalog::{Custom, Detail, Entry, Options, Position, Problem};
-use turnwise::{Error, ErrorKind, Result, Unit, analysis};
+use turnwise::{Budget, Error, ErrorKind, Result, Unit, analysis};
 
 use crate::answer::Answer;
 use crate::callbacks::{Callbacks, Game};
@@ -76,7 +76,8 @@ impl Call<'_> {
         work: impl FnOnce(&Position<'_>, &Options) -> Result<T> + Send,
     ) -> PyResult<T> {
         let Self(game, arguments, keywords) = self;
-        let (entry, mut settings) = (find(game)?, Settings::new(keywords.as_ref())?);
+        let mut settings = Settings::new(keywords.as_ref())?;
+        let entry = find(game, &settings.options.budget)?;
         let numbers = match arguments.get_item(0).ok().filter(|_| arguments.len() == 1) {
             None if arguments.is_empty() => None,
             Some(only) if only.is_instance_of::<PyDict>() => {
@@ -101,8 +102,8 @@ impl Call<'_> {
     }
 }
 
-fn find(game: &Bound<'_, PyAny>) -> PyResult<Entry> {
-    let find = |name: &str| Entry::find(name, |path| File::open(path)).map_err(raised);
+fn find(game: &Bound<'_, PyAny>, budget: &Budget) -> PyResult<Entry> {
+    let find = |name: &str| Entry::find(name, budget, |path| File::open(path)).map_err(raised);
     if let Ok(name) = game.cast::<PyString>() {
         find(name.to_str()?)
     } else if let Ok(rules) = game.cast::<Rules>() {

@@ -8,7 +8,7 @@ use super::boards::Board;
 use super::rule_files::{self, RuleFile};
 use crate::heaps::HeapRule;
 use crate::rules::Rules;
-use crate::{Error, Kind, Result, Unit, words};
+use crate::{Budget, Error, Kind, Result, Unit, words};
 
 /// A game that has no position yet: a built-in one, or a rule file.
 #[derive(Clone)]
@@ -39,17 +39,22 @@ impl Entry {
     /// The game of this name, or else the rule file at this path, which `open` opens.
     ///
     /// ```
-    /// let game = turnwise::catalog::Entry::find("coins", |path| std::fs::File::open(path))?;
+    /// use turnwise::{Budget, catalog::Entry};
+    /// let game = Entry::find("coins", &Budget::default(), |path| std::fs::File::open(path))?;
     /// assert_eq!(game.name(), "coins");
     /// # Ok::<(), turnwise::Error>(())
     /// ```
-    pub fn find<R: Read>(name: &str, open: impl FnOnce(&Path) -> io::Result<R>) -> Result<Self> {
+    pub fn find<R: Read>(
+        name: &str,
+        budget: &Budget,
+        open: impl FnOnce(&Path) -> io::Result<R>,
+    ) -> Result<Self> {
         if let Some(entry) = Self::known(name)? {
             return Ok(entry);
         }
         let looks_like_a_path = name.contains(['/', '\\', '.']);
         match open(Path::new(name)) {
-            Ok(file) => rule_files::read(name, file).map(Self::from),
+            Ok(file) => rule_files::read(name, file, budget).map(Self::from),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound && !looks_like_a_path => {
                 Err(unknown(name))
             }

@@ -12,7 +12,12 @@ use crate::solve::{Goal, NimSum, Solution, Solved, Sum, is_repeat};
 use crate::words::{counted, listed};
 use crate::{Budget, Error, Game, Kind, Outcome, Result, Unit, Value};
 
-pub(super) fn read(name: &str, file: impl Read) -> Result<Rules> {
+/// The most memory that parsing takes for each byte of a file outside its comments.
+const PARSING_BYTES: u64 = 56;
+/// So much of that is within the process's own margin, so that a small limit still admits a file.
+const UNCOUNTED: u64 = 4 << 20;
+
+pub(super) fn read(name: &str, file: impl Read, budget: &Budget) -> Result<Rules> {
     let mut bytes = Vec::new();
     let read = file.take(Rules::MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
     read.map_err(|cause| Error::io(format_args!("read the rule file {name}"), cause))?;
@@ -23,6 +28,8 @@ pub(super) fn read(name: &str, file: impl Read) -> Result<Rules> {
         Some((encoding, _)) => encoding.decode(&bytes).0,
         None => input::decode(&bytes),
     };
+    let code: usize = text.lines().map(|line| line.find('#').unwrap_or(line.len())).sum();
+    let _parsing = budget.lease((PARSING_BYTES * code as u64).saturating_sub(UNCOUNTED))?;
     Rules::parse(name, &text)
 }
 

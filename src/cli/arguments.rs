@@ -68,14 +68,14 @@ pub(super) struct Request {
     pub(super) file: Option<PathBuf>,
 }
 
-pub(super) fn find_game(name: &str) -> Result<Entry> {
-    Entry::find(name, |path| File::open(path))
+pub(super) fn find_game(name: &str, budget: &Budget) -> Result<Entry> {
+    Entry::find(name, budget, |path| File::open(path))
 }
 
 impl GameArguments {
-    pub(super) fn request(self) -> Result<Request> {
+    pub(super) fn request(self, budget: &Budget) -> Result<Request> {
         let ReadingArguments { file, column, counted, no_counted } = self.reading;
-        let entry = find_game(&self.game)?;
+        let entry = find_game(&self.game, budget)?;
         let (inputs, words) = match entry.rules() {
             Some(_) => separate_inputs(self.position),
             None => (Vec::new(), self.position),

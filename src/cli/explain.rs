@@ -33,7 +33,7 @@ pub(super) struct Explain {
 impl Explain {
     pub(super) fn run(self) -> Result<()> {
         let options = self.solving.options();
-        let given = self.game.request()?.read(&options.budget)?;
+        let given = self.game.request(&options.budget)?.read(&options.budget)?;
         let position = given.position();
         if let Some(path) = &self.html {
             output::save(path, position.page(&options)?.as_bytes())?;

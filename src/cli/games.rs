@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::arguments::find_game;
 use super::output;
 use crate::catalog::{About, Entry};
-use crate::{Error, Result};
+use crate::{Budget, Error, Result};
 
 const WIDTH: u16 = 100;
 
@@ -43,7 +43,7 @@ impl Games {
                 false => output::line(list(&games)),
             };
         };
-        let about = find_game(name)?.about();
+        let about = find_game(name, &Budget::default())?.about();
         match (&about.rules, self.rules) {
             (Some(text), true) => output::write(|out| out.write_all(text.as_bytes())),
             (None, true) => Err(Error::usage(format!("{name} is built in, and has no rule file"))),

@@ -38,7 +38,7 @@ pub(super) struct Pattern {
 impl Pattern {
     pub(super) fn run(self) -> Result<()> {
         let (options, detail) = (self.solving.options(), detail(self.wins));
-        let given = self.game.request()?.read_if_given(&options.budget)?;
+        let given = self.game.request(&options.budget)?.read_if_given(&options.budget)?;
         let Some(path) = self.svg else {
             return output::result(
                 &given.position().pattern(self.to, detail, &options)?,

@@ -69,7 +69,8 @@ struct Played<'a> {
 impl Play {
     pub(super) fn run(self) -> Result<()> {
         let (options, seats) = (self.solving.options(), [self.first, self.second]);
-        let (request, has_person) = (self.game.request()?, seats.contains(&Seat::Human));
+        let (request, has_person) =
+            (self.game.request(&options.budget)?, seats.contains(&Seat::Human));
         if has_person && request.reads_standard_input() {
             return Err(Error::usage(
                 "a human's moves come from standard input, so give the position after the game's \

@@ -27,7 +27,7 @@ pub(super) struct Review {
 impl Review {
     pub(super) fn run(self) -> Result<()> {
         let options = self.solving.options();
-        let given = self.game.request()?.read(&options.budget)?;
+        let given = self.game.request(&options.budget)?.read(&options.budget)?;
         output::result(&given.position().review(&self.moves, &options)?, self.json)
     }
 }

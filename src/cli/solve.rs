@@ -110,7 +110,7 @@ impl Layout {
 impl Solve {
     pub(super) fn run(self) -> Result<Status> {
         let options = Options { line: self.line, ..self.solving.options() };
-        let request = self.game.request()?;
+        let request = self.game.request(&options.budget)?;
         request.unset().subject(&options)?;
         let is_batch = self.batch || self.cases;
         let layout = match self.answer {

@@ -41,7 +41,8 @@ impl Table {
             (_, true) => TableFormat::Csv,
             _ => TableFormat::Text,
         };
-        let (request, options) = (self.game.request()?, self.solving.options());
+        let options = self.solving.options();
+        let request = self.game.request(&options.budget)?;
         match self.to {
             Some(last) => list_values(request, last, detail(self.wins), format, &options),
             None => list_positions(request, format, &options),

@@ -15,7 +15,7 @@ use turnwise::catalog::{Entry, Options, Problem};
 /// A built-in game, or else the text of a rule file.
 fn game(name_or_rules: &str) -> Entry {
     let name = if name_or_rules.contains('\n') { "my.game" } else { name_or_rules };
-    Entry::find(name, |_| Ok(name_or_rules.as_bytes())).unwrap()
+    Entry::find(name, &Default::default(), |_| Ok(name_or_rules.as_bytes())).unwrap()
 }
 
 fn misere() -> Options {

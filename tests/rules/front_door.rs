@@ -137,8 +137,23 @@ fn a_file_may_be_in_any_common_encoding() {
         [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let windows_1252 = text.chars().map(|c| c as u8).collect();
     for bytes in [text.as_bytes().to_vec(), utf_16, windows_1252] {
-        assert_eq!(Entry::find("g.game", |_| Ok(&bytes[..])).unwrap().about().description, "Café");
+        assert_eq!(
+            Entry::find("g.game", &Default::default(), |_| Ok(&bytes[..]))
+                .unwrap()
+                .about()
+                .description,
+            "Café"
+        );
     }
-    let endless = Entry::find("g.game", |_| Ok(std::io::repeat(b' ')));
+    let endless = Entry::find("g.game", &Default::default(), |_| Ok(std::io::repeat(b' ')));
     assert_eq!(endless.err().map(|error| error.kind()), Some(ErrorKind::Limit));
+}
+
+#[test]
+fn parsing_counts_against_the_memory_limit_and_comments_do_not() {
+    let budget = turnwise::Budget::default().with_memory(8 << 20);
+    let find = |text: String| Entry::find("g.game", &budget, |_| Ok(text.as_bytes())).map(drop);
+    let rules = |tail: &str| format!("state n\nmove m if n > 0 -> n = 0{}", tail.repeat(400_000));
+    assert_eq!(find(rules("+0")).unwrap_err().kind(), turnwise::ErrorKind::Memory);
+    assert!(find(rules("##")).is_ok());
 }

@@ -62,7 +62,8 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(self) -> Result<Status> {
-        let (entry, options) = (find_game(&self.game)?, self.solving.options());
+        let options = self.solving.options();
+        let entry = find_game(&self.game, &options.budget)?;
         entry.unset().subject(&options)?;
         self.answer.suit(&entry)?;
         let (given, bare) = separate_inputs(self.inputs);
