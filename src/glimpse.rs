@@ -1,5 +1,7 @@
 //! Enough of a long list to show what was read: its length and its two ends.
 
+use std::fmt;
+
 use smallvec::SmallVec;
 
 use crate::Unit;
@@ -49,14 +51,17 @@ impl Glimpse {
         self.kept.iter_mut().for_each(|value| *value *= factor);
     }
 
-    /// The values, with `…` for those between the ends.
-    pub(crate) fn text(&self, unit: Unit) -> String {
-        let mut shown: Vec<_> = self.kept.iter().map(|&value| unit.of(value).to_string()).collect();
-        if self.count > self.kept.len() as u64 {
-            shown.insert(END, "…".into());
-        }
+    /// Writes the values, with `…` for those between the ends.
+    pub(crate) fn write(&self, unit: Unit, out: &mut impl fmt::Write) -> fmt::Result {
         // `3 € 5 €` is hard to read.
-        shown.join(if unit.currency_follows { ", " } else { " " })
+        let separator = if unit.currency_follows { ", " } else { " " };
+        for (place, &value) in self.kept.iter().enumerate() {
+            if place == END && self.count > self.kept.len() as u64 {
+                write!(out, "{separator}…")?;
+            }
+            write!(out, "{}{}", if place == 0 { "" } else { separator }, unit.of(value))?;
+        }
+        Ok(())
     }
 }
 
@@ -70,7 +75,8 @@ mod tests {
         for cut in 0..=30 {
             let mut glimpse = Glimpse::of(&values[..cut]);
             glimpse.append(&Glimpse::of(&values[cut..]));
-            let text = glimpse.text(Unit::default());
+            let mut text = String::new();
+            glimpse.write(Unit::default(), &mut text).unwrap();
             assert_eq!((glimpse.count(), &*text), (30, "1 2 3 4 5 6 … 25 26 27 28 29 30"));
         }
     }

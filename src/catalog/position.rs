@@ -1,5 +1,7 @@
 //! A named game with its position: where each family of games is hooked in.
 
+use std::fmt::Write;
+
 use super::boards::Board;
 use super::entry::Family;
 use super::rule_files::RuleFile;
@@ -89,13 +91,18 @@ impl<'a> Position<'a> {
             _ if self.entry.takes_heaps() => "heap",
             _ => "number",
         };
-        let numbers = numbers.map(|numbers| match numbers.count() {
-            0 => counted(0, noun),
-            count => format!("{}: {}", counted(count, noun), numbers.text(self.unit)),
-        });
-        let named = |(name, value): &(String, String)| format!("{name} = {}", clipped(value, 60));
-        let parts: Vec<String> = numbers.into_iter().chain(self.inputs.iter().map(named)).collect();
-        if parts.is_empty() { String::new() } else { format!("Read {}", parts.join("; ")) }
+        // A batch makes a million of these, so there is one string. Writing to it cannot fail.
+        let mut echo = String::with_capacity(80);
+        if let Some(numbers) = numbers {
+            let colon = if numbers.count() == 0 { "" } else { ": " };
+            let _ = write!(echo, "Read {}{colon}", counted(numbers.count(), noun));
+            let _ = numbers.write(self.unit, &mut echo);
+        }
+        for (name, value) in self.inputs {
+            let joint = if echo.is_empty() { "Read " } else { "; " };
+            let _ = write!(echo, "{joint}{name} = {}", clipped(value, 60));
+        }
+        echo
     }
 }
 

@@ -60,12 +60,9 @@ fn list_values(
     let given = request.read_if_given(&options.budget)?;
     let mut table = SequenceWriter::new(output::stream(), given.request.entry.name(), last, format);
     let add = |value| table.add(value).map_err(output::unwritable);
-    if let Err(error) = given.position().each_value(last, detail, options, add) {
-        // The first error is the one to report.
-        let _ = table.abandon(&error);
-        return Err(error);
-    }
-    table.finish().map_err(output::unwritable)
+    let listed = given.position().each_value(last, detail, options, add);
+    let ended = table.finish(listed.as_ref().err()).map_err(output::unwritable);
+    listed.and(ended)
 }
 
 fn list_positions(request: Request, format: TableFormat, options: &Options) -> Result<()> {
@@ -76,6 +73,8 @@ fn list_positions(request: Request, format: TableFormat, options: &Options) -> R
         false => error,
     })?;
     let mut table = PositionWriter::new(output::stream(), given.request.entry.name(), format);
-    given.position().each_position(options, |row| table.add(row).map_err(output::unwritable))?;
-    table.finish().map_err(output::unwritable)
+    let add = |row| table.add(row).map_err(output::unwritable);
+    let listed = given.position().each_position(options, add);
+    let ended = table.finish(listed.as_ref().err()).map_err(output::unwritable);
+    listed.and(ended)
 }

@@ -84,7 +84,7 @@ impl Fusion {
         };
         self.middle.extend((self.glimpse.count() > 1).then_some(last))?;
         self.middle.extend((later.glimpse.count() > 1).then_some(later_first))?;
-        self.middle.extend(later.middle.iter().copied())?;
+        self.middle.append(later.middle)?;
         self.glimpse.append(&later.glimpse);
         self.total += later.total;
         Ok(())

@@ -84,6 +84,19 @@ impl<P: Piece> Valley<P> {
         pieces.into_iter().try_for_each(|piece| self.push(piece.into()))
     }
 
+    pub(super) fn append(&mut self, mut later: Self) -> Result<()> {
+        let [only] = **self else { return self.extend(later.iter().copied()) };
+        // The reader puts a first number back before all the rest, which must not be held twice.
+        let (kept, piece) = later.absorb(End::Left, only);
+        let (kept, fused) = (kept.len(), later.len() - kept.len());
+        later.0.push(piece)?;
+        later.0.copy_within(fused..fused + kept, 1);
+        later.0[0] = piece;
+        later.0.truncate(kept + 1);
+        *self = later;
+        Ok(())
+    }
+
     /// What a new piece at one end would leave of the valley, and what it would become.
     #[inline]
     fn absorb(&self, side: End, mut piece: P) -> (&[P], P) {

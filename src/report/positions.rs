@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 use std::io::{self, Write};
 
+use crate::Error;
 use crate::analysis::{PositionRow, PositionTable};
 
 /// Columns of text are as wide as this many first rows need.
@@ -14,6 +15,18 @@ pub(crate) enum TableFormat {
     Text,
     Json,
     Csv,
+}
+
+impl TableFormat {
+    /// Ends a table. One that an error has cut short can still be read, and says so.
+    pub(super) fn close(self, mut out: impl Write, error: Option<&Error>) -> io::Result<()> {
+        match error.map(|error| serde_json::Value::from(error.to_string())) {
+            _ if self != Self::Json => {}
+            Some(message) => writeln!(out, r#"],"error":{message}}}"#)?,
+            None => writeln!(out, "]}}")?,
+        }
+        out.flush()
+    }
 }
 
 /// Writes nothing until it has a row, so that an error in solving leaves no half of a table.
@@ -36,12 +49,13 @@ impl<'a, W: Write> PositionWriter<'a, W> {
         if self.waiting.len() < SAMPLE { Ok(()) } else { self.write_waiting() }
     }
 
-    pub(crate) fn finish(mut self) -> io::Result<()> {
-        self.write_waiting()?;
-        if self.format == TableFormat::Json {
-            self.out.write_all(b"]}\n")?;
+    /// Ends the table, whether it is whole or an error has cut it short.
+    pub(crate) fn finish(mut self, error: Option<&Error>) -> io::Result<()> {
+        if error.is_some() && self.widths.is_none() {
+            return Ok(());
         }
-        self.out.flush()
+        self.write_waiting()?;
+        self.format.close(self.out, error)
     }
 
     fn write_waiting(&mut self) -> io::Result<()> {

@@ -30,20 +30,13 @@ impl<'a, W: Write> SequenceWriter<'a, W> {
         if self.waiting.len() < SAMPLE { Ok(()) } else { self.write_waiting() }
     }
 
-    pub(crate) fn finish(mut self) -> io::Result<()> {
+    /// Ends the table, whether it is whole or an error has cut it short.
+    pub(crate) fn finish(mut self, error: Option<&Error>) -> io::Result<()> {
+        if error.is_some() && self.written == 0 {
+            return Ok(());
+        }
         self.write_waiting()?;
-        if self.format == TableFormat::Json {
-            self.out.write_all(b"]}\n")?;
-        }
-        self.out.flush()
-    }
-
-    /// Ends a table that an error has cut short, so that what was written can still be read.
-    pub(crate) fn abandon(mut self, error: &Error) -> io::Result<()> {
-        if self.written > 0 && self.format == TableFormat::Json {
-            writeln!(self.out, r#"],"error":{}}}"#, serde_json::to_string(&error.to_string())?)?;
-        }
-        self.out.flush()
+        self.format.close(self.out, error)
     }
 
     fn write_waiting(&mut self) -> io::Result<()> {
