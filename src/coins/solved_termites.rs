@@ -137,42 +137,64 @@ fn trapped(values: usize, traps: i128) -> i128 {
 
 /// A whole position, fused.
 struct Pieces {
-    falling: MeteredVec<i128>,
-    /// The alternating sum of the first k of them, for every k.
-    sums: MeteredVec<i128>,
+    /// The alternating sum of all that are not in traps.
+    sum: i128,
+    /// The same pieces, largest first, each with the alternating sum of those before it.
+    falling: MeteredVec<[i128; 2]>,
+    /// Every [`STRIDE`]th of them. A search starts here, where it stays in the cache.
+    landmarks: MeteredVec<i128>,
     /// What all the traps cost.
     traps: i128,
     /// How many values are left.
     values: usize,
 }
 
+const STRIDE: usize = 32;
+
 impl Pieces {
     fn of(game: Termites<'_>, spans: &[Span], budget: &Budget) -> Result<Self> {
-        let (mut fuser, mut falling) = (Fuser::new(game, budget), MeteredVec::new(budget));
-        let traps: Result<i128> = spans.iter().map(|&s| fuser.add_pieces(s, &mut falling)).sum();
-        falling.sort_unstable_by_key(|&piece| Reverse(piece));
-        let mut sums = MeteredVec::zeroed(falling.len() + 1, budget)?;
-        for (k, piece) in falling.iter().enumerate() {
-            sums[k + 1] = sums[k] + sign(k) * piece;
+        let (mut fuser, mut pieces) = (Fuser::new(game, budget), MeteredVec::new(budget));
+        let traps: Result<i128> = spans.iter().map(|&s| fuser.add_pieces(s, &mut pieces)).sum();
+        let (mut sum, mut falling) = (0, MeteredVec::with_capacity(pieces.len(), budget)?);
+        for piece in unpaired(&mut pieces) {
+            let before = sum;
+            sum += sign(falling.len()) * piece;
+            falling.push([piece, before])?;
         }
-        Ok(Self { falling, sums, traps: traps?, values: spans.iter().map(|span| span.len()).sum() })
+        let landmarks = MeteredVec::collect(falling.iter().step_by(STRIDE).map(|p| p[0]), budget)?;
+        let values = spans.iter().map(|span| span.len()).sum();
+        Ok(Self { sum, falling, landmarks, traps: traps?, values })
     }
 
     fn margin(&self) -> i128 {
-        self.sums[self.falling.len()] + trapped(self.values, self.traps)
+        self.sum + trapped(self.values, self.traps)
+    }
+
+    /// How many pieces are larger than this one, and their alternating sum.
+    fn above(&self, piece: i128) -> (usize, i128) {
+        let start = STRIDE * self.landmarks.partition_point(|&mark| mark > piece).saturating_sub(1);
+        // Reading a whole stretch lets its cache lines be fetched at once.
+        let near = self.falling[start..].iter().take(STRIDE);
+        let count = start + near.filter(|other| other[0] > piece).count();
+        (count, self.falling.get(count).map_or(self.sum, |next| next[1]))
     }
 
     /// The alternating sum with more pieces. Equal pieces cancel, so adding one also removes one.
     fn sum_with(&self, extra: &mut [i128]) -> i128 {
-        extra.sort_unstable_by_key(|&piece| Reverse(piece));
         let (mut sum, mut passed, mut added) = (0, 0, 0);
-        for equal in extra.chunk_by(i128::eq).filter(|equal| equal.len() % 2 == 1) {
-            let larger = self.falling.partition_point(|&piece| piece > equal[0]);
-            sum += sign(added) * (self.sums[larger] - self.sums[passed] + sign(larger) * equal[0]);
-            (passed, added) = (larger, added + 1);
+        for piece in unpaired(extra) {
+            let (larger, their_sum) = self.above(piece);
+            sum += sign(added) * (their_sum - passed + sign(larger) * piece);
+            (passed, added) = (their_sum, added + 1);
         }
-        sum + sign(added) * (self.sums[self.falling.len()] - self.sums[passed])
+        sum + sign(added) * (self.sum - passed)
     }
+}
+
+/// The pieces in falling order, without the equal pairs, which cancel in an alternating sum.
+fn unpaired(pieces: &mut [i128]) -> impl Iterator<Item = i128> {
+    pieces.sort_unstable_by_key(|&piece| Reverse(piece));
+    pieces.chunk_by(i128::eq).filter(|equal| equal.len() % 2 == 1).map(|equal| equal[0])
 }
 
 fn sign(rank: usize) -> i128 {

@@ -117,3 +117,19 @@ proptest! {
         check("termites", &values, &whims);
     }
 }
+
+#[test]
+fn a_long_broken_row_has_the_best_moves_that_a_review_accepts() {
+    let (entry, options) = (Entry::named("termites").unwrap(), Options::default());
+    let mut random = fastrand::Rng::with_seed(1);
+    for largest in [40, 300, 1 << 40] {
+        let value = |k| if k % 4 == 1 { 0 } else { random.i64(1..largest) };
+        let values: Vec<i64> = (0..300).map(value).collect();
+        // A review solves the position after each move afresh.
+        let is_best =
+            |text: &String| entry.at(&values).review(&[text], &options).unwrap().moves[0].best;
+        let legal = (0..300).step_by(2).map(|k| format!("take {}", k + 1));
+        let best: Vec<String> = legal.filter(is_best).collect();
+        assert_eq!(entry.at(&values).solve(&options).unwrap().best_moves, best);
+    }
+}
