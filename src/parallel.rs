@@ -3,9 +3,14 @@
 //! Threads are scoped and the caller works too. So there is no pool to outlive a call or to hang a
 //! forked Python process, and the caller's thread keeps seeing Ctrl-C.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::Result;
+
+/// A panic on another thread is already on its way to the caller, so its poison says nothing new.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// How many threads are worth running: one, without the `threads` feature.
 pub(crate) fn threads() -> usize {
@@ -41,7 +46,7 @@ where
         return items.map(work).collect();
     }
     let queue = Mutex::new(Some(items.enumerate()));
-    let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    let queue = || lock(&queue);
     let next = || queue().as_mut()?.next();
     let shares = on_threads(count, || {
         std::iter::from_fn(next)

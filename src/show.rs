@@ -93,9 +93,17 @@ pub enum Figure {
 
 /// One place of a row or a ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Coin {
     /// What it is worth.
     pub value: i64,
     /// Whether it is gone.
     pub taken: bool,
+}
+
+impl Coin {
+    /// A place with this value, which may be gone.
+    pub fn new(value: i64, taken: bool) -> Self {
+        Self { value, taken }
+    }
 }

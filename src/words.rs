@@ -18,6 +18,11 @@ pub(crate) fn closest<'a>(
         .map(|(_, name)| name)
 }
 
+/// Without control characters, so that a rule file's text cannot steer a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
 /// `1234567` as "1,234,567".
 pub(crate) fn grouped(number: impl Into<u128>) -> String {
     let digits = number.into().to_string();

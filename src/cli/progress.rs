@@ -2,11 +2,12 @@
 
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::parallel::lock;
 use crate::{Budget, Progress, words};
 
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -38,7 +39,7 @@ pub(super) fn watch(budget: Budget) -> Budget {
 }
 
 pub(super) fn clear() {
-    let work = WORK.lock().unwrap_or_else(PoisonError::into_inner).take();
+    let work = lock(&WORK).take();
     if let Some(bar) = work.and_then(|work| work.bar) {
         bar.finish_and_clear();
     }

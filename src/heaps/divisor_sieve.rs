@@ -1,6 +1,8 @@
 //! The divisors of heaps that are asked for one after another, sieved a segment at a time.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
+
+use crate::parallel::lock;
 
 use crate::Flow;
 use crate::arithmetic::divisors;
@@ -45,7 +47,7 @@ impl DivisorSieve {
     }
 
     fn segment(&self, heap: u32) -> Option<Arc<Segment>> {
-        let mut recent = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut recent = lock(&self.0);
         let first = heap - heap % SEGMENT;
         if recent.segment.as_ref().is_none_or(|segment| segment.first != first) {
             recent.streak = if recent.heap.abs_diff(heap) <= 2 { recent.streak + 1 } else { 0 };

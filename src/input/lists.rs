@@ -21,7 +21,7 @@ pub fn read_lists(text: &str, budget: &Budget) -> Result<Vec<Vec<i64>>> {
 
 fn lists(tokens: &mut Tokens, budget: &Budget) -> Result<Vec<Vec<i64>>> {
     let mut lists = MeteredVec::new(budget);
-    let mut held = budget.lease(0)?;
+    let mut held = crate::budget::Lease::empty(budget);
     let first = tokens.next();
     items(first, tokens, |first, tokens| {
         let mut list = Vec::new();

@@ -1,8 +1,9 @@
 //! Works on a stream of jobs on all cores, and takes their results in order.
 
 use std::collections::VecDeque;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex};
 
+use crate::parallel::lock;
 use crate::parallel::{on_threads, threads};
 use crate::{Error, Result};
 
@@ -18,10 +19,6 @@ struct Queue<T> {
     busy: bool,
     stopped: bool,
     error: Option<Error>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `work` on each job from `next`, and hands the results to `take` in order, until the first error.

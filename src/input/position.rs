@@ -1,7 +1,7 @@
 //! Reads one position: its opening decides the layout, and the rest streams by on all cores.
 
 use std::io::Read;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::commas::ambiguity;
 use super::layout::{self, Layout};
@@ -13,6 +13,7 @@ use super::table::Table;
 use super::text::{decode, tidy};
 use super::{Fold, Format, Reading, named, pipeline};
 use crate::budget::MeteredVec;
+use crate::parallel::lock;
 use crate::{Budget, Result, Unit};
 
 /// How the input is cut up, in bytes.
@@ -146,7 +147,7 @@ pub(super) fn read_stream<F: Fold>(
     let is_row = matches!(reader, Reader::Row(_));
 
     let spare = Mutex::new(vec![buffer]);
-    let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
+    let spare = || lock(&spare);
     let next = || {
         budget.report("bytes", source.bytes_read, None)?;
         let mut buffer = spare().pop().unwrap_or_else(|| MeteredVec::new(budget));

@@ -137,7 +137,7 @@ impl<'a> Plot<'a> {
 }
 
 fn write_text(f: &mut Formatter<'_>, (x, y): (f64, f64), anchor: &str, text: &str) -> fmt::Result {
-    let text = text.replace(char::is_control, " ").replace('&', "&amp;").replace('<', "&lt;");
+    let text = crate::words::printable(text).replace('&', "&amp;").replace('<', "&lt;");
     let text = text.replace('>', "&gt;");
     writeln!(f, r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#)
 }

@@ -3,7 +3,7 @@
 use super::label::scalar_text;
 use super::positions::Position;
 use super::program::Field;
-use super::syntax::{Clause, MoveRule, Update, Verdict};
+use super::syntax::{Clause, Expression, Id, MoveRule, Update, Verdict};
 use super::{Parsed, RuleGame};
 use crate::show::{Figure, Lesson, Show};
 use crate::{Game, Kind, MoveOf};
@@ -147,22 +147,28 @@ impl<'a> Recurrence<'a> {
 
     /// What one family of moves is worth, and when it may be played.
     fn option(&self, rule: &MoveRule) -> String {
-        let again = rule.again.map(|again| self.rules.source.quote(self.rules.syntax[again].span));
-        let turn = match again.as_deref() {
+        let is_certain =
+            |id: Id| matches!(self.rules.syntax[id].expression, Expression::Truth(true));
+        let turn = match rule.again {
             None => "3 - player",
-            Some("again") => "player",
+            Some(again) if is_certain(again) => "player",
             Some(_) => "the next player",
         };
         let parts: Vec<_> = rule.parts.iter().map(|part| self.entry(part, Some(turn))).collect();
         let (after, score) = (parts.join(" xor "), rule.score.map(|score| self.quote(score)));
-        let worth = match (score, again.as_deref()) {
+        // These operators, and `else`, would reach over the sign that follows.
+        let is_loose =
+            |score: &str| score.contains(['<', '>', '&', '|', '^']) || score.contains("else");
+        let score = score.map(|score| if is_loose(&score) { format!("({score})") } else { score });
+        let worth = match (score, rule.again) {
             _ if self.function == "nim" => after,
             (None, None) => format!("-{after}"),
-            (None, Some("again")) => after,
             (Some(score), None) => format!("{score} - {after}"),
-            (Some(score), Some("again")) => format!("{score} + {after}"),
+            (None, Some(again)) if is_certain(again) => after,
+            (Some(score), Some(again)) if is_certain(again) => format!("{score} + {after}"),
             (score, Some(again)) => {
-                format!("{} ± {after} (+ when {again})", score.as_deref().unwrap_or("0"))
+                let (score, again) = (score.as_deref().unwrap_or("0"), self.quote(again));
+                format!("{score} ± {after} (+ when {again})")
             }
         };
         let clauses = rule.clauses.iter().map(|&clause| match clause {

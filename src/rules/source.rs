@@ -52,7 +52,9 @@ impl Source {
     /// The opening comment, up to the first line that is not part of it.
     pub fn description(&self) -> String {
         let lines = self.text.trim_start().lines().map_while(|line| line.trim().strip_prefix('#'));
-        lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+        crate::words::printable(
+            &lines.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" "),
+        )
     }
 
     /// The problem as a compiler would show it: the line, with a mark under the place.

@@ -21,6 +21,7 @@ fn each_position_is_answered_in_order() {
         ("--batch", "[1,5,2]\n\n# two more\n1 5 233 7\r\n4,4\rnums = [1.5]\n[]", "3 234 4 1.5 0"),
         ("--batch --counted", "3 1 5 2\n4\n1 5\n\n233 7 # so\n2 4 4\n0\n", "3 234 4"),
         ("--batch --counted", "3\n[1, 5, 2]\n2\n1,5;2,5", "3 2.5"),
+        ("--batch --counted", "3\n[1,2,3];\n3\n1,2,3 # a; b", "4 4"),
         ("--cases", "2\n1 5 2\n7", "3 7"),
         ("--cases --counted", "3\n4\n1 2 3 4\n0\n\n2\n7 9\n", "6 0 9"),
     ] {
@@ -39,6 +40,7 @@ fn a_bad_position_does_not_stop_the_others() {
         ("--batch --counted", "2\n4\n1 2 3 4\n2\n7 9\n", "9", 2, "--cases"),
         ("--batch --counted", "2\n1\n5\n1\n7\n", "5 7", 0, "--cases"),
         ("--batch --counted", "1 7\n0\n1 8", "7", 0, "line 3: left out"),
+        ("--batch --counted", "2 $1,000 $2,000", "2000", 0, "grouping thousands"),
         ("--batch", "2\n1 5\n7 3", "2 5 7", 0, "--cases"),
         ("--cases", "3\n1 5\n7 3", "5 7", 2, "opens with 3, but holds 2"),
         ("--cases", "1 5\n7 3", "", 2, "number of positions"),

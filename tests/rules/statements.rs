@@ -204,3 +204,15 @@ fn the_rules_are_shown_as_a_recurrence() {
     assert_eq!(game.cell(&game.start()), Some((0, 2)));
     assert_eq!(game.drawing(&game.start())[1], Figure::Number("j".into(), 2));
 }
+
+#[test]
+fn a_recurrence_means_what_the_rules_do() {
+    use turnwise::show::Show;
+    let text = "# A \x1b[31mgame\nstate n = 3\nlet again = n > 1\n\
+                move m if n > 0 -> n = n - 1 score 1 << n again if again";
+    let rules = turnwise::rules::Rules::parse("g.game", text).unwrap();
+    assert_eq!(rules.description(), "A  [31mgame");
+    let lesson = rules.game(&[], &Default::default()).unwrap().lesson().unwrap();
+    let shown = lesson.recurrence.join("\n");
+    assert!(shown.contains("(1 << n) ± margin(n - 1) (+ when again)"), "{shown}");
+}

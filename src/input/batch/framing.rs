@@ -1,6 +1,6 @@
 //! Decides which lines of a batch make up each position, without reading their values.
 
-use crate::input::number::{Mark, Number, lone_currency};
+use crate::input::number::{Mark, Number, is_currency, is_number, is_number_with, lone_currency};
 use crate::input::text::{decode, quoted, refusal, remark, tidy, words};
 use crate::words::counted;
 use crate::{Error, Result};
@@ -40,13 +40,10 @@ impl<'a> Outline<'a> {
             };
         }
         let text = decode(line);
-        let mut text = tidy(&text).into_owned();
-        if text.contains(';') {
-            // Commas between digits are decimal here.
-            text = text.replace(", ", " ").replace(',', ".");
-        }
+        let text = tidy(&text);
         let list = text.find(['[', '{']).filter(|&at| text[..at].contains(['=', ':'])).unwrap_or(0);
         let text = text[list..].replace(['[', ']', '(', ')', '{', '}'], " ");
+        let text = without_inner_commas(&text);
         let mut items = words(&text).filter(|word| lone_currency(word).is_none());
         let first = items.next();
         let count = first.and_then(|first| Number::parse(first, Mark::Point).ok()?.as_count());
@@ -60,6 +57,22 @@ impl<'a> Outline<'a> {
     fn shown(self) -> String {
         quoted(&decode(self.text))
     }
+}
+
+/// Drops the commas that lie inside a number: decimal ones between semicolons, and those of `$1,000`.
+fn without_inner_commas(line: &str) -> String {
+    let values = line.split('#').next().unwrap_or(line);
+    let by_semicolons = values.trim_end().trim_end_matches(';').contains(';');
+    let join = |piece: &str| {
+        let word = piece.trim_end_matches([' ', '\t', ';', ',']);
+        let is_money = word.trim_start_matches('-').starts_with(is_currency);
+        if by_semicolons && is_number(word) || is_money && is_number_with(word, Mark::Point) {
+            word.replace(',', "") + " "
+        } else {
+            piece.into()
+        }
+    };
+    line.split_inclusive([' ', '\t', ';']).map(join).collect()
 }
 
 /// Whether a line has anything but separators and a comment.

@@ -10,6 +10,7 @@ use comfy_table::{CellAlignment, presets};
 pub(super) use remarks::{Listing, Section, on_repeats};
 
 use crate::analysis::explain::{Explanation, Working};
+use crate::words::printable;
 
 /// Sentences are wrapped to this width, and tables kept near it.
 const WIDTH: usize = 96;
@@ -121,9 +122,4 @@ fn wrap(text: &str, hanging: &str) -> Vec<String> {
         .break_words(false)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::wrap(&printable(text), layout).into_iter().map(String::from).collect()
-}
-
-/// A rule file's text must not steer the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

@@ -119,10 +119,7 @@ impl Compiler<'_> {
     fn open_comprehension(&mut self, item: Id, clauses: &[Clause]) -> Result<Items> {
         // The first clause is a `for`, so there is nothing to skip to.
         let distinct = self.open_clauses(clauses, 0)?;
-        let mut names = clauses.iter().filter_map(|clause| match clause {
-            Clause::For { name, .. } => Some(Meaning::Local(*name)),
-            Clause::If(_) => None,
-        });
+        let mut names = super::play::for_names(clauses).map(Meaning::Local);
         let only_filters = names.all(|name| self.facts.meaning(item) == Some(name));
         Ok(Items { register: self.value(item)?, distinct: distinct && only_filters })
     }

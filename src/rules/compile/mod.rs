@@ -233,7 +233,9 @@ impl Compiler<'_> {
             program.fields.push(Field { name, holds, register });
         }
         if self.facts.needs_turn {
-            let turn = Field { name: "player".into(), holds: Type::NUMBER, register: self.player };
+            let is_taken = program.fields.iter().any(|field| field.name == "player");
+            let name = if is_taken { "player to move" } else { "player" };
+            let turn = Field { name: name.into(), holds: Type::NUMBER, register: self.player };
             program.fields.push(turn);
         }
         program.start = self.asm.link(Op::Done)?;

@@ -34,7 +34,7 @@ impl Compiler<'_> {
     }
 
     fn spelling(&self, rule: &MoveRule) -> Spelling {
-        let values = for_names(rule).map(|name| self.facts.type_of(name)).collect();
+        let values = for_names(&rule.clauses).map(|name| self.facts.type_of(name)).collect();
         Spelling { name: self.source.at(rule.name).into(), values }
     }
 
@@ -60,7 +60,7 @@ impl Compiler<'_> {
             let last = program.sources.len() - 1;
             program.sources[last] = self.next_player(again)?;
         }
-        let values: Vec<_> = for_names(rule).map(|name| self.locals[&name.0]).collect();
+        let values: Vec<_> = for_names(&rule.clauses).map(|name| self.locals[&name.0]).collect();
         let inline_values = (program.spellings[spelling as usize].is_inline())
             .then(|| std::array::from_fn(|place| *values.get(place).unwrap_or(&zero)));
         let sources = first_source..first_source + program.fields.len();
@@ -174,8 +174,8 @@ impl Compiler<'_> {
     }
 }
 
-fn for_names(rule: &MoveRule) -> impl Iterator<Item = Id> {
-    rule.clauses.iter().filter_map(|clause| match *clause {
+pub(super) fn for_names(clauses: &[Clause]) -> impl Iterator<Item = Id> {
+    clauses.iter().filter_map(|clause| match *clause {
         Clause::For { name, .. } => Some(name),
         Clause::If(_) => None,
     })
