@@ -5,6 +5,21 @@ use std::fmt;
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// The options that a message may name.
+const OPTIONS: &[&str] = &[
+    "batch",
+    "cases",
+    "column",
+    "counted",
+    "line",
+    "max_memory",
+    "misere",
+    "no_counted",
+    "ties",
+    "timeout",
+    "to",
+];
+
 /// Why there is no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -36,7 +51,7 @@ impl ErrorKind {
 
 type Source = Box<dyn std::error::Error + Send + Sync>;
 
-/// A refusal, with a message for people.
+/// A refusal, with a message for people. A front end passes that through [`spell_options`].
 // Boxed, so that the `Result` of every move in an inner loop fits a register.
 #[derive(thiserror::Error)]
 #[error(transparent)]
@@ -100,4 +115,18 @@ impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}: {}", self.0.kind, self.0.message)
     }
+}
+
+/// Spells the options that a message names, as one front end does.
+///
+/// Errors and notes write an option as `‹max_memory›`, since only a front end knows whether its
+/// users type a flag or a keyword, or click a box.
+///
+/// ```
+/// let text = turnwise::spell_options("raise ‹max_memory›", |name| name.to_uppercase());
+/// assert_eq!(text, "raise MAX_MEMORY");
+/// ```
+pub fn spell_options(message: &str, spell: impl Fn(&str) -> String) -> String {
+    let spelt = |text: String, name: &&str| text.replace(&format!("‹{name}›"), &spell(name));
+    OPTIONS.iter().fold(message.into(), spelt)
 }

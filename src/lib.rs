@@ -51,7 +51,7 @@ mod words;
 
 pub use amount::{Amount, Unit};
 pub use budget::{Budget, Progress};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Result, spell_options};
 pub use game::{Ending, Flow, Game, Kind, Move, MoveOf, Stop, Visit};
 pub use heaps::divisor;
 pub use value::{Outcome, Player, Value, Winner};

@@ -17,12 +17,22 @@ pub(crate) fn carried(exception: PyErr) -> Error {
     Error::new(ErrorKind::Rules, "a Python function failed").with_source(exception)
 }
 
+/// A message from the library, with each option that it names spelt as a keyword argument.
+pub(crate) fn with_keywords(message: &str) -> String {
+    turnwise::spell_options(message, |name| match name {
+        "batch" | "cases" | "column" | "counted" | "no_counted" => {
+            format!("the command's --{}", name.replace('_', "-"))
+        }
+        _ => format!("`{name}`"),
+    })
+}
+
 pub(crate) fn raised(error: Error) -> PyErr {
     let cause = std::error::Error::source(&error).and_then(|cause| cause.downcast_ref::<PyErr>());
     if let Some(exception) = cause {
         return Python::attach(|py| exception.clone_ref(py));
     }
-    let message = error.to_string();
+    let message = with_keywords(&error.to_string());
     match error.kind() {
         ErrorKind::Input => InputError::new_err(message),
         ErrorKind::Rules => RulesError::new_err(message),

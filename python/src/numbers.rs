@@ -11,7 +11,7 @@ use pyo3::{IntoPyObjectExt, intern};
 use turnwise::input::{self, Format, Reading};
 use turnwise::{Amount, Unit};
 
-use crate::errors::MemoryLimitError;
+use crate::errors::{MemoryLimitError, with_keywords};
 use crate::settings::Settings;
 
 /// A position's numbers.
@@ -68,7 +68,12 @@ impl Numbers {
         };
         let Reading { values, unit, named, notes, .. } = settings.outcome(py, reading)?;
         for note in notes {
-            PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(note)?, 1)?;
+            PyErr::warn(
+                py,
+                &py.get_type::<PyUserWarning>(),
+                &CString::new(with_keywords(&note))?,
+                1,
+            )?;
         }
         Ok(Self { values: Values::Owned(values), unit, named })
     }

@@ -1,4 +1,4 @@
-"""The exceptions. Their messages are the command line's."""
+"""The exceptions."""
 
 
 class TurnwiseError(Exception):

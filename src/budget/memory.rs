@@ -46,10 +46,10 @@ impl Budget {
         let message = if bytes / 2 > self.memory_limit() {
             let needed = words::bytes(bytes);
             format!(
-                "this needs at least {needed} of memory, and the limit is {limit}; raise --max-memory"
+                "this needs at least {needed} of memory, and the limit is {limit}; raise ‹max_memory›"
             )
         } else {
-            format!("this needs more memory than the limit of {limit}; raise --max-memory")
+            format!("this needs more memory than the limit of {limit}; raise ‹max_memory›")
         };
         Error::new(ErrorKind::Memory, message)
     }
@@ -57,7 +57,7 @@ impl Budget {
 
 #[cold]
 pub(crate) fn refused_by_system<E>(_: E) -> Error {
-    Error::new(ErrorKind::Memory, "this machine has less memory to give than --max-memory allows")
+    Error::new(ErrorKind::Memory, "this machine has less memory to give than ‹max_memory› allows")
 }
 
 /// A claim on some of a budget's memory.

@@ -119,7 +119,7 @@ impl Budget {
         if created.elapsed().saturating_sub(Duration::from_nanos(started.load(Relaxed))) > *timeout
         {
             let message =
-                format!("no answer within the time limit of {timeout:?}; raise --timeout");
+                format!("no answer within the time limit of {timeout:?}; raise ‹timeout›");
             return Err(Error::new(ErrorKind::Timeout, message));
         }
         Ok(())

@@ -26,7 +26,7 @@ pub(super) fn solved<T: Task>(
     if options.line && rule.line_length(&heaps) > LONGEST_LINE {
         return Err(Error::limit(format!(
             "a game on these heaps may last more than {} moves, the limit for a line; leave out \
-             --line to see the best first moves",
+             ‹line› to see the best first moves",
             grouped(LONGEST_LINE)
         )));
     }

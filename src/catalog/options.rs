@@ -37,10 +37,10 @@ impl Options {
     pub(super) fn suit(&self, name: &str, kind: Kind) -> Result<()> {
         match kind {
             Kind::Scored if self.misere => Err(Error::usage(format!(
-                "--misere changes who wins for want of a move, and {name} is won on score"
+                "‹misere› changes who wins for want of a move, and {name} is won on score"
             ))),
             Kind::Unscored | Kind::Impartial if self.ties.is_some() => Err(Error::usage(format!(
-                "--ties says who wins on equal totals, and {name} has no scores"
+                "‹ties› says who wins on equal totals, and {name} has no scores"
             ))),
             _ => Ok(()),
         }

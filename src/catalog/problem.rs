@@ -78,7 +78,7 @@ pub trait Problem: Open {
         let subject = self.subject(options)?;
         let findings = self.unsolved(options, Watching(subject, options, Detail::Page))?;
         let explanation = self.solved(options, Explaining(subject, &findings))?;
-        let given = self.given() + if options.misere { " --misere" } else { "" };
+        let given = self.given() + if options.misere { " (misère)" } else { "" };
         crate::report::page(
             &explanation,
             findings.whole_graph()?,

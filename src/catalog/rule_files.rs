@@ -162,7 +162,7 @@ impl<'a> RuleFile<'a> {
             [] => format!("{name} has none left; `turnwise table {name}` lists its positions"),
             _ => format!("{name} has {} unset", names(&open)),
         };
-        Err(Error::usage(format!("--to and patterns need exactly one number left unset: {left}")))
+        Err(Error::usage(format!("‹to› and patterns need exactly one number left unset: {left}")))
     }
 
     /// The inputs that were given as `name=value`, and a lease for them and the bare numbers.

@@ -163,7 +163,7 @@ impl Position<'_> {
     fn table(&self, last: Option<u64>, detail: Detail, options: &Options) -> Result<Option<Table>> {
         let name = self.entry.name();
         if last.is_some_and(|last| last > HeapRule::MAX_HEAP) {
-            return Err(Error::input("--to can be at most 2^63 − 1, the largest heap"));
+            return Err(Error::input("‹to› can be at most 2^63 − 1, the largest heap"));
         }
         self.subject(options)?;
         let rule = match &self.entry.family {
@@ -171,14 +171,14 @@ impl Position<'_> {
             Family::Rules(_) => return Ok(None),
             Family::Board(_) => {
                 return Err(Error::usage(format!(
-                    "{name} is played on a list, and --to and patterns are for games of one number, \
+                    "{name} is played on a list, and ‹to› and patterns are for games of one number, \
                      such as divisor; `turnwise table {name} POSITION` lists its positions"
                 )));
             }
         };
         if self.numbers.is_some() || !self.inputs.is_empty() {
             return Err(Error::usage(format!(
-                "this covers every heap of {name} from 0 up, so give no position; --to N sets the last"
+                "this covers every heap of {name} from 0 up, so give no position; ‹to› sets the last"
             )));
         }
         let measure = match detail {

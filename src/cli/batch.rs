@@ -41,7 +41,9 @@ pub(super) fn run(
         if let Err(error) = answered {
             // A line stands in for the answer, so that the rest stay in step with their positions.
             let stand_in = match layout {
-                Layout::Json => serde_json::json!({ "error": error.to_string() }).to_string(),
+                Layout::Json => {
+                    serde_json::json!({ "error": output::with_flags(&error) }).to_string()
+                }
                 _ => "error".into(),
             };
             printout.answers.extend(stand_in.bytes().chain([b'\n']));

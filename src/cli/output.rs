@@ -66,9 +66,14 @@ pub(super) fn note(message: impl Display) {
     remark(AnsiColor::Yellow.on_default().bold(), "note", message);
 }
 
+/// A message from the library, with each option that it names spelt as a flag.
+pub(super) fn with_flags(message: impl Display) -> String {
+    crate::spell_options(&message.to_string(), |name| format!("--{}", name.replace('_', "-")))
+}
+
 fn remark(style: Style, label: &str, message: impl Display) {
     progress::clear();
-    let remark = format!("{style}{label}:{style:#} {message}\n");
+    let remark = format!("{style}{label}:{style:#} {}\n", with_flags(message));
     // If this cannot be written, there is nowhere to say so.
     let _ = anstream::stderr().write_all(remark.as_bytes());
 }

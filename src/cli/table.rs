@@ -61,7 +61,8 @@ fn list_values(
     let mut table = SequenceWriter::new(output::stream(), given.request.entry.name(), last, format);
     let add = |value| table.add(value).map_err(output::unwritable);
     let listed = given.position().each_value(last, detail, options, add);
-    let ended = table.finish(listed.as_ref().err()).map_err(output::unwritable);
+    let ended =
+        table.finish(listed.as_ref().err().map(output::with_flags)).map_err(output::unwritable);
     listed.and(ended)
 }
 
@@ -75,6 +76,7 @@ fn list_positions(request: Request, format: TableFormat, options: &Options) -> R
     let mut table = PositionWriter::new(output::stream(), given.request.entry.name(), format);
     let add = |row| table.add(row).map_err(output::unwritable);
     let listed = given.position().each_position(options, add);
-    let ended = table.finish(listed.as_ref().err()).map_err(output::unwritable);
+    let ended =
+        table.finish(listed.as_ref().err().map(output::with_flags)).map_err(output::unwritable);
     listed.and(ended)
 }

@@ -119,8 +119,11 @@ impl Table {
             true => (ErrorKind::Memory, bytes(budget.memory_limit())),
             false => (ErrorKind::Timeout, format!("{allowed:?}")),
         };
-        let limits =
-            if heap > self.capacity(budget) { "--timeout and --max-memory" } else { "--timeout" };
+        let limits = if heap > self.capacity(budget) {
+            "‹timeout› and ‹max_memory›"
+        } else {
+            "‹timeout›"
+        };
         let unit = 10u64.pow(feasible.max(10).ilog10() - 1);
         let (heap, about) = (grouped(heap), grouped(feasible / unit * unit));
         let message = format!(

@@ -7,7 +7,7 @@ use super::text::{lines, quoted, refusal, remark};
 use super::tokens::{Kind, Token, Tokens};
 use crate::{Error, Result};
 
-const ONE_LIST: &str = "keep one, or put each on a line of its own and use --batch";
+const ONE_LIST: &str = "keep one, or put each on a line of its own and use ‹batch›";
 
 /// Where the list's numbers start, if the text holds a list and no loose numbers before it.
 pub(super) fn find_list(text: &str, first_line: u64) -> Result<Option<Start>> {

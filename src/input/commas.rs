@@ -177,7 +177,7 @@ impl Commas {
             return Err(doubt.refusal());
         }
         Ok(self.pair.filter(|_| count > 2 && !counted).map(|Doubt { text, line }| {
-            let advice = "if it is a decimal, write a point; to read one column, use --column";
+            let advice = "if it is a decimal, write a point; to read one column, use ‹column›";
             remark(line, format_args!("read {} as two numbers; {advice}", quoted(&text)))
         }))
     }

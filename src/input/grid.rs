@@ -66,15 +66,15 @@ pub(super) fn check(text: &str, first_line: u64, headed: bool) -> Result<Option<
     if is_grid && counts_up(lines.iter().filter_map(|line| words(line.text).next())) {
         let doubt = "the first column counts up like an index";
         if lines.iter().all(|line| is_number(line.text.trim())) && delimited {
-            let advice = |message: &str| format!("{message}; if {doubt}, use --column 2");
+            let advice = |message: &str| format!("{message}; if {doubt}, use ‹column› 2");
             return Err(ambiguity(first.trim(), number).reworded(advice));
         } else if delimited || headed {
-            let cure = "choose a column, as in --column 2, or put brackets around the numbers to read them all";
+            let cure = "choose a column, as in ‹column› 2, or put brackets around the numbers to read them all";
             return Err(refusal(number, format_args!("{doubt}; {cure}")));
         }
         return Ok(Some(remark(
             number,
-            format_args!("read every number, though {doubt}; --column 2 reads the second alone"),
+            format_args!("read every number, though {doubt}; ‹column› 2 reads the second alone"),
         )));
     }
     if lines.iter().all(|line| is_number(line.text.trim()))
@@ -92,7 +92,7 @@ pub(super) fn check(text: &str, first_line: u64, headed: bool) -> Result<Option<
         remark(
             number,
             format_args!(
-                "read all {width} columns, line by line; --column 2 reads the second alone"
+                "read all {width} columns, line by line; ‹column› 2 reads the second alone"
             ),
         )
     }))

@@ -39,7 +39,7 @@ pub(super) fn is_present<F: Fold>(
     let Some((first, line)) = values.first() else {
         return match required {
             Some(true) => {
-                Err(Error::input("there is no length header; add one, or drop --counted"))
+                Err(Error::input("there is no length header; add one, or drop ‹counted›"))
             }
             _ => Ok(false),
         };
@@ -57,8 +57,8 @@ pub(super) fn is_present<F: Fold>(
         Some(true) if matches => return Ok(true),
         Some(true) => {
             let message = format!(
-                "the length header {first} does not count {}; correct it, or drop --counted \
-                 (for several positions, add --batch or --cases)",
+                "the length header {first} does not count {}; correct it, or drop ‹counted› \
+                 (for several positions, add ‹batch› or ‹cases›)",
                 following()
             );
             return Err(refusal(line, message));
@@ -72,7 +72,7 @@ pub(super) fn is_present<F: Fold>(
         Some(false) => {}
         None if shape.context == Context::Value => {}
         None if matches && (set_apart || (alone && shape.several_later)) => {
-            note(format!("skipped {first} as a length header; --no-counted keeps it as a value"));
+            note(format!("skipped {first} as a length header; ‹no_counted› keeps it as a value"));
             return Ok(true);
         }
         None if set_apart => {
@@ -84,12 +84,12 @@ pub(super) fn is_present<F: Fold>(
             return Err(refusal(line, message));
         }
         None if alone && matches => note(format!(
-            "kept {first} as a value, though it counts {}; --counted skips it as a length header",
+            "kept {first} as a value, though it counts {}; ‹counted› skips it as a length header",
             following()
         )),
         None if alone && shape.several_later && count.is_some() => note(format!(
             "kept {first} as a value, since it does not count {}; \
-             if it is a number of positions, use --cases",
+             if it is a number of positions, use ‹cases›",
             following()
         )),
         None if shape.several_later

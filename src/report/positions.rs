@@ -3,7 +3,6 @@
 use std::fmt::{self, Display, Formatter};
 use std::io::{self, Write};
 
-use crate::Error;
 use crate::analysis::{PositionRow, PositionTable};
 
 /// Columns of text are as wide as this many first rows need.
@@ -19,8 +18,8 @@ pub(crate) enum TableFormat {
 
 impl TableFormat {
     /// Ends a table. One that an error has cut short can still be read, and says so.
-    pub(super) fn close(self, mut out: impl Write, error: Option<&Error>) -> io::Result<()> {
-        match error.map(|error| serde_json::Value::from(error.to_string())) {
+    pub(super) fn close(self, mut out: impl Write, error: Option<String>) -> io::Result<()> {
+        match error.map(serde_json::Value::from) {
             _ if self != Self::Json => {}
             Some(message) => writeln!(out, r#"],"error":{message}}}"#)?,
             None => writeln!(out, "]}}")?,
@@ -50,7 +49,7 @@ impl<'a, W: Write> PositionWriter<'a, W> {
     }
 
     /// Ends the table, whether it is whole or an error has cut it short.
-    pub(crate) fn finish(mut self, error: Option<&Error>) -> io::Result<()> {
+    pub(crate) fn finish(mut self, error: Option<String>) -> io::Result<()> {
         if error.is_some() && self.widths.is_none() {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::TableFormat;
-use crate::{Error, Outcome, Value};
+use crate::{Outcome, Value};
 
 /// A grid's columns are as wide as this many values need, and widen later if they must.
 const SAMPLE: usize = 4000;
@@ -31,7 +31,7 @@ impl<'a, W: Write> SequenceWriter<'a, W> {
     }
 
     /// Ends the table, whether it is whole or an error has cut it short.
-    pub(crate) fn finish(mut self, error: Option<&Error>) -> io::Result<()> {
+    pub(crate) fn finish(mut self, error: Option<String>) -> io::Result<()> {
         if error.is_some() && self.written == 0 {
             return Ok(());
         }

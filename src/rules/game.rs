@@ -87,9 +87,9 @@ impl RuleGame {
         match rules.end_when_stuck() {
             Some(rule) if rule.verdict != Verdict::Outcome(Outcome::Win) => {
                 let message =
-                    "--misere makes a player with no move win, and the rules say otherwise";
+                    "‹misere› makes a player with no move win, and the rules say otherwise";
                 let problem = Problem::new(rule.verdict_span, message);
-                Err(rules.source.error(problem.help("change this line, or leave out --misere")))
+                Err(rules.source.error(problem.help("change this line, or leave out ‹misere›")))
             }
             _ => Ok(Self { misere: true, ..self }),
         }

@@ -132,7 +132,7 @@ fn what_is_not_one_flat_list_is_refused() {
         ("Input: a = [1,5]\nOutput: 1\nInput: a = [2]", Refused(&["line 3", "second example"])),
     ]);
     check_all(
-        Refused(&["second list", "--batch"]),
+        Refused(&["second list", "‹batch›"]),
         &["[1,5]\n[233,7]", "[[1,5],[233,7]]", "{\"a\":[1],\"b\":[2]}", "a = [1,5]; b = [2,3]"],
     );
     check_all(

@@ -208,18 +208,18 @@ fn headings_are_skipped_but_never_a_value() {
 #[test]
 fn length_headers() {
     check([
-        ("4\n1 5 233 7\n", Noted(ROW, "--no-counted")),
-        ("4\n1\n5 233\n7", Noted(ROW, "--no-counted")),
-        ("2\n$1.50 $2", Noted("$1.50 $2.00", "--no-counted")),
-        ("3\n100,200,300", Noted("100 200 300", "--no-counted")),
-        ("n = 4\n1 5 233 7", Noted(ROW, "--no-counted")),
-        ("Input:\n4\n1 5 233 7\n\nOutput:\n234", Noted(ROW, "--no-counted")),
-        ("Sample Input 1\n4\n1 5 233 7\nSample Output 1\n234", Noted(ROW, "--no-counted")),
-        ("4\n[1,5,233,7]", Noted(ROW, "--no-counted")),
-        ("3\n1\n5\n2\n", Noted("3 1 5 2", "--counted")),
+        ("4\n1 5 233 7\n", Noted(ROW, "‹no_counted›")),
+        ("4\n1\n5 233\n7", Noted(ROW, "‹no_counted›")),
+        ("2\n$1.50 $2", Noted("$1.50 $2.00", "‹no_counted›")),
+        ("3\n100,200,300", Noted("100 200 300", "‹no_counted›")),
+        ("n = 4\n1 5 233 7", Noted(ROW, "‹no_counted›")),
+        ("Input:\n4\n1 5 233 7\n\nOutput:\n234", Noted(ROW, "‹no_counted›")),
+        ("Sample Input 1\n4\n1 5 233 7\nSample Output 1\n234", Noted(ROW, "‹no_counted›")),
+        ("4\n[1,5,233,7]", Noted(ROW, "‹no_counted›")),
+        ("3\n1\n5\n2\n", Noted("3 1 5 2", "‹counted›")),
         ("3 1 5 2", Clean("3 1 5 2")),
         ("5\n1 5 2", Noted("5 1 5 2", "does not count")),
-        ("1\n3\n1 5 2", Noted("1 3 1 5 2", "--cases")),
+        ("1\n3\n1 5 2", Noted("1 3 1 5 2", "‹cases›")),
         ("3 9\n1 5 2", Noted("3 9 1 5 2", "header")),
         ("0", Clean("0")),
         ("n = 3\n1 5 233 7", Refused(&["3", "4 numbers"])),
@@ -242,10 +242,10 @@ fn length_headers() {
 #[test]
 fn a_table_without_a_header_is_not_taken_for_a_row() {
     check([
-        ("1990,1\n1991,5\n1992,233\n1993,7", Refused(&["index", "--column"])),
-        ("   value\n0  1\n1  5\n2  233", Refused(&["index", "--column"])),
+        ("1990,1\n1991,5\n1992,233\n1993,7", Refused(&["index", "‹column›"])),
+        ("   value\n0  1\n1  5\n2  233", Refused(&["index", "‹column›"])),
         ("0 1\n1 5\n2 233", Noted("0 1 1 5 2 233", "index")),
-        ("9\t1\n4\t5\n6\t7", Noted("9 1 4 5 6 7", "--column")),
+        ("9\t1\n4\t5\n6\t7", Noted("9 1 4 5 6 7", "‹column›")),
         ("1 2\n1 2\n1 2", Clean("1 2 1 2 1 2")),
         ("1\t2\n3\t\n5\t6", Refused(&["line 2", "empty"])),
         ("1\t2\n\t4\n5\t6", Refused(&["line 2", "empty"])),

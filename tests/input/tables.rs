@@ -93,10 +93,10 @@ fn totals() {
 fn several_numeric_columns_need_a_choice() {
     let table = "Year,Value\n1990,1\n1991,5\n1992,233\n1993,7\n";
     check([
-        (table, Refused(&["--column", "`Year` and `Value`"])),
-        ("Year Value\n1990 1\n1995 5", Refused(&["--column"])),
-        ("#,Value\n1,9\n2,5", Refused(&["--column"])),
-        ("a,1,2\nb,3,4", Refused(&["2 and 3", "--column"])),
+        (table, Refused(&["‹column›", "`Year` and `Value`"])),
+        ("Year Value\n1990 1\n1995 5", Refused(&["‹column›"])),
+        ("#,Value\n1,9\n2,5", Refused(&["‹column›"])),
+        ("a,1,2\nb,3,4", Refused(&["2 and 3", "‹column›"])),
     ]);
     let column = |name: &str| format(|format| format.column = Some(name.into()));
     check_with(

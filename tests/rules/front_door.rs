@@ -115,7 +115,7 @@ fn misere_play_does_not_overrule_the_file() {
     let solve =
         |end| solve_entry(&entry(&format!("{TAKE}\n{end}"))?, "5", &options(Method::Auto, true));
     assert_eq!(solve("end win if stuck").unwrap().winner, Winner::Second);
-    assert!(solve("end draw if stuck").unwrap_err().to_string().contains("--misere"));
+    assert!(solve("end draw if stuck").unwrap_err().to_string().contains("‹misere›"));
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn is_too_large(error: &Error) -> bool {
 fn too_large_for_a_page() -> Error {
     Error::limit(format!(
         "a page holds at most {} positions, {} moves and {} of their text and drawings, and this \
-         game has more; give a smaller position, or leave out --html for a summary",
+         game has more; give a smaller position, or ask for the text, which gives a summary",
         words::grouped(Graph::MOST_POSITIONS as u64),
         words::grouped(Graph::MOST_MOVES as u64),
         words::bytes(Graph::MOST_BYTES),

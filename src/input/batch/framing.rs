@@ -127,10 +127,10 @@ impl Framer {
         if let (None, Some(outline)) = (self.opening, outline) {
             self.opening = Some((line, outline.lone_count()));
             if self.cases {
-                let cure = "put it alone on the first line, or use --batch";
+                let cure = "put it alone on the first line, or use ‹batch›";
                 let message = || {
                     format!(
-                        "--cases needs the number of positions, not {}; {cure}",
+                        "‹cases› needs the number of positions, not {}; {cure}",
                         outline.shown()
                     )
                 };
@@ -165,7 +165,7 @@ impl Framer {
             }
             (None, Some(count)) => Open { line, count, found: outline.items - 1 },
             (None, None) => {
-                let cure = "start each position with its length, or drop --counted";
+                let cure = "start each position with its length, or drop ‹counted›";
                 return Step::Fault(refusal(
                     line,
                     format_args!("{} has no length header; {cure}", outline.shown()),
@@ -190,7 +190,7 @@ impl Framer {
         let Open { line, count, found } = open;
         let may_be_cases = !self.cases && self.declared().is_some();
         let hint = if may_be_cases {
-            ", or use --cases if the batch opens with the number of positions"
+            ", or use ‹cases› if the batch opens with the number of positions"
         } else {
             ""
         };
@@ -218,7 +218,7 @@ impl Framer {
             && self.declared() == Some(self.positions)
     }
 
-    /// Checks the batch as a whole, and returns the notes on it. `as_cases` is how `--cases` would frame it.
+    /// Checks the batch as a whole, and returns the notes on it. `as_cases` is its framing as cases.
     pub(super) fn finish(self, as_cases: Option<Self>) -> Result<Vec<String>> {
         let (line, declared) =
             self.opening.ok_or_else(|| Error::input(crate::input::NO_NUMBERS))?;
@@ -227,7 +227,7 @@ impl Framer {
             Some(cases) if self.cases && cases != self.positions => {
                 let found = counted(self.positions, "position");
                 let hint =
-                    if self.counted { "" } else { " (--counted, if each has a length header)" };
+                    if self.counted { "" } else { " (‹counted›, if each has a length header)" };
                 return Err(refusal(
                     line,
                     format_args!(
@@ -237,7 +237,7 @@ impl Framer {
             }
             Some(cases) if as_cases.is_some_and(|framer| framer.fits_cases()) => {
                 let message = format!(
-                    "took {cases} as part of the batch, though it counts the positions after it; --cases skips it"
+                    "took {cases} as part of the batch, though it counts the positions after it; ‹cases› skips it"
                 );
                 notes.push(remark(line, message));
             }

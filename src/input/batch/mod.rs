@@ -31,7 +31,7 @@ pub(crate) fn read_batch<O: Default + Send>(
 ) -> Result<Vec<String>> {
     if format.column.is_some() {
         return Err(Error::usage(
-            "--column reads one position, and a batch has one a line; drop one of the two",
+            "‹column› reads one position, and a batch has one a line; drop one of the two",
         ));
     }
     let counted = format.counted == Some(true);

@@ -32,7 +32,7 @@ impl Columns<'_> {
         self.header.unwrap_or(&self.rows[0]).line
     }
 
-    /// The columns as `--column` takes them: by heading, or else by place.
+    /// The columns as a format names them: by heading, or else by place.
     fn names(&self, columns: impl Iterator<Item = usize>) -> String {
         let name = |(count, column)| match self.heading(column) {
             _ if count == MOST_NAMED => "more".into(),
@@ -51,7 +51,7 @@ impl Columns<'_> {
             ([], Some(place)) => return Ok(place - 1),
             ([], None) => {
                 let near = closest(name, (0..self.width).map(|column| self.heading(column)));
-                let cure = near.map_or("give --column one of them".into(), |near| {
+                let cure = near.map_or("give ‹column› one of them".into(), |near| {
                     format!("did you mean {}?", quoted(near))
                 });
                 format!(
@@ -64,7 +64,7 @@ impl Columns<'_> {
                 let places =
                     listed(matching.iter().take(MOST_NAMED).map(|column| column + 1), "or");
                 format!(
-                    "several columns are called {}; give --column the place of one: {places}",
+                    "several columns are called {}; give ‹column› the place of one: {places}",
                     quoted(name)
                 )
             }
@@ -85,7 +85,7 @@ impl Columns<'_> {
         {
             notes.push(remark(
                 self.line(),
-                "skipped the unnamed first column as an index; --column 1 reads it",
+                "skipped the unnamed first column as an index; ‹column› 1 reads it",
             ));
             numeric.remove(0);
         }
@@ -110,7 +110,7 @@ impl Columns<'_> {
                 return Err(refusal(
                     self.line(),
                     format_args!(
-                        "{doubt}; put plain numbers in {other_names}, or choose it with --column"
+                        "{doubt}; put plain numbers in {other_names}, or choose it with ‹column›"
                     ),
                 ));
             }
@@ -127,7 +127,7 @@ impl Columns<'_> {
                 "no column of this table holds numbers; write the values like 5, -5 or 2.50".into()
             }
             _ => format!(
-                "several columns hold numbers: {}; choose one with --column",
+                "several columns hold numbers: {}; choose one with ‹column›",
                 self.names(numeric.into_iter())
             ),
         };

@@ -36,7 +36,7 @@ pub(super) fn blocks(table: Option<&Table>, marked: Paint<'_>) -> Vec<Vec<String
             let on_line: Vec<_> = table.entries.iter().filter(|entry| entry.on_best_line).collect();
             let last = &on_line[on_line.len().saturating_sub(MOST_TURNS / 2)..];
             let key = format!(
-                "These are {} of its {}; --html shows them all. They lie on a best line",
+                "These are {} of its {}; the web page shows them all. They lie on a best line",
                 grouped(last.len() as u64),
                 counted(table.entries.len() as u64, "position"),
             );

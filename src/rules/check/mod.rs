@@ -236,7 +236,7 @@ impl<'a> Checker<'a> {
             return Err(Problem::new(plus, "only an impartial game can be split with `plus`")
                 .because(cause, "this makes the game not impartial")
                 .help(
-                    "use no `score`, `again`, `player` or `end`; for misère play, give --misere",
+                    "use no `score`, `again`, `player` or `end`; for misère play, give ‹misere›",
                 ));
         }
         self.facts.kind = match (score, partial) {
