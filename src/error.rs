@@ -11,6 +11,8 @@ const OPTIONS: &[&str] = &[
     "cases",
     "column",
     "counted",
+    "even",
+    "length",
     "line",
     "max_memory",
     "misere",

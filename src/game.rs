@@ -195,6 +195,38 @@ impl<Position, Label> Move<Position, Label> {
     pub fn parts(&self) -> impl Iterator<Item = &Position> {
         std::iter::once(&self.to).chain(&self.other_parts)
     }
+
+    /// What it is worth to the player who makes it, given the value of each part that it leaves.
+    pub(crate) fn worth(&self, value: impl Fn(&Position) -> Result<Value>) -> Result<Value> {
+        let mut after = value(&self.to)?;
+        for part in &self.other_parts {
+            let (Value::Nim(sum), Value::Nim(part)) = (after, value(part)?) else {
+                return Err(split_needs_sum());
+            };
+            after = Value::Nim(sum ^ part);
+        }
+        let rank = if self.again { after.rank() } else { -after.rank() };
+        Ok(match after {
+            Value::Margin(_) => Value::Margin(rank + i128::from(self.score)),
+            _ => Value::Outcome(Outcome::from_sign(rank)),
+        })
+    }
+
+    /// The same move, with another type of label and of position.
+    pub(crate) fn relabelled<P, L>(
+        &self,
+        label: L,
+        convert: impl Fn(&Position) -> Result<P>,
+    ) -> Result<Move<P, L>> {
+        let other_parts = self.other_parts.iter().map(&convert).collect::<Result<_>>()?;
+        Ok(Move {
+            label,
+            to: convert(&self.to)?,
+            score: self.score,
+            again: self.again,
+            other_parts,
+        })
+    }
 }
 
 /// Whoever is shown a position's moves: any closure from a move to a [`Flow`].
@@ -241,11 +273,13 @@ pub(crate) fn visit_moves<G: Game>(
 }
 
 /// Visits the moves of any position: none, if it has an ending. Returns whether all were visited.
-#[inline]
+///
+/// The visitor is dynamic, so all callers share one copy of the game's moves. Only the solvers'
+/// inner loops are worth a copy of their own, through [`visit_moves`].
 pub(crate) fn each_move<G: Game>(
     game: &G,
     position: &G::Position,
-    visit: impl FnMut(MoveOf<G>) -> Flow,
+    visit: &mut dyn FnMut(MoveOf<G>) -> Flow,
 ) -> Result<bool> {
     if game.ending(position)?.is_some() { Ok(true) } else { visit_moves(game, position, visit) }
 }
@@ -257,7 +291,7 @@ pub(crate) fn find_move<G: Game>(
     mut wanted: impl FnMut(&MoveOf<G>) -> Result<bool>,
 ) -> Result<Option<MoveOf<G>>> {
     let mut found = None;
-    each_move(game, position, |candidate| {
+    each_move(game, position, &mut |candidate| {
         if !wanted(&candidate)? {
             return Ok(());
         }
@@ -272,6 +306,11 @@ pub(crate) fn game_over<G: Game>(game: &G, position: &G::Position) -> Result<Opt
     if let Some(ending) = game.ending(position)? {
         return Ok(Some(ending));
     }
-    let stuck = visit_moves(game, position, |_| Err(Stop::Enough))?;
+    let first_only: &mut dyn FnMut(MoveOf<G>) -> Flow = &mut |_| Err(Stop::Enough);
+    let stuck = visit_moves(game, position, first_only)?;
     stuck.then(|| game.when_stuck(position)).transpose()
+}
+
+pub(crate) fn split_needs_sum() -> Error {
+    Error::rules("a move splits the position, which needs nim-values or a `Sum` of the parts")
 }

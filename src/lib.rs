@@ -8,7 +8,8 @@
 //! |---|---|
 //! | Answer one of the three classic problems | [`coins::predict_the_winner`], [`coins::parity`], [`divisor`] |
 //! | Do what the `turnwise` command does | [`catalog`] |
-//! | Solve a game of your own, in Rust | [`Game`], then [`solve`] |
+//! | Ask a solved game many questions, or write a bot | [`Solver`] |
+//! | Solve a game of your own, in Rust | [`Game`], then [`Solver::new`] or [`solve`] |
 //! | Solve one from a few lines of text | [`rules`] |
 //! | Read numbers as people write them | [`input`] |
 //!
@@ -33,19 +34,22 @@ pub mod analysis;
 mod arithmetic;
 mod budget;
 pub mod catalog;
+mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod coins;
 mod error;
 mod game;
-mod glimpse;
 pub mod heaps;
 pub mod input;
 mod parallel;
-mod report;
+mod pattern;
+mod preview;
+pub mod report;
 pub mod rules;
 pub mod show;
 pub mod solve;
+mod solver;
 mod value;
 mod words;
 
@@ -54,4 +58,5 @@ pub use budget::{Budget, Progress};
 pub use error::{Error, ErrorKind, Result, spell_options};
 pub use game::{Ending, Flow, Game, Kind, Move, MoveOf, Stop, Visit};
 pub use heaps::divisor;
+pub use solver::{AnyMove, AnyPosition, Method, MoveList, Options, Solver};
 pub use value::{Outcome, Player, Value, Winner};

@@ -1,6 +1,7 @@
 //! A game given as Python functions.
 
-use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyList, PyTuple};
@@ -9,6 +10,7 @@ use turnwise::show::Show;
 use turnwise::{Budget, Ending, Flow, Kind, Move, MoveOf, Outcome, Result, Visit};
 
 use crate::errors::{RulesError, carried};
+use crate::settings::{Listener, Settings};
 
 /// Roughly what Python spends on a small position and on its entry in a dictionary.
 const BYTES_A_POSITION: u64 = 200;
@@ -42,72 +44,92 @@ impl Game {
     }
 }
 
-/// Such a game with its start. The solvers see each position as its place in a list.
-pub(crate) struct Callbacks<'a, 'py> {
-    game: &'a Game,
-    misere: bool,
-    positions: Bound<'py, PyList>,
-    places: Bound<'py, PyDict>,
-    /// Python code is slow, so the time is checked more often than a solver would.
-    budget: Budget,
-    /// An exception from `str` or `repr`, which the solvers cannot be told of.
-    unprintable: RefCell<Option<PyErr>>,
+/// The Python objects that a solver of such a game holds. It sees each position as its place in
+/// the list.
+pub(crate) struct Objects {
+    game: Py<Game>,
+    positions: Py<PyList>,
+    places: Py<PyDict>,
 }
 
-impl<'a, 'py> Callbacks<'a, 'py> {
+impl Objects {
+    pub(crate) fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.game)?;
+        visit.call(&self.positions)?;
+        visit.call(&self.places)
+    }
+}
+
+/// Such a game with its start.
+pub(crate) struct Callbacks {
+    pub(crate) objects: Arc<Objects>,
+    misere: bool,
+    /// Python code is slow, so the time is checked more often than a solver would.
+    budget: Budget,
+    listener: Listener,
+}
+
+impl Callbacks {
     pub(crate) fn new(
-        game: &'a Game,
-        start: Bound<'py, PyAny>,
+        game: &Bound<'_, Game>,
+        start: Bound<'_, PyAny>,
         misere: bool,
-        budget: &Budget,
+        settings: &Settings,
     ) -> PyResult<Self> {
-        let (positions, places) = (PyList::empty(start.py()), PyDict::new(start.py()));
-        let (budget, unprintable) = (budget.clone(), RefCell::default());
-        let callbacks = Self { game, misere, positions, places, budget, unprintable };
+        let (positions, places) =
+            (PyList::empty(start.py()).unbind(), PyDict::new(start.py()).unbind());
+        let objects = Arc::new(Objects { game: game.clone().unbind(), positions, places });
+        let (budget, listener) = (settings.options.budget.clone(), settings.listener.clone());
+        let callbacks = Self { objects, misere, budget, listener };
         callbacks.place_of(start).map(|_| callbacks)
     }
 
-    /// Raises the first exception that printing a move or a position did.
-    pub(crate) fn check_printing(&self) -> PyResult<()> {
-        self.unprintable.take().map_or(Ok(()), Err)
+    fn game(&self) -> &Game {
+        self.objects.game.get()
     }
 
-    fn place_of(&self, position: Bound<'py, PyAny>) -> PyResult<usize> {
-        if let Some(place) = self.places.get_item(&position)? {
+    fn position<'py>(&self, py: Python<'py>, place: usize) -> PyResult<Bound<'py, PyAny>> {
+        self.objects.positions.bind(py).get_item(place)
+    }
+
+    fn place_of(&self, position: Bound<'_, PyAny>) -> PyResult<usize> {
+        let py = position.py();
+        let (positions, places) = (self.objects.positions.bind(py), self.objects.places.bind(py));
+        if let Some(place) = places.get_item(&position)? {
             return place.extract();
         }
-        let place = self.positions.len();
-        self.places.set_item(&position, place)?;
-        self.positions.append(position).map(|()| place)
+        let place = positions.len();
+        places.set_item(&position, place)?;
+        positions.append(position).map(|()| place)
     }
 
-    fn call(&self, function: &Py<PyAny>, place: usize) -> PyResult<Bound<'py, PyAny>> {
-        function.bind(self.positions.py()).call1((self.positions.get_item(place)?,))
+    fn call<'py>(&self, function: &Bound<'py, PyAny>, place: usize) -> PyResult<Bound<'py, PyAny>> {
+        function.call1((self.position(function.py(), place)?,))
     }
 
-    fn as_move(&self, item: Bound<'py, PyAny>) -> PyResult<MoveOf<Self>> {
+    fn as_move(&self, item: Bound<'_, PyAny>) -> PyResult<MoveOf<Self>> {
         let fields = item.cast::<PyTuple>().ok().filter(|fields| (2..=4).contains(&fields.len()));
         let Some(fields) = fields else {
             return Err(RulesError::new_err(format!(
                 "a move is (name, next_position), perhaps with a score and then `again`, not {item:?}"
             )));
         };
-        let mut choice = Move::new(fields.get_item(0)?, self.place_of(fields.get_item(1)?)?);
+        let mut choice =
+            Move::new(Rc::new(fields.get_item(0)?.unbind()), self.place_of(fields.get_item(1)?)?);
         let mut extras = fields.iter().skip(2);
         choice.score = extras.next().map_or(Ok(0), |score| read_score(&score))?;
         choice.again = extras.next().map_or(Ok(false), |again| again.is_truthy())?;
-        if choice.score != 0 && !self.game.scored {
+        if choice.score != 0 && !self.game().scored {
             return Err(RulesError::new_err("a move has a score, so give the Game scored=True"));
         }
         Ok(choice)
     }
 
-    fn read_ending(&self, place: usize) -> PyResult<Option<Ending>> {
-        let Some(function) = &self.game.ending else { return Ok(None) };
+    fn read_ending(&self, function: &Bound<'_, PyAny>, place: usize) -> PyResult<Option<Ending>> {
         let ending = self.call(function, place)?;
         Ok(Some(match ending.extract::<&str>() {
             _ if ending.is_none() => return Ok(None),
-            _ if self.game.scored => Ending::Score(read_score(&ending)?),
+            _ if self.game().scored => Ending::Score(read_score(&ending)?),
             Ok("win") => Ending::Outcome(Outcome::Win),
             Ok("lose" | "loss") => Ending::Outcome(Outcome::Loss),
             Ok("draw") => Ending::Outcome(Outcome::Draw),
@@ -120,7 +142,7 @@ impl<'a, 'py> Callbacks<'a, 'py> {
 
     fn printed(&self, text: PyResult<impl ToString>) -> String {
         text.map(|text| text.to_string()).unwrap_or_else(|exception| {
-            self.unprintable.borrow_mut().get_or_insert(exception);
+            self.listener.keep(exception);
             String::new()
         })
     }
@@ -134,12 +156,12 @@ fn read_score(score: &Bound<'_, PyAny>) -> PyResult<i64> {
     })
 }
 
-impl<'py> turnwise::Game for Callbacks<'_, 'py> {
+impl turnwise::Game for Callbacks {
     type Position = usize;
-    type Label = Bound<'py, PyAny>;
+    type Label = Rc<Py<PyAny>>;
 
     fn kind(&self) -> Kind {
-        if self.game.scored { Kind::Scored } else { Kind::Unscored }
+        if self.game().scored { Kind::Scored } else { Kind::Unscored }
     }
 
     fn start(&self) -> usize {
@@ -148,19 +170,23 @@ impl<'py> turnwise::Game for Callbacks<'_, 'py> {
 
     fn moves(&self, &place: &usize, visit: &mut impl Visit<Self>) -> Flow {
         self.budget.check()?;
-        let moves = self.call(&self.game.moves, place).and_then(|moves| moves.try_iter());
-        moves.map_err(carried)?.try_for_each(|item| {
-            self.budget.check()?;
-            visit(item.and_then(|item| self.as_move(item)).map_err(carried)?)
+        Python::attach(|py| {
+            let moves =
+                self.call(self.game().moves.bind(py), place).and_then(|moves| moves.try_iter());
+            moves.map_err(carried)?.try_for_each(|item| {
+                self.budget.check()?;
+                visit(item.and_then(|item| self.as_move(item)).map_err(carried)?)
+            })
         })
     }
 
     fn ending(&self, &place: &usize) -> Result<Option<Ending>> {
-        self.read_ending(place).map_err(carried)
+        let Some(function) = &self.game().ending else { return Ok(None) };
+        Python::attach(|py| self.read_ending(function.bind(py), place)).map_err(carried)
     }
 
     fn when_stuck(&self, _: &usize) -> Result<Ending> {
-        Ok(match (self.game.scored, self.misere) {
+        Ok(match (self.game().scored, self.misere) {
             (true, _) => Ending::Score(0),
             (_, true) => Ending::Outcome(Outcome::Win),
             _ => Ending::Outcome(Outcome::Loss),
@@ -172,12 +198,12 @@ impl<'py> turnwise::Game for Callbacks<'_, 'py> {
     }
 
     fn move_text(&self, _: &usize, label: &Self::Label) -> String {
-        self.printed(label.str())
+        Python::attach(|py| self.printed(label.bind(py).str()))
     }
 
     fn position_text(&self, &place: &usize) -> String {
-        self.printed(self.positions.get_item(place).and_then(|position| position.repr()))
+        Python::attach(|py| self.printed(self.position(py, place).and_then(|it| it.repr())))
     }
 }
 
-impl Show for Callbacks<'_, '_> {}
+impl Show for Callbacks {}

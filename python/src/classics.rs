@@ -41,7 +41,7 @@ fn first_wins(game: &str, numbers: &Bound<'_, PyAny>, method: Method) -> PyResul
     );
     let position = entry.at(numbers.values()).in_unit(numbers.unit);
     let answer = py.detach(|| position.solve(&settings.options));
-    Ok(settings.outcome(py, answer)?.winner == Winner::First)
+    Ok(settings.listener.outcome(answer)?.winner == Winner::First)
 }
 
 /// The first player's plan for an even row: take all the odd places, or all the even ones.

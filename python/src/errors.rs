@@ -1,6 +1,8 @@
 //! Errors in both directions. A Python exception crosses the solver inside an [`Error`].
 
-use pyo3::exceptions::PyKeyboardInterrupt;
+use std::ffi::CString;
+
+use pyo3::exceptions::{PyKeyboardInterrupt, PyUserWarning};
 use pyo3::import_exception;
 use pyo3::prelude::*;
 use turnwise::{Error, ErrorKind};
@@ -25,6 +27,10 @@ pub(crate) fn with_keywords(message: &str) -> String {
         }
         _ => format!("`{name}`"),
     })
+}
+
+pub(crate) fn warn(py: Python<'_>, note: &str) -> PyResult<()> {
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(with_keywords(note))?, 1)
 }
 
 pub(crate) fn raised(error: Error) -> PyErr {

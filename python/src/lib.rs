@@ -1,11 +1,13 @@
 //! The native part of the Python package: conversions around [`turnwise::catalog`].
 
 mod answer;
+mod call;
 mod callbacks;
 mod classics;
 mod errors;
 mod numbers;
 mod settings;
+mod solver;
 mod verbs;
 
 #[pyo3::pymodule]
@@ -13,11 +15,15 @@ mod _native {
     #[pymodule_export]
     use crate::answer::Answer;
     #[pymodule_export]
+    use crate::call::Rules;
+    #[pymodule_export]
     use crate::callbacks::Game;
     #[pymodule_export]
     use crate::classics::{Parity, game_bottomup, game_topdown, parity, predict_the_winner};
     #[pymodule_export]
-    use crate::verbs::{Rules, explain, pattern, positions, review, run_command, solve, values};
+    use crate::solver::{Move, Position, Solver, Value};
+    #[pymodule_export]
+    use crate::verbs::{explain, pattern, positions, review, run_command, solve, values};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

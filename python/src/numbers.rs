@@ -1,17 +1,18 @@
 //! Python's numbers as exact ones, and back.
 
-use std::ffi::CString;
-
 use pyo3::buffer::{Element, PyBuffer};
-use pyo3::exceptions::{PyTypeError, PyUserWarning};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PySet, PyString, PyTuple, PyType};
+use pyo3::types::{
+    PyByteArray, PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PyMemoryView, PySet, PyString,
+    PyTuple, PyType,
+};
 use pyo3::{IntoPyObjectExt, intern};
 use turnwise::input::{self, Format, Reading};
 use turnwise::{Amount, Unit};
 
-use crate::errors::{MemoryLimitError, with_keywords};
+use crate::errors::{MemoryLimitError, warn};
 use crate::settings::Settings;
 
 /// A position's numbers.
@@ -46,6 +47,8 @@ impl Numbers {
             input::read(text.to_str()?.as_bytes(), &format, budget)
         } else if let Ok(bytes) = source.cast::<PyBytes>() {
             input::read(bytes.as_bytes(), &format, budget)
+        } else if is_raw_bytes(source)? {
+            input::read(&*PyBuffer::<u8>::get(source)?.to_vec(py)?, &format, budget)
         } else if let Some(array) = Self::of_array(source)? {
             return Ok(array);
         } else {
@@ -66,15 +69,8 @@ impl Numbers {
             let list = format!("[{}]", words.collect::<PyResult<Vec<_>>>()?.join(", "));
             input::read_words(&[list], &format, budget)
         };
-        let Reading { values, unit, named, notes, .. } = settings.outcome(py, reading)?;
-        for note in notes {
-            PyErr::warn(
-                py,
-                &py.get_type::<PyUserWarning>(),
-                &CString::new(with_keywords(&note))?,
-                1,
-            )?;
-        }
+        let Reading { values, unit, named, notes, .. } = settings.listener.outcome(reading)?;
+        notes.iter().try_for_each(|note| warn(py, note))?;
         Ok(Self { values: Values::Owned(values), unit, named })
     }
 
@@ -114,6 +110,17 @@ impl Numbers {
             },
         }
     }
+}
+
+/// Whether it holds the bytes of a file, as `bytes` does, and not an array of small numbers.
+fn is_raw_bytes(source: &Bound<'_, PyAny>) -> PyResult<bool> {
+    static MMAP: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    if source.is_instance_of::<PyMemoryView>() {
+        return Ok(source.getattr("format")?.eq("B")? && is_raw_bytes(&source.getattr("obj")?)?);
+    }
+    Ok(source.is_instance_of::<PyBytes>()
+        || source.is_instance_of::<PyByteArray>()
+        || source.is_instance(MMAP.import(source.py(), "mmap", "mmap")?)?)
 }
 
 /// A flat array of this type, in this machine's byte order.

@@ -1,7 +1,8 @@
 //! Keyword arguments as [`Options`], with a budget that listens for Ctrl-C.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
@@ -21,17 +22,15 @@ pub(crate) struct Settings {
     /// A rule file's inputs: every keyword that is not an option.
     pub(crate) inputs: Vec<(String, String)>,
     pub(crate) max_memory: u64,
-    /// What a signal's handler raised.
-    interruption: Arc<OnceLock<PyErr>>,
+    pub(crate) listener: Listener,
 }
 
 impl Settings {
     pub(crate) fn new(keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
-        let interruption = Arc::default();
-        let mut options = Options::default();
-        options.budget = listening(options.budget, Arc::clone(&interruption));
+        let listener = Listener::new();
+        let options = Options::default().with_budget(listener.watching(Budget::default()));
         let max_memory = Budget::DEFAULT_MEMORY;
-        let mut settings = Self { options, inputs: Vec::new(), max_memory, interruption };
+        let mut settings = Self { options, inputs: Vec::new(), max_memory, listener };
         for (name, value) in keywords.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
             settings.set(&name.extract::<PyBackedStr>()?, &value)?;
         }
@@ -68,29 +67,61 @@ impl Settings {
         self.inputs.push((name.into(), input_text(value, self.max_memory)?));
         Ok(())
     }
-
-    /// The result of some work, unless a signal came meanwhile: that must never be lost.
-    pub(crate) fn outcome<T>(&self, py: Python<'_>, result: turnwise::Result<T>) -> PyResult<T> {
-        match self.interruption.get() {
-            Some(exception) => Err(exception.clone_ref(py)),
-            None => result.map_err(raised),
-        }
-    }
 }
 
-fn listening(budget: Budget, interruption: Arc<OnceLock<PyErr>>) -> Budget {
-    let (caller, last_look) = (std::thread::current().id(), Mutex::new(None));
-    budget.with_watcher(move |_| {
-        if std::thread::current().id() == caller
-            && let Ok(mut last_look) = last_look.try_lock()
-            && last_look.get_or_insert_with(Instant::now).elapsed() > LISTEN_EVERY
-        {
-            *last_look = None;
-            if let Err(exception) = Python::attach(|py| py.check_signals()) {
-                interruption.get_or_init(|| exception);
+/// Keeps an exception that cannot cross the solver: from a signal's handler, `str` or `repr`.
+#[derive(Clone)]
+pub(crate) struct Listener(Arc<Mutex<Heard>>);
+
+struct Heard {
+    exception: Option<PyErr>,
+    /// Only the thread that called from Python may look for signals.
+    caller: ThreadId,
+    last_look: Option<Instant>,
+}
+
+impl Listener {
+    fn new() -> Self {
+        let heard = Heard { exception: None, caller: thread::current().id(), last_look: None };
+        Self(Arc::new(heard.into()))
+    }
+
+    fn heard(&self) -> MutexGuard<'_, Heard> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn listen_on_this_thread(&self) {
+        self.heard().caller = thread::current().id();
+    }
+
+    pub(crate) fn keep(&self, exception: PyErr) {
+        self.heard().exception.get_or_insert(exception);
+    }
+
+    /// The result of some work, unless an exception came meanwhile: that must never be lost.
+    pub(crate) fn outcome<T>(&self, result: turnwise::Result<T>) -> PyResult<T> {
+        let exception = self.heard().exception.take();
+        exception.map_or_else(|| result.map_err(raised), Err)
+    }
+
+    fn is_time_to_look(&self) -> bool {
+        let mut heard = self.heard();
+        let is_time = heard.caller == thread::current().id()
+            && heard.last_look.get_or_insert_with(Instant::now).elapsed() > LISTEN_EVERY;
+        heard.last_look.take_if(|_| is_time).is_some()
+    }
+
+    fn watching(&self, budget: Budget) -> Budget {
+        let listener = self.clone();
+        budget.with_watcher(move |_| {
+            // A daemon thread may still be working while the interpreter shuts down.
+            if listener.is_time_to_look()
+                && let Some(Err(exception)) = Python::try_attach(|py| py.check_signals())
+            {
+                listener.keep(exception);
                 return ControlFlow::Break(());
             }
-        }
-        ControlFlow::Continue(())
-    })
+            ControlFlow::Continue(())
+        })
+    }
 }

@@ -1,5 +1,6 @@
 import array
 import itertools
+import mmap
 import signal
 import threading
 import time
@@ -116,3 +117,13 @@ def test_long_work_lets_other_threads_run_and_stops_on_ctrl_c():
             solve("coins", coins, **SLOW, timeout=60)
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+def test_every_holder_of_raw_bytes_is_read_as_a_file(tmp_path):
+    text = b"1 5 233 7\n"
+    (tmp_path / "row").write_bytes(text)
+    with open(tmp_path / "row", "rb") as file:
+        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    for source in [text, bytearray(text), memoryview(text), mapped]:
+        assert turnwise.solve("coins", source).margin == 222
+    assert turnwise.solve("coins", memoryview(array.array("B", [1, 5, 233, 7]))).margin == 222

@@ -19,8 +19,12 @@ from ._native import VERSION as __version__
 from ._native import (
     Answer,
     Game,
+    Move,
     Parity,
+    Position,
     Rules,
+    Solver,
+    Value,
     game_bottomup,
     game_topdown,
     parity,
@@ -43,8 +47,9 @@ from ._verbs import explain, pattern, review, table
 
 __all__ = [
     "Answer", "Explanation", "FileError", "Game", "InputError", "Largest", "LimitError", "Losing",
-    "MemoryLimitError", "Mistake", "Parity", "Pattern", "Period", "PositionRow", "Review",
-    "ReviewedMove", "Rules", "RulesError", "Table", "TimeLimitError", "TurnwiseError",
-    "UsageError", "__version__", "explain", "game_bottomup", "game_topdown", "parity", "pattern",
-    "predict_the_winner", "review", "solve", "table",
+    "MemoryLimitError", "Mistake", "Move", "Parity", "Pattern", "Period", "Position",
+    "PositionRow", "Review", "ReviewedMove", "Rules", "RulesError", "Solver", "Table",
+    "TimeLimitError", "TurnwiseError", "UsageError", "Value", "__version__", "explain",
+    "game_bottomup", "game_topdown", "parity", "pattern", "predict_the_winner", "review", "solve",
+    "table",
 ]  # fmt: skip

@@ -21,7 +21,7 @@ from ._results import (
     Table,
 )
 
-AnyGame: TypeAlias = str | os.PathLike[str] | _native.Rules | _native.Game
+AnyGame: TypeAlias = str | os.PathLike[str] | _native.Rules | _native.Game | _native.Solver
 Result = TypeVar("Result")
 
 # The fields that hold an object or a list of them, and the class of those.

@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Line, Subject, is_false, move_texts};
-use crate::game::each_move;
-use crate::solve::{BestMoves, Solution};
-use crate::{Amount, Game, Player, Result, Value, Winner};
+use super::{Line, is_false};
+use crate::solver::GameInfo;
+use crate::{Amount, MoveList, Options, Result, Solver, Value, Winner};
 
 /// The answer for one position.
 #[derive(Debug, Serialize)]
@@ -56,51 +55,59 @@ pub(crate) enum Wanted {
     Line,
 }
 
+impl Wanted {
+    pub(crate) fn by(options: &Options) -> Self {
+        if options.line { Self::Line } else { Self::BestMoves }
+    }
+}
+
 impl Answer {
     /// An answer with no moves or totals yet.
-    pub(crate) fn new(subject: &Subject<'_>, value: Value, method: &'static str) -> Self {
+    pub(crate) fn new(info: &GameInfo, value: Value, method: &'static str) -> Self {
         Self {
-            game: subject.name.into(),
-            winner: subject.winner(Player::First, value),
-            margin: value.margin().map(|margin| subject.unit.of(margin)),
+            game: info.name.clone(),
+            winner: info.winner(value),
+            margin: value.margin().map(|margin| info.unit.of(margin)),
             scores: None,
             nim_value: value.nim_value(),
             best_moves: Vec::new(),
             more_moves: false,
             line: None,
             method,
-            true_or_false: subject.true_or_false,
+            true_or_false: info.true_or_false,
             openings: None,
         }
     }
+}
 
-    pub(crate) fn of<G: Game>(
-        solution: &dyn Solution<G>,
-        subject: &Subject<'_>,
-        wanted: Wanted,
-    ) -> Result<Self> {
-        let (game, start) = (solution.game(), solution.game().start());
-        let best = match wanted {
-            Wanted::Result => BestMoves::default(),
-            _ => solution.best_moves(&start)?,
-        };
-        let mut answer = Self::new(subject, solution.value(&start)?, solution.method());
-        answer.best_moves = move_texts(game, &start, &best);
-        answer.more_moves = best.more;
-        answer.scores = solution.scores()?.map(|totals| totals.map(|total| subject.unit.of(total)));
-        if subject.row.is_some() {
-            let mut openings = Vec::new();
-            each_move(game, &start, |choice| {
-                let margin = solution.value_of_move(&choice)?.rank();
-                openings.push(Opening { coin: choice.score, margin });
-                Ok(())
-            })?;
-            answer.openings = openings.try_into().ok();
-        }
-        if wanted == Wanted::Line {
-            let line = answer.line.insert(Line::new(solution.budget()));
-            solution.line(&mut |text| line.push(text))?;
-        }
-        Ok(answer)
+/// Who wins, by how much, and with which first moves? With [`Options::line`], also a whole game.
+pub fn solve(solver: &Solver<'_>) -> Result<Answer> {
+    answer(solver, Wanted::by(&solver.options))
+}
+
+pub(crate) fn answer(solver: &Solver<'_>, wanted: Wanted) -> Result<Answer> {
+    let start = solver.start()?;
+    let best = match wanted {
+        Wanted::Result => MoveList::default(),
+        _ => solver.best_moves(&start)?,
+    };
+    let mut answer = Answer::new(&solver.info, solver.value(&start)?, solver.backend().method());
+    (answer.best_moves, answer.more_moves) = (best.moves, best.more);
+    answer.scores =
+        solver.backend().scores()?.map(|totals| totals.map(|total| solver.unit().of(total)));
+    if solver.info.row.is_some()
+        && let [left, right] = &solver.moves(&start)?[..]
+    {
+        let [left, right] = [left, right].map(|choice| {
+            solver
+                .value_of_move(choice)
+                .map(|value| Opening { coin: choice.score, margin: value.rank() })
+        });
+        answer.openings = Some([left?, right?]);
     }
+    if wanted == Wanted::Line {
+        let line = answer.line.insert(Line::new(solver.budget()));
+        solver.backend().line(&mut |text| line.push(text))?;
+    }
+    Ok(answer)
 }

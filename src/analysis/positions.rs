@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Subject, is_false, move_texts};
-use crate::solve::{Reachable, Solution};
-use crate::{Amount, Game, Outcome, Result, Unit, Value};
+use super::is_false;
+use crate::budget::Lease;
+use crate::{Amount, MoveList, Outcome, Result, Solver, Unit, Value};
 
 /// The table of a game's positions, those nearest the start first.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PositionTable {
     /// The game's name.
@@ -39,31 +39,15 @@ pub struct PositionRow {
 }
 
 impl PositionRow {
-    pub(super) fn new(position: String, value: Value, unit: Unit, best_moves: Vec<String>) -> Self {
+    pub(super) fn new(position: String, value: Value, unit: Unit, best: MoveList) -> Self {
         Self {
             position,
             outcome: value.margin().is_none().then(|| value.outcome()),
             margin: value.margin().map(|margin| unit.of(margin)),
             nim_value: value.nim_value(),
-            best_moves,
-            more_moves: false,
+            best_moves: best.moves,
+            more_moves: best.more,
         }
-    }
-
-    pub(crate) fn each<G: Game>(
-        solved: &dyn Solution<G>,
-        reachable: &Reachable<'_, G>,
-        subject: &Subject<'_>,
-        visit: &mut dyn FnMut(Self) -> Result<()>,
-    ) -> Result<()> {
-        let (game, budget) = (solved.game(), solved.budget());
-        let pacer = budget.pacer("positions", Some(reachable.positions().len() as u64));
-        reachable.positions().iter().try_for_each(|position| {
-            pacer.tick(1)?;
-            let (value, best) = (solved.value(position)?, solved.best_moves(position)?);
-            let (text, moves) = (game.position_text(position), move_texts(game, position, &best));
-            visit(Self { more_moves: best.more, ..Self::new(text, value, subject.unit, moves) })
-        })
     }
 
     /// Roughly what it costs to keep.
@@ -71,4 +55,25 @@ impl PositionRow {
         let texts = self.best_moves.iter().chain([&self.position]);
         (size_of::<Self>() + texts.map(|text| text.len() + 48).sum::<usize>()) as u64
     }
+}
+
+/// Shows every position that play can reach, with its value and best moves, keeping none.
+pub fn each_position(
+    solver: &Solver<'_>,
+    mut visit: impl FnMut(PositionRow) -> Result<()>,
+) -> Result<()> {
+    // One heap is listed by the heaps that it leads to, and several as whole sums.
+    let unaided = solver.unaided(solver.options.order())?;
+    let solver = if unaided.backend().root_count() == 1 { &unaided } else { solver };
+    solver.backend().each_reachable(&mut |position| {
+        let (value, best) = (solver.value(&position)?, solver.best_moves(&position)?);
+        visit(PositionRow::new(solver.position_text(&position)?, value, solver.unit(), best))
+    })
+}
+
+/// What is the value of every position that play can reach?
+pub fn positions(solver: &Solver<'_>) -> Result<PositionTable> {
+    let (mut positions, mut kept) = (Vec::new(), Lease::empty(solver.budget()));
+    each_position(solver, |row| kept.grow(row.bytes()).map(|()| positions.push(row)))?;
+    Ok(PositionTable { game: solver.name().into(), positions })
 }

@@ -2,13 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Match, Subject, is_false, move_texts};
-use crate::show::Show;
-use crate::solve::Solution;
-use crate::{Amount, Player, Result, Value, Winner};
+use super::{Match, is_false};
+use crate::{Amount, Error, Player, Result, Solver, Value, Winner};
 
 /// A line of play, with every move judged.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Review {
     /// The game's name.
@@ -64,43 +62,43 @@ pub struct ReviewedMove {
     pub(crate) values: [Value; 2],
 }
 
-impl Review {
-    pub(crate) fn of<G: Show>(
-        solution: &dyn Solution<G>,
-        subject: &Subject<'_>,
-        written: &[&str],
-    ) -> Result<Self> {
-        let mut game = Match::new(solution.game(), solution.budget());
-        let (mut moves, mut first_mistake) = (Vec::new(), None);
-        for (turn, text) in (1..).zip(written) {
-            solution.budget().report("moves", turn as u64, Some(written.len() as u64))?;
-            let at_turn = |error: crate::Error| error.reworded(|why| format!("turn {turn}: {why}"));
-            let choice = game.read_move(text).map_err(at_turn)?;
-            let values = [solution.value(&game.position)?, solution.value_of_move(&choice)?];
-            let lost = values[0].rank() - values[1].rank();
-            let (player, cost) = (game.mover, values[0].margin().map(|_| subject.unit.of(lost)));
-            if lost > 0 && first_mistake.is_none() {
-                let best = solution.best_moves(&game.position)?;
-                first_mistake = Some(Mistake {
-                    turn,
-                    player,
-                    played: solution.game().move_text(&game.position, &choice.label),
-                    best_moves: move_texts(solution.game(), &game.position, &best),
-                    more_moves: best.more,
-                    cost,
-                });
-            }
-            let played = game.play(choice)?;
-            moves.push(ReviewedMove { turn, player, played, best: lost == 0, cost, values });
+/// Where did this line of play go wrong? Commas, semicolons or line ends may separate moves within
+/// one text.
+///
+/// # Errors
+///
+/// An illegal move is an [`Input`](crate::ErrorKind::Input) error that names its turn.
+pub fn review(solver: &Solver<'_>, moves: &[impl AsRef<str>]) -> Result<Review> {
+    let written = moves.iter().flat_map(|text| text.as_ref().split([',', ';', '\n']));
+    judge(solver, &written.filter(|text| !text.trim().is_empty()).collect::<Vec<_>>())
+}
+
+fn judge(solver: &Solver<'_>, written: &[&str]) -> Result<Review> {
+    let (mut game, unit) = (Match::new(solver)?, solver.unit());
+    let (mut moves, mut first_mistake) = (Vec::new(), None);
+    for (turn, text) in (1..).zip(written) {
+        solver.budget().report("moves", turn as u64, Some(written.len() as u64))?;
+        let at_turn = |error: Error| error.reworded(|why| format!("turn {turn}: {why}"));
+        let choice = solver.play(&game.position, text).map_err(at_turn)?;
+        let values = [solver.value(&game.position)?, solver.value_of_move(&choice)?];
+        let lost = values[0].rank() - values[1].rank();
+        let (player, cost) = (game.mover, values[0].margin().map(|_| unit.of(lost)));
+        if lost > 0 && first_mistake.is_none() {
+            let (played, best) = (choice.label.clone(), solver.best_moves(&game.position)?);
+            let (best_moves, more_moves) = (best.moves, best.more);
+            first_mistake = Some(Mistake { turn, player, played, best_moves, more_moves, cost });
         }
-        let result = game.result_with(solution.value(&game.position)?);
-        Ok(Self {
-            game: subject.name.into(),
-            first_mistake,
-            moves,
-            finished: game.result()?.is_some(),
-            winner: subject.winner(Player::First, result),
-            margin: result.margin().map(|margin| subject.unit.of(margin)),
-        })
+        game.play(&choice)?;
+        let played = choice.label;
+        moves.push(ReviewedMove { turn, player, played, best: lost == 0, cost, values });
     }
+    let result = game.forecast()?;
+    Ok(Review {
+        game: solver.name().into(),
+        first_mistake,
+        moves,
+        finished: game.result()?.is_some(),
+        winner: solver.info.winner(result),
+        margin: result.margin().map(|margin| unit.of(margin)),
+    })
 }

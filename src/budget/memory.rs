@@ -51,7 +51,7 @@ impl Budget {
         } else {
             format!("this needs more memory than the limit of {limit}; raise ‹max_memory›")
         };
-        Error::new(ErrorKind::Memory, message)
+        self.refusal(ErrorKind::Memory, message)
     }
 }
 

@@ -1,4 +1,8 @@
 //! The limits that all work shares: memory, time, cancelling and progress.
+//!
+//! A [`Budget`] holds the limits. Memory is claimed from it with a [`Lease`] before it is allocated,
+//! usually by a [`MeteredVec`] or a [`MeteredMap`]. A long loop ticks a [`Pacer`], which now and
+//! then looks at the clock and tells whoever watches.
 
 mod memory;
 
@@ -26,8 +30,6 @@ pub struct Progress {
     pub total: Option<u64>,
 }
 
-type Watcher = Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>;
-
 /// How much memory and time some work may take, and who watches it.
 ///
 /// Clones draw on the same memory and the same clock. The default is 2 GiB and no time limit.
@@ -38,43 +40,49 @@ type Watcher = Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>;
 /// assert!(budget.check().is_ok());
 /// ```
 #[derive(Clone)]
-pub struct Budget(Arc<Shared>);
+pub struct Budget(Arc<Limits>);
 
-struct Shared {
+#[derive(Clone)]
+struct Limits {
     memory: Arc<Account>,
-    timeout: Option<Duration>,
-    watcher: Option<Watcher>,
-    /// Only a timeout needs the time, and some platforms have no clock.
-    created: Option<Instant>,
-    /// Nanoseconds from `created` to when the clock last started.
+    /// Only a time limit needs the time, and some platforms have no clock.
+    clock: Option<Arc<Clock>>,
+    watcher: Option<Arc<Watcher>>,
+    most_steps: u64,
+    /// Why the work is so large, to say when it meets a limit.
+    reason: Option<&'static str>,
+}
+
+struct Clock {
+    limit: Duration,
+    created: Instant,
+    /// Nanoseconds from `created` to when it last started.
     started: AtomicU64,
-    cancelled: Arc<AtomicBool>,
+}
+
+struct Watcher<F: ?Sized = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync> {
+    cancelled: AtomicBool,
+    tell: F,
 }
 
 impl Budget {
     /// The memory limit unless another is set: 2 GiB.
     pub const DEFAULT_MEMORY: u64 = 2 << 30;
 
-    fn assemble(
-        memory: Arc<Account>,
-        timeout: Option<Duration>,
-        watcher: Option<Watcher>,
-        cancelled: Arc<AtomicBool>,
-    ) -> Self {
-        let created = timeout.map(|_| Instant::now());
-        Self(Arc::new(Shared { memory, timeout, watcher, created, started: 0.into(), cancelled }))
+    fn with(mut self, change: impl FnOnce(&mut Limits)) -> Self {
+        change(Arc::make_mut(&mut self.0));
+        self
     }
 
     /// Limits all tables together to so many bytes.
     pub fn with_memory(self, bytes: u64) -> Self {
-        let Shared { timeout, watcher, cancelled, .. } = &*self.0;
-        Self::assemble(Account::new(bytes), *timeout, watcher.clone(), cancelled.clone())
+        self.with(|limits| limits.memory = Account::new(bytes))
     }
 
     /// Limits the time, counted from now.
     pub fn with_timeout(self, timeout: Duration) -> Self {
-        let Shared { memory, watcher, cancelled, .. } = &*self.0;
-        Self::assemble(memory.clone(), Some(timeout), watcher.clone(), cancelled.clone())
+        let clock = Clock { limit: timeout, created: Instant::now(), started: 0.into() };
+        self.with(|limits| limits.clock = Some(Arc::new(clock)))
     }
 
     /// Calls `watcher` as work goes on, up to thousands of times a second and from any thread.
@@ -83,44 +91,64 @@ impl Budget {
         self,
         watcher: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Self {
-        let Shared { memory, timeout, .. } = &*self.0;
-        Self::assemble(memory.clone(), *timeout, Some(Arc::new(watcher)), Arc::default())
+        let watcher = Watcher { cancelled: false.into(), tell: watcher };
+        self.with(|limits| limits.watcher = Some(Arc::new(watcher)))
+    }
+
+    /// Ends any one loop with [`ErrorKind::Limit`] soon after so many steps. Unlike a time limit,
+    /// this stops a trial run at the same point on every machine.
+    pub(crate) fn with_most_steps(self, steps: u64) -> Self {
+        self.with(|limits| limits.most_steps = steps)
+    }
+
+    pub(crate) fn with_reason(self, reason: &'static str) -> Self {
+        self.with(|limits| limits.reason = Some(reason))
+    }
+
+    fn refusal(&self, kind: ErrorKind, limit: String) -> Error {
+        Error::new(kind, self.0.reason.map(|reason| format!("{reason}: {limit}")).unwrap_or(limit))
     }
 
     /// A budget for one more solve: the same memory and watcher, and a clock of its own.
     pub(crate) fn renewed(&self) -> Self {
-        self.0.timeout.map_or_else(|| self.clone(), |timeout| self.clone().with_timeout(timeout))
+        self.time_limit().map_or_else(|| self.clone(), |limit| self.clone().with_timeout(limit))
     }
 
     /// The same memory and watcher, with no time limit.
     pub(crate) fn untimed(&self) -> Self {
-        let Shared { memory, watcher, cancelled, .. } = &*self.0;
-        Self::assemble(memory.clone(), None, watcher.clone(), cancelled.clone())
+        self.clone().with(|limits| limits.clock = None)
     }
 
-    /// Starts the time limit afresh, so that waiting for a person does not count.
-    pub(crate) fn restart_clock(&self) {
-        if let Some(created) = self.0.created {
-            self.0.started.store(created.elapsed().as_nanos() as u64, Relaxed);
+    /// Starts the time limit afresh, and forgets that work was cancelled, for this budget and its
+    /// clones. Call it before each question to a [`Solver`](crate::Solver) that you keep.
+    pub fn restart(&self) {
+        if let Some(clock) = &self.0.clock {
+            clock.started.store(clock.created.elapsed().as_nanos() as u64, Relaxed);
+        }
+        if let Some(watcher) = &self.0.watcher {
+            watcher.cancelled.store(false, Relaxed);
         }
     }
 
     pub(crate) fn time_limit(&self) -> Option<Duration> {
-        self.0.timeout
+        self.0.clock.as_ref().map(|clock| clock.limit)
+    }
+
+    pub(crate) fn most_steps(&self) -> u64 {
+        self.0.most_steps
     }
 
     /// Fails if the time is up or the work was cancelled. It may read the clock.
     pub fn check(&self) -> Result<()> {
-        let Shared { timeout, created, started, cancelled, .. } = &*self.0;
-        if cancelled.load(Relaxed) {
+        if self.0.watcher.as_ref().is_some_and(|watcher| watcher.cancelled.load(Relaxed)) {
             return Err(Error::new(ErrorKind::Cancelled, "the work was cancelled"));
         }
-        let (Some(timeout), Some(created)) = (timeout, created) else { return Ok(()) };
-        if created.elapsed().saturating_sub(Duration::from_nanos(started.load(Relaxed))) > *timeout
-        {
-            let message =
-                format!("no answer within the time limit of {timeout:?}; raise ‹timeout›");
-            return Err(Error::new(ErrorKind::Timeout, message));
+        let Some(Clock { limit, created, started }) = self.0.clock.as_deref() else {
+            return Ok(());
+        };
+        if created.elapsed().saturating_sub(Duration::from_nanos(started.load(Relaxed))) > *limit {
+            let message = format!("no answer within the time limit of {limit:?}; raise ‹timeout›");
+            return Err(self.refusal(ErrorKind::Timeout, message));
         }
         Ok(())
     }
@@ -128,9 +156,9 @@ impl Budget {
     /// Tells the watcher, then [checks](Self::check). Long work calls this about once a millisecond.
     pub(crate) fn report(&self, unit: &'static str, done: u64, total: Option<u64>) -> Result<()> {
         if let Some(watcher) = &self.0.watcher
-            && watcher(Progress { unit, done, total }).is_break()
+            && (watcher.tell)(Progress { unit, done, total }).is_break()
         {
-            self.0.cancelled.store(true, Relaxed);
+            watcher.cancelled.store(true, Relaxed);
         }
         self.check()
     }
@@ -149,7 +177,14 @@ impl Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self::assemble(Account::new(Self::DEFAULT_MEMORY), None, None, Arc::default())
+        let memory = Account::new(Self::DEFAULT_MEMORY);
+        Self(Arc::new(Limits {
+            memory,
+            clock: None,
+            watcher: None,
+            most_steps: u64::MAX,
+            reason: None,
+        }))
     }
 }
 
@@ -157,7 +192,7 @@ impl fmt::Debug for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Budget")
             .field("memory", &self.memory_limit())
-            .field("timeout", &self.0.timeout)
+            .field("timeout", &self.time_limit())
             .finish_non_exhaustive()
     }
 }
@@ -189,6 +224,9 @@ impl Pacer {
 
     #[cold]
     fn report(&self) -> Result<()> {
+        if self.done() > self.budget.most_steps() {
+            return Err(Error::limit("this takes too many steps"));
+        }
         // A step may be a nanosecond or a copy of a million heaps. With a stride that grows with the
         // count, slow steps overrun a time limit by an eighth at most.
         let stride = (self.done() / 8).clamp(Self::SHORTEST_STRIDE, Self::LONGEST_STRIDE);
@@ -208,6 +246,8 @@ mod tests {
         assert!(pacer.tick(1).is_ok());
         assert_eq!(pacer.tick(1 << 20).unwrap_err().kind(), ErrorKind::Cancelled);
         assert_eq!(budget.renewed().check().unwrap_err().kind(), ErrorKind::Cancelled);
+        budget.restart();
+        assert!(budget.check().is_ok());
     }
 
     #[test]

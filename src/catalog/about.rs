@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Entry;
 use super::boards::Board;
-use super::entry::Family;
+use super::entry::Definition;
 use crate::Result;
 use crate::heaps::HeapRule;
 use crate::rules::Rules;
@@ -46,16 +46,16 @@ impl Entry {
     /// Its rules in words, with an example.
     pub fn about(&self) -> About {
         let (description, position, example) = match &self.family {
-            Family::Board(board) => {
+            Definition::Board(board) => {
                 let (description, example) = describe(*board);
                 (description.into(), format!("the {}s, in order", board.noun()), example.into())
             }
-            Family::Heaps(rule) => (
+            Definition::Heaps(rule) => (
                 format!("A move is to {}. Whoever cannot move loses.", rule.move_in_words()),
                 "the size of one heap, or of several".into(),
                 if *rule == HeapRule::divisor() { "12" } else { "7 10 12" }.into(),
             ),
-            Family::Rules(rules) => (rules.description(), inputs(rules), example(rules)),
+            Definition::Rules(rules) => (rules.description(), inputs(rules), example(rules)),
         };
         About {
             name: self.name.clone(),

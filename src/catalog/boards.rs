@@ -1,11 +1,14 @@
 //! The games played on a list of values, and the method for each.
 
-use super::{Method, Options, Position, Study, Task};
-use crate::analysis::{Answer, Opening, Subject};
-use crate::coins::{End, Fusion, Pizza, Row, SolvedPizza, SolvedRow, SolvedTermites, Termites};
-use crate::show::Show;
+use super::{Method, Options, searched};
+use crate::analysis::{Answer, Opening};
+use crate::coins::{
+    self, End, Fusion, Pizza, Row, Shortcut, SolvedPizza, SolvedRow, SolvedTermites, Termites,
+};
+use crate::input::Fold;
 use crate::solve::Goal;
-use crate::{Result, Value};
+use crate::solver::{GameInfo, RowInfo};
+use crate::{Budget, Result, Solver, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Board {
@@ -42,50 +45,38 @@ impl Board {
         }
     }
 
-    pub(super) fn solved<T: Task>(
+    pub(super) fn solver<'a>(
         self,
-        position: &Position<'_>,
+        values: &'a [i64],
         options: &Options,
-        task: T,
-    ) -> Result<T::Output> {
-        let (values, budget) = (position.only_numbers()?, &options.budget);
-        match self {
-            Self::Coins | Self::PredictTheWinner => {
+        mut info: GameInfo,
+    ) -> Result<Solver<'a>> {
+        let (budget, goal) = (&options.budget, Goal::Result);
+        let shortcut = match options.method {
+            Method::Auto => Some(Shortcut::Fusion),
+            Method::BottomUp => Some(Shortcut::Table),
+            Method::TopDown => None,
+        };
+        Ok(match (self, shortcut) {
+            (Self::Coins | Self::PredictTheWinner, _) => {
+                let parity_sums =
+                    coins::parity(values).ok().map(|plan| [plan.odd_sum, plan.even_sum]);
+                info.row = Some(RowInfo { len: values.len(), parity_sums });
                 let row = Row::new(values);
-                match options.method {
-                    Method::Auto => task.run(&SolvedRow::by_fusion(row, budget)?),
-                    Method::BottomUp => task.run(&SolvedRow::by_table(row, budget)?),
-                    Method::TopDown => task.run(&options.solver(&row, Goal::Result)?),
-                }
+                let Some(shortcut) = shortcut else { return searched(row, options, info) };
+                Solver::over(SolvedRow::new(row, shortcut, budget), goal, options, info)
             }
-            Self::Pizza => {
-                let pizza = Pizza::new(values);
-                match options.method {
-                    Method::Auto => task.run(&SolvedPizza::by_fusion(pizza, budget)?),
-                    Method::BottomUp => task.run(&SolvedPizza::by_table(pizza, budget)?),
-                    Method::TopDown => task.run(&options.solver(&pizza, Goal::Result)?),
-                }
+            (Self::Pizza, Some(shortcut)) => {
+                let solved = SolvedPizza::new(Pizza::new(values), shortcut, budget)?;
+                Solver::over(solved, goal, options, info)
             }
-            Self::Termites => {
-                let termites = Termites::new(values, position.unit)?;
-                match options.method {
-                    Method::Auto => task.run(&SolvedTermites::new(termites, budget)?),
-                    _ => task.run(&options.solver(&termites, Goal::Result)?),
-                }
+            (Self::Pizza, None) => searched(Pizza::new(values), options, info)?,
+            (Self::Termites, Some(Shortcut::Fusion)) => {
+                let solved = SolvedTermites::new(Termites::new(values, info.unit)?, budget)?;
+                Solver::over(solved, goal, options, info)
             }
-        }
-    }
-
-    pub(super) fn unsolved<S: Study>(self, position: &Position<'_>, study: S) -> Result<S::Output> {
-        fn run<G: Show, S: Study>(game: G, study: S) -> Result<S::Output> {
-            study.run(&game, &[game.start()], Goal::Result)
-        }
-        let values = position.only_numbers()?;
-        match self {
-            Self::Coins | Self::PredictTheWinner => run(Row::new(values), study),
-            Self::Pizza => run(Pizza::new(values), study),
-            Self::Termites => run(Termites::new(values, position.unit)?, study),
-        }
+            (Self::Termites, _) => searched(Termites::new(values, info.unit)?, options, info)?,
+        })
     }
 
     pub(super) fn streams(self, options: &Options) -> bool {
@@ -94,9 +85,9 @@ impl Board {
             && !options.line
     }
 
-    pub(super) fn answer_fused(row: &Fusion, subject: &Subject<'_>) -> Answer {
+    pub(super) fn answer_fused(row: &Fusion, info: &GameInfo) -> Answer {
         let opening = |side: End| {
-            let coin = row.glimpse().ends()?[side as usize];
+            let coin = row.preview().ends()?[side as usize];
             Some(Opening { coin, margin: row.margin_of(side)? })
         };
         let openings = opening(End::Left).zip(opening(End::Right)).map(<[_; 2]>::from);
@@ -104,10 +95,30 @@ impl Board {
         let best = End::BOTH.into_iter().zip(openings.into_iter().flatten());
         let best = best.filter(|(_, opening)| opening.margin == margin);
         Answer {
-            scores: Some(row.scores_at(margin).map(|total| subject.unit.of(total))),
+            scores: Some(row.scores_at(margin).map(|total| info.unit.of(total))),
             best_moves: best.map(|(side, _)| side.name().into()).collect(),
             openings,
-            ..Answer::new(subject, Value::Margin(margin), "linear")
+            ..Answer::new(info, Value::Margin(margin), "linear")
         }
+    }
+}
+
+/// Lets the reader fuse a row as it goes.
+impl Fold for Fusion {
+    fn new(budget: &Budget) -> Self {
+        Self::new(budget)
+    }
+
+    fn extend(&mut self, coins: &[i64]) -> Result<()> {
+        self.extend(coins)
+    }
+
+    fn append(&mut self, later: Self) -> Result<()> {
+        self.append(later)
+    }
+
+    fn scale(&mut self, factor: i64) -> Result<()> {
+        self.scale(factor);
+        Ok(())
     }
 }

@@ -11,14 +11,14 @@ use crate::rules::Rules;
 use crate::{Budget, Error, Kind, Result, Unit, words};
 
 /// A game that has no position yet: a built-in one, or a rule file.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Entry {
     pub(super) name: String,
-    pub(super) family: Family,
+    pub(super) family: Definition,
 }
 
-#[derive(Clone)]
-pub(super) enum Family {
+#[derive(Clone, Debug)]
+pub(super) enum Definition {
     Board(Board),
     Heaps(HeapRule),
     Rules(Rules),
@@ -26,7 +26,7 @@ pub(super) enum Family {
 
 impl From<Rules> for Entry {
     fn from(rules: Rules) -> Self {
-        Self { name: rules.name().into(), family: Family::Rules(rules) }
+        Self { name: rules.name().into(), family: Definition::Rules(rules) }
     }
 }
 
@@ -63,9 +63,10 @@ impl Entry {
     }
 
     fn known(name: &str) -> Result<Option<Self>> {
-        let family =
-            Board::named(name).map(Family::Board).or(HeapRule::named(name)?.map(Family::Heaps));
-        let family = family.or_else(|| Rules::bundled(name).map(Family::Rules));
+        let family = Board::named(name)
+            .map(Definition::Board)
+            .or(HeapRule::named(name)?.map(Definition::Heaps));
+        let family = family.or_else(|| Rules::bundled(name).map(Definition::Rules));
         Ok(family.map(|family| Self { name: name.into(), family }))
     }
 
@@ -77,23 +78,23 @@ impl Entry {
     /// How it is won.
     pub fn kind(&self) -> Kind {
         match &self.family {
-            Family::Board(_) => Kind::Scored,
-            Family::Heaps(_) => Kind::Impartial,
-            Family::Rules(rules) => rules.kind(),
+            Definition::Board(_) => Kind::Scored,
+            Definition::Heaps(_) => Kind::Impartial,
+            Definition::Rules(rules) => rules.kind(),
         }
     }
 
     /// Its rule file, if it has one.
     pub fn rules(&self) -> Option<&Rules> {
-        if let Family::Rules(rules) = &self.family { Some(rules) } else { None }
+        if let Definition::Rules(rules) = &self.family { Some(rules) } else { None }
     }
 
     /// Whether bare numbers are heap sizes, so that `100,200,300` may be meant as one number.
     pub(crate) fn takes_heaps(&self) -> bool {
         match &self.family {
-            Family::Board(_) => false,
-            Family::Heaps(_) => true,
-            Family::Rules(rules) => RuleFile::new(rules, &self.unset()).takes_heaps(),
+            Definition::Board(_) => false,
+            Definition::Heaps(_) => true,
+            Definition::Rules(rules) => RuleFile::new(rules, &self.unset()).takes_heaps(),
         }
     }
 

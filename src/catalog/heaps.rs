@@ -1,13 +1,15 @@
 //! Heap games, and the method for each.
 
+use std::cell::RefCell;
 use std::time::Duration;
 
-use super::{Method, Options, Position, Study, Task};
+use super::{Method, Options, Position, searched};
 use crate::budget::MeteredVec;
-use crate::heaps::{Heap, HeapRule, Measure, MisereSum, Table};
-use crate::solve::{Goal, NimSum, Sum};
+use crate::heaps::{Heap, HeapRule, LazyTable, Measure, MisereSum};
+use crate::solve::{Goal, Memo, NimSum, OwnedSum};
+use crate::solver::GameInfo;
 use crate::words::grouped;
-use crate::{Error, Game, Result};
+use crate::{Error, Result, Solver};
 
 /// The most moves that a line of play may need.
 const LONGEST_LINE: u64 = 10_000_000;
@@ -16,12 +18,12 @@ const LONGEST_LINE: u64 = 10_000_000;
 /// exponentially, so a search that has not ended by then seldom will.
 const MISERE_SEARCH: Duration = Duration::from_secs(15);
 
-pub(super) fn solved<T: Task>(
+pub(super) fn solver(
     rule: &HeapRule,
     position: &Position<'_>,
     options: &Options,
-    task: T,
-) -> Result<T::Output> {
+    info: GameInfo,
+) -> Result<Solver<'static>> {
     let (game, heaps) = read(rule, position, options)?;
     if options.line && rule.line_length(&heaps) > LONGEST_LINE {
         return Err(Error::limit(format!(
@@ -30,57 +32,40 @@ pub(super) fn solved<T: Task>(
             grouped(LONGEST_LINE)
         )));
     }
-    let (sum, budget) = (Sum::new(&game, heaps.iter().copied())?, &options.budget);
-    match (options.method, options.misere) {
+    let (sum, budget) = (OwnedSum::holding(game, heaps.into_vec())?, &options.budget);
+    Ok(match (options.method, options.misere) {
         (Method::Auto, false) => {
-            let largest = heaps.iter().copied().max().unwrap_or(0);
-            let mut table = Table::new(rule.up_to(largest), Measure::NimValue, budget);
-            table.reach(largest, budget)?;
-            task.run(&NimSum::new(&sum, table, budget))
+            let table = LazyTable::new(sum.part_game(), Measure::NimValue, budget);
+            Solver::over_parts(NimSum::new(sum, table, budget), options, info)
         }
-        (_, false) => task.run(&NimSum::new(&sum, options.solver(&game, Goal::NimValue)?, budget)),
+        (_, false) => {
+            let memo = Memo::for_goal(sum.part_game(), options.order(), Goal::NimValue, budget)?;
+            Solver::over_parts(NimSum::new(sum, RefCell::new(memo), budget), options, info)
+        }
+        (Method::Auto, true) if MisereSum::suits(&sum) => {
+            Solver::over(MisereSum::new(sum.misere(), budget), Goal::Result, options, info)
+        }
         (Method::Auto, true) => {
-            let sum = sum.misere();
-            if let Some(shortcut) = MisereSum::new(&sum, budget)? {
-                return task.run(&shortcut);
-            }
+            let options = for_misere_search(options);
             // The search keeps at least this for each move of its first line.
-            let depth = rule.line_length(&heaps).saturating_mul(size_of::<Vec<u64>>() as u64);
-            drop(budget.lease(depth).map_err(needs_search)?);
-            task.run(&for_misere_search(options).solver(&sum, Goal::Result)?).map_err(needs_search)
+            let depth = rule.line_length(sum.given_parts());
+            drop(options.budget.lease(depth.saturating_mul(size_of::<Vec<u64>>() as u64))?);
+            searched(sum.misere(), &options, info)?
         }
-        (_, true) => task.run(&options.solver(&sum.misere(), Goal::Result)?),
-    }
-}
-
-pub(super) fn unsolved<S: Study>(
-    rule: &HeapRule,
-    position: &Position<'_>,
-    options: &Options,
-    study: S,
-) -> Result<S::Output> {
-    let (game, heaps) = read(rule, position, options)?;
-    if !options.misere {
-        return study.run(&game, &heaps, Goal::NimValue);
-    }
-    let sum = Sum::new(&game, heaps.iter().copied())?.misere();
-    study.run(&sum, &[sum.start()], Goal::Result)
+        (_, true) => searched(sum.misere(), options, info)?,
+    })
 }
 
 /// The same options, with a time limit for a search of misère play.
 pub(super) fn for_misere_search(options: &Options) -> Options {
-    let budget = match options.budget.time_limit() {
-        Some(_) => options.budget.clone(),
-        None => options.budget.clone().with_timeout(MISERE_SEARCH),
-    };
-    Options { budget, ..options.clone() }
-}
-
-fn needs_search(error: Error) -> Error {
-    if !error.kind().is_limit() {
-        return error;
-    }
-    error.reworded(|why| format!("misère play here needs a search of whole lists of heaps: {why}"))
+    let budget = options
+        .budget
+        .clone()
+        .with_reason("misère play here needs a search of whole lists of heaps");
+    options.clone().with_budget(match budget.time_limit() {
+        Some(_) => budget,
+        None => budget.with_timeout(MISERE_SEARCH),
+    })
 }
 
 /// The heaps, and the game on the largest of them.

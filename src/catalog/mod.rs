@@ -1,6 +1,8 @@
 //! The front door: a name and a position become a game, solved by the fastest exact method.
 //!
-//! The command line and the Python package are thin layers over this module.
+//! An [`Entry`] is a game found by its name. With numbers it becomes a [`Position`], which picks the
+//! method and makes a [`Solver`](crate::Solver): there is a file for each family of games. The
+//! methods of [`Problem`] make a solver and run one verb on it.
 //!
 //! ```
 //! use turnwise::catalog::{Entry, Options, Problem};
@@ -13,22 +15,35 @@
 //! ```
 
 mod about;
+mod arguments;
 mod boards;
-mod custom;
 mod entry;
 mod heaps;
-mod options;
 mod position;
 mod problem;
 mod rule_files;
 mod sequence;
 
 pub use about::About;
-pub use custom::Custom;
+pub(crate) use arguments::separate_inputs;
 pub use entry::Entry;
-pub use options::{Method, Options};
 pub use position::Position;
-pub use problem::Problem;
-pub(crate) use problem::{Open, Study, Task};
+pub(crate) use problem::LendsSolver;
+pub use problem::{Custom, Problem};
 pub(crate) use rule_files::read_value;
 pub use sequence::{Detail, Sequence};
+
+pub use crate::solver::{Method, Options};
+
+use crate::show::Show;
+use crate::solve::Goal;
+use crate::solver::GameInfo;
+use crate::{Result, Solver};
+
+/// A solver for a game that has no shortcut, or whose user wants none.
+fn searched<'g, G>(game: G, options: &Options, info: GameInfo) -> Result<Solver<'g>>
+where
+    G: Show<Position: Send> + Send + 'g,
+{
+    Ok(Solver::over(options.search::<G, G>(game, Goal::Result)?, Goal::Result, options, info))
+}

@@ -3,19 +3,22 @@
 use std::fmt::Write;
 
 use super::boards::Board;
-use super::entry::Family;
+use super::entry::Definition;
 use super::rule_files::RuleFile;
-use super::{Entry, Open, Options, Problem, Study, Task, heaps};
-use crate::analysis::{Answer, Subject};
+use super::{Entry, LendsSolver, Options, Problem, heaps};
+use crate::analysis::{self, Answer, Wanted};
+use crate::budget::MeteredVec;
 use crate::coins::Fusion;
-use crate::glimpse::Glimpse;
+use crate::heaps::HeapRule;
 use crate::input::Format;
+use crate::preview::Preview;
 use crate::rules::Input;
+use crate::solver::GameInfo;
 use crate::words::{clipped, counted};
-use crate::{Error, Player, Result, Unit};
+use crate::{Error, Player, Result, Solver, Unit};
 
 /// An [`Entry`] with the numbers that it is played on. Its verbs are those of [`Problem`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Position<'a> {
     pub(super) entry: &'a Entry,
     pub(super) numbers: Option<&'a [i64]>,
@@ -39,6 +42,25 @@ impl<'a> Position<'a> {
         self.entry
     }
 
+    /// A solver for the game at this position, by the method that the options ask for. It keeps a
+    /// copy of the numbers, and so outlives them.
+    ///
+    /// # Errors
+    ///
+    /// The numbers or the inputs do not suit the game, or an option does not.
+    pub fn solver(&self, options: &Options) -> Result<Solver<'static>> {
+        let info = self.info(options)?;
+        match &self.entry.family {
+            Definition::Board(board) => {
+                let copy =
+                    MeteredVec::collect(self.only_numbers()?.iter().copied(), &options.budget);
+                Solver::owning(copy?, |values| board.solver(values, options, info))
+            }
+            Definition::Heaps(rule) => heaps::solver(rule, self, options, info),
+            Definition::Rules(rules) => RuleFile::new(rules, self).solver(options, info),
+        }
+    }
+
     /// What the [reader](crate::input) should know, to read the rest of this position from a text.
     pub fn format(&self) -> Format {
         let names = self.entry.rules().map(|rules| RuleFile::new(rules, self).named_only());
@@ -50,8 +72,8 @@ impl<'a> Position<'a> {
     pub(crate) fn needs_numbers(&self) -> bool {
         self.numbers.is_none()
             && match &self.entry.family {
-                Family::Board(_) | Family::Heaps(_) => true,
-                Family::Rules(_) => self.awaited_input().is_some(),
+                Definition::Board(_) | Definition::Heaps(_) => true,
+                Definition::Rules(_) => self.awaited_input().is_some(),
             }
     }
 
@@ -72,22 +94,22 @@ impl<'a> Position<'a> {
     /// Whether [`Self::answer_fused`] gives what [`Problem::solve`] would, so that the numbers can
     /// be fused as they are read.
     pub(crate) fn streams(&self, options: &Options) -> bool {
-        matches!(self.entry.family, Family::Board(board) if board.streams(options))
+        matches!(self.entry.family, Definition::Board(board) if board.streams(options))
     }
 
     pub(crate) fn answer_fused(&self, row: &Fusion, options: &Options) -> Result<Answer> {
-        Ok(Board::answer_fused(row, &self.subject(options)?))
+        Ok(Board::answer_fused(row, &self.info(options)?))
     }
 
     /// Says what was read, so that a misreading is seen.
     pub(crate) fn echo(&self) -> String {
-        self.echo_of(self.numbers.map(Glimpse::of).as_ref())
+        self.echo_of(self.numbers.map(Preview::of).as_ref())
     }
 
     /// The same, for numbers that were not kept.
-    pub(crate) fn echo_of(&self, numbers: Option<&Glimpse>) -> String {
+    pub(crate) fn echo_of(&self, numbers: Option<&Preview>) -> String {
         let noun = match &self.entry.family {
-            Family::Board(board) => board.noun(),
+            Definition::Board(board) => board.noun(),
             _ if self.entry.takes_heaps() => "heap",
             _ => "number",
         };
@@ -104,54 +126,48 @@ impl<'a> Position<'a> {
         }
         echo
     }
-}
 
-impl Open for Position<'_> {
-    fn subject(&self, options: &Options) -> Result<Subject<'_>> {
+    /// Every verb asks this first: it also refuses options that do not suit the game.
+    pub(crate) fn info(&self, options: &Options) -> Result<GameInfo> {
         let Entry { name, family } = self.entry;
-        options.suit(name, self.entry.kind())?;
-        let predicts = matches!(family, Family::Board(Board::PredictTheWinner));
-        let is_row = predicts || matches!(family, Family::Board(Board::Coins));
-        Ok(Subject {
-            name,
+        let predicts = matches!(family, Definition::Board(Board::PredictTheWinner));
+        let is_divisor = matches!(family, Definition::Heaps(rule) if *rule == HeapRule::divisor());
+        Ok(GameInfo {
             unit: self.unit,
             ties: options.ties.or(predicts.then_some(Player::First)),
-            true_or_false: predicts || name == "divisor",
+            true_or_false: predicts || is_divisor,
             always_ends: self.entry.rules().is_none(),
-            row: self.numbers.filter(|_| is_row),
+            given: self.entry.rules().map(|_| self.as_typed()).unwrap_or_default(),
+            ..GameInfo::new(name, self.entry.kind(), options)?
         })
     }
 
-    fn solved<T: Task>(&self, options: &Options, task: T) -> Result<T::Output> {
-        match &self.entry.family {
-            Family::Board(board) => board.solved(self, options, task),
-            Family::Heaps(rule) => heaps::solved(rule, self, options, task),
-            Family::Rules(rules) => RuleFile::new(rules, self).solved(options, task),
-        }
-    }
-
-    fn unsolved<S: Study>(&self, options: &Options, study: S) -> Result<S::Output> {
-        match &self.entry.family {
-            Family::Board(board) => board.unsolved(self, study),
-            Family::Heaps(rule) => heaps::unsolved(rule, self, options, study),
-            Family::Rules(rules) => RuleFile::new(rules, self).unsolved(options, study),
-        }
-    }
-
-    fn given(&self) -> String {
+    fn as_typed(&self) -> String {
         const LONGEST: usize = 600;
-        let numbers = self.numbers.filter(|_| self.entry.rules().is_some()).unwrap_or_default();
-        let numbers = numbers.iter().take(LONGEST).map(i64::to_string);
-        let inputs = self.inputs.iter().map(|(name, value)| format!("{name}={value}"));
+        let numbers = self.numbers.unwrap_or_default().iter().take(LONGEST).map(i64::to_string);
+        let inputs = self.inputs.iter().map(|(name, value)| format!("{name}={value:.LONGEST$}"));
         clipped(&numbers.chain(inputs).collect::<Vec<_>>().join(" "), LONGEST)
     }
 
-    fn shortcut(&self, options: &Options) -> Result<Option<Answer>> {
-        if !self.streams(options) {
-            return Ok(None);
+    /// As much of the answer as is wanted. A row of coins needs no solver for that.
+    pub(crate) fn answer(&self, options: &Options, wanted: Wanted) -> Result<Answer> {
+        if self.streams(options) {
+            return self.answer_fused(&Fusion::of(self.only_numbers()?, &options.budget)?, options);
         }
-        self.answer_fused(&Fusion::of(self.only_numbers()?, &options.budget)?, options).map(Some)
+        analysis::answer(&self.lend_solver(options)?, wanted)
     }
 }
 
-impl Problem for Position<'_> {}
+impl LendsSolver for Position<'_> {
+    fn lend_solver(&self, options: &Options) -> Result<Solver<'_>> {
+        let Definition::Board(board) = self.entry.family else { return self.solver(options) };
+        let info = self.info(options)?;
+        board.solver(self.only_numbers()?, options, info)
+    }
+}
+
+impl Problem for Position<'_> {
+    fn solve(&self, options: &Options) -> Result<Answer> {
+        self.answer(options, Wanted::by(options))
+    }
+}

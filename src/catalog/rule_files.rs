@@ -1,16 +1,18 @@
 //! A rule file's way through the front door: its inputs, sums of heaps, and misère play.
 
+use std::cell::RefCell;
 use std::io::Read;
 
 use encoding_rs::Encoding;
 
-use super::{Detail, Method, Options, Position, Study, Task};
+use super::{Detail, Method, Options, Position, searched};
 use crate::budget::{Lease, MeteredVec};
 use crate::input::{self, Format};
 use crate::rules::{self, Input, InputValue, RuleGame, Rules, Shape};
-use crate::solve::{Goal, NimSum, Solution, Solved, Sum, is_repeat};
+use crate::solve::{Goal, Memo, NimSum, OwnedSum, Solution, is_repeat};
+use crate::solver::GameInfo;
 use crate::words::{counted, listed};
-use crate::{Budget, Error, Game, Kind, Outcome, Result, Unit, Value};
+use crate::{Budget, Error, Game, Kind, Outcome, Result, Solver, Unit, Value};
 
 /// The most memory that parsing takes for each byte of a file outside its comments.
 const PARSING_BYTES: u64 = 56;
@@ -44,24 +46,21 @@ impl<'a> RuleFile<'a> {
         Self { rules, position }
     }
 
-    pub(super) fn solved<T: Task>(&self, options: &Options, task: T) -> Result<T::Output> {
+    pub(super) fn solver(&self, options: &Options, info: GameInfo) -> Result<Solver<'static>> {
         let (game, parts) = self.open(options)?;
-        let Some(parts) = parts else { return task.run(&options.solver(&game, Goal::Result)?) };
-        let sum = Sum::new(&game, parts.iter().copied())?;
-        match self.nim_values(&game, &parts, options)? {
-            Some(values) => task.run(&NimSum::new(&sum, values, &options.budget)),
-            None => task.run(&options.solver(&under(options, sum), Goal::Result)?),
+        let Some(parts) = parts else { return searched(game, options, info) };
+        let (sum, budget) = (OwnedSum::holding(game, parts)?, &options.budget);
+        let mut memo = Memo::for_goal(sum.part_game(), options.order(), Goal::NimValue, budget)?;
+        // Under misère play, or if positions repeat, a sum must be searched as a whole. In a game
+        // that splits, a repeat is an error either way.
+        match memo.fill(sum.part_game(), sum.given_parts(), None) {
+            Err(error) if !is_repeat(&error) || self.rules.splits() => Err(error),
+            _ if options.misere => searched(sum.misere(), options, info),
+            Err(_) => searched(sum, options, info),
+            Ok(()) => {
+                Ok(Solver::over_parts(NimSum::new(sum, RefCell::new(memo), budget), options, info))
+            }
         }
-    }
-
-    pub(super) fn unsolved<S: Study>(&self, options: &Options, study: S) -> Result<S::Output> {
-        let (game, parts) = self.open(options)?;
-        let Some(parts) = parts else { return study.run(&game, &[game.start()], Goal::Result) };
-        if self.nim_values(&game, &parts, options)?.is_some() {
-            return study.run(&game, &parts, Goal::NimValue);
-        }
-        let sum = under(options, Sum::new(&game, parts.iter().copied())?);
-        study.run(&sum, &[sum.start()], Goal::Result)
     }
 
     /// The game, and the parts that it starts as if it is to be played as a sum.
@@ -97,21 +96,6 @@ impl<'a> RuleFile<'a> {
         Ok((if options.misere { game.misere()? } else { game }, None))
     }
 
-    /// The nim-values of the parts, unless the sum must be searched as a whole: under misère play,
-    /// or because positions repeat. In a game that splits, a repeat is an error either way.
-    fn nim_values<'g>(
-        &self,
-        game: &'g RuleGame,
-        parts: &[rules::Position],
-        options: &Options,
-    ) -> Result<Option<Solved<'g, RuleGame>>> {
-        let values = options.solver(game, Goal::NimValue)?;
-        match values.solve_all(parts) {
-            Err(error) if !is_repeat(&error) || self.rules.splits() => Err(error),
-            solved => Ok((solved.is_ok() && !options.misere).then_some(values)),
-        }
-    }
-
     /// Shows the value of the game for each value of its one unset number, from 0 to `last`: all
     /// nim-values, or all outcomes. If a limit is met, those found by then are shown first.
     pub(super) fn each_value(
@@ -132,26 +116,22 @@ impl<'a> RuleFile<'a> {
         let mut values = MeteredVec::new(&options.budget);
         let mut are_nim =
             detail == Detail::NimValues && game.kind() == Kind::Impartial && !options.misere;
+        let last = last as i64;
+        if options.misere && splits {
+            let sum = OwnedSum::holding(game, Vec::new())?.misere();
+            let start_at = |n| sum.position_of(&[sum.part_game().start_at(n)?]);
+            let swept = sweep(&sum, Goal::Result, last, start_at, options, &mut values);
+            return show_found(swept, &values, false, visit);
+        }
         let mut fill = |goal| {
             values.truncate(0);
-            let last = last as i64;
-            if !(options.misere && splits) {
-                return sweep(&game, goal, last, |n| game.start_at(n), options, &mut values);
-            }
-            let start_at = |n| Ok(Sum::new(&game, [game.start_at(n)?])?.start());
-            sweep(&Sum::new(&game, [])?.misere(), goal, last, start_at, options, &mut values)
+            sweep(&game, goal, last, |n| game.start_at(n), options, &mut values)
         };
         let mut swept = fill(if are_nim { Goal::NimValue } else { Goal::Result });
         if are_nim && !splits && swept.as_ref().is_err_and(is_repeat) {
             (swept, are_nim) = (fill(Goal::Result), false);
         }
-        if swept.as_ref().err().is_none_or(|error| error.kind().is_limit()) {
-            values.iter().try_for_each(|&value| {
-                let outcome = Outcome::from_sign(value.into());
-                visit(if are_nim { Value::Nim(value as u64) } else { Value::Outcome(outcome) })
-            })?;
-        }
-        swept
+        show_found(swept, &values, are_nim, visit)
     }
 
     fn unset_number(&self) -> Result<&'a Input> {
@@ -229,10 +209,6 @@ fn names(inputs: &[&Input]) -> String {
     listed(inputs.iter().map(|input| format!("`{}`", input.name)), "and")
 }
 
-fn under<'g>(options: &Options, sum: Sum<'g, RuleGame>) -> Sum<'g, RuleGame> {
-    if options.misere { sum.misere() } else { sum }
-}
-
 pub(crate) fn read_value(input: &Input, text: &str, budget: &Budget) -> Result<InputValue> {
     if input.shape == Shape::Lists {
         return input::read_lists(text, budget).map(InputValue::Lists);
@@ -256,6 +232,22 @@ fn whole(unit: Unit) -> Result<()> {
     Err(Error::input("a rule file works in whole numbers; count in a smaller unit, such as cents"))
 }
 
+/// Shows the values that a sweep found, if it finished or only met a limit.
+fn show_found(
+    swept: Result<()>,
+    values: &[i64],
+    are_nim: bool,
+    visit: &mut dyn FnMut(Value) -> Result<()>,
+) -> Result<()> {
+    if swept.as_ref().err().is_none_or(|error| error.kind().is_limit()) {
+        values.iter().try_for_each(|&value| {
+            let outcome = Outcome::from_sign(value.into());
+            visit(if are_nim { Value::Nim(value as u64) } else { Value::Outcome(outcome) })
+        })?;
+    }
+    swept
+}
+
 /// Adds to `values` the nim-value, or else the outcome's sign, of each start from 0 to `last`.
 fn sweep<G: Game>(
     game: &G,
@@ -265,7 +257,7 @@ fn sweep<G: Game>(
     options: &Options,
     values: &mut MeteredVec<i64>,
 ) -> Result<()> {
-    let (solved, budget) = (options.solver(game, goal)?, &options.budget);
+    let (solved, budget) = (options.search::<G, &G>(game, goal)?, &options.budget);
     let (mut starts, pacer) = (MeteredVec::new(budget), budget.pacer("heaps", Some(last as u64)));
     for number in 0..=last {
         pacer.tick(1)?;

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::entry::Family;
+use super::entry::Definition;
 use super::rule_files::RuleFile;
-use super::{Method, Open, Options, Position, heaps};
+use super::{Method, Options, Position, heaps};
 use crate::budget::MeteredVec;
-use crate::heaps::{Column, HeapRule, Measure, Pattern, Table};
+use crate::heaps::{Column, HeapRule, HeapTable, Measure, Pattern};
 use crate::report::Plot;
 use crate::{Budget, Error, Outcome, Result, Value};
 
@@ -128,8 +128,7 @@ impl Position<'_> {
     ) -> Result<(Pattern, T)> {
         let time = options.budget.time_limit().filter(|_| last.is_none());
         let time = time.map_or(OPEN_ENDED_TIME, |limit| limit.min(OPEN_ENDED_TIME));
-        let open_ended =
-            || Options { budget: options.budget.clone().with_timeout(time), ..options.clone() };
+        let open_ended = || options.clone().with_budget(options.budget.clone().with_timeout(time));
         // With no last heap, a limit is just where the search ends.
         let forgive = |outcome: Result<()>, done: usize| match outcome {
             Err(error) if last.is_none() && done > 0 && error.kind().is_limit() => Ok(()),
@@ -160,16 +159,21 @@ impl Position<'_> {
     }
 
     /// An empty table of a heap game; `None` for a game that only the general solvers know.
-    fn table(&self, last: Option<u64>, detail: Detail, options: &Options) -> Result<Option<Table>> {
+    fn table(
+        &self,
+        last: Option<u64>,
+        detail: Detail,
+        options: &Options,
+    ) -> Result<Option<HeapTable>> {
         let name = self.entry.name();
         if last.is_some_and(|last| last > HeapRule::MAX_HEAP) {
             return Err(Error::input("‹to› can be at most 2^63 − 1, the largest heap"));
         }
-        self.subject(options)?;
+        self.info(options)?;
         let rule = match &self.entry.family {
-            Family::Heaps(rule) => rule,
-            Family::Rules(_) => return Ok(None),
-            Family::Board(_) => {
+            Definition::Heaps(rule) => rule,
+            Definition::Rules(_) => return Ok(None),
+            Definition::Board(_) => {
                 return Err(Error::usage(format!(
                     "{name} is played on a list, and ‹to› and patterns are for games of one number, \
                      such as divisor; `turnwise table {name} POSITION` lists its positions"
@@ -187,8 +191,8 @@ impl Position<'_> {
             Detail::NimValues => Measure::NimValue,
         };
         Ok(Some(match options.method {
-            Method::Auto => Table::new(rule.clone(), measure, &options.budget),
-            _ => Table::by_search(rule.clone(), measure, options.order(), &options.budget),
+            Method::Auto => HeapTable::new(rule.clone(), measure, &options.budget),
+            _ => HeapTable::by_search(rule.clone(), measure, options.order(), &options.budget),
         }))
     }
 
@@ -205,7 +209,7 @@ impl Position<'_> {
     }
 }
 
-fn table_budget(table: &Table, options: &Options) -> Budget {
+fn table_budget(table: &HeapTable, options: &Options) -> Budget {
     let is_search = options.method == Method::Auto && table.is_search();
     if is_search { heaps::for_misere_search(options).budget } else { options.budget.clone() }
 }

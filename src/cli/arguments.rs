@@ -9,7 +9,7 @@ use clap::{Args, ValueHint};
 
 use super::output;
 use crate::budget::Lease;
-use crate::catalog::{Entry, Position};
+use crate::catalog::{Entry, Position, separate_inputs};
 use crate::input::{self, Format, Reading};
 use crate::{Budget, Error, ErrorKind, Result};
 
@@ -89,34 +89,6 @@ impl GameArguments {
     }
 }
 
-/// Takes out each `name=value`, mending a list that the shell split at its spaces.
-pub(super) fn separate_inputs(arguments: Vec<String>) -> (Vec<(String, String)>, Vec<String>) {
-    let (mut inputs, mut words) = (Vec::<(String, String)>::new(), Vec::new());
-    let (mut open_brackets, mut is_unfinished) = (0, false);
-    for argument in arguments {
-        let is_name = |name: &str| {
-            name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-                && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-        };
-        match (argument.split_once('='), inputs.last_mut()) {
-            // Several in one argument are left to the reader.
-            (Some((name, value)), _) if is_name(name) && !value.contains('=') => {
-                open_brackets = 0;
-                inputs.push((name.into(), value.into()));
-            }
-            (_, Some((_, value))) if is_unfinished => *value += &format!(" {argument}"),
-            _ => {
-                words.push(argument);
-                continue;
-            }
-        }
-        open_brackets += argument.matches('[').count() as isize;
-        open_brackets -= argument.matches(']').count() as isize;
-        is_unfinished = open_brackets > 0 || argument.ends_with([',', '=']);
-    }
-    (inputs, words)
-}
-
 impl Request {
     /// The game with its named inputs, and no bare numbers.
     pub(super) fn unset(&self) -> Position<'_> {
@@ -183,7 +155,7 @@ impl Request {
         let numbers = numbers.map(|numbers| self.joined(numbers));
         numbers.iter().flat_map(|numbers| &numbers.notes).for_each(output::note);
         let bytes = numbers.as_ref().map_or(0, |numbers| size_of_val(&*numbers.values));
-        budget.restart_clock();
+        budget.restart();
         Ok(Given { _held: budget.lease(bytes as u64)?, request: self, numbers })
     }
 

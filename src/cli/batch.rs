@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::arguments::Request;
-use super::solve::Layout;
+use super::solve::AnswerStyle;
 use super::{Status, output};
 use crate::catalog::Options;
 use crate::input::{self, Reading};
@@ -20,7 +20,7 @@ struct Printout {
 pub(super) fn run(
     request: &Request,
     cases: bool,
-    layout: Layout,
+    layout: AnswerStyle,
     options: &Options,
 ) -> Result<Status> {
     if !request.words.is_empty() {
@@ -41,7 +41,7 @@ pub(super) fn run(
         if let Err(error) = answered {
             // A line stands in for the answer, so that the rest stay in step with their positions.
             let stand_in = match layout {
-                Layout::Json => {
+                AnswerStyle::Json => {
                     serde_json::json!({ "error": output::with_flags(&error) }).to_string()
                 }
                 _ => "error".into(),

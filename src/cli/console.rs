@@ -15,6 +15,7 @@ const LONGEST_LINE: u64 = 1 << 16;
 pub(super) struct Console {
     /// Under `--json`, standard output is for the result alone.
     to_standard_error: bool,
+    has_person: bool,
     editor: Option<DefaultEditor>,
 }
 
@@ -23,12 +24,14 @@ impl Console {
         let config = Config::builder().auto_add_history(true).behavior(Behavior::PreferTerm);
         let editor = (has_person && io::stdin().is_terminal())
             .then(|| DefaultEditor::with_config(config.build()).ok());
-        Self { to_standard_error, editor: editor.flatten() }
+        Self { to_standard_error, has_person, editor: editor.flatten() }
     }
 
     pub(super) fn say(&self, text: impl std::fmt::Display) -> Result<()> {
         if !self.to_standard_error {
             return output::line(text);
+        } else if !self.has_person {
+            return Ok(());
         }
         progress::clear();
         writeln!(io::stderr(), "{text}")

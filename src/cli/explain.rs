@@ -9,9 +9,9 @@ use clap::Args;
 use super::arguments::GameArguments;
 use super::limits::Solving;
 use super::{output, progress};
-use crate::Result;
-use crate::catalog::Problem;
-use crate::report::Styled;
+use crate::catalog::LendsSolver;
+use crate::report::{self, Styled};
+use crate::{Result, analysis};
 
 /// Why? The subproblem, the recurrence, the table, and top-down beside bottom-up
 #[derive(Args)]
@@ -35,14 +35,15 @@ impl Explain {
         let options = self.solving.options();
         let given = self.game.request(&options.budget)?.read(&options.budget)?;
         let position = given.position();
+        let solver = position.lend_solver(&options)?;
         if let Some(path) = &self.html {
-            output::save(path, position.page(&options)?.as_bytes())?;
+            output::save(path, report::page(&solver)?.as_bytes())?;
             if !self.json {
-                let answer = position.solve(&options)?;
+                let answer = analysis::solve(&solver)?;
                 return output::line(format_args!("{answer}\nWrote {}.", path.display()));
             }
         }
-        let explanation = position.explain(&options)?;
+        let explanation = analysis::explain(&solver)?;
         if self.json {
             return output::result(&explanation, true);
         }

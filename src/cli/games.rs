@@ -30,7 +30,7 @@ pub(super) struct Games {
 }
 
 #[derive(Serialize)]
-struct Listing {
+struct GameList {
     games: Vec<About>,
 }
 
@@ -39,7 +39,7 @@ impl Games {
         let Some(name) = &self.name else {
             let games = Entry::all()?.iter().map(Entry::about).collect();
             return match self.json {
-                true => output::write(|out| output::write_json(out, &Listing { games })),
+                true => output::write(|out| output::write_json(out, &GameList { games })),
                 false => output::line(list(&games)),
             };
         };

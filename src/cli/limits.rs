@@ -10,7 +10,7 @@ use crate::{Budget, Player};
 
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
-pub(super) struct Limits {
+pub(super) struct LimitArguments {
     /// The most memory for all tables together, such as 256MiB or 4G
     #[arg(long, value_name = "SIZE", default_value = "2GiB", value_parser = size)]
     max_memory: u64,
@@ -19,7 +19,7 @@ pub(super) struct Limits {
     timeout: Option<Duration>,
 }
 
-impl Limits {
+impl LimitArguments {
     pub(super) fn budget(&self) -> Budget {
         let budget = progress::watch(Budget::default().with_memory(self.max_memory));
         match self.timeout {
@@ -43,7 +43,7 @@ pub(super) struct Solving {
     #[arg(long)]
     misere: bool,
     #[command(flatten)]
-    limits: Limits,
+    limits: LimitArguments,
 }
 
 impl Solving {

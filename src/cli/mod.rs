@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod check;
+mod choices;
 mod console;
 mod explain;
 mod games;

@@ -8,7 +8,7 @@ use super::arguments::{GameArguments, Request};
 use super::limits::Solving;
 use super::{Status, batch, output};
 use crate::analysis::{Answer, Wanted};
-use crate::catalog::{Entry, Open, Options, Position, Problem};
+use crate::catalog::{Entry, Options, Position, Problem};
 use crate::coins::Fusion;
 use crate::input::{self, Reading};
 use crate::{Amount, Error, Kind, Result};
@@ -24,7 +24,7 @@ pub(super) struct Solve {
     line: bool,
     /// Print only this value
     #[arg(long, value_enum, conflicts_with_all = ["json", "line"])]
-    answer: Option<Field>,
+    answer: Option<AnswerField>,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
@@ -42,7 +42,7 @@ pub(super) struct Solve {
 
 /// The one value of an answer that a judge asks for.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Field {
+pub(super) enum AnswerField {
     /// The first player's total minus the second's
     Margin,
     /// The first player's total
@@ -51,7 +51,7 @@ pub(super) enum Field {
     Winner,
 }
 
-impl Field {
+impl AnswerField {
     pub(super) fn suit(self, entry: &Entry) -> Result<()> {
         if self == Self::Winner || entry.kind() == Kind::Scored {
             return Ok(());
@@ -71,14 +71,14 @@ impl Field {
 
 /// How answers are printed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Layout {
+pub(super) enum AnswerStyle {
     Lines,
     OneLine,
     Json,
-    Only(Field),
+    Only(AnswerField),
 }
 
-impl Layout {
+impl AnswerStyle {
     pub(super) fn solve(self, position: &Position<'_>, options: &Options) -> Result<Answer> {
         match self {
             Self::Only(_) => position.answer(options, Wanted::Result),
@@ -109,15 +109,15 @@ impl Layout {
 
 impl Solve {
     pub(super) fn run(self) -> Result<Status> {
-        let options = Options { line: self.line, ..self.solving.options() };
+        let options = self.solving.options().with_line(self.line);
         let request = self.game.request(&options.budget)?;
-        request.unset().subject(&options)?;
+        request.unset().info(&options)?;
         let is_batch = self.batch || self.cases;
         let layout = match self.answer {
-            Some(field) => field.suit(&request.entry).map(|()| Layout::Only(field))?,
-            None if self.json => Layout::Json,
-            None if is_batch => Layout::OneLine,
-            None => Layout::Lines,
+            Some(field) => field.suit(&request.entry).map(|()| AnswerStyle::Only(field))?,
+            None if self.json => AnswerStyle::Json,
+            None if is_batch => AnswerStyle::OneLine,
+            None => AnswerStyle::Lines,
         };
         if is_batch {
             return batch::run(&request, self.cases, layout, &options);
@@ -134,11 +134,11 @@ impl Solve {
 }
 
 /// Fuses a row as it is read, so that it is never held whole.
-fn solve_stream(request: &Request, layout: Layout, options: &Options) -> Result<()> {
+fn solve_stream(request: &Request, layout: AnswerStyle, options: &Options) -> Result<()> {
     let read = |source| input::read_folded::<Fusion>(source, &request.format, &options.budget);
     let Reading { values: row, unit, notes, .. } = request.read_stream(read)?;
     notes.iter().for_each(output::note);
     let position = request.unset().in_unit(unit);
     let answer = position.answer_fused(&row, options)?;
-    output::write(|out| layout.write(out, &answer, || position.echo_of(Some(row.glimpse()))))
+    output::write(|out| layout.write(out, &answer, || position.echo_of(Some(row.preview()))))
 }

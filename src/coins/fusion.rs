@@ -1,9 +1,10 @@
 //! A row solved as it streams by.
 
+use std::fmt;
+
 use super::valley::Valley;
 use super::{End, shares, sum};
-use crate::glimpse::Glimpse;
-use crate::input::Fold;
+use crate::preview::Preview;
 use crate::{Budget, Result};
 
 /// Coins are swept in blocks of this many, which stay in the nearest cache.
@@ -32,7 +33,7 @@ const REPORT_EVERY: usize = 1 << 20;
 /// # Ok::<(), turnwise::Error>(())
 /// ```
 pub struct Fusion {
-    glimpse: Glimpse,
+    preview: Preview,
     total: i128,
     middle: Valley,
 }
@@ -40,7 +41,7 @@ pub struct Fusion {
 impl Fusion {
     /// An empty row.
     pub fn new(budget: &Budget) -> Self {
-        Self { glimpse: Glimpse::default(), total: 0, middle: Valley::new(budget) }
+        Self { preview: Preview::default(), total: 0, middle: Valley::new(budget) }
     }
 
     /// A row of these coins.
@@ -58,12 +59,12 @@ impl Fusion {
     /// Adds coins on the right. After an error, which is for want of memory, the row is spoilt.
     pub fn extend(&mut self, coins: &[i64]) -> Result<()> {
         let Some((last, inner)) = coins.split_last() else { return Ok(()) };
-        let inner = match (self.glimpse.count(), self.glimpse.ends()) {
+        let inner = match (self.preview.count(), self.preview.ends()) {
             (2.., Some([_, last])) => self.middle.push(last.into()).map(|()| inner)?,
             (0, _) => inner.get(1..).unwrap_or_default(),
             _ => inner,
         };
-        self.glimpse.extend(coins);
+        self.preview.extend(coins);
         // The end coins, which are not fused yet.
         self.total += sum(&coins[..coins.len() - 1 - inner.len()]) + i128::from(*last);
         for block in inner.chunks(BLOCK) {
@@ -77,24 +78,24 @@ impl Fusion {
 
     /// Adds a whole row on the right. After an error the row is spoilt, as with `extend`.
     pub fn append(&mut self, later: Self) -> Result<()> {
-        let Some([later_first, _]) = later.glimpse.ends() else { return Ok(()) };
-        let Some([_, last]) = self.glimpse.ends() else {
+        let Some([later_first, _]) = later.preview.ends() else { return Ok(()) };
+        let Some([_, last]) = self.preview.ends() else {
             *self = later;
             return Ok(());
         };
-        self.middle.extend((self.glimpse.count() > 1).then_some(last))?;
-        self.middle.extend((later.glimpse.count() > 1).then_some(later_first))?;
+        self.middle.extend((self.preview.count() > 1).then_some(last))?;
+        self.middle.extend((later.preview.count() > 1).then_some(later_first))?;
         self.middle.append(later.middle)?;
-        self.glimpse.append(&later.glimpse);
+        self.preview.append(&later.preview);
         self.total += later.total;
         Ok(())
     }
 
     /// The first player's margin after opening at this end; `None` if the row is empty.
     pub fn margin_of(&self, side: End) -> Option<i128> {
-        let [first, last] = self.glimpse.ends()?.map(i128::from);
+        let [first, last] = self.preview.ends()?.map(i128::from);
         Some(match side {
-            _ if self.glimpse.count() == 1 => first,
+            _ if self.preview.count() == 1 => first,
             End::Left => first - self.middle.margin_with(End::Right, last),
             End::Right => last - self.middle.margin_with(End::Left, first),
         })
@@ -114,29 +115,21 @@ impl Fusion {
         shares(self.total, margin)
     }
 
-    pub(crate) fn glimpse(&self) -> &Glimpse {
-        &self.glimpse
+    pub(crate) fn preview(&self) -> &Preview {
+        &self.preview
+    }
+
+    /// Multiplies every coin by a positive number. The caller has checked that each product fits.
+    pub(crate) fn scale(&mut self, factor: i64) {
+        self.preview.scale(factor);
+        self.total *= i128::from(factor);
+        self.middle.scale(factor);
     }
 }
 
-impl Fold for Fusion {
-    fn new(budget: &Budget) -> Self {
-        Self::new(budget)
-    }
-
-    fn extend(&mut self, coins: &[i64]) -> Result<()> {
-        self.extend(coins)
-    }
-
-    fn append(&mut self, later: Self) -> Result<()> {
-        self.append(later)
-    }
-
-    fn scale(&mut self, factor: i64) -> Result<()> {
-        self.glimpse.scale(factor);
-        self.total *= i128::from(factor);
-        self.middle.scale(factor);
-        Ok(())
+impl fmt::Debug for Fusion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fusion").field("coins", &self.preview.count()).finish_non_exhaustive()
     }
 }
 

@@ -23,6 +23,15 @@ pub(crate) use termites::Termites;
 
 use crate::{Budget, Result};
 
+/// The two fast ways to solve a row or a ring.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shortcut {
+    /// Linear time: see `valley`.
+    Fusion,
+    /// The textbook's table, a diagonal at a time.
+    Table,
+}
+
 /// Predict the Winner: whether the first player, taking from either end, gets at least half.
 ///
 /// - **Subproblem:** f(i, j) is the margin of the player to move when `nums[i..j]` are left.

@@ -2,10 +2,12 @@
 
 use std::cell::RefCell;
 
+use once_cell::unsync::OnceCell;
+
 use super::row::drawn;
 use super::valley::perfect_line;
 use super::windows::Windows;
-use super::{End, Span, shares, sum, table};
+use super::{End, Shortcut, Span, shares, sum, table};
 use crate::budget::MeteredVec;
 use crate::show::{Cost, Figure, Lesson, Show};
 use crate::solve::Solution;
@@ -119,51 +121,48 @@ impl Show for Pizza<'_> {
 /// A ring solved by fusion or by the vectorised table.
 pub(crate) struct SolvedPizza<'a> {
     pizza: Pizza<'a>,
-    method: &'static str,
+    shortcut: Shortcut,
     twice: MeteredVec<i64>,
     /// The margin on each row of all the slices but one, by where it starts.
-    rows: MeteredVec<i128>,
+    rows: OnceCell<MeteredVec<i128>>,
     windows: RefCell<Windows>,
     budget: Budget,
 }
 
 impl<'a> SolvedPizza<'a> {
-    /// Every row crosses the point where the ring's two copies meet, so one fusion serves them all.
-    pub(crate) fn by_fusion(pizza: Pizza<'a>, budget: &Budget) -> Result<Self> {
-        let mut solved = Self::unsolved(pizza, "fusion", budget)?;
-        let (count, windows) = (pizza.slices.len(), solved.windows.get_mut());
-        windows.cover(&solved.twice, Span { start: 0, end: 2 * count })?;
-        solved.rows.resize(count, 0)?;
-        for place in 0..count {
-            let row = pizza.after_first(place);
-            solved.rows[pizza.wrapped(row.start)] = windows.margin(&solved.twice, row)?;
-        }
-        Ok(solved)
-    }
-
-    pub(crate) fn by_table(pizza: Pizza<'a>, budget: &Budget) -> Result<Self> {
-        let mut solved = Self::unsolved(pizza, "bottom-up", budget)?;
-        solved.rows = table::margins(&solved.twice, pizza.slices.len().max(1) - 1, budget)?;
-        Ok(solved)
-    }
-
-    fn unsolved(pizza: Pizza<'a>, method: &'static str, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(pizza: Pizza<'a>, shortcut: Shortcut, budget: &Budget) -> Result<Self> {
         Ok(Self {
             pizza,
-            method,
+            shortcut,
             twice: MeteredVec::collect(pizza.slices.iter().chain(pizza.slices).copied(), budget)?,
-            rows: MeteredVec::new(budget),
+            rows: OnceCell::new(),
             windows: RefCell::new(Windows::new(budget)),
             budget: budget.clone(),
         })
     }
 
+    fn solve_rows(&self) -> Result<MeteredVec<i128>> {
+        let count = self.pizza.slices.len();
+        if self.shortcut == Shortcut::Table {
+            return table::margins(&self.twice, count.max(1) - 1, &self.budget);
+        }
+        // Every row crosses the point where the ring's two copies meet, so one fusion serves all.
+        let mut windows = self.windows.borrow_mut();
+        windows.cover(&self.twice, Span { start: 0, end: 2 * count })?;
+        let mut rows = MeteredVec::zeroed(count, &self.budget)?;
+        for place in 0..count {
+            let row = self.pizza.after_first(place);
+            rows[self.pizza.wrapped(row.start)] = windows.margin(&self.twice, row)?;
+        }
+        Ok(rows)
+    }
+
     fn margin(&self, span: Span) -> Result<i128> {
-        let opening =
-            |(place, &slice)| i128::from(slice) - self.rows[self.pizza.wrapped(place + 1)];
+        let rows = self.rows.get_or_try_init(|| self.solve_rows())?;
+        let opening = |(place, &slice)| i128::from(slice) - rows[self.pizza.wrapped(place + 1)];
         Ok(match self.pizza.slices.len() - span.len() {
             0 => self.pizza.slices.iter().enumerate().map(opening).max().unwrap_or(0),
-            1 => self.rows[span.start],
+            1 => rows[span.start],
             _ => self.windows.borrow_mut().margin(&self.twice, span)?,
         })
     }
@@ -179,7 +178,7 @@ impl<'a> Solution<Pizza<'a>> for SolvedPizza<'a> {
     }
 
     fn method(&self) -> &'static str {
-        self.method
+        if self.shortcut == Shortcut::Table { "bottom-up" } else { "fusion" }
     }
 
     fn value(&self, &span: &Span) -> Result<Value> {

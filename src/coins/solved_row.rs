@@ -2,9 +2,11 @@
 
 use std::cell::RefCell;
 
+use once_cell::unsync::OnceCell;
+
 use super::valley::perfect_line;
 use super::windows::Windows;
-use super::{End, Fusion, Row, Span, shares, sum, table};
+use super::{End, Fusion, Row, Shortcut, Span, shares, sum, table};
 use crate::solve::Solution;
 use crate::{Budget, Game, Result, Value};
 
@@ -12,45 +14,44 @@ use crate::{Budget, Game, Result, Value};
 /// rest, and finds the line.
 pub(crate) struct SolvedRow<'a> {
     row: Row<'a>,
-    method: &'static str,
+    shortcut: Shortcut,
     /// The opponent's margin after the left coin is taken, and after the right.
-    replies: [i128; 2],
+    replies: OnceCell<[i128; 2]>,
     windows: RefCell<Windows>,
     budget: Budget,
 }
 
 impl<'a> SolvedRow<'a> {
-    pub(crate) fn by_fusion(row: Row<'a>, budget: &Budget) -> Result<Self> {
-        let fusion = Fusion::of(row.coins, budget)?;
-        let reply = |side| {
-            let coin = |_| i128::from(row.coins[row.start().take(side).0]);
-            fusion.margin_of(side).map_or(0, |margin| coin(side) - margin)
-        };
-        Ok(Self::new(row, "linear", End::BOTH.map(reply), budget))
-    }
-
-    pub(crate) fn by_table(row: Row<'a>, budget: &Budget) -> Result<Self> {
-        let replies = match *table::margins(row.coins, row.coins.len().max(1) - 1, budget)? {
-            [without_right, without_left] => [without_left, without_right],
-            _ => [0; 2],
-        };
-        Ok(Self::new(row, "bottom-up", replies, budget))
-    }
-
-    fn new(row: Row<'a>, method: &'static str, replies: [i128; 2], budget: &Budget) -> Self {
+    pub(crate) fn new(row: Row<'a>, shortcut: Shortcut, budget: &Budget) -> Self {
         let windows = RefCell::new(Windows::new(budget));
-        Self { row, method, replies, windows, budget: budget.clone() }
+        Self { row, shortcut, replies: OnceCell::new(), windows, budget: budget.clone() }
+    }
+
+    /// The row must not be empty.
+    fn find_replies(&self) -> Result<[i128; 2]> {
+        let coins = self.row.coins;
+        if self.shortcut == Shortcut::Table {
+            let margins = table::margins(coins, coins.len() - 1, &self.budget)?;
+            return Ok([margins[1], margins[0]]);
+        }
+        let fusion = Fusion::of(coins, &self.budget)?;
+        let coin = |side| i128::from(coins[self.row.start().take(side).0]);
+        Ok(End::BOTH.map(|side| fusion.margin_of(side).map_or(0, |margin| coin(side) - margin)))
     }
 
     fn margin(&self, span: Span) -> Result<i128> {
-        let (coins, [after_left, after_right]) = (self.row.coins, self.replies);
-        Ok(match coins.len() - span.len() {
-            _ if span.len() == 0 => 0,
+        let (coins, taken) = (self.row.coins, self.row.coins.len() - span.len());
+        if span.len() == 0 {
+            return Ok(0);
+        } else if taken > 1 {
+            return self.windows.borrow_mut().margin(coins, span);
+        }
+        let &[after_left, after_right] = self.replies.get_or_try_init(|| self.find_replies())?;
+        Ok(match taken {
             0 => (i128::from(coins[0]) - after_left)
                 .max(i128::from(coins[span.end - 1]) - after_right),
-            1 if span.start == 1 => after_left,
-            1 => after_right,
-            _ => self.windows.borrow_mut().margin(coins, span)?,
+            _ if span.start == 1 => after_left,
+            _ => after_right,
         })
     }
 }
@@ -65,7 +66,7 @@ impl<'a> Solution<Row<'a>> for SolvedRow<'a> {
     }
 
     fn method(&self) -> &'static str {
-        self.method
+        if self.shortcut == Shortcut::Table { "bottom-up" } else { "linear" }
     }
 
     fn value(&self, &span: &Span) -> Result<Value> {

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use super::pizza::take_text;
-use super::valley::{Run, Valley, larger_ends};
+use super::valley::{FusedRun, Valley, larger_ends};
 use super::{End, Span, Termites, shares, sum};
 use crate::budget::{MeteredVec, Pacer};
 use crate::solve::{BestMoves, Solution};
@@ -142,7 +142,7 @@ struct Pieces {
     /// The same pieces, largest first, each with the alternating sum of those before it.
     falling: MeteredVec<[i128; 2]>,
     /// Every [`STRIDE`]th of them. A search starts here, where it stays in the cache.
-    landmarks: MeteredVec<i128>,
+    skip_index: MeteredVec<i128>,
     /// What all the traps cost.
     traps: i128,
     /// How many values are left.
@@ -161,9 +161,9 @@ impl Pieces {
             sum += sign(falling.len()) * piece;
             falling.push([piece, before])?;
         }
-        let landmarks = MeteredVec::collect(falling.iter().step_by(STRIDE).map(|p| p[0]), budget)?;
+        let skip_index = MeteredVec::collect(falling.iter().step_by(STRIDE).map(|p| p[0]), budget)?;
         let values = spans.iter().map(|span| span.len()).sum();
-        Ok(Self { sum, falling, landmarks, traps: traps?, values })
+        Ok(Self { sum, falling, skip_index, traps: traps?, values })
     }
 
     fn margin(&self) -> i128 {
@@ -172,7 +172,8 @@ impl Pieces {
 
     /// How many pieces are larger than this one, and their alternating sum.
     fn above(&self, piece: i128) -> (usize, i128) {
-        let start = STRIDE * self.landmarks.partition_point(|&mark| mark > piece).saturating_sub(1);
+        let start =
+            STRIDE * self.skip_index.partition_point(|&first| first > piece).saturating_sub(1);
         // Reading a whole stretch lets its cache lines be fetched at once.
         let near = self.falling[start..].iter().take(STRIDE);
         let count = start + near.filter(|other| other[0] > piece).count();
@@ -204,7 +205,7 @@ fn sign(rank: usize) -> i128 {
 /// Fuses one stretch after another.
 struct Fuser<'a> {
     game: Termites<'a>,
-    valley: Valley<Run>,
+    valley: Valley<FusedRun>,
     pacer: Pacer,
 }
 
@@ -217,7 +218,7 @@ impl<'a> Fuser<'a> {
     fn each_run(
         &mut self,
         span: Span,
-        mut visit: impl FnMut(End, Run, bool) -> Result<()>,
+        mut visit: impl FnMut(End, FusedRun, bool) -> Result<()>,
     ) -> Result<()> {
         self.pacer.tick(span.len() as u64)?;
         let values = self.game.values[span.start..span.end].iter().copied();

@@ -37,18 +37,18 @@ impl Piece for i128 {
 
 /// A piece that remembers how many coins it stands for. They are taken in turn from one end.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct FusedRun {
     pub(super) worth: i128,
     pub(super) coins: usize,
 }
 
-impl From<i64> for Run {
+impl From<i64> for FusedRun {
     fn from(coin: i64) -> Self {
         Self { worth: coin.into(), coins: 1 }
     }
 }
 
-impl Piece for Run {
+impl Piece for FusedRun {
     #[inline]
     fn worth(self) -> i128 {
         self.worth
@@ -163,7 +163,7 @@ pub(super) fn perfect_line(
     budget: &Budget,
     mut take: impl FnMut(End) -> Result<()>,
 ) -> Result<()> {
-    let mut valley = Valley::<Run>::new(budget);
+    let mut valley = Valley::<FusedRun>::new(budget);
     valley.extend(coins.iter().copied())?;
     let pacer = budget.pacer("moves", Some(coins.len() as u64));
     let sides = larger_ends(&valley).flat_map(|(side, run)| std::iter::repeat_n(side, run.coins));

@@ -19,11 +19,11 @@ impl Cell for u32 {}
 
 /// Starts at a byte a heap, and widens when a value does not fit.
 pub(crate) struct Column {
-    pub(super) cells: Cells,
+    pub(super) cells: ColumnCells,
     budget: Budget,
 }
 
-pub(super) enum Cells {
+pub(super) enum ColumnCells {
     Narrow(MeteredVec<u8>),
     Middle(MeteredVec<u16>),
     Wide(MeteredVec<u32>),
@@ -33,9 +33,9 @@ pub(super) enum Cells {
 macro_rules! with_cells {
     ($source:expr, |$cells:ident| $body:expr) => {
         match $source {
-            $crate::heaps::column::Cells::Narrow($cells) => $body,
-            $crate::heaps::column::Cells::Middle($cells) => $body,
-            $crate::heaps::column::Cells::Wide($cells) => $body,
+            $crate::heaps::column::ColumnCells::Narrow($cells) => $body,
+            $crate::heaps::column::ColumnCells::Middle($cells) => $body,
+            $crate::heaps::column::ColumnCells::Wide($cells) => $body,
         }
     };
 }
@@ -43,7 +43,7 @@ pub(super) use with_cells;
 
 impl Column {
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self { cells: Cells::Narrow(MeteredVec::new(budget)), budget: budget.clone() }
+        Self { cells: ColumnCells::Narrow(MeteredVec::new(budget)), budget: budget.clone() }
     }
 
     #[inline]
@@ -70,9 +70,9 @@ impl Column {
     #[inline]
     pub(crate) fn push(&mut self, value: usize) -> Result<()> {
         match &mut self.cells {
-            Cells::Narrow(cells) if value <= u8::MAX.into() => cells.push(value as u8),
-            Cells::Middle(cells) if value <= u16::MAX.into() => cells.push(value as u16),
-            Cells::Wide(cells) if value <= u32::MAX as usize => cells.push(value as u32),
+            ColumnCells::Narrow(cells) if value <= u8::MAX.into() => cells.push(value as u8),
+            ColumnCells::Middle(cells) if value <= u16::MAX.into() => cells.push(value as u16),
+            ColumnCells::Wide(cells) if value <= u32::MAX as usize => cells.push(value as u32),
             _ => self.widen_and_push(value),
         }
     }
@@ -80,13 +80,17 @@ impl Column {
     #[cold]
     fn widen_and_push(&mut self, value: usize) -> Result<()> {
         self.cells = match &self.cells {
-            Cells::Narrow(cells) => {
-                Cells::Middle(MeteredVec::collect(cells.iter().map(|&v| v.into()), &self.budget)?)
+            ColumnCells::Narrow(cells) => ColumnCells::Middle(MeteredVec::collect(
+                cells.iter().map(|&v| v.into()),
+                &self.budget,
+            )?),
+            ColumnCells::Middle(cells) => ColumnCells::Wide(MeteredVec::collect(
+                cells.iter().map(|&v| v.into()),
+                &self.budget,
+            )?),
+            ColumnCells::Wide(_) => {
+                return Err(Error::limit("a table holds nim-values below 2^32"));
             }
-            Cells::Middle(cells) => {
-                Cells::Wide(MeteredVec::collect(cells.iter().map(|&v| v.into()), &self.budget)?)
-            }
-            Cells::Wide(_) => return Err(Error::limit("a table holds nim-values below 2^32")),
         };
         self.push(value)
     }
@@ -110,6 +114,6 @@ impl Column {
             wins.iter_mut().zip(cells.iter()).for_each(|(win, &value)| *win = u8::from(value != 0));
             wins
         });
-        Ok(Self { cells: Cells::Narrow(wins), budget: self.budget.clone() })
+        Ok(Self { cells: ColumnCells::Narrow(wins), budget: self.budget.clone() })
     }
 }

@@ -49,6 +49,6 @@ pub fn game_bottomup(n: u64) -> Result<bool> {
 
 fn first_player_wins(n: u64, order: Order) -> Result<bool> {
     let game = Heap::new(HeapRule::divisor(), n);
-    let solved = Solved::new(&game, order, Goal::Result, &Budget::default())?;
+    let solved = Solved::<Heap>::new(&game, order, Goal::Result, &Budget::default())?;
     Ok(solved.value(&n)?.outcome() == Outcome::Win)
 }

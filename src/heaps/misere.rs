@@ -1,45 +1,39 @@
 //! Misère play without search, where that is exact: nim, and one heap that is never split.
 
 use super::rule::Family;
-use super::{Heap, Measure, Table, Take};
+use super::{Heap, LazyTable, Measure, Take};
 use crate::game::{each_move, find_move, finished};
-use crate::solve::{BestMoves, PartMove, Solution, Sum};
+use crate::solve::{BestMoves, NimValues, OwnedSum, PartMove, Solution};
 use crate::{Budget, Game, MoveOf, Outcome, Result, Value};
 
-/// A [misère](Sum::misere) sum of heaps, solved by a shortcut.
-pub(crate) struct MisereSum<'a> {
-    sum: &'a Sum<'a, Heap>,
-    shortcut: Shortcut,
+/// A misère sum of heaps, solved by a shortcut.
+pub(crate) struct MisereSum {
+    sum: OwnedSum<Heap>,
+    /// The wins of the one heap; none for nim, which has Bouton's rule.
+    table: Option<LazyTable>,
     budget: Budget,
 }
 
-enum Shortcut {
-    Bouton,
-    OneHeap(Box<Table>),
-}
-
-impl<'a> MisereSum<'a> {
-    /// `None` if only a search can solve it.
-    pub(crate) fn new(sum: &'a Sum<'a, Heap>, budget: &Budget) -> Result<Option<Self>> {
+impl MisereSum {
+    /// Whether there is a shortcut. Otherwise only a search can solve it.
+    pub(crate) fn suits(sum: &OwnedSum<Heap>) -> bool {
         let rule = sum.part_game().rule();
-        let shortcut = match *sum.start() {
-            _ if rule.family == Family::Nim => Shortcut::Bouton,
-            [heap] if !rule.splits() => {
-                let mut table = Table::new(rule.up_to(heap), Measure::MisereWins, budget);
-                table.reach(heap, budget)?;
-                Shortcut::OneHeap(Box::new(table))
-            }
-            _ => return Ok(None),
-        };
-        Ok(Some(Self { sum, shortcut, budget: budget.clone() }))
+        rule.family == Family::Nim || (sum.start().len() == 1 && !rule.splits())
+    }
+
+    pub(crate) fn new(sum: OwnedSum<Heap>, budget: &Budget) -> Self {
+        let game = sum.part_game();
+        let table = (game.rule().family != Family::Nim)
+            .then(|| LazyTable::new(game, Measure::MisereWins, budget));
+        Self { sum, table, budget: budget.clone() }
     }
 
     /// The winning moves, where the game's own could be too many to try.
     fn winning_moves(&self, heaps: &[u64]) -> Result<Vec<(u64, Take)>> {
-        let Shortcut::OneHeap(table) = &self.shortcut else { return Ok(bouton_moves(heaps)) };
-        let mut winning = Vec::new();
+        let Some(table) = &self.table else { return Ok(bouton_moves(heaps)) };
+        let (table, mut winning) = (table.get()?, Vec::new());
         for &heap in heaps {
-            each_move(self.sum.part_game(), &heap, |choice| {
+            each_move(self.sum.part_game(), &heap, &mut |choice| {
                 if table.value(choice.to)? == 0 {
                     winning.push((heap, choice.label));
                 }
@@ -67,9 +61,9 @@ fn nim_sum(heaps: &[u64]) -> u64 {
     heaps.iter().fold(0, |sum, heap| sum ^ heap)
 }
 
-impl<'a> Solution<Sum<'a, Heap>> for MisereSum<'a> {
-    fn game(&self) -> &Sum<'a, Heap> {
-        self.sum
+impl Solution<OwnedSum<Heap>> for MisereSum {
+    fn game(&self) -> &OwnedSum<Heap> {
+        &self.sum
     }
 
     fn budget(&self) -> &Budget {
@@ -77,32 +71,29 @@ impl<'a> Solution<Sum<'a, Heap>> for MisereSum<'a> {
     }
 
     fn method(&self) -> &'static str {
-        match &self.shortcut {
-            Shortcut::Bouton => "formula",
-            Shortcut::OneHeap(table) => table.method(),
-        }
+        self.table.as_ref().map_or("formula", LazyTable::method)
     }
 
     fn value(&self, heaps: &Vec<u64>) -> Result<Value> {
-        let wins = match (&self.shortcut, heaps.last()) {
+        let wins = match (&self.table, heaps.last()) {
             (_, None) => true,
-            (Shortcut::Bouton, Some(&largest)) => nim_sum(heaps) != u64::from(largest == 1),
-            (Shortcut::OneHeap(table), Some(&heap)) => table.value(heap)? != 0,
+            (None, Some(&largest)) => nim_sum(heaps) != u64::from(largest == 1),
+            (Some(table), Some(&heap)) => table.get()?.value(heap)? != 0,
         };
         Ok(Value::Outcome(if wins { Outcome::Win } else { Outcome::Loss }))
     }
 
-    fn best_moves(&self, heaps: &Vec<u64>) -> Result<BestMoves<Sum<'a, Heap>>> {
+    fn best_moves(&self, heaps: &Vec<u64>) -> Result<BestMoves<OwnedSum<Heap>>> {
         let mut best = BestMoves::default();
         let mut winning = self.winning_moves(heaps)?.into_iter();
         finished(winning.try_for_each(|(part, label)| best.add(PartMove { part, label })))?;
         Ok(best)
     }
 
-    fn perfect_move(&self, heaps: &Vec<u64>) -> Result<Option<MoveOf<Sum<'a, Heap>>>> {
+    fn perfect_move(&self, heaps: &Vec<u64>) -> Result<Option<MoveOf<OwnedSum<Heap>>>> {
         match self.winning_moves(heaps)?.first() {
             Some((heap, take)) => self.sum.lift(heaps, heap, &take.made_in(*heap)).map(Some),
-            None => find_move(self.sum, heaps, |_| Ok(true)),
+            None => find_move(&self.sum, heaps, |_| Ok(true)),
         }
     }
 }

@@ -31,8 +31,9 @@ mod table;
 pub(crate) use column::Column;
 pub use game::{Heap, Take};
 pub(crate) use misere::MisereSum;
-pub(crate) use pattern::Proof;
-pub use pattern::{Largest, Losing, Pattern};
-pub use period::Period;
+pub(crate) use nim_values::LazyTable;
 pub use rule::HeapRule;
-pub(crate) use table::{Measure, Table};
+pub(crate) use table::{HeapTable, Measure};
+
+pub(crate) use crate::pattern::Proof;
+pub use crate::pattern::{Largest, Losing, Pattern, Period};

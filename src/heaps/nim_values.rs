@@ -1,7 +1,9 @@
 //! A table as the source of a sum's nim-values, and the winning moves of huge heaps.
 
+use std::cell::{Cell, Ref, RefCell};
+
 use super::rule::{Family, TWO_HEAPS};
-use super::{Heap, Period, Table, Take};
+use super::{Heap, HeapTable, Measure, Period, Take};
 use crate::budget::{MeteredVec, Pacer};
 use crate::solve::NimValues;
 use crate::{Budget, Flow, Game, MoveOf, Result, Stop};
@@ -10,14 +12,37 @@ use crate::{Budget, Flow, Game, MoveOf, Result, Stop};
 /// move may win, but is never needed, and a sum of many large heaps has too many to try.
 const RAISING_EFFORT: u64 = 1 << 27;
 
-impl NimValues<Heap> for Table {
-    fn method(&self) -> &'static str {
-        self.method()
+/// A table of a game's heaps up to its start, computed when a value is first needed.
+pub(crate) struct LazyTable {
+    table: RefCell<HeapTable>,
+    largest: u64,
+    budget: Budget,
+    /// The moves tried so far in looking for ones that raise a heap's value.
+    spent_on_raising: Cell<u64>,
+}
+
+impl LazyTable {
+    pub(crate) fn new(game: &Heap, measure: Measure, budget: &Budget) -> Self {
+        let largest = game.start();
+        let table = HeapTable::new(game.rule().up_to(largest), measure, budget).into();
+        Self { table, largest, budget: budget.clone(), spent_on_raising: 0.into() }
     }
 
-    #[inline]
-    fn nim_value(&self, &heap: &u64) -> Result<u64> {
-        self.value(heap)
+    pub(super) fn get(&self) -> Result<Ref<'_, HeapTable>> {
+        if !self.table.borrow().knows(self.largest) {
+            self.table.borrow_mut().reach(self.largest, &self.budget)?;
+        }
+        Ok(self.table.borrow())
+    }
+}
+
+impl NimValues<Heap> for LazyTable {
+    fn method(&self) -> &'static str {
+        self.table.borrow().method()
+    }
+
+    fn nim_value(&self, _: &Heap, &heap: &u64) -> Result<u64> {
+        self.get()?.value(heap)
     }
 
     fn moves_to(
@@ -28,26 +53,27 @@ impl NimValues<Heap> for Table {
         budget: &Budget,
         visit: &mut dyn FnMut(MoveOf<Heap>) -> Flow,
     ) -> Result<bool, Stop> {
-        if self.rule.family == Family::Nim {
+        let table = self.get()?;
+        if table.rule.family == Family::Nim {
             if target < heap {
                 visit(Take::only(heap - target).made_in(heap))?;
             }
             return Ok(true);
         }
-        let raises = target > self.value(heap)?;
+        let raises = target > table.value(heap)?;
         if raises && self.spent_on_raising.get() > RAISING_EFFORT {
             return Ok(false);
         }
         let pacer = budget.pacer("moves", None);
-        match (&self.rule.family, self.period) {
+        match (&table.rule.family, table.period) {
             (Family::Octal(digits), Some(period)) => {
                 for (stones, digit) in (0..=heap).zip(digits) {
                     let (take, rest) = (Take::only(stones), heap - stones);
-                    if game.allows(heap, take) && self.value(rest)? == target {
+                    if game.allows(heap, take) && table.value(rest)? == target {
                         visit(take.made_in(heap))?;
                     }
                     if digit & TWO_HEAPS != 0 {
-                        self.splits_worth(target, rest, period, budget, &pacer, |smaller| {
+                        table.splits_worth(target, rest, period, budget, &pacer, |smaller| {
                             visit(Take::splitting(stones, smaller).made_in(heap))
                         })?;
                     }
@@ -55,7 +81,9 @@ impl NimValues<Heap> for Table {
             }
             _ => game.moves(&heap, &mut |choice: MoveOf<Heap>| {
                 pacer.tick(1)?;
-                if self.nim_sum(choice.parts())? == target { visit(choice) } else { Ok(()) }
+                let after: Result<u64> =
+                    choice.parts().try_fold(0, |sum, &part| Ok(sum ^ table.value(part)?));
+                if after? == target { visit(choice) } else { Ok(()) }
             })?,
         }
         if raises {
@@ -65,7 +93,7 @@ impl NimValues<Heap> for Table {
     }
 }
 
-impl Table {
+impl HeapTable {
     /// Visits the smaller part of each split of `stones` that is worth `target`. Once both parts
     /// follow the period, one round of splits stands for all the later ones.
     fn splits_worth(

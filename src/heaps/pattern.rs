@@ -1,68 +1,7 @@
-//! What the values of heaps 0 to N have in common.
+//! Finding what the values of heaps 0 to N have in common.
 
-use serde::Serialize;
-
-use super::{Column, Measure, Period};
+use super::{Column, Largest, Losing, Measure, Pattern, Period};
 use crate::Result;
-
-/// The rule that a game's values follow, as far as they were checked.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Pattern {
-    /// The game's name.
-    pub game: String,
-    /// The period of the nim-values; or of wins and losses, if only those were computed.
-    pub period: Option<Period>,
-    /// The rule for the heaps at which the player to move loses.
-    pub losing: Option<Losing>,
-    /// How many heaps from 0 to `checked_to` are such losses.
-    pub losing_count: u64,
-    /// The largest nim-value up to `checked_to`, if nim-values were computed.
-    pub largest: Option<Largest>,
-    /// The last heap that this covers.
-    pub checked_to: u64,
-    /// The first few losing heaps, up to the start of their rule if they have one.
-    #[serde(skip)]
-    pub(crate) early_losses: Vec<u64>,
-    /// How many losing heaps come before that start.
-    #[serde(skip)]
-    pub(crate) early_loss_count: u64,
-    /// What a proof of the losing rule would rest on.
-    #[serde(skip)]
-    pub(crate) proof: Option<Proof>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Proof {
-    Parity,
-    Nim,
-    Window,
-    GuySmith,
-}
-
-/// From heap `start` on, the player to move loses exactly when heap mod `modulus` is in `residues`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Losing {
-    /// The first heap that follows the rule.
-    pub start: u64,
-    /// The least modulus that serves.
-    pub modulus: u64,
-    /// The losing remainders, rising.
-    pub residues: Vec<u64>,
-    /// Whether a theorem says that the rule goes on for ever. If not, it was only observed.
-    pub proved: bool,
-}
-
-/// The largest nim-value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Largest {
-    /// The value.
-    pub value: u64,
-    /// The first heap that has it.
-    pub heap: u64,
-}
 
 impl Pattern {
     /// How many losing heaps are kept to be shown.
@@ -117,16 +56,5 @@ impl Pattern {
             early_losses: early.clone().take(Self::EARLY_LOSSES).map(|heap| heap as u64).collect(),
             early_loss_count: early.count() as u64,
         })
-    }
-}
-
-impl Losing {
-    /// How many heaps in `from..to` have a losing remainder.
-    pub(crate) fn count(&self, from: u64, to: u64) -> u64 {
-        let below = |end: u64| {
-            let in_last_round = self.residues.partition_point(|&r| r < end % self.modulus);
-            end / self.modulus * self.residues.len() as u64 + in_last_round as u64
-        };
-        below(to) - below(from)
     }
 }

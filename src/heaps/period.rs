@@ -1,21 +1,7 @@
 //! Finding where a column of values repeats, and proving that it always will.
 
-use serde::Serialize;
-
 use super::rule::Family;
-use super::{Column, HeapRule};
-
-/// From heap `start` on, each value comes again `length` heaps later. Both numbers are least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Period {
-    /// The first heap that follows the period.
-    pub start: u64,
-    /// How many heaps it takes to come round.
-    pub length: u64,
-    /// Whether a theorem says that it goes on for ever. If not, it was only observed.
-    pub proved: bool,
-}
+use super::{Column, HeapRule, Period};
 
 impl Period {
     /// The heap of the first round, or before it, that has the same value as `heap`.

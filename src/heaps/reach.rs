@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::rule::Family;
-use super::{Measure, Table};
+use super::{HeapTable, Measure};
 use crate::words::{bytes, grouped};
 use crate::{Budget, Error, ErrorKind, Result};
 
@@ -19,7 +19,7 @@ const WARM_UP: Duration = Duration::from_secs(1);
 /// Tables up to this heap are never timed, so that small games need no clock.
 const UNTIMED: u64 = 1 << 12;
 
-impl Table {
+impl HeapTable {
     /// Computes until the table knows `heap`, unless its pace shows that to be hopeless.
     pub(crate) fn reach(&mut self, heap: u64, budget: &Budget) -> Result<()> {
         while !self.knows(heap) && self.len() < UNTIMED {

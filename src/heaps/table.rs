@@ -1,8 +1,6 @@
 //! The values of single heaps: from a formula, or computed as far as needed or until they are
 //! proved to repeat.
 
-use std::cell::Cell;
-
 use super::engine::Engine;
 use super::rule::Family;
 use super::{Column, HeapRule, Pattern, Period, Proof};
@@ -40,17 +38,15 @@ impl Measure {
     }
 }
 
-pub(crate) struct Table {
+pub(crate) struct HeapTable {
     pub(super) rule: HeapRule,
     pub(super) measure: Measure,
     pub(super) values: Column,
     pub(super) period: Option<Period>,
-    /// The moves tried so far in looking for ones that raise a heap's value.
-    pub(super) spent_on_raising: Cell<u64>,
     engine: Engine,
 }
 
-impl Table {
+impl HeapTable {
     /// The heaps in the first step.
     const FIRST_STEP: usize = 256;
 
@@ -69,14 +65,7 @@ impl Table {
     }
 
     fn with_engine(engine: Engine, rule: HeapRule, measure: Measure, budget: &Budget) -> Self {
-        Self {
-            rule,
-            measure,
-            values: Column::new(budget),
-            period: None,
-            spent_on_raising: Cell::new(0),
-            engine,
-        }
+        Self { rule, measure, values: Column::new(budget), period: None, engine }
     }
 
     /// How many heaps have been computed.

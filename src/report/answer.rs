@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt::{self, Display, Formatter};
 
-use super::{Verdict, some_moves};
+use super::{Headline, some_moves};
 use crate::analysis::{Answer, Line, Opening};
 use crate::{Unit, Winner};
 
@@ -15,7 +15,7 @@ impl Display for Answer {
         if self.true_or_false {
             write!(f, "{}. ", self.winner == Winner::First)?;
         }
-        write!(f, "{}", Verdict { winner: self.winner, scores: self.scores })?;
+        write!(f, "{}", Headline { winner: self.winner, scores: self.scores })?;
         if let Some(value) = self.nim_value {
             write!(f, " The nim-value is {value}.")?;
         }

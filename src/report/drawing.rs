@@ -1,7 +1,7 @@
 //! A position drawn in a terminal.
 
-use crate::show::{Coin, Figure, Show};
-use crate::{Unit, words};
+use crate::show::{Coin, Figure};
+use crate::{AnyPosition, Result, Solver, Unit, words};
 
 /// A longer row shows only the places beside a gap or an end, and no more than this many of them.
 const MOST_PLACES: usize = 24;
@@ -9,10 +9,10 @@ const MOST_STONES: u64 = 40;
 const MOST_FIGURES: usize = 12;
 
 /// The lines that show a position.
-pub(crate) fn draw<G: Show>(game: &G, position: &G::Position, unit: Unit) -> Vec<String> {
-    let figures = game.drawing(position);
+pub(crate) fn draw(solver: &Solver<'_>, position: &AnyPosition) -> Result<Vec<String>> {
+    let (figures, unit) = (solver.drawing(position)?, solver.unit());
     if figures.is_empty() {
-        return vec![game.position_text(position)];
+        return Ok(vec![solver.position_text(position)?]);
     }
     let mut lines = Vec::new();
     for figure in figures.iter().take(MOST_FIGURES) {
@@ -29,7 +29,7 @@ pub(crate) fn draw<G: Show>(game: &G, position: &G::Position, unit: Unit) -> Vec
     if let Some(rest @ 1..) = figures.len().checked_sub(MOST_FIGURES) {
         lines.push(format!("and {} more", words::grouped(rest as u64)));
     }
-    lines
+    Ok(lines)
 }
 
 /// The values, and under them their places.

@@ -1,4 +1,6 @@
 //! How results are shown to people.
+//!
+//! Each result of a [verb](crate::analysis) displays as its text, so only the web page needs a call.
 
 mod answer;
 mod drawing;
@@ -15,7 +17,7 @@ use std::fmt;
 pub(crate) use drawing::draw;
 #[cfg(feature = "cli")]
 pub(crate) use explain::Styled;
-pub(crate) use page::page;
+pub use page::page;
 pub(crate) use plot::Plot;
 pub(crate) use positions::{PositionWriter, TableFormat};
 pub(crate) use sequence::SequenceWriter;
@@ -38,13 +40,19 @@ pub(crate) fn some_moves(moves: &[String], more: bool) -> String {
     }
 }
 
+/// Text that stays text inside an element of HTML or SVG. XML forbids some characters outright.
+fn escaped(text: &str) -> String {
+    let text = words::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 /// How a game ends: "The first player wins, 234 to 12."
-pub(crate) struct Verdict {
+pub(crate) struct Headline {
     pub(crate) winner: Winner,
     pub(crate) scores: Option<[Amount; 2]>,
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for Headline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.winner {
             Winner::Draw => f.write_str("The game is a draw")?,

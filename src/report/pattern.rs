@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::LISTED;
-use crate::heaps::{Losing, Pattern, Period, Proof};
+use crate::pattern::{Losing, Pattern, Period, Proof};
 use crate::words::{counted, grouped, listed};
 
 impl Display for Pattern {

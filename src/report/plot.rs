@@ -5,7 +5,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::heaps::Pattern;
+use crate::pattern::Pattern;
 use crate::words::grouped;
 
 /// The plotting area in pixels: its left and top edges, its width and its height.
@@ -137,8 +137,7 @@ impl<'a> Plot<'a> {
 }
 
 fn write_text(f: &mut Formatter<'_>, (x, y): (f64, f64), anchor: &str, text: &str) -> fmt::Result {
-    let text = crate::words::printable(text).replace('&', "&amp;").replace('<', "&lt;");
-    let text = text.replace('>', "&gt;");
+    let text = super::escaped(text);
     writeln!(f, r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#)
 }
 

@@ -8,9 +8,9 @@ use super::compile::compile;
 use super::inputs::InputValue;
 use super::label::{Label, Labels, Seen, Sighting};
 use super::machine::{Address, Machine};
-use super::positions::{Position, Positions, Sample};
-use super::program::{End, Family, Program};
-use super::source::Problem;
+use super::positions::{FieldSample, Position, Positions};
+use super::program::{End, MoveFamily, Program};
+use super::source::Diagnostic;
 use super::syntax::Verdict;
 use super::workers::Workers;
 use super::{Rules, show};
@@ -67,12 +67,12 @@ impl RuleGame {
         let number = varying.map_or(0, |place| given[&place].size());
         game.start = Some(game.start_at(number)?);
 
-        game.workers.ration(Some(SAMPLING_STEPS));
-        let sample = Sample::take(&game, &game.positions);
-        game.workers.ration(None);
+        game.workers.step_limit(Some(SAMPLING_STEPS));
+        let sample = FieldSample::take(&game, &game.positions);
+        game.workers.step_limit(None);
 
-        let landmarks: Vec<_> = given.values().map(|value| value.size()).collect();
-        sample.lay_out(&mut game.positions, &landmarks, budget);
+        let input_sizes: Vec<_> = given.values().map(|value| value.size()).collect();
+        sample.lay_out(&mut game.positions, &input_sizes, budget);
         for family in &mut game.program.families {
             family.pair = game.positions.pair(&game.program.sources[family.sources.clone()]);
         }
@@ -88,7 +88,7 @@ impl RuleGame {
             Some(rule) if rule.verdict != Verdict::Outcome(Outcome::Win) => {
                 let message =
                     "‹misere› makes a player with no move win, and the rules say otherwise";
-                let problem = Problem::new(rule.verdict_span, message);
+                let problem = Diagnostic::new(rule.verdict_span, message);
                 Err(rules.source.error(problem.help("change this line, or leave out ‹misere›")))
             }
             _ => Ok(Self { misere: true, ..self }),
@@ -106,7 +106,7 @@ impl RuleGame {
         self.run(machine, None)?;
         let fields: Vec<_> = self.program.fields.iter().map(|field| field.register).collect();
         let start = self.positions.store(&fields, machine)?;
-        self.workers.rest(worker);
+        self.workers.release(worker);
         Ok(start)
     }
 
@@ -137,7 +137,7 @@ impl RuleGame {
         if error.kind() != ErrorKind::Rules {
             return error;
         }
-        let problem = Problem::new(self.program.spans[op as usize], error.to_string());
+        let problem = Diagnostic::new(self.program.spans[op as usize], error.to_string());
         self.rules.0.source.error(problem.label(match position {
             Some(position) => format!("at {}", self.brief_text(position)),
             None => "at the start".into(),
@@ -146,7 +146,7 @@ impl RuleGame {
 
     /// The move that the machine has just yielded, with only its first part.
     #[inline(always)]
-    fn choice(&self, family: &Family, machine: &mut Machine) -> Result<MoveOf<Self>> {
+    fn choice(&self, family: &MoveFamily, machine: &mut Machine) -> Result<MoveOf<Self>> {
         let to = match family.pair.as_ref().and_then(|pair| pair.pack(machine)) {
             Some(to) => to,
             None => self.positions.store(&self.program.sources[family.sources.clone()], machine)?,
@@ -158,7 +158,7 @@ impl RuleGame {
     /// Shows a move that may split, or that may have been shown already.
     fn visit_with_care(
         &self,
-        family: &Family,
+        family: &MoveFamily,
         from: Position,
         machine: &mut Machine,
         seen: &mut Option<Box<Seen>>,
@@ -181,11 +181,11 @@ impl RuleGame {
     }
 
     #[cold]
-    fn clash(&self, family: &Family, from: Position, moves: [&MoveOf<Self>; 2]) -> Error {
+    fn clash(&self, family: &MoveFamily, from: Position, moves: [&MoveOf<Self>; 2]) -> Error {
         let [one, other] = moves.map(|choice| show::effect_text(self, choice));
         let message = format!("`{}` names two different moves", self.labels.text(&moves[0].label));
         let label = format!("at {}, it leads to {one} and to {other}", self.brief_text(from));
-        let problem = Problem::new(family.name, message).label(label);
+        let problem = Diagnostic::new(family.name, message).label(label);
         self.rules.0.source.error(problem.help("give one of the two rules another name"))
     }
 
@@ -201,7 +201,7 @@ impl RuleGame {
                     Ending::Outcome(if is_mover { Outcome::Win } else { Outcome::Loss })
                 }
             });
-        self.workers.rest(worker);
+        self.workers.release(worker);
         Ok(ending)
     }
 }
@@ -231,13 +231,13 @@ impl Game for RuleGame {
             match flow {
                 Ok(()) => {}
                 Err(Stop::Enough) => {
-                    self.workers.rest(worker);
+                    self.workers.release(worker);
                     return flow;
                 }
                 Err(_) => return flow,
             }
         }
-        self.workers.rest(worker);
+        self.workers.release(worker);
         Ok(())
     }
 

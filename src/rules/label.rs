@@ -5,9 +5,9 @@ use std::cell::RefCell;
 use smallvec::SmallVec;
 
 use super::check::Type;
-use super::machine::{Heap, Machine};
+use super::machine::{ListHeap, Machine};
 use super::positions::{Arena, Position};
-use super::program::{Family, Spelling};
+use super::program::{MoveFamily, Spelling};
 use crate::budget::{Lease, MeteredMap};
 use crate::{Budget, Move, Result};
 
@@ -31,7 +31,7 @@ impl Labels {
 
     /// The label of the move that the machine has just yielded.
     #[inline(always)]
-    pub fn of(&self, family: &Family, machine: &Machine) -> Result<Label> {
+    pub fn of(&self, family: &MoveFamily, machine: &Machine) -> Result<Label> {
         let values = match family.inline_values {
             Some([a, b, c]) => [machine.get(a), machine.get(b), machine.get(c)],
             None => [self.intern(family, machine)?.into(), 0, 0],
@@ -39,7 +39,7 @@ impl Labels {
         Ok(Label { spelling: family.spelling, values })
     }
 
-    fn intern(&self, family: &Family, machine: &Machine) -> Result<u32> {
+    fn intern(&self, family: &MoveFamily, machine: &Machine) -> Result<u32> {
         let mut values = family.values.iter().zip(&self.spellings[family.spelling as usize].values);
         self.arena.borrow_mut().intern(|arena| {
             values
@@ -59,7 +59,7 @@ impl Labels {
 }
 
 /// Writes a list as its length, then its items.
-fn flatten(value: i64, holds: Type, heap: &Heap, arena: &mut Arena) -> Result<()> {
+fn flatten(value: i64, holds: Type, heap: &ListHeap, arena: &mut Arena) -> Result<()> {
     if !holds.is_list() {
         return arena.push(value);
     }

@@ -18,13 +18,13 @@ pub(super) struct Program {
     pub varying: Option<Register>,
     /// Sets the fields.
     pub start: Address,
-    /// Yields the number of a [`Family`] for each move.
+    /// Yields the number of a [`MoveFamily`] for each move.
     pub moves: Address,
     /// Yields the number of an [`End`], if the game is over whatever moves there are.
     pub ending: Option<Address>,
     /// The same, for a position that is known to have no move.
     pub when_stuck: Option<Address>,
-    pub families: Vec<Family>,
+    pub families: Vec<MoveFamily>,
     pub spellings: Vec<Spelling>,
     /// For each part that each family leaves, where to find the value of each field.
     pub sources: MeteredVec<Register>,
@@ -59,7 +59,7 @@ pub(super) struct Field {
 }
 
 /// A `move` statement.
-pub(super) struct Family {
+pub(super) struct MoveFamily {
     pub spelling: u32,
     /// The values of its `for` names.
     pub values: Vec<Register>,

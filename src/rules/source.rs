@@ -59,7 +59,7 @@ impl Source {
 
     /// The problem as a compiler would show it: the line, with a mark under the place.
     #[cold]
-    pub fn error(&self, problem: Problem) -> Error {
+    pub fn error(&self, problem: Diagnostic) -> Error {
         let Details { kind, message, span, label, earlier, help } = *problem.0;
         let mark = AnnotationKind::Primary.span(span.range()).label(label);
         let earlier =
@@ -75,7 +75,7 @@ impl Source {
 /// Something wrong at a place in a rule file.
 // Boxed, to keep the frames of the recursive passes small.
 #[derive(Debug)]
-pub(super) struct Problem(Box<Details>);
+pub(super) struct Diagnostic(Box<Details>);
 
 #[derive(Debug)]
 struct Details {
@@ -87,9 +87,9 @@ struct Details {
     help: Option<String>,
 }
 
-pub(super) type Checked<T> = Result<T, Problem>;
+pub(super) type Checked<T> = Result<T, Diagnostic>;
 
-impl Problem {
+impl Diagnostic {
     #[cold]
     pub fn new(span: Span, message: impl Into<String>) -> Self {
         let (kind, message) = (ErrorKind::Rules, message.into());

@@ -26,8 +26,8 @@ impl Workers {
     }
 
     /// Begins afresh, with a limit on each machine's steps or with none.
-    pub fn ration(&mut self, steps: Option<u64>) {
-        self.original.fuel.ration = steps;
+    pub fn step_limit(&mut self, steps: Option<u64>) {
+        self.original.fuel.step_limit = steps;
         self.idle.take();
     }
 
@@ -61,7 +61,7 @@ impl Workers {
 
     /// Takes a worker back. One that has failed is dropped instead.
     #[inline(always)]
-    pub fn rest(&self, mut worker: Box<Worker>) {
+    pub fn release(&self, mut worker: Box<Worker>) {
         if let Some(next) = self.idle.take() {
             worker.next_idle = Some(next);
         }
@@ -70,13 +70,13 @@ impl Workers {
 
     #[inline(always)]
     fn any(&self) -> Result<Box<Worker>> {
-        let Some(mut worker) = self.idle.take() else { return self.hire() };
+        let Some(mut worker) = self.idle.take() else { return self.spawn() };
         self.idle.set(worker.next_idle.take());
         Ok(worker)
     }
 
     #[cold]
-    fn hire(&self) -> Result<Box<Worker>> {
+    fn spawn(&self) -> Result<Box<Worker>> {
         let machine = self.original.fork(&self.budget)?;
         Ok(Box::new(Worker { machine, loaded: None, next_idle: None }))
     }

@@ -1,6 +1,6 @@
 //! Filling a table, each position after all those that it moves to.
 
-use super::cells::Entry;
+use super::cells::Known;
 use super::reachable::{Reachable, changed_moves};
 use super::store::Store;
 use super::valuation::Valuation;
@@ -13,15 +13,15 @@ use crate::{Budget, Error, Game, MoveOf, Result, Stop};
 pub(super) fn fill<G: Game, V: Valuation>(
     game: &G,
     roots: &[G::Position],
-    store: &mut Store<'_, G>,
+    store: &mut Store<G>,
     budget: &Budget,
     mut observer: Observer<'_, '_, G::Position>,
 ) -> Result<(), Halt<G::Position>> {
     let (mut valuation, moves) = (V::default(), budget.pacer("moves", None));
-    let mut solve = |position: &G::Position, store: &mut Store<'_, G>| {
-        if store.value(position).is_none() {
+    let mut solve = |position: &G::Position, store: &mut Store<G>| {
+        if store.value(game, position).is_none() {
             let value = evaluate(game, position, store, &mut valuation, &moves)?;
-            store.set(position, Entry::Solved(value))?;
+            store.set(game, position, Known::Solved(value))?;
             tell(&mut observer, Step::Solve(position))?;
         }
         Ok::<_, Halt<_>>(())
@@ -31,7 +31,8 @@ pub(super) fn fill<G: Game, V: Valuation>(
     if let Some(top) = top.filter(|&top| game.position_at(top).is_some()) {
         let at = |index| game.position_at(index).ok_or_else(unordered);
         // An earlier sweep may have solved the lower indexes.
-        let is_solved = |index| at(index).is_ok_and(|position| store.value(&position).is_some());
+        let is_solved =
+            |index| at(index).is_ok_and(|position| store.value(game, &position).is_some());
         let first = match is_solved(0) {
             true => (0..=top).rfind(|&index| is_solved(index)).unwrap_or(0),
             false => 0,
@@ -70,7 +71,7 @@ fn parents_first<G: Game>(
 fn evaluate<G: Game, V: Valuation>(
     game: &G,
     position: &G::Position,
-    store: &Store<'_, G>,
+    store: &Store<G>,
     valuation: &mut V,
     pacer: &Pacer,
 ) -> Result<i128, Halt<G::Position>> {
@@ -82,7 +83,7 @@ fn evaluate<G: Game, V: Valuation>(
         pacer.tick(1)?;
         stuck = false;
         split = choice.splits() && !V::IS_NIM;
-        let after = store.value_after::<V>(&choice).ok_or_else(unordered)?;
+        let after = store.value_after::<V>(game, &choice).ok_or_else(unordered)?;
         let enough = split || valuation.add(&mut tally, V::link(&choice), after);
         if enough { Err(Stop::Enough) } else { Ok(()) }
     })?;

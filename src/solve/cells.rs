@@ -5,29 +5,29 @@ use crate::{Budget, Result};
 
 /// What is known of one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Entry {
+pub(super) enum Known {
     Unknown,
     /// The search has entered it and not yet come back.
     Open,
     Solved(i128),
 }
 
-/// An [`Entry`] in one integer. The type's two least numbers stand for `Unknown` and `Open`, and
+/// An [`Known`] in one integer. The type's two least numbers stand for `Unknown` and `Open`, and
 /// the sign bit is flipped so that `Unknown` is 0: a fresh array then costs only the pages touched.
 pub(super) trait Packed: Copy {
-    fn pack(entry: Entry) -> Option<Self>;
-    fn unpack(self) -> Entry;
+    fn pack(entry: Known) -> Option<Self>;
+    fn unpack(self) -> Known;
 }
 
 macro_rules! cells {
     ($($variant:ident($int:ty)),*) => {
         $(impl Packed for $int {
             #[inline(always)]
-            fn pack(entry: Entry) -> Option<Self> {
+            fn pack(entry: Known) -> Option<Self> {
                 match entry {
-                    Entry::Unknown => Some(0),
-                    Entry::Open => Some(1),
-                    Entry::Solved(value) => {
+                    Known::Unknown => Some(0),
+                    Known::Open => Some(1),
+                    Known::Solved(value) => {
                         let value = Self::try_from(value).ok()?;
                         (value > Self::MIN + 1).then_some(value ^ Self::MIN)
                     }
@@ -35,11 +35,11 @@ macro_rules! cells {
             }
 
             #[inline(always)]
-            fn unpack(self) -> Entry {
+            fn unpack(self) -> Known {
                 match self {
-                    0 => Entry::Unknown,
-                    1 => Entry::Open,
-                    packed => Entry::Solved((packed ^ Self::MIN).into()),
+                    0 => Known::Unknown,
+                    1 => Known::Open,
+                    packed => Known::Solved((packed ^ Self::MIN).into()),
                 }
             }
         })*
@@ -50,7 +50,7 @@ macro_rules! cells {
 
         impl Array {
             /// The narrowest array that can hold `entry`.
-            fn for_entry(entry: Entry, len: usize, budget: &Budget) -> Result<Self> {
+            fn for_entry(entry: Known, len: usize, budget: &Budget) -> Result<Self> {
                 $(if <$int>::pack(entry).is_some() {
                     return Ok(Self::$variant(MeteredVec::zeroed(len, budget)?));
                 })*
@@ -58,7 +58,7 @@ macro_rules! cells {
             }
 
             #[inline(always)]
-            fn get(&self, index: usize) -> Entry {
+            fn get(&self, index: usize) -> Known {
                 match self {
                     $(Self::$variant(cells) => cells[index].unpack()),*
                 }
@@ -66,7 +66,7 @@ macro_rules! cells {
 
             /// Returns whether the entry fitted.
             #[inline(always)]
-            fn set(&mut self, index: usize, entry: Entry) -> bool {
+            fn set(&mut self, index: usize, entry: Known) -> bool {
                 match self {
                     $(Self::$variant(cells) => {
                         <$int>::pack(entry).map(|packed| cells[index] = packed).is_some()
@@ -104,7 +104,7 @@ pub(super) struct Cells {
 
 impl Cells {
     pub(super) fn new(len: usize, budget: &Budget) -> Result<Self> {
-        let array = Array::for_entry(Entry::Unknown, len, budget)?;
+        let array = Array::for_entry(Known::Unknown, len, budget)?;
         Ok(Self { array, len, budget: budget.clone() })
     }
 
@@ -114,17 +114,17 @@ impl Cells {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, index: usize) -> Entry {
+    pub(super) fn get(&self, index: usize) -> Known {
         self.array.get(index)
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, index: usize, entry: Entry) -> Result<()> {
+    pub(super) fn set(&mut self, index: usize, entry: Known) -> Result<()> {
         if self.array.set(index, entry) { Ok(()) } else { self.widen_and_set(index, entry) }
     }
 
     #[cold]
-    fn widen_and_set(&mut self, index: usize, entry: Entry) -> Result<()> {
+    fn widen_and_set(&mut self, index: usize, entry: Known) -> Result<()> {
         let mut wider = Array::for_entry(entry, self.len, &self.budget)?;
         self.array.copy_to(&mut wider);
         wider.set(index, entry);
@@ -141,15 +141,15 @@ mod tests {
     fn widening_keeps_every_entry() {
         let edges = [7, 15, 31, 63].into_iter().flat_map(|bits| {
             let top = 1i128 << bits;
-            [top - 1, 2 - top, 1 - top, -top, top].map(Entry::Solved)
+            [top - 1, 2 - top, 1 - top, -top, top].map(Known::Solved)
         });
-        let entries: Vec<Entry> =
-            [Entry::Open, Entry::Solved(0)].into_iter().chain(edges).collect();
+        let entries: Vec<Known> =
+            [Known::Open, Known::Solved(0)].into_iter().chain(edges).collect();
         let mut cells = Cells::new(100 * entries.len(), &Budget::default()).unwrap();
         for (count, &entry) in entries.iter().enumerate() {
             cells.set(100 * count, entry).unwrap();
             assert!((0..=count).all(|k| cells.get(100 * k) == entries[k]), "after {entry:?}");
-            assert_eq!(cells.get(1), Entry::Unknown);
+            assert_eq!(cells.get(1), Known::Unknown);
         }
     }
 }

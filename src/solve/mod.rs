@@ -2,9 +2,15 @@
 //!
 //! [`top_down`] and [`bottom_up`] run the same recurrence in opposite directions, and give the same
 //! values. Neither recurses, so a game may be as deep as memory allows.
+//!
+//! Each algorithm is one file, written once for every kind of value (`valuation`). A `Memo` is a
+//! table of values that runs whichever algorithm the game turns out to need. [`Solved`] joins a game
+//! to its tables, and answers the questions of [`Solution`], as every shortcut does. A [`Sum`] plays
+//! several games side by side.
 
 mod bottom_up;
 mod cells;
+mod memo;
 mod nim_sum;
 mod reachable;
 mod retrograde;
@@ -14,15 +20,15 @@ mod store;
 mod sum;
 mod top_down;
 mod valuation;
-mod values;
 
+pub(crate) use memo::{Memo, is_repeat};
 pub(crate) use nim_sum::{NimSum, NimValues};
 pub(crate) use reachable::{Reachable, changed_moves};
 pub(crate) use solution::first_move_worth;
 pub use solution::{BestMoves, Solution, Turns};
 pub use solved::Solved;
+pub(crate) use sum::{OwnedSum, distinct};
 pub use sum::{PartMove, Sum};
-pub(crate) use values::is_repeat;
 
 use crate::{Budget, Error, Game, Result};
 
@@ -42,6 +48,10 @@ pub enum Goal {
 ///
 /// Time is linear in the moves of those positions, and space in their number. If positions repeat,
 /// an unscored game is solved by retrograde analysis instead, and any other is an error.
+///
+/// # Errors
+///
+/// A limit of the budget, a fault in the game's rules, or a goal that the game does not have.
 pub fn top_down<'g, G: Game>(game: &'g G, goal: Goal, budget: &Budget) -> Result<Solved<'g, G>> {
     Solved::new(game, Order::TopDown, goal, budget)
 }
@@ -50,6 +60,10 @@ pub fn top_down<'g, G: Game>(game: &'g G, goal: Goal, budget: &Budget) -> Result
 ///
 /// Time is linear in the moves of those positions, and space in their number. If positions repeat,
 /// an unscored game is solved by retrograde analysis instead, and any other is an error.
+///
+/// # Errors
+///
+/// As for [`top_down`](fn@top_down).
 pub fn bottom_up<'g, G: Game>(game: &'g G, goal: Goal, budget: &Budget) -> Result<Solved<'g, G>> {
     Solved::new(game, Order::BottomUp, goal, budget)
 }
@@ -71,7 +85,7 @@ pub(crate) enum Step<'a, Position> {
     /// The position's value was written down.
     Solve(&'a Position),
     /// The solver met a repeat or a split, and began again in another way.
-    Restart,
+    Restart { at_repeat: bool },
 }
 
 /// Whoever watches a solver's steps. A watched search tries moves strictly in order, as the

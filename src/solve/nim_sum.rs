@@ -1,12 +1,13 @@
 //! A sum under normal play is worth the XOR of its parts' nim-values (Sprague and Grundy).
 
-use std::cell::OnceCell;
-use std::ops::ControlFlow;
+use std::cell::RefCell;
 
-use super::sum::distinct;
-use super::{BestMoves, Goal, Order, PartMove, Solution, Solved, Sum};
+use once_cell::unsync::OnceCell;
+
+use super::memo::{Memo, Scale};
+use super::{BestMoves, Order, OwnedSum, PartMove, Solution, distinct};
 use crate::game::{find_move, finished};
-use crate::{Budget, ErrorKind, Flow, Game, MoveOf, Result, Stop, Value};
+use crate::{Budget, Error, ErrorKind, Flow, Game, MoveOf, Result, Stop, Value};
 
 /// The most moves spent on finding how long a sum lasts, which grows exponentially with its parts.
 const DISTANCE_EFFORT: u64 = 1 << 21;
@@ -18,7 +19,7 @@ pub(crate) trait NimValues<G: Game> {
 
     fn method(&self) -> &'static str;
 
-    fn nim_value(&self, position: &G::Position) -> Result<u64>;
+    fn nim_value(&self, game: &G, position: &G::Position) -> Result<u64>;
 
     /// Visits, in the game's order, the moves that leave the nim-value `target`. Returns `Ok(false)`
     /// if it gave up before it could rule out others; it must first find one, if `target` is less
@@ -34,30 +35,43 @@ pub(crate) trait NimValues<G: Game> {
         let pacer = budget.pacer("moves", None);
         game.moves(position, &mut |choice: MoveOf<G>| {
             pacer.tick(1)?;
-            if self.nim_sum(choice.parts())? == target { visit(choice) } else { Ok(()) }
+            if self.nim_sum(game, choice.parts())? == target { visit(choice) } else { Ok(()) }
         })?;
         Ok(true)
     }
 
-    fn nim_sum<'a>(&self, parts: impl IntoIterator<Item = &'a G::Position>) -> Result<u64>
+    fn nim_sum<'a>(&self, game: &G, parts: impl IntoIterator<Item = &'a G::Position>) -> Result<u64>
     where
         G::Position: 'a,
     {
-        parts.into_iter().try_fold(0, |sum, part| Ok(sum ^ self.nim_value(part)?))
+        parts.into_iter().try_fold(0, |sum, part| Ok(sum ^ self.nim_value(game, part)?))
     }
 }
 
-/// A [`Sum`] under normal play, solved through its parts.
-pub(crate) struct NimSum<'a, G: Game<Position: Ord>, N> {
-    sum: &'a Sum<'a, G>,
+impl<G: Game> NimValues<G> for RefCell<Memo<G>> {
+    const IS_SEARCH: bool = true;
+
+    fn method(&self) -> &'static str {
+        self.borrow().method()
+    }
+
+    fn nim_value(&self, game: &G, position: &G::Position) -> Result<u64> {
+        let value = self.borrow_mut().value(game, position)?.nim_value();
+        value.ok_or_else(|| Error::usage("a sum needs the nim-values of its parts"))
+    }
+}
+
+/// A sum under normal play, solved through its parts.
+pub(crate) struct NimSum<G: Game<Position: Ord>, N> {
+    sum: OwnedSum<G>,
     parts: N,
     budget: Budget,
     /// The sum searched as one game, if that is small enough.
-    whole: OnceCell<Option<Solved<'a, Sum<'a, G>>>>,
+    whole: OnceCell<Option<RefCell<Memo<OwnedSum<G>>>>>,
 }
 
-impl<'a, G: Game<Position: Ord>, N: NimValues<G>> NimSum<'a, G, N> {
-    pub(crate) fn new(sum: &'a Sum<'a, G>, parts: N, budget: &Budget) -> Self {
+impl<G: Game<Position: Ord>, N: NimValues<G>> NimSum<G, N> {
+    pub(crate) fn new(sum: OwnedSum<G>, parts: N, budget: &Budget) -> Self {
         Self { sum, parts, budget: budget.clone(), whole: OnceCell::new() }
     }
 
@@ -67,13 +81,13 @@ impl<'a, G: Game<Position: Ord>, N: NimValues<G>> NimSum<'a, G, N> {
         parts: &[G::Position],
         mut visit: impl FnMut(&G::Position, MoveOf<G>) -> Flow,
     ) -> Result<bool> {
-        let total = self.parts.nim_sum(parts)?;
+        let (game, mut complete) = (self.sum.part_game(), true);
+        let total = self.parts.nim_sum(game, parts)?;
         if total == 0 {
             return Ok(true);
         }
-        let (game, mut complete) = (self.sum.part_game(), true);
         let listing = distinct(parts).try_for_each(|part| {
-            let target = total ^ self.parts.nim_value(part)?;
+            let target = total ^ self.parts.nim_value(game, part)?;
             complete &=
                 self.parts.moves_to(game, part, target, &self.budget, &mut |m| visit(part, m))?;
             Ok(())
@@ -81,25 +95,20 @@ impl<'a, G: Game<Position: Ord>, N: NimValues<G>> NimSum<'a, G, N> {
         Ok(finished(listing)? && complete)
     }
 
-    fn search_whole(&self) -> Result<Option<Solved<'a, Sum<'a, G>>>> {
-        let limited = self.budget.clone().with_watcher(|progress| match progress.done {
-            ..DISTANCE_EFFORT => ControlFlow::Continue(()),
-            _ => ControlFlow::Break(()),
-        });
-        let whole = Solved::on_demand(self.sum, Order::TopDown, Goal::Result, &limited)?;
-        match whole.perfect_move(&self.sum.start()) {
-            Ok(_) => Ok(Some(whole)),
-            Err(error) if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Memory) => {
-                Ok(None)
-            }
+    fn search_whole(&self) -> Result<Option<RefCell<Memo<OwnedSum<G>>>>> {
+        let trial = self.budget.clone().with_most_steps(DISTANCE_EFFORT);
+        let mut whole = Memo::new(Order::TopDown, Scale::Distance, &trial);
+        match whole.fill(&self.sum, &[self.sum.start()], None) {
+            Ok(()) => Ok(Some(whole.into())),
+            Err(error) if matches!(error.kind(), ErrorKind::Limit | ErrorKind::Memory) => Ok(None),
             Err(error) => Err(error),
         }
     }
 }
 
-impl<'a, G: Game<Position: Ord>, N: NimValues<G>> Solution<Sum<'a, G>> for NimSum<'a, G, N> {
-    fn game(&self) -> &Sum<'a, G> {
-        self.sum
+impl<G: Game<Position: Ord>, N: NimValues<G>> Solution<OwnedSum<G>> for NimSum<G, N> {
+    fn game(&self) -> &OwnedSum<G> {
+        &self.sum
     }
 
     fn budget(&self) -> &Budget {
@@ -111,15 +120,16 @@ impl<'a, G: Game<Position: Ord>, N: NimValues<G>> Solution<Sum<'a, G>> for NimSu
     }
 
     fn value(&self, parts: &Vec<G::Position>) -> Result<Value> {
-        self.parts.nim_sum(parts).map(Value::Nim)
+        self.parts.nim_sum(self.sum.part_game(), parts).map(Value::Nim)
     }
 
     fn part(&self, parts: &Vec<G::Position>, index: usize) -> Result<Option<(String, u64)>> {
         let Some(part) = parts.get(index) else { return Ok(None) };
-        Ok(Some((self.sum.part_game().part_text(part), self.parts.nim_value(part)?)))
+        let game = self.sum.part_game();
+        Ok(Some((game.part_text(part), self.parts.nim_value(game, part)?)))
     }
 
-    fn best_moves(&self, parts: &Vec<G::Position>) -> Result<BestMoves<Sum<'a, G>>> {
+    fn best_moves(&self, parts: &Vec<G::Position>) -> Result<BestMoves<OwnedSum<G>>> {
         let mut best = BestMoves::default();
         let list = |part: &G::Position, choice: MoveOf<G>| {
             best.add(PartMove { part: part.clone(), label: choice.label })
@@ -128,18 +138,17 @@ impl<'a, G: Game<Position: Ord>, N: NimValues<G>> Solution<Sum<'a, G>> for NimSu
         Ok(best)
     }
 
-    fn perfect_move(&self, parts: &Vec<G::Position>) -> Result<Option<MoveOf<Sum<'a, G>>>> {
-        if N::IS_SEARCH && self.whole.get().is_none() {
-            let _ = self.whole.set(self.search_whole()?);
-        }
-        if let Some(Some(whole)) = self.whole.get() {
-            return whole.perfect_move(parts);
+    fn perfect_move(&self, parts: &Vec<G::Position>) -> Result<Option<MoveOf<OwnedSum<G>>>> {
+        if N::IS_SEARCH
+            && let Some(whole) = self.whole.get_or_try_init(|| self.search_whole())?
+        {
+            return whole.borrow_mut().fastest_move(&self.sum, parts);
         }
         let mut winning = None;
         self.winning_moves(parts, |part, choice| {
             winning = Some(self.sum.lift(parts, part, &choice)?);
             Err(Stop::Enough)
         })?;
-        if winning.is_some() { Ok(winning) } else { find_move(self.sum, parts, |_| Ok(true)) }
+        if winning.is_some() { Ok(winning) } else { find_move(&self.sum, parts, |_| Ok(true)) }
     }
 }

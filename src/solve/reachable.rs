@@ -1,6 +1,6 @@
 //! Every position that play can reach, numbered in the order that a breadth-first walk finds them.
 
-use super::cells::Entry;
+use super::cells::Known;
 use super::store::Store;
 use crate::budget::{Lease, MeteredVec, Pacer};
 use crate::game::each_move;
@@ -9,7 +9,7 @@ use crate::{Budget, Error, Game, MoveOf, Result};
 pub(crate) struct Reachable<'g, G: Game> {
     game: &'g G,
     positions: MeteredVec<G::Position>,
-    numbers: Store<'g, G>,
+    numbers: Store<G>,
     /// How many moves lead to each position.
     arrivals: MeteredVec<usize>,
     splits: bool,
@@ -33,7 +33,7 @@ impl<'g, G: Game> Reachable<'g, G> {
         }
         let mut next = 0;
         while let Some(position) = found.positions.get(next).cloned() {
-            each_move(game, &position, |choice| {
+            each_move(game, &position, &mut |choice| {
                 found.pacer.tick(1)?;
                 found.splits |= choice.splits();
                 for part in choice.parts() {
@@ -48,11 +48,11 @@ impl<'g, G: Game> Reachable<'g, G> {
     }
 
     fn admit(&mut self, position: &G::Position) -> Result<usize> {
-        if let Some(number) = self.numbers.value(position) {
+        if let Some(number) = self.numbers.value(self.game, position) {
             return Ok(number as usize);
         }
         let number = self.positions.len();
-        self.numbers.set(position, Entry::Solved(number as i128))?;
+        self.numbers.set(self.game, position, Known::Solved(number as i128))?;
         self.owned.grow(self.game.owned_bytes(position))?;
         self.positions.push(position.clone())?;
         self.arrivals.push(0)?;
@@ -79,10 +79,13 @@ impl<'g, G: Game> Reachable<'g, G> {
         from: usize,
         mut visit: impl FnMut(&MoveOf<G>, usize) -> Result<()>,
     ) -> Result<()> {
-        each_move(self.game, &self.positions[from], |choice| {
+        each_move(self.game, &self.positions[from], &mut |choice| {
             self.pacer.tick(1)?;
             for part in choice.parts() {
-                visit(&choice, self.numbers.value(part).ok_or_else(changed_moves)? as usize)?;
+                visit(
+                    &choice,
+                    self.numbers.value(self.game, part).ok_or_else(changed_moves)? as usize,
+                )?;
             }
             Ok(())
         })?;

@@ -3,7 +3,7 @@
 //! A position is won as soon as one move is known to win, and lost once all are known to lose.
 //! What is never reached is a draw. Spreading breadth first finds the fastest win and slowest loss.
 
-use super::cells::Entry;
+use super::cells::Known;
 use super::reachable::{Reachable, changed_moves};
 use super::store::Store;
 use super::valuation::{Distance, Valuation};
@@ -16,7 +16,7 @@ use crate::{Budget, Error, Game, Result};
 pub(super) fn analyse<G: Game>(
     game: &G,
     roots: &[G::Position],
-    store: &mut Store<'_, G>,
+    store: &mut Store<G>,
     budget: &Budget,
     mut observer: Observer<'_, '_, G::Position>,
 ) -> Result<(), Halt<G::Position>> {
@@ -59,7 +59,7 @@ pub(super) fn analyse<G: Game>(
 
     let drawn = (0..positions.len()).filter(|&number| values[number] == 0);
     for number in decided.iter().copied().chain(drawn) {
-        store.set(&positions[number], Entry::Solved(values[number].into()))?;
+        store.set(game, &positions[number], Known::Solved(values[number].into()))?;
         tell(&mut observer, Step::Solve(&positions[number]))?;
     }
     Ok(())

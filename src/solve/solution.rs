@@ -1,11 +1,8 @@
 //! The questions that a solved game answers, whichever way it was solved.
 
-use super::valuation::for_mover;
 use crate::budget::MeteredMap;
-use crate::game::{each_move, find_move, game_over};
-use crate::{
-    Budget, Ending, Error, Flow, Game, Kind, MoveOf, Outcome, Player, Result, Stop, Value,
-};
+use crate::game::{each_move, find_move, game_over, split_needs_sum};
+use crate::{Budget, Ending, Flow, Game, Kind, MoveOf, Outcome, Player, Result, Stop, Value};
 
 /// Whoever is shown each position of a game, with the move that is made there.
 pub type Turns<'a, G> = dyn FnMut(&<G as Game>::Position, &MoveOf<G>) -> Result<()> + 'a;
@@ -27,6 +24,12 @@ pub trait Solution<G: Game> {
     /// What the position is worth to the player to move.
     fn value(&self, position: &G::Position) -> Result<Value>;
 
+    /// Prepares for questions about all of these. For bottom-up and retrograde analysis, one run is
+    /// far cheaper than a run for each.
+    fn solve_all(&self, _positions: &[G::Position]) -> Result<()> {
+        Ok(())
+    }
+
     /// If the position is a sum solved by nim-values, the text and nim-value of one of its parts.
     fn part(&self, _position: &G::Position, _index: usize) -> Result<Option<(String, u64)>> {
         Ok(None)
@@ -34,18 +37,7 @@ pub trait Solution<G: Game> {
 
     /// What a move is worth to the player who makes it: a margin or an outcome.
     fn value_of_move(&self, choice: &MoveOf<G>) -> Result<Value> {
-        let mut after = self.value(&choice.to)?;
-        for part in choice.parts().skip(1) {
-            let (Value::Nim(sum), Value::Nim(part)) = (after, self.value(part)?) else {
-                return Err(split_needs_sum());
-            };
-            after = Value::Nim(sum ^ part);
-        }
-        let rank = for_mover(after.rank(), choice.again);
-        Ok(match after {
-            Value::Margin(_) => Value::Margin(rank + i128::from(choice.score)),
-            _ => Value::Outcome(Outcome::from_sign(rank)),
-        })
+        choice.worth(|part| self.value(part))
     }
 
     /// Every move that keeps the margin, the win or the draw. None, in a lost unscored position.
@@ -56,7 +48,7 @@ pub trait Solution<G: Game> {
             return Ok(best);
         }
         let pacer = self.budget().pacer("moves", None);
-        each_move(self.game(), position, |choice| {
+        each_move(self.game(), position, &mut |choice| {
             pacer.tick(1)?;
             if self.value_of_move(&choice)?.rank() == value.rank() {
                 best.add(choice.label)
@@ -130,11 +122,8 @@ pub(crate) fn first_move_worth<G: Game>(
     })
 }
 
-fn split_needs_sum() -> Error {
-    Error::rules("a move splits the position, which needs nim-values or a `Sum` of the parts")
-}
-
 /// The best moves at a position, in the game's order.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BestMoves<G: Game> {
     /// The labels of at most [`LIMIT`](Self::LIMIT) of them.

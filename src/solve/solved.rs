@@ -1,67 +1,43 @@
 //! What the general solvers return.
 
+use std::borrow::Borrow;
 use std::cell::RefCell;
+use std::fmt;
+use std::marker::PhantomData;
 
-use super::valuation::Distance;
-use super::values::{Measure, Values};
-use super::{Goal, NimValues, Order, Solution, Step, first_move_worth};
-use crate::game::find_move;
-use crate::{Budget, Error, Game, Kind, MoveOf, Outcome, Result, Value};
+use super::memo::{Memo, Scale};
+use super::{Goal, Order, Solution, first_move_worth};
+use crate::{Budget, Game, MoveOf, Result, Value};
 
 /// A game solved by [`top_down`](fn@super::top_down) or [`bottom_up`](fn@super::bottom_up).
 /// Its perfect player wins as fast as possible, and loses as slowly.
-pub struct Solved<'g, G: Game> {
-    game: &'g G,
+///
+/// `H` is how it holds the game: by reference, except inside a [`Solver`](crate::Solver).
+pub struct Solved<'g, G: Game, H = &'g G> {
+    game: H,
     budget: Budget,
-    values: RefCell<Values<'g, G>>,
+    values: RefCell<Memo<G>>,
     /// Filled only if a move is to be played: finding the fastest win rules out stopping at the first.
-    distances: RefCell<Values<'g, G>>,
+    distances: RefCell<Memo<G>>,
+    borrowed: PhantomData<&'g ()>,
 }
 
-impl<'g, G: Game> Solved<'g, G> {
+impl<G: Game, H: Borrow<G>> Solved<'_, G, H> {
     /// Solves the game's start.
-    pub(crate) fn new(game: &'g G, order: Order, goal: Goal, budget: &Budget) -> Result<Self> {
+    pub(crate) fn new(game: H, order: Order, goal: Goal, budget: &Budget) -> Result<Self> {
         let solved = Self::on_demand(game, order, goal, budget)?;
-        solved.solve_all(&[game.start()]).map(|()| solved)
+        solved.solve_all(&[solved.game().start()]).map(|()| solved)
     }
 
     /// Solves nothing until it is asked.
-    pub(crate) fn on_demand(
-        game: &'g G,
-        order: Order,
-        goal: Goal,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let measure = match (goal, game.kind()) {
-            (Goal::Result, Kind::Scored) => Measure::Margin,
-            (Goal::Result, _) => Measure::WinOrLoss,
-            (Goal::NimValue, Kind::Impartial) => Measure::Nim,
-            (Goal::NimValue, _) => {
-                return Err(Error::usage("only an impartial game has nim-values"));
-            }
-        };
-        let table = |measure| RefCell::new(Values::new(game, order, measure, budget));
+    pub(crate) fn on_demand(game: H, order: Order, goal: Goal, budget: &Budget) -> Result<Self> {
         Ok(Self {
+            values: Memo::for_goal(game.borrow(), order, goal, budget)?.into(),
+            distances: Memo::new(order, Scale::Distance, budget).into(),
             game,
             budget: budget.clone(),
-            values: table(measure),
-            distances: table(Measure::Distance),
+            borrowed: PhantomData,
         })
-    }
-
-    /// Solves many positions in one run, which for bottom-up and retrograde analysis is far
-    /// cheaper than asking for each in turn. They need not be reachable from the start.
-    pub(crate) fn solve_all(&self, positions: &[G::Position]) -> Result<()> {
-        self.values.borrow_mut().fill(positions, None)
-    }
-
-    /// The same, showing each step.
-    pub(crate) fn watch_all(
-        &self,
-        positions: &[G::Position],
-        observer: &mut dyn FnMut(Step<'_, G::Position>) -> Result<()>,
-    ) -> Result<()> {
-        self.values.borrow_mut().fill(positions, Some(observer))
     }
 
     /// Whether a position was seen to repeat, so that retrograde analysis ran.
@@ -70,9 +46,9 @@ impl<'g, G: Game> Solved<'g, G> {
     }
 }
 
-impl<G: Game> Solution<G> for Solved<'_, G> {
+impl<G: Game, H: Borrow<G>> Solution<G> for Solved<'_, G, H> {
     fn game(&self) -> &G {
-        self.game
+        self.game.borrow()
     }
 
     fn budget(&self) -> &Budget {
@@ -80,49 +56,33 @@ impl<G: Game> Solution<G> for Solved<'_, G> {
     }
 
     fn method(&self) -> &'static str {
-        match self.values.borrow().order() {
-            Order::TopDown => "top-down",
-            Order::BottomUp => "bottom-up",
-        }
+        self.values.borrow().method()
     }
 
     fn value(&self, position: &G::Position) -> Result<Value> {
-        let mut values = self.values.borrow_mut();
-        let value = values.get(position)?;
-        Ok(match values.measure() {
-            Measure::Margin => Value::Margin(value),
-            Measure::WinOrLoss | Measure::Distance => Value::Outcome(Outcome::from_sign(value)),
-            Measure::Nim => Value::Nim(value as u64),
-        })
+        self.values.borrow_mut().value(self.game(), position)
+    }
+
+    fn solve_all(&self, positions: &[G::Position]) -> Result<()> {
+        self.values.borrow_mut().fill(self.game(), positions, None)
     }
 
     fn perfect_move(&self, position: &G::Position) -> Result<Option<MoveOf<G>>> {
-        let measure = self.values.borrow().measure();
-        let distances = match measure {
-            Measure::Margin => return first_move_worth(self, position, self.value(position)?),
-            Measure::Distance => &self.values,
-            Measure::WinOrLoss | Measure::Nim => &self.distances,
+        let scale = self.values.borrow().scale();
+        let fastest = match scale {
+            Scale::Margin => None,
+            Scale::Distance => self.values.borrow_mut().fastest_move(self.game(), position)?,
+            _ => self.distances.borrow_mut().fastest_move(self.game(), position)?,
         };
-        let best = distances.borrow_mut().get(position)?;
-        if distances.borrow().measure() != Measure::Distance {
-            // Moves split, and the length of a sum of games does not follow from its parts.
-            return first_move_worth(self, position, self.value(position)?);
+        match fastest {
+            None => first_move_worth(self, position, self.value(position)?),
+            fastest => Ok(fastest),
         }
-        find_move(self.game, position, |choice| {
-            Ok(Distance::of_move(distances.borrow_mut().get(&choice.to)?, choice.again) == best)
-        })
     }
 }
 
-impl<G: Game> NimValues<G> for Solved<'_, G> {
-    const IS_SEARCH: bool = true;
-
-    fn method(&self) -> &'static str {
-        Solution::method(self)
-    }
-
-    fn nim_value(&self, position: &G::Position) -> Result<u64> {
-        let value = self.value(position)?.nim_value();
-        value.ok_or_else(|| Error::usage("a sum needs the nim-values of its parts"))
+impl<G: Game, H: Borrow<G>> fmt::Debug for Solved<'_, G, H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solved").field("method", &self.method()).finish_non_exhaustive()
     }
 }

@@ -1,6 +1,6 @@
 //! Where values are kept: in an array for the positions that have an index, else in a hash map.
 
-use super::cells::{Cells, Entry, Packed};
+use super::cells::{Cells, Known, Packed};
 use super::valuation::Valuation;
 use crate::budget::{Lease, MeteredMap};
 use crate::{Budget, Game, MoveOf, Result};
@@ -8,8 +8,7 @@ use crate::{Budget, Game, MoveOf, Result};
 /// In the map, sends the reader to the map of values that need more than 64 bits.
 const SEE_WIDE: i64 = 0;
 
-pub(super) struct Store<'g, G: Game> {
-    game: &'g G,
+pub(super) struct Store<G: Game> {
     cells: Cells,
     map: MeteredMap<G::Position, i64>,
     wide: MeteredMap<G::Position, i128>,
@@ -17,11 +16,12 @@ pub(super) struct Store<'g, G: Game> {
     keys: Lease,
 }
 
-impl<'g, G: Game> Store<'g, G> {
-    pub(super) fn new(game: &'g G, budget: &Budget) -> Result<Self> {
+impl<G: Game> Store<G> {
+    pub(super) fn new(game: &G, budget: &Budget) -> Result<Self> {
+        // A trial run could fill little of a longer array.
+        let worth_it = |&len: &usize| len as u64 / 16 <= budget.most_steps();
         Ok(Self {
-            game,
-            cells: Cells::new(game.index_count(), budget)?,
+            cells: Cells::new(Some(game.index_count()).filter(worth_it).unwrap_or(0), budget)?,
             map: MeteredMap::new(budget),
             wide: MeteredMap::new(budget),
             keys: Lease::empty(budget),
@@ -29,56 +29,56 @@ impl<'g, G: Game> Store<'g, G> {
     }
 
     #[inline(always)]
-    fn index(&self, position: &G::Position) -> Option<usize> {
-        self.game.index(position).filter(|&index| index < self.cells.len())
+    fn index(&self, game: &G, position: &G::Position) -> Option<usize> {
+        game.index(position).filter(|&index| index < self.cells.len())
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, position: &G::Position) -> Entry {
-        match self.index(position) {
+    pub(super) fn get(&self, game: &G, position: &G::Position) -> Known {
+        match self.index(game, position) {
             Some(index) => self.cells.get(index),
             None => self.get_from_map(position),
         }
     }
 
     #[inline]
-    fn get_from_map(&self, position: &G::Position) -> Entry {
+    fn get_from_map(&self, position: &G::Position) -> Known {
         match self.map.get(position) {
-            None => Entry::Unknown,
-            Some(&SEE_WIDE) => self.wide.get(position).map_or(Entry::Unknown, |wide| wide.unpack()),
+            None => Known::Unknown,
+            Some(&SEE_WIDE) => self.wide.get(position).map_or(Known::Unknown, |wide| wide.unpack()),
             Some(packed) => packed.unpack(),
         }
     }
 
     #[inline(always)]
-    pub(super) fn value(&self, position: &G::Position) -> Option<i128> {
-        if let Entry::Solved(value) = self.get(position) { Some(value) } else { None }
+    pub(super) fn value(&self, game: &G, position: &G::Position) -> Option<i128> {
+        if let Known::Solved(value) = self.get(game, position) { Some(value) } else { None }
     }
 
     /// The value of what a move leaves, if every part of that is solved.
     #[inline(always)]
-    pub(super) fn value_after<V: Valuation>(&self, choice: &MoveOf<G>) -> Option<i128> {
+    pub(super) fn value_after<V: Valuation>(&self, game: &G, choice: &MoveOf<G>) -> Option<i128> {
         if V::IS_NIM && choice.splits() {
-            return choice.parts().try_fold(0, |sum, part| Some(sum ^ self.value(part)?));
+            return choice.parts().try_fold(0, |sum, part| Some(sum ^ self.value(game, part)?));
         }
-        self.value(&choice.to)
+        self.value(game, &choice.to)
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, position: &G::Position, entry: Entry) -> Result<()> {
-        match self.index(position) {
+    pub(super) fn set(&mut self, game: &G, position: &G::Position, entry: Known) -> Result<()> {
+        match self.index(game, position) {
             Some(index) => self.cells.set(index, entry),
-            None => self.set_in_map(position, entry),
+            None => self.set_in_map(game, position, entry),
         }
     }
 
-    fn set_in_map(&mut self, position: &G::Position, entry: Entry) -> Result<()> {
+    fn set_in_map(&mut self, game: &G, position: &G::Position, entry: Known) -> Result<()> {
         let packed = i64::pack(entry);
         if self.map.insert(position.clone(), packed.unwrap_or(SEE_WIDE))?.is_none() {
-            self.keys.grow(self.game.owned_bytes(position))?;
+            self.keys.grow(game.owned_bytes(position))?;
         }
         if let (None, Some(wide)) = (packed, i128::pack(entry)) {
-            self.keys.grow(self.game.owned_bytes(position))?;
+            self.keys.grow(game.owned_bytes(position))?;
             self.wide.insert(position.clone(), wide)?;
         }
         Ok(())

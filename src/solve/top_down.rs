@@ -5,7 +5,7 @@
 //! those few are solved, and four times as many are taken, so a position with b moves is listed
 //! O(log b) times.
 
-use super::cells::Entry;
+use super::cells::Known;
 use super::store::Store;
 use super::valuation::Valuation;
 use super::{Halt, Observer, Step, tell};
@@ -13,11 +13,11 @@ use crate::budget::{Lease, MeteredVec, Pacer};
 use crate::game::visit_moves;
 use crate::{Budget, Game, MoveOf, Result, Stop};
 
-/// Solves `root` and whatever that needs. After a [`Halt`], the store is of no further use.
+/// Solves the roots and whatever they need. After a [`Halt`], the store is of no further use.
 pub(super) fn search<G: Game, V: Valuation>(
     game: &G,
-    root: &G::Position,
-    store: &mut Store<'_, G>,
+    roots: &[G::Position],
+    store: &mut Store<G>,
     budget: &Budget,
     observer: Observer<'_, '_, G::Position>,
 ) -> Result<(), Halt<G::Position>> {
@@ -27,17 +27,20 @@ pub(super) fn search<G: Game, V: Valuation>(
         valuation: V::default(),
         frames: MeteredVec::new(budget),
         waiting: MeteredVec::new(budget),
-        owned: budget.lease(game.owned_bytes(root))?,
+        owned: Lease::empty(budget),
         pacer: budget.pacer("moves", None),
         observer,
     };
-    search.ask(root.clone(), V::Link::default())?;
-    search.run()
+    roots.iter().try_for_each(|root| {
+        search.owned.grow(game.owned_bytes(root))?;
+        search.ask(root.clone(), V::Link::default())?;
+        search.run()
+    })
 }
 
-struct Search<'a, 'g, 'o, 'p, G: Game, V: Valuation> {
+struct Search<'a, 'o, 'p, G: Game, V: Valuation> {
     game: &'a G,
-    store: &'a mut Store<'g, G>,
+    store: &'a mut Store<G>,
     valuation: V,
     frames: MeteredVec<Frame<G::Position, V>>,
     /// The positions that the frames wait for; the next to solve is on top.
@@ -61,7 +64,7 @@ struct Frame<Position, V: Valuation> {
     complete: bool,
 }
 
-impl<G: Game, V: Valuation> Search<'_, '_, '_, '_, G, V> {
+impl<G: Game, V: Valuation> Search<'_, '_, '_, G, V> {
     fn run(&mut self) -> Result<(), Halt<G::Position>> {
         while let Some(frame) = self.frames.last_mut() {
             if frame.waits_for > 0 {
@@ -85,17 +88,17 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, '_, G, V> {
     /// The textbook's recursive call.
     #[inline(always)]
     fn ask(&mut self, position: G::Position, link: V::Link) -> Result<(), Halt<G::Position>> {
-        match self.store.get(&position) {
-            Entry::Solved(value) => {
+        match self.store.get(self.game, &position) {
+            Known::Solved(value) => {
                 tell(&mut self.observer, Step::Hit(&position))?;
                 self.answer(&position, link, value);
                 Ok(())
             }
-            Entry::Open => {
+            Known::Open => {
                 let path = self.frames.iter().map(|frame| &frame.position);
                 Err(Halt::Repeat(path.skip_while(|&open| *open != position).cloned().collect()))
             }
-            Entry::Unknown => {
+            Known::Unknown => {
                 tell(&mut self.observer, Step::Enter(&position))?;
                 if let Some(ending) = self.game.ending(&position)? {
                     return Ok(self.record(&position, link, V::of_ending(ending))?);
@@ -137,7 +140,7 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, '_, G, V> {
                     return Err(Stop::Enough);
                 }
                 let link = V::link(&choice);
-                if !in_order && let Some(after) = self.store.value_after::<V>(&choice) {
+                if !in_order && let Some(after) = self.store.value_after::<V>(self.game, &choice) {
                     settled = self.valuation.add(&mut tally, link, after);
                     return if settled { Err(Stop::Enough) } else { Ok(()) };
                 }
@@ -163,7 +166,7 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, '_, G, V> {
             return Ok(self.record(&position, link, value)?);
         }
         if listings == 0 {
-            self.store.set(&position, Entry::Open)?;
+            self.store.set(self.game, &position, Known::Open)?;
         }
         self.waiting[first_waiting..].reverse();
         let (waits_for, listings) = (unsolved as u32, listings.saturating_add(1));
@@ -179,7 +182,7 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, '_, G, V> {
 
     #[inline(always)]
     fn record(&mut self, position: &G::Position, link: V::Link, value: i128) -> Result<()> {
-        self.store.set(position, Entry::Solved(value))?;
+        self.store.set(self.game, position, Known::Solved(value))?;
         tell(&mut self.observer, Step::Solve(position))?;
         self.answer(position, link, value);
         Ok(())

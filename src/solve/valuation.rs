@@ -30,7 +30,7 @@ pub(super) trait Valuation: Default {
 
 /// A value for whoever moves next, seen by whoever has just moved.
 #[inline]
-pub(super) fn for_mover(after: i128, again: bool) -> i128 {
+fn for_mover(after: i128, again: bool) -> i128 {
     if again { after } else { -after }
 }
 

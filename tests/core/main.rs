@@ -5,5 +5,7 @@ mod coins;
 #[path = "../common/mod.rs"]
 mod common;
 mod graph;
+mod layers;
 mod limits;
+mod solver;
 mod solvers;

@@ -1,20 +1,18 @@
-//! A small game, whole: every position with its value and its moves, free of the game's types.
+//! A small game, whole: every position with its value and its moves.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ration::{Rationed, spent};
-use super::runs::Filling;
+use super::trace::too_large_for_a_page;
 use super::working::value_text;
-use super::{Call, Detail, Working, lesson};
+use super::{Call, Purpose, Working, lesson};
 use crate::budget::Lease;
-use crate::game::each_move;
-use crate::show::{Figure, Show};
-use crate::solve::{Solution, changed_moves};
-use crate::{Result, Unit, Value};
+use crate::show::Figure;
+use crate::solve::changed_moves;
+use crate::{AnyPosition, Result, Solver, Value};
 
 pub(crate) struct Graph {
     /// In the order that bottom-up solved them. A position's number is its place here.
-    pub(crate) nodes: Vec<Node>,
+    pub(crate) nodes: Vec<GraphNode>,
     /// The start, or each heap of a sum.
     pub(crate) roots: Vec<usize>,
     /// What top-down did.
@@ -26,7 +24,7 @@ pub(crate) struct Graph {
     _held: Lease,
 }
 
-pub(crate) struct Node {
+pub(crate) struct GraphNode {
     pub(crate) position: String,
     /// How a move names it, as one of several.
     pub(crate) part: String,
@@ -58,65 +56,70 @@ impl Graph {
     pub(super) const MOST_STEPS: usize = Self::MOST_MOVES + Self::MOST_POSITIONS;
 
     /// A limit error, if the game is not small.
-    pub(super) fn of<G: Show>(
-        game: &G,
-        parts: &[G::Position],
-        Filling { solved, order, .. }: &Filling<'_, Rationed<'_, G>>,
-        steps: &[(Call, G::Position)],
-        detail: Detail,
-        unit: Unit,
+    pub(super) fn of(
+        solver: &Solver<'_>,
+        order: &[AnyPosition],
+        steps: &[(Call, AnyPosition)],
+        purpose: Purpose,
     ) -> Result<Self> {
-        if order.len() > Self::MOST_POSITIONS {
-            return Err(spent());
-        }
-        let mut moves_left = Self::MOST_MOVES.checked_sub(parts.len()).ok_or_else(spent)?;
-        let numbers: FxHashMap<&G::Position, usize> = order.iter().zip(0..).collect();
+        let moves_left = Self::MOST_MOVES.checked_sub(solver.backend().root_count());
+        let moves_left = moves_left.filter(|_| order.len() <= Self::MOST_POSITIONS);
+        let (mut moves_left, roots) =
+            (moves_left.ok_or_else(too_large_for_a_page)?, solver.backend().roots()?);
+        let numbers: FxHashMap<&AnyPosition, usize> = order.iter().zip(0..).collect();
         let number = |position: &_| numbers.get(position).copied().ok_or_else(changed_moves);
 
-        let sample = order.first().map(|position| solved.value(position)).transpose()?;
-        let lesson = lesson::or_general(game.lesson(), sample.unwrap_or(Value::Nim(0)));
-        let cells: FxHashSet<_> = order.iter().filter_map(|position| game.cell(position)).collect();
+        let sample = order.first().map(|position| solver.value(position)).transpose()?;
+        let lesson = lesson::or_general(solver.backend().lesson(), sample.unwrap_or(Value::Nim(0)));
+        let cells = order.iter().filter_map(|position| solver.backend().cell(position).transpose());
+        let cells = cells.collect::<Result<FxHashSet<_>>>()?;
         let has_cells = cells.len() == order.len() && !lesson.axes[1].is_empty();
-        let cell = |position: &_| game.cell(position).filter(|_| has_cells);
-        let name = |position: &G::Position| match cell(position) {
-            Some((_, column)) if lesson.axes[0].is_empty() => {
-                lesson::name(&lesson, &column.to_string())
-            }
-            Some((row, column)) => lesson::name(&lesson, &format!("{row}, {column}")),
-            None => lesson::name(&lesson, &game.position_text(position)),
+        let cell =
+            |position: &_| solver.backend().cell(position).map(|cell| cell.filter(|_| has_cells));
+        let name = |position: &AnyPosition| {
+            let arguments = match cell(position)? {
+                Some((_, column)) if lesson.axes[0].is_empty() => column.to_string(),
+                Some((row, column)) => format!("{row}, {column}"),
+                None => solver.position_text(position)?,
+            };
+            Ok(lesson::name(&lesson, &arguments))
         };
 
-        let (mut nodes, mut bytes, mut held) = (Vec::new(), 0, Lease::empty(solved.budget()));
+        let (mut nodes, mut bytes, mut held) = (Vec::new(), 0, Lease::empty(solver.budget()));
         // From the top, so that the search for the first perfect move serves those below.
         for position in order.iter().rev() {
-            solved.budget().check()?;
+            solver.budget().check()?;
             let mut edges = Vec::new();
-            each_move(game, position, |choice| {
+            solver.each_move(position, |choice| {
                 let parts = choice.parts().map(number).collect::<Result<Vec<_>>>()?;
-                moves_left = moves_left.checked_sub(parts.len()).ok_or_else(spent)?;
+                moves_left =
+                    moves_left.checked_sub(parts.len()).ok_or_else(too_large_for_a_page)?;
                 edges.push(Edge { parts, score: choice.score, again: choice.again });
                 Ok(())
             })?;
-            let working = Working::of(solved, position, unit, &name, edges.len())?;
-            let perfect = solved.perfect_move(position)?.and_then(|choice| {
-                let text = game.move_text(position, &choice.label);
-                working.moves.iter().position(|worked| worked.text == text)
+            let working = Working::of(solver, position, &name, edges.len())?;
+            let perfect = solver.perfect_move(position)?.and_then(|choice| {
+                working.moves.iter().position(|worked| worked.text == choice.label)
             });
-            let value = solved.value(position)?;
-            let node = Node {
-                position: game.position_text(position),
-                part: game.part_text(position),
-                cell: cell(position),
+            let value = solver.value(position)?;
+            let node = GraphNode {
+                position: solver.position_text(position)?,
+                part: solver.backend().part_text(position)?,
+                cell: cell(position)?,
                 value,
-                value_text: value_text(value, unit),
+                value_text: value_text(value, solver.unit()),
                 working,
                 edges,
                 perfect,
-                figures: if detail == Detail::Page { game.drawing(position) } else { Vec::new() },
+                figures: if purpose == Purpose::Page {
+                    solver.drawing(position)?
+                } else {
+                    Vec::new()
+                },
             };
             bytes += node.bytes();
             if bytes > Self::MOST_BYTES {
-                return Err(spent());
+                return Err(too_large_for_a_page());
             }
             held.resize(bytes)?;
             nodes.push(node);
@@ -125,7 +128,7 @@ impl Graph {
         let steps = steps.iter().map(|(call, position)| Ok((*call, number(position)?)));
         Ok(Self {
             nodes,
-            roots: parts.iter().map(number).collect::<Result<_>>()?,
+            roots: roots.iter().map(number).collect::<Result<_>>()?,
             steps: steps.collect::<Result<_>>()?,
             axes: has_cells.then(|| lesson.axes.clone()),
             bytes,
@@ -133,13 +136,13 @@ impl Graph {
         })
     }
 
-    pub(super) fn distinct_roots(&self) -> impl Iterator<Item = &Node> {
+    pub(super) fn distinct_roots(&self) -> impl Iterator<Item = &GraphNode> {
         let mut seen = FxHashSet::default();
         self.roots.iter().filter(move |&&root| seen.insert(root)).map(|&root| &self.nodes[root])
     }
 }
 
-impl Node {
+impl GraphNode {
     /// Roughly what it costs to keep.
     fn bytes(&self) -> u64 {
         const A_MOVE: usize = 200;

@@ -1,29 +1,28 @@
 //! Why a position has its value: the recurrence, and the general solvers' own runs of it.
 //!
-//! The runs are rationed, so a position that only a shortcut can solve still gets its summary.
+//! A `Trace` watches both solvers (`runs`), and keeps the whole `Graph` of a small game. The
+//! [`Explanation`] adds the answer, and the recurrence with its numbers (`working`). The runs stop
+//! after so many moves, so a position that only a shortcut can solve still gets its summary.
 
 mod graph;
 mod lesson;
-mod ration;
 mod runs;
 mod strategies;
-mod study;
 mod table;
+mod trace;
 mod working;
 
 use serde::Serialize;
 
-pub(crate) use graph::{Graph, Node};
-pub(crate) use runs::{Approach, Basis, Call, Run};
+pub(crate) use graph::{Graph, GraphNode};
+pub(crate) use runs::{Approach, Basis, Call, RunReport};
 pub(crate) use strategies::Strategy;
-pub(crate) use study::{Detail, Findings};
-pub(crate) use table::{Entry, Table};
+pub(crate) use table::{FilledTable, TableEntry};
+pub(crate) use trace::{Purpose, Trace};
 pub(crate) use working::Working;
 
-use super::{Answer, Subject, Wanted};
-use crate::Result;
-use crate::show::Show;
-use crate::solve::Solution;
+use super::{Answer, Wanted, answer};
+use crate::{Result, Solver};
 
 /// The most heaps of a sum whose values are listed.
 const MOST_PARTS: usize = 12;
@@ -48,9 +47,9 @@ pub struct Explanation {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) sum: Option<Addition>,
     /// None, if it is too large to keep.
-    pub(crate) table: Option<Table>,
+    pub(crate) table: Option<FilledTable>,
     /// Plain recursion, top-down and bottom-up.
-    pub(crate) methods: [Run; 3],
+    pub(crate) methods: [RunReport; 3],
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) strategies: Vec<Strategy>,
 }
@@ -70,21 +69,22 @@ pub(crate) struct Part {
     pub(crate) nim_value: u64,
 }
 
+/// Why? The subproblem, the recurrence, the table, and top-down beside bottom-up. A large position
+/// gets a summary.
+pub fn explain(solver: &Solver<'_>) -> Result<Explanation> {
+    Explanation::of(solver, &Trace::of(solver, Purpose::Summary)?)
+}
+
 impl Explanation {
-    /// `solution` comes from the fastest method, and fills in what the findings could not reach.
-    pub(crate) fn of<G: Show>(
-        solution: &dyn Solution<G>,
-        subject: &Subject<'_>,
-        findings: &Findings,
-    ) -> Result<Self> {
-        let (game, start) = (solution.game(), solution.game().start());
-        let answer = Answer::of(solution, subject, Wanted::BestMoves)?;
-        let value = solution.value(&start)?;
-        let lesson = lesson::or_general(findings.lesson.clone(), value);
+    /// The solver has the fastest method, and fills in what the trace could not reach.
+    pub(crate) fn of(solver: &Solver<'_>, trace: &Trace) -> Result<Self> {
+        let (start, answer) = (solver.start()?, answer(solver, Wanted::BestMoves)?);
+        let value = solver.value(&start)?;
+        let lesson = lesson::or_general(trace.lesson.clone(), value);
         let name = |arguments: &str| lesson::name(&lesson, arguments);
-        let sum = match value.nim_value().filter(|_| findings.is_sum) {
+        let sum = match value.nim_value().filter(|_| trace.is_sum) {
             Some(xor) => {
-                let part = |index| solution.part(&start, index).transpose();
+                let part = |index| solver.backend().part(&start, index).transpose();
                 let parts = (0..MOST_PARTS).map_while(part).map(|part| {
                     part.map(|(text, nim_value)| Part { name: name(&text), nim_value })
                 });
@@ -93,25 +93,25 @@ impl Explanation {
             }
             None => None,
         };
-        let worked = match &findings.graph {
+        let worked = match &trace.graph {
             Some(graph) => {
                 let roots = graph.distinct_roots().take(MOST_WORKINGS);
-                roots.map(|root| root.working.abridged(!findings.is_sum)).collect()
+                roots.map(|root| root.working.abridged(!trace.is_sum)).collect()
             }
-            None if findings.is_sum => Vec::new(),
+            None if trace.is_sum => Vec::new(),
             None => {
-                let name = |position: &G::Position| name(&game.position_text(position));
-                vec![Working::of(solution, &start, subject.unit, &name, Working::SHOWN)?]
+                let name = |position: &_| Ok(name(&solver.position_text(position)?));
+                vec![Working::of(solver, &start, &name, Working::SHOWN)?]
             }
         };
         Ok(Self {
             answer,
-            repeats: findings.repeats,
+            repeats: trace.repeats,
             worked,
             sum,
-            table: findings.graph.as_ref().map(|graph| Table::of(graph, subject.unit)),
-            methods: Run::all(&findings.counts, &lesson),
-            strategies: Strategy::all(solution, subject)?,
+            table: trace.graph.as_ref().map(|graph| FilledTable::of(graph, solver.unit())),
+            methods: RunReport::all(&trace.counts, &lesson),
+            strategies: Strategy::all(solver)?,
             subproblem: lesson.subproblem,
             recurrence: lesson.recurrence,
         })

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::Graph;
 use crate::analysis::is_false;
-use crate::budget::{Lease, MeteredMap, MeteredVec};
+use crate::budget::{MeteredMap, MeteredVec};
 use crate::show::{Cost, Lesson};
-use crate::solve::{Goal, Order, Solved, Step};
-use crate::{Budget, Game, Result};
+use crate::solve::{Order, Step};
+use crate::{AnyPosition, Budget, Result, Solver};
 
 /// A way to run a recurrence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -50,7 +50,7 @@ pub(crate) struct Counts {
 
 /// What one approach did at this position, and how that grows.
 #[derive(Debug, Serialize)]
-pub(crate) struct Run {
+pub(crate) struct RunReport {
     pub(crate) method: Approach,
     #[serde(flatten)]
     pub(crate) counts: Counts,
@@ -58,7 +58,7 @@ pub(crate) struct Run {
     pub(crate) space: String,
 }
 
-impl Run {
+impl RunReport {
     pub(super) fn all([plain, top_down, bottom_up]: &[Counts; 3], lesson: &Lesson) -> [Self; 3] {
         const ONCE: &str = "one step for each move of each position that it solves";
         let run = |method, &counts: &Counts, own: &Cost, time: &str, space: &str| {
@@ -122,30 +122,23 @@ impl Subtree {
 ///
 /// Plain recursion makes the same calls, but repeats a position's whole subtree where top-down has
 /// a cache hit. So adding up subtrees counts it exactly, however long it would take to run.
-pub(super) struct Search<P> {
+pub(super) struct TopDownRun {
     /// Its steps, as long as they are few enough for a [`Graph`].
-    steps: MeteredVec<(Call, P)>,
+    steps: MeteredVec<(Call, AnyPosition)>,
     positions: u64,
     hits: u64,
     depth: u64,
     /// What each open call has asked for so far.
     open: MeteredVec<Subtree>,
     roots: Subtree,
-    subtrees: MeteredMap<P, Subtree>,
-    owned: Lease,
-    /// Set when the solver begins again, which it does at a repeat.
-    is_over: bool,
+    subtrees: MeteredMap<AnyPosition, Subtree>,
+    /// After a repeat, the solver's steps are no longer those of top-down.
+    pub(super) met_repeat: bool,
 }
 
-impl<P: Clone + Eq + std::hash::Hash> Search<P> {
-    /// Also returns the counts of plain recursion and of top-down.
-    pub(super) fn run<G: Game<Position = P>>(
-        game: &G,
-        roots: &[P],
-        goal: Goal,
-        budget: &Budget,
-    ) -> Result<(Self, [Counts; 2])> {
-        let mut search = Self {
+impl TopDownRun {
+    fn new(budget: &Budget) -> Self {
+        Self {
             steps: MeteredVec::new(budget),
             positions: 0,
             hits: 0,
@@ -153,40 +146,34 @@ impl<P: Clone + Eq + std::hash::Hash> Search<P> {
             open: MeteredVec::new(budget),
             roots: Subtree::default(),
             subtrees: MeteredMap::new(budget),
-            owned: Lease::empty(budget),
-            is_over: false,
-        };
-        let solved = Solved::on_demand(game, Order::TopDown, goal, budget)?;
-        solved.watch_all(roots, &mut |step| search.see(game, step))?;
-        if search.is_over && !solved.repeats() {
-            // A move split, and only nim-values add.
-            return Self::run(game, roots, Goal::NimValue, budget);
+            met_repeat: false,
         }
-        let counts = search.counts();
-        Ok((search, counts))
     }
 
-    pub(super) fn met_repeat(&self) -> bool {
-        self.is_over
-    }
-
-    /// Frees all but the steps, and the lease on what their positions own.
-    pub(super) fn into_steps(self) -> (MeteredVec<(Call, P)>, Lease) {
-        (self.steps, self.owned)
-    }
-
-    fn see<G: Game<Position = P>>(&mut self, game: &G, step: Step<'_, P>) -> Result<()> {
-        let (call, position) = match step {
-            Step::Enter(position) if !self.is_over => (Call::Enter, position),
-            Step::Hit(position) if !self.is_over => (Call::Hit, position),
-            Step::Solve(position) if !self.is_over => (Call::Solve, position),
-            _ => {
-                self.is_over = true;
-                return Ok(());
+    pub(super) fn watch(solver: &Solver<'_>, most_moves: u64) -> Result<Self> {
+        let mut run = Self::new(solver.budget());
+        solver.backend().watch(Order::TopDown, most_moves, &mut |step| {
+            match step {
+                Step::Restart { at_repeat: true } => run.met_repeat = true,
+                // A move split, so it begins again with nim-values.
+                Step::Restart { .. } => run = Self::new(solver.budget()),
+                _ if run.met_repeat => {}
+                Step::Enter(position) => run.see(Call::Enter, position)?,
+                Step::Hit(position) => run.see(Call::Hit, position)?,
+                Step::Solve(position) => run.see(Call::Solve, position)?,
             }
-        };
+            Ok(())
+        })?;
+        Ok(run)
+    }
+
+    /// Frees all but the steps.
+    pub(super) fn into_steps(self) -> MeteredVec<(Call, AnyPosition)> {
+        self.steps
+    }
+
+    fn see(&mut self, call: Call, position: &AnyPosition) -> Result<()> {
         if self.steps.len() <= Graph::MOST_STEPS {
-            self.owned.grow(game.owned_bytes(position))?;
             self.steps.push((call, position.clone()))?;
         }
         let finished = match call {
@@ -203,7 +190,6 @@ impl<P: Clone + Eq + std::hash::Hash> Search<P> {
             Call::Solve => {
                 let Subtree { calls, height } = self.open.pop().unwrap_or_default();
                 let subtree = Subtree { calls: calls.saturating_add(1), height: height + 1 };
-                self.owned.grow(game.owned_bytes(position))?;
                 self.subtrees.insert(position.clone(), subtree)?;
                 subtree
             }
@@ -212,16 +198,17 @@ impl<P: Clone + Eq + std::hash::Hash> Search<P> {
         Ok(())
     }
 
-    fn counts(&self) -> [Counts; 2] {
+    /// Those of plain recursion, and of top-down.
+    pub(super) fn counts(&self) -> [Counts; 2] {
         let top_down = Counts {
-            basis: if self.is_over { Basis::StoppedAtRepeat } else { Basis::Measured },
+            basis: if self.met_repeat { Basis::StoppedAtRepeat } else { Basis::Measured },
             positions: Some(self.positions),
             calls: Some((self.positions + self.hits).into()),
             more_calls: false,
             cache_hits: Some(self.hits),
             depth: Some(self.depth),
         };
-        let plain = match self.is_over {
+        let plain = match self.met_repeat {
             true => Counts { basis: Basis::NeverEnds, ..Counts::default() },
             false => Counts {
                 basis: Basis::Computed,
@@ -237,45 +224,40 @@ impl<P: Clone + Eq + std::hash::Hash> Search<P> {
 }
 
 /// A watched run of bottom-up.
-pub(super) struct Filling<'g, G: Game> {
-    pub(super) solved: Solved<'g, G>,
+pub(super) struct BottomUpRun {
     /// The positions as they were solved, as long as they are few enough for a [`Graph`].
-    pub(super) order: MeteredVec<G::Position>,
-    pub(super) counts: Counts,
-    _owned: Lease,
+    pub(super) order: MeteredVec<AnyPosition>,
+    positions: u64,
+    pub(super) met_repeat: bool,
 }
 
-impl<'g, G: Game> Filling<'g, G> {
-    pub(super) fn run(
-        game: &'g G,
-        roots: &[G::Position],
-        goal: Goal,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let (mut order, mut owned) = (MeteredVec::new(budget), Lease::empty(budget));
-        let mut positions = 0;
-        let solved = Solved::on_demand(game, Order::BottomUp, goal, budget)?;
-        solved.watch_all(roots, &mut |step| {
-            let Step::Solve(position) = step else {
-                positions = 0;
-                order.truncate(0);
-                return Ok(());
-            };
-            positions += 1;
-            if order.len() > Graph::MOST_POSITIONS {
-                return Ok(());
+impl BottomUpRun {
+    pub(super) fn watch(solver: &Solver<'_>, most_moves: u64) -> Result<Self> {
+        let new =
+            |met_repeat| Self { order: MeteredVec::new(solver.budget()), positions: 0, met_repeat };
+        let mut run = new(false);
+        solver.backend().watch(Order::BottomUp, most_moves, &mut |step| {
+            match step {
+                Step::Restart { at_repeat } => run = new(at_repeat),
+                Step::Solve(position) if run.order.len() <= Graph::MOST_POSITIONS => {
+                    run.order.push(position.clone())?;
+                }
+                _ => {}
             }
-            owned.grow(game.owned_bytes(position))?;
-            order.push(position.clone())
+            run.positions += u64::from(matches!(step, Step::Solve(_)));
+            Ok(())
         })?;
-        let counts = Counts {
+        Ok(run)
+    }
+
+    pub(super) fn counts(&self) -> Counts {
+        Counts {
             basis: Basis::Measured,
-            positions: Some(positions),
+            positions: Some(self.positions),
             calls: Some(0),
             more_calls: false,
             cache_hits: Some(0),
             depth: Some(0),
-        };
-        Ok(Self { solved, order, counts, _owned: owned })
+        }
     }
 }

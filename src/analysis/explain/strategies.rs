@@ -2,10 +2,8 @@
 
 use serde::Serialize;
 
-use crate::analysis::{Match, Robot, Subject};
-use crate::show::Show;
-use crate::solve::Solution;
-use crate::{Amount, Result, coins};
+use crate::analysis::{Event, Seat, Session};
+use crate::{Amount, Result, Solver};
 
 /// Greedy is not played out on a longer row: each of the perfect replies takes time.
 const LONGEST_PLAYED: usize = 2_000_000;
@@ -24,12 +22,9 @@ pub(crate) struct Strategy {
 
 impl Strategy {
     /// None, unless the game is coins in a row.
-    pub(super) fn all<G: Show>(
-        solution: &dyn Solution<G>,
-        subject: &Subject<'_>,
-    ) -> Result<Vec<Self>> {
-        let Some(row) = subject.row.filter(|row| !row.is_empty()) else { return Ok(Vec::new()) };
-        let (unit, best) = (subject.unit, solution.value(&solution.game().start())?.rank());
+    pub(super) fn all(solver: &Solver<'_>) -> Result<Vec<Self>> {
+        let Some(row) = solver.info.row.filter(|row| row.len > 0) else { return Ok(Vec::new()) };
+        let (unit, best) = (solver.unit(), solver.value(&solver.start()?)?.rank());
         let strategy = |strategy, scores: Option<[i128; 2]>, plan: &str| Self {
             strategy,
             scores: scores.map(|scores| scores.map(|total| unit.of(total))),
@@ -37,25 +32,26 @@ impl Strategy {
             plan: plan.into(),
         };
         let perfect =
-            strategy("perfect", solution.scores()?, "Perfect play follows the recurrence.");
+            strategy("perfect", solver.backend().scores()?, "Perfect play follows the recurrence.");
         let plan = "Greedy takes the larger end, whatever that uncovers.";
-        let greedy = match row.len() <= LONGEST_PLAYED {
-            true => strategy("greedy", greedy_scores(solution)?, plan),
+        let greedy = match row.len <= LONGEST_PLAYED {
+            true => strategy("greedy", greedy_scores(solver)?, plan),
             false => {
                 strategy("greedy", None, &format!("{plan} It was not played on so long a row."))
             }
         };
-        let parity = match coins::parity(row) {
-            Ok(parity) => {
-                let [odd, even] = [parity.odd_sum, parity.even_sum].map(|sum| unit.of(sum));
+        let parity = match row.parity_sums {
+            Some([odd, even]) => {
+                let scores = [odd.max(even), odd.min(even)];
+                let [odd, even] = [odd, even].map(|sum| unit.of(sum));
                 let plan = format!(
                     "Parity takes all the odd places ({odd}) or all the even ones ({even}), \
                      whichever are worth more. It never has the smaller total, but may fall short \
                      of the best."
                 );
-                strategy("parity", Some(parity.scores()), &plan)
+                strategy("parity", Some(scores), &plan)
             }
-            Err(_) => strategy(
+            None => strategy(
                 "parity",
                 None,
                 "Parity takes all the odd places or all the even ones, which only an even row allows.",
@@ -65,13 +61,8 @@ impl Strategy {
     }
 }
 
-fn greedy_scores<G: Show>(solution: &dyn Solution<G>) -> Result<Option<[i128; 2]>> {
-    let mut game = Match::new(solution.game(), solution.budget());
-    let (mut robots, pacer) =
-        ([Robot::Greedy, Robot::Perfect], solution.budget().pacer("moves", None));
-    while let Some(choice) = robots[game.mover as usize].choose(&game, solution)? {
-        pacer.tick(1)?;
-        game.play(choice)?;
-    }
-    game.scores()
+fn greedy_scores(solver: &Solver<'_>) -> Result<Option<[i128; 2]>> {
+    let mut session = Session::new(solver, [Seat::Greedy, Seat::Perfect], 0)?;
+    while let Event::Played(..) = session.step()? {}
+    session.game.scores()
 }

@@ -2,17 +2,17 @@
 
 use serde::Serialize;
 
-use super::{Graph, Node};
+use super::{Graph, GraphNode};
 use crate::analysis::{PositionRow, is_false};
-use crate::{Outcome, Unit};
+use crate::{MoveList, Outcome, Unit};
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Table {
+pub(crate) struct FilledTable {
     /// What the rows and the columns count, if the entries have cells.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) axes: Option<[String; 2]>,
     /// In the order that bottom-up fills them.
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) entries: Vec<TableEntry>,
     pub(crate) best_line: Vec<String>,
     /// Whether that line comes back to a position, and so goes on for ever.
     #[serde(skip_serializing_if = "is_false")]
@@ -23,7 +23,7 @@ pub(crate) struct Table {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Entry {
+pub(crate) struct TableEntry {
     #[serde(flatten)]
     pub(crate) row: PositionRow,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,13 +33,14 @@ pub(crate) struct Entry {
     pub(crate) value: String,
 }
 
-impl Table {
+impl FilledTable {
     pub(super) fn of(graph: &Graph, unit: Unit) -> Self {
-        let entry = |node: &Node| {
+        let entry = |node: &GraphNode| {
             let best = node.working.moves.iter().filter(|worked| worked.best);
-            let best_moves = best.map(|worked| worked.text.clone()).collect();
-            let row = PositionRow::new(node.position.clone(), node.value, unit, best_moves);
-            Entry { row, cell: node.cell, on_best_line: false, value: node.value_text.clone() }
+            let best =
+                MoveList { moves: best.map(|worked| worked.text.clone()).collect(), more: false };
+            let row = PositionRow::new(node.position.clone(), node.value, unit, best);
+            TableEntry { row, cell: node.cell, on_best_line: false, value: node.value_text.clone() }
         };
         let mut table = Self {
             axes: graph.axes.clone(),

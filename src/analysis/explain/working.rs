@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use crate::analysis::is_false;
-use crate::game::each_move;
-use crate::solve::Solution;
-use crate::{Game, MoveOf, Outcome, Result, Stop, Unit, Value};
+use crate::{AnyMove, AnyPosition, Outcome, Result, Solver, Stop, Unit, Value};
+
+/// Names the entry of the table for a position.
+type Namer<'a> = &'a dyn Fn(&AnyPosition) -> Result<String>;
 
 /// How one entry of the table is made from others.
 #[derive(Clone, Debug, Serialize)]
@@ -35,28 +36,26 @@ impl Working {
     pub(super) const SHOWN: usize = 10;
 
     /// Works the first `most` moves.
-    pub(super) fn of<G: Game>(
-        solution: &dyn Solution<G>,
-        position: &G::Position,
-        unit: Unit,
-        name: &dyn Fn(&G::Position) -> String,
+    pub(super) fn of(
+        solver: &Solver<'_>,
+        position: &AnyPosition,
+        name: Namer<'_>,
         most: usize,
     ) -> Result<Self> {
-        let (game, value) = (solution.game(), solution.value(position)?);
+        let (value, unit) = (solver.value(position)?, solver.unit());
         let (mut moves, mut worths) = (Vec::new(), Vec::new());
-        let listed_all = each_move(game, position, |choice| {
+        let listed_all = solver.each_move(position, |choice| {
             if moves.len() == most {
                 return Err(Stop::Enough);
             }
-            let (term, arithmetic, worth) = work_move(solution, &choice, unit, name)?;
+            let (term, arithmetic, worth) = work_move(solver, &choice, name)?;
             let best =
-                !value.is_lost_game() && solution.value_of_move(&choice)?.rank() == value.rank();
-            let text = game.move_text(position, &choice.label);
-            moves.push(WorkedMove { text, term, arithmetic, best });
+                !value.is_lost_game() && solver.value_of_move(&choice)?.rank() == value.rank();
+            moves.push(WorkedMove { text: choice.label, term, arithmetic, best });
             worths.push(worth);
             Ok(())
         })?;
-        let name = name(position);
+        let name = name(position)?;
         let conclusion = format!("{name} = {}", conclude(value, worths, listed_all, unit));
         Ok(Self { name, moves, more_moves: !listed_all, conclusion })
     }
@@ -88,15 +87,14 @@ pub(super) fn value_text(value: Value, unit: Unit) -> String {
 }
 
 /// A move's term, its arithmetic, and what it brings to the max or the mex.
-fn work_move<G: Game>(
-    solution: &dyn Solution<G>,
-    choice: &MoveOf<G>,
-    unit: Unit,
-    name: &dyn Fn(&G::Position) -> String,
+fn work_move(
+    solver: &Solver<'_>,
+    choice: &AnyMove,
+    name: Namer<'_>,
 ) -> Result<(String, String, Value)> {
-    let worth = solution.value_of_move(choice)?;
-    let (entry, result) = (name(&choice.to), value_text(worth, unit));
-    Ok(match solution.value(&choice.to)? {
+    let (worth, unit) = (solver.value_of_move(choice)?, solver.unit());
+    let (entry, result) = (name(&choice.to)?, value_text(worth, unit));
+    Ok(match solver.value(&choice.to)? {
         Value::Margin(after) => {
             let (score, sign) = (unit.of(choice.score), if choice.again { '+' } else { '−' });
             let after = match unit.of(after) {
@@ -117,8 +115,8 @@ fn work_move<G: Game>(
         Value::Nim(_) => {
             let (mut names, mut values, mut xor) = (Vec::new(), Vec::new(), 0);
             for part in choice.parts() {
-                let value = solution.value(part)?.nim_value().unwrap_or_default();
-                names.push(name(part));
+                let value = solver.value(part)?.nim_value().unwrap_or_default();
+                names.push(name(part)?);
                 values.push(value.to_string());
                 xor ^= value;
             }

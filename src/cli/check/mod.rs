@@ -1,26 +1,23 @@
 //! `turnwise check`.
 
-mod inputs;
 mod program;
-mod search;
-mod space;
 mod verdict;
 
 use std::ffi::OsString;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use clap::{Args, ValueHint};
-use inputs::{Bounds, Case, Inputs};
-use program::Program;
-use search::{Search, Trial};
+use program::UserProgram;
 use verdict::{Counterexample, Findings, Reply};
 
-use super::arguments::{find_game, separate_inputs};
+use super::arguments::find_game;
 use super::limits::Solving;
-use super::solve::Field;
+use super::solve::AnswerField;
 use super::{Status, output};
 use crate::analysis::{Answer, Wanted};
-use crate::catalog::{Entry, Open, Options};
+use crate::catalog::{Entry, Options, separate_inputs};
+use crate::check::{Bounds, Case, Hunt, Inputs, Trial, range};
 use crate::{Error, ErrorKind, Result, Winner};
 
 /// For each position, unless `--timeout` says otherwise.
@@ -41,7 +38,7 @@ pub(super) struct Check {
     inputs: Vec<String>,
     /// What the program prints
     #[arg(long, value_enum)]
-    answer: Field,
+    answer: AnswerField,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -55,16 +52,33 @@ pub(super) struct Check {
     #[arg(long, value_name = "NUMBER", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
-    bounds: Bounds,
+    bounds: BoundArguments,
     #[command(flatten)]
     solving: Solving,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Positions to try")]
+struct BoundArguments {
+    /// How many coins or heaps, such as 2..8 with both ends included, or just 8
+    #[arg(long, value_name = "RANGE", value_parser = range)]
+    length: Option<RangeInclusive<i64>>,
+    /// How large they are, such as 1..100 or -5..5
+    #[arg(long, value_name = "RANGE", value_parser = range)]
+    values: Option<RangeInclusive<i64>>,
+    /// Only rows of even length
+    #[arg(long)]
+    even: bool,
+    /// Put each list's length on a line above it
+    #[arg(long)]
+    counted: bool,
 }
 
 impl Check {
     pub(super) fn run(self) -> Result<Status> {
         let options = self.solving.options();
         let entry = find_game(&self.game, &options.budget)?;
-        entry.unset().subject(&options)?;
+        entry.unset().info(&options)?;
         self.answer.suit(&entry)?;
         let (given, bare) = separate_inputs(self.inputs);
         if !bare.is_empty() || (entry.rules().is_none() && !given.is_empty()) {
@@ -73,20 +87,25 @@ impl Check {
                  file's inputs as name=1..20",
             ));
         }
-        let inputs = Inputs::new(&entry, &given, &self.bounds, &options.budget)?;
+        let BoundArguments { length, values, even, counted } = self.bounds;
+        let inputs = Inputs::new(
+            &entry,
+            &given,
+            &Bounds { length, values, even, counted },
+            &options.budget,
+        )?;
         let time_limit = options.budget.time_limit();
         let mut judge = Judge {
             entry: &entry,
             field: self.answer,
-            program: Program::new(self.command, time_limit.unwrap_or(PROGRAM_TIME)),
+            program: UserProgram::new(self.command, time_limit.unwrap_or(PROGRAM_TIME)),
             solver_time: time_limit.unwrap_or(SOLVER_TIME),
             options,
             runs: 0,
             skipped: 0,
             first_refusal: None,
         };
-        let mut search =
-            Search::new(&inputs.space, |candidate| judge.try_on(inputs.case(candidate)));
+        let mut search = Hunt::new(&inputs.space, |candidate| judge.try_on(inputs.case(candidate)));
         let counterexample = search.run(self.tries.map(|tries| tries as usize), self.seed)?;
         if let Some(refusal) = judge.first_refusal.filter(|_| judge.runs == 0) {
             return Err(refusal.reworded(|why| format!("no position could be tried: {why}")));
@@ -105,8 +124,8 @@ impl Check {
 /// Sets the program's answer beside the exact one.
 struct Judge<'a> {
     entry: &'a Entry,
-    field: Field,
-    program: Program,
+    field: AnswerField,
+    program: UserProgram,
     options: Options,
     solver_time: Duration,
     runs: u64,

@@ -21,12 +21,12 @@ const LAST_WORDS: Duration = Duration::from_secs(2);
 /// The process that is running now, or 0.
 static RUNNING: AtomicU32 = AtomicU32::new(0);
 
-pub(super) struct Program {
+pub(super) struct UserProgram {
     command: Vec<OsString>,
     time_limit: Duration,
 }
 
-pub(super) struct Run {
+pub(super) struct Execution {
     pub(super) output: String,
     /// The end of its standard error.
     pub(super) complaint: String,
@@ -34,7 +34,7 @@ pub(super) struct Run {
     pub(super) failure: Option<String>,
 }
 
-impl Program {
+impl UserProgram {
     /// `command` is the program and its arguments.
     pub(super) fn new(command: Vec<OsString>, time_limit: Duration) -> Self {
         // The program gets a process group of its own, which Ctrl-C would not reach. Without the
@@ -46,12 +46,12 @@ impl Program {
         Self { command, time_limit }
     }
 
-    pub(super) fn run(&self, input: String) -> Result<Run> {
+    pub(super) fn run(&self, input: String) -> Result<Execution> {
         let name = self.command[0].display();
         self.try_run(input).map_err(|cause| Error::io(format_args!("run {name}"), cause))
     }
 
-    fn try_run(&self, input: String) -> io::Result<Run> {
+    fn try_run(&self, input: String) -> io::Result<Execution> {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -78,7 +78,7 @@ impl Program {
             let bytes = bytes.recv_timeout(LAST_WORDS).unwrap_or(Ok(Vec::new()));
             bytes.map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned())
         };
-        Ok(Run { output: text(output)?, complaint: text(complaint)?, failure })
+        Ok(Execution { output: text(output)?, complaint: text(complaint)?, failure })
     }
 }
 

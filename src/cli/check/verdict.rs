@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use serde::Serialize;
 
 use crate::analysis::{Answer, Line};
-use crate::cli::solve::Field;
+use crate::cli::solve::AnswerField;
 use crate::{Winner, words};
 
 /// The most of a program's output that is shown.
@@ -20,14 +20,14 @@ pub(super) enum Reply {
 }
 
 impl Reply {
-    pub(super) fn expected(field: Field, answer: &Answer) -> Self {
+    pub(super) fn expected(field: AnswerField, answer: &Answer) -> Self {
         field
             .amount(answer)
             .map_or(Self::Winner(answer.winner), |amount| Self::Number(amount.count))
     }
 
-    pub(super) fn read(field: Field, output: &str) -> Option<Self> {
-        if field != Field::Winner {
+    pub(super) fn read(field: AnswerField, output: &str) -> Option<Self> {
+        if field != AnswerField::Winner {
             // A language with only floats prints 7 as 7.0.
             let (whole, fraction) = output.split_once('.').unwrap_or((output, ""));
             let number = whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'));
@@ -125,9 +125,10 @@ mod tests {
     #[test]
     fn reads_only_what_is_plainly_an_answer() {
         let numbers = ["-7", "+7", "7.00", "7.5", "7 7", "", "seven"];
-        let read = numbers.map(|output| Reply::read(Field::Margin, output).map(|r| r.to_string()));
+        let read =
+            numbers.map(|output| Reply::read(AnswerField::Margin, output).map(|r| r.to_string()));
         assert_eq!(read.map(|reply| reply.unwrap_or_default()), ["-7", "7", "7", "", "", "", ""]);
-        assert_eq!(Reply::read(Field::Winner, "BOB"), Some(Reply::Winner(Winner::Second)));
-        assert_eq!(Reply::read(Field::Winner, "3"), None);
+        assert_eq!(Reply::read(AnswerField::Winner, "BOB"), Some(Reply::Winner(Winner::Second)));
+        assert_eq!(Reply::read(AnswerField::Winner, "3"), None);
     }
 }

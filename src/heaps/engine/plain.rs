@@ -1,10 +1,10 @@
 //! The definitions, applied to the game's own moves. Every other engine is tested against these.
 
 use super::Progress;
-use crate::game::each_move;
+use crate::game::visit_moves;
 use crate::heaps::{Column, Heap, HeapRule, Measure};
-use crate::solve::{Goal, Order, Solution, Solved, Sum};
-use crate::{Budget, Game, Result};
+use crate::solve::{Goal, Order, OwnedSum, Solution, Solved};
+use crate::{Budget, Result};
 
 /// The moves between two reports of progress.
 const STRIDE: usize = 1 << 18;
@@ -23,7 +23,7 @@ pub(super) fn extend(
     let mut unreported = 0;
     for heap in values.len()..end {
         let mut moves = 0;
-        each_move(&game, &(heap as u64), |choice| {
+        visit_moves(&game, &(heap as u64), |choice| {
             let value = choice.parts().fold(0, |sum, &part| sum ^ values.get(part as usize));
             if value >= reached_from.len() {
                 reached_from.resize(value + 1, None);
@@ -60,12 +60,12 @@ pub(super) fn search(
     if measure != Measure::MisereWins {
         let wins_suffice = measure == Measure::Wins && !rule.splits();
         let goal = if wins_suffice { Goal::Result } else { Goal::NimValue };
-        let solved = Solved::on_demand(&game, order, goal, budget)?;
+        let solved = Solved::<Heap>::on_demand(&game, order, goal, budget)?;
         return heaps.try_for_each(|heap| values.push(Measure::entry(solved.value(&heap)?)));
     }
-    let lists = Sum::new(&game, [])?.misere();
-    let solved = Solved::on_demand(&lists, order, Goal::Result, budget)?;
-    let alone = |heap| Sum::new(&game, [heap]).map(|sum| sum.start());
+    let lists = OwnedSum::holding(game, Vec::new())?.misere();
+    let solved = Solved::<OwnedSum<Heap>>::on_demand(&lists, order, Goal::Result, budget)?;
+    let alone = |heap| lists.position_of(&[heap]);
     if order == Order::BottomUp && !rule.splits() {
         // Asked one at a time, it would list every position below each heap afresh.
         let _roots = budget.lease(end as u64 * 2 * size_of::<Vec<u64>>() as u64)?;

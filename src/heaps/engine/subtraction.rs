@@ -22,7 +22,7 @@ pub(super) fn each_new_amount(
     mut visit: impl FnMut(usize) -> Result<()>,
 ) -> Result<()> {
     let heap = end.saturating_sub(1) as u64;
-    each_move(&Heap::new(rule.clone(), heap), &heap, |choice| {
+    each_move(&Heap::new(rule.clone(), heap), &heap, &mut |choice| {
         let amount = choice.label.stones as usize;
         Ok(if amount > known { visit(amount) } else { Ok(()) }?)
     })?;

@@ -1,14 +1,14 @@
 //! Each engine against the plain one.
 
 use super::*;
-use crate::heaps::Table;
+use crate::heaps::HeapTable;
 
 /// Compares an engine, run in a table's own steps, with the definition.
 fn agrees(name: &str, measure: Measure, heaps: usize, budget: &Budget) {
     let rule: HeapRule = name.parse().unwrap();
     let mut expected = Column::new(&Budget::default());
     plain::extend(&rule, measure, &mut expected, heaps, &|_| Ok(())).unwrap();
-    let mut table = Table::new(rule, measure, budget);
+    let mut table = HeapTable::new(rule, measure, budget);
     while table.values.len() < heaps {
         table.step(heaps as u64 - 1, budget).unwrap();
     }

@@ -1,6 +1,6 @@
 //! The parts of an explanation that the terminal and the page word alike.
 
-use crate::analysis::explain::{Addition, Approach, Basis, Explanation, Run, Strategy};
+use crate::analysis::explain::{Addition, Approach, Basis, Explanation, RunReport, Strategy};
 use crate::words::{counted, grouped};
 
 /// Stands where there is no figure.
@@ -53,9 +53,9 @@ impl Section {
         }
     }
 
-    fn of_methods(runs: &[Run; 3], repeats: bool) -> Self {
+    fn of_methods(runs: &[RunReport; 3], repeats: bool) -> Self {
         let figure = |count: Option<u64>| count.map_or(NONE.into(), grouped);
-        let row = |Run { method, counts, .. }: &Run| {
+        let row = |RunReport { method, counts, .. }: &RunReport| {
             let calls = match counts.calls {
                 _ if counts.more_calls => "over 10^38".into(),
                 calls => calls.map_or(NONE.into(), grouped),
@@ -127,7 +127,7 @@ pub(crate) fn on_repeats(explanation: &Explanation) -> Option<&'static str> {
     )
 }
 
-fn describe(Run { method, counts, time, space }: &Run, repeats: bool) -> String {
+fn describe(RunReport { method, counts, time, space }: &RunReport, repeats: bool) -> String {
     let how = match (method, counts.basis) {
         (_, Basis::NeverEnds) => {
             return "Plain recursion follows the moves round a cycle, and never ends.".into();
@@ -162,7 +162,7 @@ fn describe(Run { method, counts, time, space }: &Run, repeats: bool) -> String 
 }
 
 /// How the two real runs differed, if both finished.
-fn difference([_, top_down, bottom_up]: &[Run; 3]) -> Option<String> {
+fn difference([_, top_down, bottom_up]: &[RunReport; 3]) -> Option<String> {
     let top_down = Some(top_down.counts).filter(|counts| counts.basis == Basis::Measured)?;
     let (needed, all) = (top_down.positions?, bottom_up.counts.positions?);
     let positions = match needed == all {

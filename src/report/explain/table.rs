@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{WIDTH, columns, wrapped};
-use crate::analysis::explain::{Entry, Table};
+use crate::analysis::explain::{FilledTable, TableEntry};
 use crate::report::some_moves;
 use crate::words::{clipped, counted, grouped};
 
@@ -16,7 +16,7 @@ const LONGEST_POSITION: usize = 70;
 
 type Paint<'a> = &'a dyn Fn(&str) -> String;
 
-pub(super) fn blocks(table: Option<&Table>, marked: Paint<'_>) -> Vec<Vec<String>> {
+pub(super) fn blocks(table: Option<&FilledTable>, marked: Paint<'_>) -> Vec<Vec<String>> {
     let Some(table) = table else {
         return vec![wrapped("It is too large to show. A smaller position shows it whole.")];
     };
@@ -46,7 +46,10 @@ pub(super) fn blocks(table: Option<&Table>, marked: Paint<'_>) -> Vec<Vec<String
     vec![lines, line_in_words(table, &key)]
 }
 
-fn line_in_words(Table { best_line, endless, cut, .. }: &Table, key: &str) -> Vec<String> {
+fn line_in_words(
+    FilledTable { best_line, endless, cut, .. }: &FilledTable,
+    key: &str,
+) -> Vec<String> {
     let rest = match best_line.len() {
         0 => return Vec::new(),
         turns if turns > MOST_TURNS || *cut => ", …",
@@ -62,15 +65,15 @@ fn line_in_words(Table { best_line, endless, cut, .. }: &Table, key: &str) -> Ve
 }
 
 /// Unmarked values are padded, so that all digits line up.
-fn cell_text(Entry { value, on_best_line, .. }: &Entry) -> String {
+fn cell_text(TableEntry { value, on_best_line, .. }: &TableEntry) -> String {
     if *on_best_line { format!("[{value}]") } else { format!("{value} ") }
 }
 
-fn by_cell(entries: &[Entry]) -> BTreeMap<(i64, i64), &Entry> {
+fn by_cell(entries: &[TableEntry]) -> BTreeMap<(i64, i64), &TableEntry> {
     entries.iter().filter_map(|entry| Some((entry.cell?, entry))).collect()
 }
 
-fn grid(entries: &[Entry], down: &str, across: &str) -> Option<Vec<String>> {
+fn grid(entries: &[TableEntry], down: &str, across: &str) -> Option<Vec<String>> {
     let cells = by_cell(entries);
     let (rows, places): (BTreeSet<_>, BTreeSet<_>) = cells.keys().copied().unzip();
     if rows.len() > MOST_LINES || places.len() > WIDEST / 4 {
@@ -87,7 +90,7 @@ fn grid(entries: &[Entry], down: &str, across: &str) -> Option<Vec<String>> {
 }
 
 /// A table of one row, folded.
-fn strips(entries: &[Entry], across: &str) -> Option<Vec<String>> {
+fn strips(entries: &[TableEntry], across: &str) -> Option<Vec<String>> {
     const VALUE: &str = "value";
     let pair = |((_, place), entry)| [format!("{place} "), cell_text(entry)];
     let pairs: Vec<_> = by_cell(entries).into_iter().map(pair).collect();
@@ -103,8 +106,11 @@ fn strips(entries: &[Entry], across: &str) -> Option<Vec<String>> {
 }
 
 /// In bottom-up's order reversed, so that the ends of the game come last.
-fn list<'a>(entries: impl DoubleEndedIterator<Item = &'a Entry>, marked: Paint<'_>) -> Vec<String> {
-    let rows = entries.rev().map(|Entry { row, value, on_best_line, .. }| {
+fn list<'a>(
+    entries: impl DoubleEndedIterator<Item = &'a TableEntry>,
+    marked: Paint<'_>,
+) -> Vec<String> {
+    let rows = entries.rev().map(|TableEntry { row, value, on_best_line, .. }| {
         let mark = if *on_best_line { '*' } else { ' ' };
         let position = format!("{mark} {}", clipped(&row.position, LONGEST_POSITION));
         vec![position, value.clone(), some_moves(&row.best_moves, false)]

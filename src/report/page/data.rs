@@ -5,22 +5,22 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 
-use crate::analysis::Subject;
-use crate::analysis::explain::{Explanation, Graph, Node};
+use crate::analysis::explain::{Explanation, Graph, GraphNode};
 use crate::show::{Coin, Figure};
+use crate::solver::GameInfo;
 use crate::{Unit, Value};
 
 pub(super) fn json(
     explanation: &Explanation,
     graph: &Graph,
-    subject: &Subject<'_>,
+    info: &GameInfo,
 ) -> serde_json::Result<String> {
-    let mut rows = Rows { unit: subject.unit, numbers: FxHashMap::default(), texts: Vec::new() };
+    let mut rows = Rows { unit: info.unit, numbers: FxHashMap::default(), texts: Vec::new() };
     let entries = explanation.table.iter().flat_map(|table| &table.entries);
     let nodes = graph.nodes.iter().zip(entries);
     let nodes: Vec<_> =
         nodes.map(|(one, entry)| node(one, entry.on_best_line, &mut rows)).collect();
-    let Unit { decimals, currency, currency_follows } = subject.unit;
+    let Unit { decimals, currency, currency_follows } = info.unit;
     serde_json::to_string(&json!({
         "kind": match graph.nodes.first().map(|node| node.value) {
             Some(Value::Margin(_)) => "margin",
@@ -28,8 +28,8 @@ pub(super) fn json(
             _ => "nim",
         },
         "unit": { "decimals": decimals, "currency": currency, "follows": currency_follows },
-        "ties": subject.ties.map(|player| player as u8),
-        "isRow": subject.row.is_some(),
+        "ties": info.ties.map(|player| player as u8),
+        "isRow": info.row.is_some(),
         "repeats": explanation.repeats,
         "axes": graph.axes,
         "rows": rows.texts,
@@ -39,7 +39,7 @@ pub(super) fn json(
     }))
 }
 
-fn node(node: &Node, on_best_line: bool, rows: &mut Rows) -> Json {
+fn node(node: &GraphNode, on_best_line: bool, rows: &mut Rows) -> Json {
     let moves = node.edges.iter().zip(&node.working.moves).map(|(edge, worked)| {
         json!({
             "text": worked.text,

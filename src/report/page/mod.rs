@@ -1,17 +1,14 @@
 //! An explanation as one web page that needs nothing else.
 //!
-//! The template holds what never changes, escaped. The scripts draw the rest from [`data`], and
+//! The template's `{{slots}}` take what never changes, escaped. The scripts draw the rest from [`data`], and
 //! only ever set text.
 
 mod data;
 
-use minijinja::{Environment, Value, context};
-
-use super::Verdict;
 use super::explain::{Listing, Section, on_repeats};
-use crate::analysis::Subject;
-use crate::analysis::explain::{Explanation, Graph};
-use crate::{Budget, Error, ErrorKind, Result};
+use super::{Headline, escaped};
+use crate::analysis::explain::{Explanation, Purpose, Trace};
+use crate::{Error, ErrorKind, Result, Solver};
 
 /// Each comes after those that it imports.
 const SCRIPTS: [&str; 8] = [
@@ -28,48 +25,80 @@ const SCRIPTS: [&str; 8] = [
 /// On its way into the page, the graph takes up about this many times its own room.
 const COPIES: u64 = 8;
 
-pub(crate) fn page(
-    explanation: &Explanation,
-    graph: &Graph,
-    subject: &Subject<'_>,
-    given: &str,
-    budget: &Budget,
-) -> Result<String> {
-    let _held = budget.lease(graph.bytes * COPIES)?;
+/// The [explanation](fn@crate::analysis::explain) as a web page that works offline, with a table to
+/// step through and a board to play on.
+///
+/// # Errors
+///
+/// A game of more than 6,000 positions or 30,000 moves is refused as a limit.
+pub fn page(solver: &Solver<'_>) -> Result<String> {
+    let trace = Trace::of(solver, Purpose::Page)?;
+    let (explanation, graph) = (Explanation::of(solver, &trace)?, trace.whole_graph()?);
+    let _held = solver.budget().lease(graph.bytes * COPIES)?;
     // Inside a script element, only `<` can start anything but text.
-    let data = data::json(explanation, graph, subject).map_err(unwritable)?.replace('<', "\\u003c");
+    let data = data::json(&explanation, graph, &solver.info).map_err(unwritable)?;
+    let data = data.replace('<', "\\u003c");
     // The scripts are modules, for the linters' sake. Joined into one, they need no imports.
     let script = SCRIPTS.iter().flat_map(|script| script.lines());
     let script: Vec<&str> = script.filter(|line| !line.starts_with("import ")).collect();
-    let answer = explanation.answer.to_string();
-    let verdict = Verdict { winner: explanation.answer.winner, scores: explanation.answer.scores };
+    let given = solver.info.given.clone() + if solver.options.misere { " (misère)" } else { "" };
+    let Explanation { answer, subproblem, recurrence, .. } = &explanation;
     let [sum, methods, strategies] =
-        Section::all(explanation).map(|one| Vec::from_iter(one.map(section)));
-    let values = context! {
-        game => subject.name,
-        given => given.trim(),
-        verdict => verdict.to_string(),
-        advice => answer.lines().nth(1).unwrap_or_default(),
-        subproblem => explanation.subproblem.as_str(),
-        recurrence => explanation.recurrence.clone(),
-        repeats => on_repeats(explanation).unwrap_or_default(),
-        sum => sum,
-        comparisons => [methods, strategies].concat(),
-        style => Value::from_safe_string(format!("<style>\n{}</style>", include_str!("page.css"))),
-        scripts => Value::from_safe_string(format!(
+        Section::all(&explanation).map(|one| one.map(section).unwrap_or_default());
+    let slot = |name: &str| match name {
+        "game" => escaped(solver.name()),
+        "given" => escaped(given.trim()),
+        "given line" if given.is_empty() => String::new(),
+        "given line" => format!("<p class=\"game\">Given: {}</p>", escaped(given.trim())),
+        "verdict" => {
+            escaped(&Headline { winner: answer.winner, scores: answer.scores }.to_string())
+        }
+        "advice" => escaped(answer.to_string().lines().nth(1).unwrap_or_default()),
+        "subproblem" => escaped(subproblem),
+        "recurrence" => elements("code", "", recurrence),
+        "repeats" => elements("p", "", on_repeats(&explanation)),
+        "sum" => sum.clone(),
+        "comparisons" => format!("{methods}{strategies}"),
+        "style" => format!("<style>\n{}</style>", include_str!("page.css")),
+        "scripts" => format!(
             "<script id=\"data\" type=\"application/json\">{data}</script>\n\
              <script type=\"module\">\n{}\n</script>",
             script.join("\n")
-        )),
+        ),
+        _ => unreachable!("the template has no slot called {name}"),
     };
-    let template = include_str!("page.html");
-    Environment::new().render_named_str("page.html", template, values).map_err(unwritable)
+    let fill = |piece: &str| match piece.split_once("}}") {
+        Some((name, rest)) => slot(name.trim()) + rest,
+        None => piece.into(),
+    };
+    Ok(include_str!("page.html").split("{{").map(fill).collect())
 }
 
-fn section(Section { heading, listing: Listing { headings, rows }, paragraphs }: Section) -> Value {
-    context! { heading => heading, headings => headings.to_vec(), rows => rows, paragraphs => paragraphs }
+fn section(
+    Section { heading, listing: Listing { headings, rows }, paragraphs }: Section,
+) -> String {
+    let row = |row: &Vec<String>| {
+        let (name, figures) =
+            (elements("th", " scope=\"row\"", &row[..1]), elements("td", "", &row[1..]));
+        format!("<tr>{name}{figures}</tr>\n")
+    };
+    format!(
+        "<section class=\"card\">\n<h2>{heading}</h2>\n\
+         <div class=\"scroll\" tabindex=\"0\" role=\"group\" aria-label=\"{heading}\">\n\
+         <table class=\"listing\"><thead><tr>{}</tr></thead>\n<tbody>{}</tbody></table>\n\
+         </div>\n{}\n</section>\n",
+        elements("th", " scope=\"col\"", headings),
+        rows.iter().map(row).collect::<String>(),
+        elements("p", "", paragraphs),
+    )
 }
 
-fn unwritable(cause: impl std::error::Error + Send + Sync + 'static) -> Error {
+/// An element for each of the texts.
+fn elements(tag: &str, attributes: &str, texts: impl IntoIterator<Item: AsRef<str>>) -> String {
+    let element = |text: &str| format!("<{tag}{attributes}>{}</{tag}>", escaped(text));
+    texts.into_iter().map(|text| element(text.as_ref())).collect()
+}
+
+fn unwritable(cause: serde_json::Error) -> Error {
     Error::new(ErrorKind::Io, format!("cannot write the page: {cause}")).with_source(cause)
 }

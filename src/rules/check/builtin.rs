@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::types::Type;
-use crate::rules::source::{Checked, Problem, Span};
+use crate::rules::source::{Checked, Diagnostic, Span};
 use crate::rules::syntax::Id;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +73,7 @@ impl Checker<'_> {
                 self.source.at(name),
                 given.len()
             );
-            return Err(Problem::new(name, message));
+            return Err(Diagnostic::new(name, message));
         };
         self.expect(argument, takes)?;
         Ok(gives)

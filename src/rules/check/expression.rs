@@ -2,7 +2,7 @@
 
 use super::builtin::BUILTINS;
 use super::{Checker, Meaning, Type};
-use crate::rules::source::{Checked, Problem, Span, suggestion};
+use crate::rules::source::{Checked, Diagnostic, Span, suggestion};
 use crate::rules::syntax::{Clause, Comparison, Expression, Id, Operator, Statement, Subscript};
 use crate::words::counted;
 
@@ -129,10 +129,10 @@ impl Checker<'_> {
                 Ok(Type::NUMBER)
             }
             Meaning::Stuck if in_end => Ok(Type::TRUTH),
-            Meaning::Stuck => Err(Problem::new(name, "`stuck` can be read only in an `end`")),
+            Meaning::Stuck => Err(Diagnostic::new(name, "`stuck` can be read only in an `end`")),
             Meaning::Global(_) | Meaning::Builtin(_) => {
                 let text = self.source.at(name);
-                Err(Problem::new(name, format!("`{text}` is a function: write `{text}(…)`")))
+                Err(Diagnostic::new(name, format!("`{text}` is a function: write `{text}(…)`")))
             }
         }
     }
@@ -155,14 +155,14 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn bad_call(&self, name: Span, parameters: Option<&[Id]>, given: usize) -> Problem {
+    fn bad_call(&self, name: Span, parameters: Option<&[Id]>, given: usize) -> Diagnostic {
         let text = self.source.at(name);
         if let Some(parameters) = parameters {
             let wanted = counted(parameters.len() as u64, "argument");
-            return Problem::new(name, format!("`{text}` takes {wanted}, and is given {given}"));
+            return Diagnostic::new(name, format!("`{text}` takes {wanted}, and is given {given}"));
         }
         let hides = BUILTINS.iter().any(|&(builtin, _)| builtin == text);
-        Problem::new(name, format!("`{text}` is not a function")).help(match hides {
+        Diagnostic::new(name, format!("`{text}` is not a function")).help(match hides {
             true => format!("your own `{text}` hides the built-in one: rename it"),
             false => "an item of a list is written `xs[k]`, and a product `a * (b)`".into(),
         })
@@ -178,15 +178,15 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn unknown(&self, name: Span) -> Problem {
+    fn unknown(&self, name: Span) -> Diagnostic {
         let text = self.source.at(name);
         match self.syntax.declarations().find(|(_, later)| self.source.at(later.name) == text) {
             Some((place, _)) if place == self.place => {
-                Problem::new(name, format!("`{text}` is defined in terms of itself"))
+                Diagnostic::new(name, format!("`{text}` is defined in terms of itself"))
                     .help("a helper may not call itself: the solver does the recursion, over moves")
             }
             Some((_, later)) => {
-                Problem::new(name, format!("`{text}` is used before it is declared"))
+                Diagnostic::new(name, format!("`{text}` is used before it is declared"))
                     .because(later.name, "move this above its first use")
             }
             None => {
@@ -195,7 +195,7 @@ impl Checker<'_> {
                 known
                     .sort_by_key(|&(name, meaning)| (matches!(meaning, Meaning::Builtin(_)), name));
                 let known = known.into_iter().map(|(&name, _)| name).chain(["true", "false"]);
-                let problem = Problem::new(name, format!("unknown name `{text}`"));
+                let problem = Diagnostic::new(name, format!("unknown name `{text}`"));
                 problem.maybe_help(suggestion(text, known))
             }
         }
@@ -215,7 +215,7 @@ impl Checker<'_> {
     }
 
     #[cold]
-    fn mismatch(&mut self, found: Type, wanted: Type, span: Span) -> Problem {
+    fn mismatch(&mut self, found: Type, wanted: Type, span: Span) -> Diagnostic {
         let (found, wanted) = (self.inference.resolve(found), self.inference.resolve(wanted));
         let help = match (found, wanted) {
             (Type::NUMBER, Type::TRUTH) => Some("compare it with something, as in `n != 0`"),
@@ -228,6 +228,6 @@ impl Checker<'_> {
             }
             _ => None,
         };
-        Problem::new(span, format!("expected {wanted}, found {found}")).maybe_help(help)
+        Diagnostic::new(span, format!("expected {wanted}, found {found}")).maybe_help(help)
     }
 }

@@ -10,7 +10,7 @@ use types::Inference;
 pub(super) use types::Type;
 
 use super::Rules;
-use super::source::{Checked, Problem, Source, Span};
+use super::source::{Checked, Diagnostic, Source, Span};
 use super::syntax::{
     Declaration, EndRule, Expression, Id, MoveRule, Role, Statement, Syntax, Update, Verdict,
 };
@@ -107,14 +107,14 @@ impl<'a> Checker<'a> {
         let &Declaration { role, name, brackets, ref parameters, value } = declaration;
         let text = self.source.at(name);
         if let Some(earlier) = self.names.get(text).and_then(|&known| self.declaration_of(known)) {
-            let problem = Problem::new(name, format!("`{text}` is declared twice"));
+            let problem = Diagnostic::new(name, format!("`{text}` is declared twice"));
             return Err(problem.because(earlier.name, "first here"));
         }
         for &parameter in parameters.iter().flatten() {
             let open = self.inference.open();
             if let Some(Meaning::Local(_)) = self.bind(parameter, open) {
                 let span = self.syntax[parameter].span;
-                return Err(Problem::new(span, "two parameters have this name"));
+                return Err(Diagnostic::new(span, "two parameters have this name"));
             }
         }
         let written = Type::NUMBER.nested(brackets);
@@ -132,7 +132,7 @@ impl<'a> Checker<'a> {
         });
         self.follows_play[self.place] = reads_play || role == Role::State;
         if role == Role::Input && reads_play {
-            return Err(Problem::new(name, "an input's default cannot depend on the position"));
+            return Err(Diagnostic::new(name, "an input's default cannot depend on the position"));
         }
         Ok(())
     }
@@ -146,7 +146,7 @@ impl<'a> Checker<'a> {
                 if let Some(earlier) = seen.insert(target, update)
                     && (earlier.index.is_none() || update.index.is_none())
                 {
-                    let problem = Problem::new(update.place, "one move sets this twice");
+                    let problem = Diagnostic::new(update.place, "one move sets this twice");
                     let help = "every update sees the position before the move, so join the two";
                     return Err(problem.because(earlier.place, "first here").help(help));
                 }
@@ -165,7 +165,9 @@ impl<'a> Checker<'a> {
         let role = self.declaration_of(meaning).map(|declaration| declaration.role);
         let (Meaning::Global(place), Some(Role::State)) = (meaning, role) else {
             let message = format!("`{}` here is not part of the state", self.source.at(span));
-            return Err(Problem::new(span, message).help("a move sets only what `state` declares"));
+            return Err(
+                Diagnostic::new(span, message).help("a move sets only what `state` declares")
+            );
         };
         let mut wanted = self.facts.declared[place];
         if let Some(index) = update.index {
@@ -188,10 +190,10 @@ impl<'a> Checker<'a> {
         for (node, found) in self.syntax.nodes.iter().zip(&mut self.facts.types) {
             *found = self.inference.settle(*found);
             if found.depth > Rules::MAX_NESTING {
-                return Err(Problem::too_deep(node.span));
+                return Err(Diagnostic::too_deep(node.span));
             }
             if matches!(node.expression, Expression::Arithmetic(..)) && *found == Type::TRUTH {
-                let problem = Problem::new(node.span, "truth values cannot be added");
+                let problem = Diagnostic::new(node.span, "truth values cannot be added");
                 return Err(problem.help("write `if C then 1 else 0` to count one"));
             }
         }
@@ -208,7 +210,7 @@ impl<'a> Checker<'a> {
                 _ => continue,
             };
             let message = format!("`{}` cannot be {found}", self.source.at(declaration.name));
-            return Err(Problem::new(declaration.name, message).help(allowed));
+            return Err(Diagnostic::new(declaration.name, message).help(allowed));
         }
         Ok(())
     }
@@ -218,13 +220,13 @@ impl<'a> Checker<'a> {
         let syntax = self.syntax;
         if syntax.moves().next().is_none() && syntax.ends().next().is_none() {
             let help = "the smallest game is `state n`, then `move take if n > 0 -> n = n - 1`";
-            return Err(Problem::new(Span::default(), "this file has no `move`").help(help));
+            return Err(Diagnostic::new(Span::default(), "this file has no `move`").help(help));
         }
         let is_score = |rule: &&EndRule| matches!(rule.verdict, Verdict::Score(_));
         let score = syntax.moves().find_map(|rule| rule.score).map(|score| syntax[score].span);
         let score = score.or(syntax.ends().find(is_score).map(|rule| rule.verdict_span));
         if let (Some(score), Some(end)) = (score, syntax.ends().find(|rule| !is_score(rule))) {
-            return Err(Problem::new(end.verdict_span, "a scored game is won only on points")
+            return Err(Diagnostic::new(end.verdict_span, "a scored game is won only on points")
                 .because(score, "this score makes the game a scored one")
                 .help("write `end score EXPR if …`, which pays the player to move"));
         }
@@ -233,7 +235,7 @@ impl<'a> Checker<'a> {
         let end = syntax.ends().next().map(|rule| rule.verdict_span);
         let partial = score.or(again).or(end).or(self.first_player);
         if let (Some(cause), Some(plus)) = (partial, syntax.moves().find_map(|rule| rule.plus)) {
-            return Err(Problem::new(plus, "only an impartial game can be split with `plus`")
+            return Err(Diagnostic::new(plus, "only an impartial game can be split with `plus`")
                 .because(cause, "this makes the game not impartial")
                 .help(
                     "use no `score`, `again`, `player` or `end`; for misère play, give ‹misere›",

@@ -6,7 +6,7 @@ use super::{Compiler, Global};
 use crate::Result;
 use crate::rules::check::{Meaning, Type};
 use crate::rules::machine::{Address, Function, Op, Register};
-use crate::rules::program::{End, Family, Program, Spelling};
+use crate::rules::program::{End, MoveFamily, Program, Spelling};
 use crate::rules::syntax::{Clause, EndRule, Expression, Id, MoveRule, Update, Verdict};
 
 impl Compiler<'_> {
@@ -44,7 +44,7 @@ impl Compiler<'_> {
         spelling: u32,
         may_repeat: bool,
         program: &mut Program,
-    ) -> Result<Family> {
+    ) -> Result<MoveFamily> {
         let first_source = program.sources.len();
         for updates in &rule.parts {
             let changed = self.updates(updates)?;
@@ -65,7 +65,7 @@ impl Compiler<'_> {
             .then(|| std::array::from_fn(|place| *values.get(place).unwrap_or(&zero)));
         let sources = first_source..first_source + program.fields.len();
         let (parts, name) = (rule.parts.len(), rule.name);
-        Ok(Family {
+        Ok(MoveFamily {
             spelling,
             values,
             inline_values,

@@ -16,12 +16,12 @@ pub(in crate::rules) struct Fuel {
     /// Roughly how many steps this position has taken.
     steps: u64,
     /// How many more steps may be taken in all, if the work is only a trial.
-    pub ration: Option<u64>,
+    pub step_limit: Option<u64>,
 }
 
 impl Fuel {
     pub fn new(budget: &Budget) -> Self {
-        Self { budget: budget.clone(), left: TANK, steps: 0, ration: None }
+        Self { budget: budget.clone(), left: TANK, steps: 0, step_limit: None }
     }
 
     #[inline]
@@ -39,8 +39,9 @@ impl Fuel {
     fn refill(&mut self) -> Result<()> {
         let burnt = TANK.abs_diff(std::mem::replace(&mut self.left, TANK));
         self.steps += burnt;
-        if let Some(ration) = &mut self.ration {
-            *ration = ration.checked_sub(burnt).ok_or_else(|| Error::limit("the trial is over"))?;
+        if let Some(step_limit) = &mut self.step_limit {
+            *step_limit =
+                step_limit.checked_sub(burnt).ok_or_else(|| Error::limit("the trial is over"))?;
         }
         match self.steps {
             ..LONG_RUN => self.budget.check(),

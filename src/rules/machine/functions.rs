@@ -1,7 +1,7 @@
 //! What each [`Function`] computes.
 
 use super::fuel::Fuel;
-use super::{Function, Heap, List, overflow};
+use super::{Function, List, ListHeap, overflow};
 use crate::{Error, Result, arithmetic};
 
 /// Roughly the steps that it takes to test whether a large number is prime.
@@ -12,12 +12,14 @@ pub(super) fn apply(
     function: Function,
     a: i64,
     b: i64,
-    heap: &mut Heap,
+    heap: &mut ListHeap,
     fuel: &mut Fuel,
 ) -> Result<i64> {
     match function {
         Function::Abs => a.checked_abs().ok_or_else(|| overflow(format_args!("abs({a})"))),
-        Function::Gcd => fit(gcd(a.unsigned_abs(), b.unsigned_abs()).into(), "the divisor"),
+        Function::Gcd => {
+            fit(arithmetic::gcd(a.unsigned_abs(), b.unsigned_abs()).into(), "the divisor")
+        }
         Function::Isqrt => Ok(not_negative("isqrt", a)?.isqrt() as i64),
         Function::Popcount => Ok(a.count_ones().into()),
         Function::IsPrime => {
@@ -67,14 +69,12 @@ fn not_negative(function: &str, number: i64) -> Result<u64> {
     u64::try_from(number).map_err(refusal)
 }
 
-fn gcd(mut a: u64, mut b: u64) -> u64 {
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
-}
-
-fn rearranged(list: i64, heap: &mut Heap, fuel: &mut Fuel, change: fn(&mut [i64])) -> Result<i64> {
+fn rearranged(
+    list: i64,
+    heap: &mut ListHeap,
+    fuel: &mut Fuel,
+    change: fn(&mut [i64]),
+) -> Result<i64> {
     let begun = heap.begin();
     heap.extend(list, fuel)?;
     let copy = heap.finish(begun)?;
@@ -82,7 +82,7 @@ fn rearranged(list: i64, heap: &mut Heap, fuel: &mut Fuel, change: fn(&mut [i64]
     Ok(copy)
 }
 
-fn equal(a: i64, b: i64, depth: u8, heap: &Heap, fuel: &mut Fuel) -> Result<bool> {
+fn equal(a: i64, b: i64, depth: u8, heap: &ListHeap, fuel: &mut Fuel) -> Result<bool> {
     fuel.burn(1)?;
     if depth == 0 {
         return Ok(a == b);
@@ -102,7 +102,7 @@ fn equal(a: i64, b: i64, depth: u8, heap: &Heap, fuel: &mut Fuel) -> Result<bool
     Ok(true)
 }
 
-fn contains(list: i64, wanted: i64, depth: u8, heap: &Heap, fuel: &mut Fuel) -> Result<bool> {
+fn contains(list: i64, wanted: i64, depth: u8, heap: &ListHeap, fuel: &mut Fuel) -> Result<bool> {
     match heap.list(list) {
         List::Range { first, last } => Ok((first..=last).contains(&wanted)),
         List::Items(items) if depth == 0 => {

@@ -5,8 +5,7 @@
 //! Constants come first, shared by every machine. After them each machine has a stack of its own,
 //! which is cut back after every turn of a loop.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::fuel::Fuel;
 use crate::budget::MeteredVec;
@@ -43,15 +42,12 @@ impl<'a> List<'a> {
     }
 }
 
-struct Constants {
-    items: MeteredVec<i64>,
-    /// The sum of the items before each, as far as has been needed.
-    totals: RefCell<MeteredVec<i128>>,
-    primes: RefCell<(Option<primal_sieve::Primes>, MeteredVec<i64>)>,
-}
-
-pub(in crate::rules) struct Heap {
-    constants: Rc<Constants>,
+pub(in crate::rules) struct ListHeap {
+    constants: Arc<MeteredVec<i64>>,
+    /// The sum of the constants before each, as far as has been needed.
+    totals: MeteredVec<i128>,
+    /// The primes so far, and the sieve that gives the next.
+    primes: (MeteredVec<i64>, Option<primal_sieve::Primes>),
     own: MeteredVec<i64>,
     /// No release cuts below this.
     pinned: usize,
@@ -59,23 +55,20 @@ pub(in crate::rules) struct Heap {
     pending: MeteredVec<i64>,
 }
 
-impl Heap {
+impl ListHeap {
     pub fn new(budget: &Budget) -> Self {
-        let constants = Constants {
-            items: MeteredVec::new(budget),
-            totals: RefCell::new(MeteredVec::new(budget)),
-            primes: RefCell::new((None, MeteredVec::new(budget))),
-        };
-        Self::over(Rc::new(constants), budget)
+        Self::over(Arc::new(MeteredVec::new(budget)), budget)
     }
 
     pub fn fork(&self, budget: &Budget) -> Self {
         Self::over(self.constants.clone(), budget)
     }
 
-    fn over(constants: Rc<Constants>, budget: &Budget) -> Self {
+    fn over(constants: Arc<MeteredVec<i64>>, budget: &Budget) -> Self {
         Self {
             constants,
+            totals: MeteredVec::new(budget),
+            primes: (MeteredVec::new(budget), None),
             own: MeteredVec::new(budget),
             pinned: 0,
             pending: MeteredVec::new(budget),
@@ -87,12 +80,12 @@ impl Heap {
         self.pending = MeteredVec::new(budget);
         let own = std::mem::replace(&mut self.own, MeteredVec::new(budget));
         self.pinned = 0;
-        let constants = Rc::get_mut(&mut self.constants).expect("constants come before any fork");
-        if constants.items.is_empty() {
-            constants.items = own;
+        let constants = Arc::get_mut(&mut self.constants).expect("constants come before any fork");
+        if constants.is_empty() {
+            *constants = own;
             return Ok(());
         }
-        constants.items.extend_from_slice(&own)
+        constants.extend_from_slice(&own)
     }
 
     #[inline]
@@ -121,16 +114,16 @@ impl Heap {
     #[inline(always)]
     pub fn items(&self, list: i64) -> &[i64] {
         let (start, len) = split(list);
-        match start.checked_sub(self.constants.items.len()) {
+        match start.checked_sub(self.constants.len()) {
             Some(start) => &self.own[start..start + len],
-            None => &self.constants.items[start..start + len],
+            None => &self.constants[start..start + len],
         }
     }
 
     /// The items of a list that this machine has just made.
     pub fn items_mut(&mut self, list: i64) -> &mut [i64] {
         let (start, len) = split(list);
-        &mut self.own[start - self.constants.items.len()..][..len]
+        &mut self.own[start - self.constants.len()..][..len]
     }
 
     #[inline(always)]
@@ -148,7 +141,7 @@ impl Heap {
         if list < 0 || index as u64 >= len as u64 {
             return self.item_of_range(list, index);
         }
-        let (place, constants) = (start + index as usize, &self.constants.items);
+        let (place, constants) = (start + index as usize, &self.constants);
         Ok(*constants.get(place).unwrap_or_else(|| &self.own[place - constants.len()]))
     }
 
@@ -217,10 +210,10 @@ impl Heap {
         self.pending.reserve(count)?;
         fuel.burn(count)?;
         let (start, len) = split(list);
-        match (self.list(list), start.checked_sub(self.constants.items.len())) {
+        match (self.list(list), start.checked_sub(self.constants.len())) {
             (List::Range { first, last }, _) => (first..=last).try_for_each(|item| self.push(item)),
             (_, Some(start)) => self.pending.extend_from_slice(&self.own[start..][..len]),
-            (_, None) => self.pending.extend_from_slice(&self.constants.items[start..][..len]),
+            (_, None) => self.pending.extend_from_slice(&self.constants[start..][..len]),
         }
     }
 
@@ -236,7 +229,7 @@ impl Heap {
     /// The handle of the last `len` items.
     #[inline]
     fn newest(&self, len: usize) -> Result<i64> {
-        match i32::try_from(self.constants.items.len() + self.own.len()) {
+        match i32::try_from(self.constants.len() + self.own.len()) {
             Ok(end) => Ok((i64::from(end) - len as i64) << 32 | len as i64),
             Err(_) => Err(Error::limit("a game's lists may hold at most 2^31 − 1 items at once")),
         }
@@ -244,14 +237,13 @@ impl Heap {
 
     /// Takes constant time for a slice of a constant, once the running totals reach that far.
     #[inline]
-    pub fn sum_of_items(&self, list: i64, fuel: &mut Fuel) -> Result<i128> {
+    pub fn sum_of_items(&mut self, list: i64, fuel: &mut Fuel) -> Result<i128> {
         let (start, len) = split(list);
-        let Constants { items, totals, .. } = &*self.constants;
-        if len <= 4 || start >= items.len() {
+        if len <= 4 || start >= self.constants.len() {
             fuel.burn(len)?;
             return Ok(self.items(list).iter().map(|&item| i128::from(item)).sum());
         }
-        let mut totals = totals.borrow_mut();
+        let Self { constants: items, totals, .. } = self;
         while totals.len() <= start + len {
             let total = totals.last().map_or(0, |last| last + i128::from(items[totals.len() - 1]));
             totals.push(total)?;
@@ -259,8 +251,8 @@ impl Heap {
         Ok(totals[start + len] - totals[start])
     }
 
-    pub fn nth_prime(&self, index: usize) -> Result<i64> {
-        let (sieve, known) = &mut *self.constants.primes.borrow_mut();
+    pub fn nth_prime(&mut self, index: usize) -> Result<i64> {
+        let (known, sieve) = &mut self.primes;
         while known.len() <= index {
             known.reserve(1)?;
             let prime = sieve.get_or_insert_with(primal_sieve::Primes::all).next();

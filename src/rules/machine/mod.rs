@@ -9,7 +9,7 @@ mod heap;
 mod op;
 
 use fuel::Fuel;
-pub(super) use heap::{Heap, List};
+pub(super) use heap::{List, ListHeap};
 pub(super) use op::{Address, Function, Op, Register};
 
 use crate::budget::MeteredVec;
@@ -20,7 +20,7 @@ pub(super) const EPOCH: Register = 0;
 
 pub(super) struct Machine {
     pub registers: MeteredVec<i64>,
-    pub heap: Heap,
+    pub heap: ListHeap,
     pub fuel: Fuel,
     /// The instruction after the last that ran.
     pub next: Address,
@@ -29,7 +29,7 @@ pub(super) struct Machine {
 impl Machine {
     pub fn new(budget: &Budget) -> Result<Self> {
         let registers = MeteredVec::collect([1], budget)?;
-        Ok(Self { registers, heap: Heap::new(budget), fuel: Fuel::new(budget), next: 0 })
+        Ok(Self { registers, heap: ListHeap::new(budget), fuel: Fuel::new(budget), next: 0 })
     }
 
     /// Another machine with the same constants.

@@ -10,23 +10,37 @@ pub(in crate::rules) type Address = u32;
 /// One instruction. The register that it writes comes first, and the address that it jumps to last.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::rules) enum Op {
+    /// `to = a`
     Copy(Register, Register),
+    /// `to = a + b`. Like the next two, it fails if the result does not fit.
     Add(Register, Register, Register),
+    /// `to = a − b`
     Subtract(Register, Register, Register),
+    /// `to = a × b`
     Multiply(Register, Register, Register),
+    /// `to = a / b`, rounded down. It fails if b is 0, or the result does not fit.
     Divide(Register, Register, Register),
+    /// `to = a mod b`, with the sign of b. It fails if b is 0.
     Remainder(Register, Register, Register),
+    /// `to = a << b`. It fails unless b is from 0 to 63 and no bit is lost.
     ShiftLeft(Register, Register, Register),
+    /// `to = a >> b`, keeping the sign. It fails unless b is from 0 to 63.
     ShiftRight(Register, Register, Register),
+    /// `to = a & b`
     And(Register, Register, Register),
+    /// `to = a | b`
     Or(Register, Register, Register),
+    /// `to = a ^ b`
     Xor(Register, Register, Register),
+    /// `to = min(a, b)`
     Min(Register, Register, Register),
+    /// `to = max(a, b)`
     Max(Register, Register, Register),
+    /// `to = list[index]`. It fails if the index is out of range.
     Index(Register, Register, Register),
-    /// From the list, the start and the end.
+    /// `to = list[start..end]`, which copies nothing. It fails if either end is out of range.
     Slice(Register, Register, Register, Register),
-    /// A function of one register ignores the second.
+    /// `to = function(a, b)`. A function of one register ignores the second.
     Apply(Function, Register, Register, Register),
     /// Adds `item` to a total that may wrap, and counts the wraps so that they can cancel.
     Accumulate {
@@ -35,6 +49,7 @@ pub(in crate::rules) enum Op {
         item: Register,
     },
 
+    /// Goes on at the address. The next six do so only if `a` and `b` compare as they say.
     Jump(Address),
     JumpIfEqual(Register, Register, Address),
     JumpIfUnequal(Register, Register, Address),
@@ -49,13 +64,16 @@ pub(in crate::rules) enum Op {
     LoopThrough(Register, Register, Address),
     /// Keeps in the register where to return to.
     Call(Register, Address),
+    /// Goes on at the address that a `Call` kept in the register.
     Return(Register),
     /// Stops with a move or a verdict, by its number. Running on continues after it.
     Yield(u32),
+    /// Stops with nothing more to give.
     Done,
 
     /// Begins a list, noting in the register where its items start.
     Begin(Register),
+    /// Adds an item to the list that was begun last.
     Push(Register),
     /// Pushes every item of a list.
     Extend(Register),

@@ -3,7 +3,7 @@
 use super::tokens::TokenKind;
 use super::{Parser, RESERVED};
 use crate::rules::Rules;
-use crate::rules::source::{Checked, Problem, Span};
+use crate::rules::source::{Checked, Diagnostic, Span};
 use crate::rules::syntax::{Comparison, Expression, Id, Operator, Subscript};
 
 /// How tightly an operator binds, loosest first.
@@ -107,7 +107,7 @@ impl Parser<'_> {
         self.advance();
         let to = self.tighter_than(Level::Range)?;
         if level(self.text()) == Some(Level::Range) {
-            let problem = Problem::new(self.token().span, "a range has only two ends");
+            let problem = Diagnostic::new(self.token().span, "a range has only two ends");
             return Err(problem.help("to count in steps, write `[2 * k for k in a..b]`"));
         }
         Ok(self.node(Expression::Range { from, to, inclusive }, self.syntax[from].span))
@@ -248,16 +248,16 @@ impl Parser<'_> {
         if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
             let help =
                 "a number is written `1000`, `1_000`, `0xff` or `0b101`, and a product `2 * n`";
-            return Err(Problem::new(span, format!("`{text}` is not a number")).help(help));
+            return Err(Diagnostic::new(span, format!("`{text}` is not a number")).help(help));
         }
         let number = i128::from_str_radix(&digits, radix).ok();
         number.and_then(|number| i64::try_from(sign * number).ok()).ok_or_else(|| {
             let help = format!("numbers run from {} to {}", i64::MIN, i64::MAX);
-            Problem::new(span, "this number does not fit in 64 bits").help(help)
+            Diagnostic::new(span, "this number does not fit in 64 bits").help(help)
         })
     }
 }
 
 fn deeper(depth: u32, place: Span) -> Checked<u32> {
-    if depth < Rules::MAX_NESTING { Ok(depth + 1) } else { Err(Problem::too_deep(place)) }
+    if depth < Rules::MAX_NESTING { Ok(depth + 1) } else { Err(Diagnostic::too_deep(place)) }
 }

@@ -24,7 +24,7 @@ mod tokens;
 
 use tokens::{Token, TokenKind};
 
-use super::source::{Checked, Problem, Source, Span, suggestion};
+use super::source::{Checked, Diagnostic, Source, Span, suggestion};
 use super::syntax::{
     Clause, Declaration, EndRule, Expression, Id, MoveRule, Node, Role, Statement, Syntax, Update,
     Verdict,
@@ -280,7 +280,7 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    fn expected(&self, what: &str) -> Problem {
+    fn expected(&self, what: &str) -> Diagnostic {
         let Token { kind, span } = self.token();
         let found = match kind {
             TokenKind::Break => "the end of the line".into(),
@@ -290,7 +290,7 @@ impl<'a> Parser<'a> {
             let before = self.source.at(Span { start: 0, end: span.start });
             before.trim_end_matches([' ', '\t']).ends_with('\n')
         };
-        Problem::new(span, format!("expected {what}, found {found}")).maybe_help(
+        Diagnostic::new(span, format!("expected {what}, found {found}")).maybe_help(
             match self.text() {
                 "=" => Some("to compare two values, write `==`"),
                 "else" => Some("a choice is written `if C then A else B`"),

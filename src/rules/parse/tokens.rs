@@ -1,6 +1,6 @@
 //! Cuts a rule file into words, numbers and symbols, and finds where each statement ends.
 
-use crate::rules::source::{Checked, Problem, Span};
+use crate::rules::source::{Checked, Diagnostic, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TokenKind {
@@ -79,7 +79,7 @@ fn first_token(rest: &str, start: usize) -> Checked<(TokenKind, usize)> {
     }
     let stray = |text: &str| {
         let message = format!("`{}` has no meaning in a rule file", text.escape_debug());
-        Problem::new(Span::new(start, start + text.len()), message)
+        Diagnostic::new(Span::new(start, start + text.len()), message)
     };
     for (habits, cure) in FOREIGN {
         if let Some(habit) = habits.iter().find(|&habit| rest.starts_with(habit)) {

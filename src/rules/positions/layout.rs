@@ -5,7 +5,7 @@
 
 use super::Position;
 use crate::Result;
-use crate::rules::machine::{Heap, Machine, Register};
+use crate::rules::machine::{ListHeap, Machine, Register};
 use crate::rules::program::Field;
 
 /// The most keys that a layout may use. The arena's come after them.
@@ -13,12 +13,12 @@ const MOST_KEYS: u128 = 1 << 62;
 
 /// The least and the greatest of some numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::rules) struct Bounds {
+pub(in crate::rules) struct Interval {
     pub least: i64,
     pub greatest: i64,
 }
 
-impl Bounds {
+impl Interval {
     pub const ZERO: Self = Self::only(0);
 
     pub const fn only(number: i64) -> Self {
@@ -43,8 +43,8 @@ impl Bounds {
 /// What one field is expected to hold. Bounds on numbers and items include 0.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::rules) enum Extent {
-    Number(Bounds),
-    List { len: Bounds, items: Bounds },
+    Number(Interval),
+    List { len: Interval, items: Interval },
 }
 
 impl Extent {
@@ -219,7 +219,7 @@ impl Layout {
 }
 
 #[inline(never)]
-fn pack_list(len: &Digit, digits: &[Digit], list: i64, heap: &Heap) -> Option<u64> {
+fn pack_list(len: &Digit, digits: &[Digit], list: i64, heap: &ListHeap) -> Option<u64> {
     let items = heap.items(list);
     let start = len.pack(items.len() as i64)?;
     digits.iter().zip(items).try_fold(start, |key, (digit, &item)| Some(key + digit.pack(item)?))

@@ -9,7 +9,7 @@ use std::cell::RefCell;
 pub(super) use arena::Arena;
 use layout::Layout;
 pub(super) use layout::Pair;
-pub(super) use sample::Sample;
+pub(super) use sample::FieldSample;
 
 use super::machine::{Machine, Register};
 use super::program::Field;

@@ -1,6 +1,6 @@
 //! Chooses a layout, from a few quick games played before solving begins.
 
-use super::layout::{self, Bounds, Extent, Layout};
+use super::layout::{self, Extent, Interval, Layout};
 use super::{Position, Positions};
 use crate::game::each_move;
 use crate::{Budget, Game, MoveOf, Stop};
@@ -16,12 +16,12 @@ const TOO_LONG: usize = 64;
 const BYTES_A_CELL: u64 = 32;
 
 /// What the fields held in the positions that were seen.
-pub(in crate::rules) struct Sample {
+pub(in crate::rules) struct FieldSample {
     at_start: Vec<Extent>,
     seen: Vec<Extent>,
 }
 
-impl Sample {
+impl FieldSample {
     /// `game` must keep its positions in `positions`, unpacked. An error only ends a trial:
     /// the solver will meet it too, if it matters.
     pub fn take(game: &impl Game<Position = Position>, positions: &Positions) -> Self {
@@ -33,8 +33,8 @@ impl Sample {
         try_game(game, |count| random.usize(..count));
 
         let blank = |(field, value): &(&super::Field, Vec<i64>)| match field.holds.is_list() {
-            true => Extent::List { len: Bounds::only(value.len() as i64), items: Bounds::ZERO },
-            false => Extent::Number(Bounds::ZERO),
+            true => Extent::List { len: Interval::only(value.len() as i64), items: Interval::ZERO },
+            false => Extent::Number(Interval::ZERO),
         };
         let include = |extents: &mut [Extent], position| {
             for (extent, (_, value)) in extents.iter_mut().zip(positions.read(position, TOO_LONG)) {
@@ -54,10 +54,10 @@ impl Sample {
         Self { at_start, seen }
     }
 
-    /// `landmarks` are numbers at which a growing field may well stop, such as an input's length.
-    pub fn lay_out(self, positions: &mut Positions, landmarks: &[i64], budget: &Budget) {
+    /// `input_sizes` are numbers at which a growing field may well stop, such as an input's length.
+    pub fn lay_out(self, positions: &mut Positions, input_sizes: &[i64], budget: &Budget) {
         let pairs = self.seen.iter().zip(&self.at_start);
-        let padded: Vec<_> = pairs.map(|(&seen, &start)| pad(seen, start, landmarks)).collect();
+        let padded: Vec<_> = pairs.map(|(&seen, &start)| pad(seen, start, input_sizes)).collect();
         let mut extents = if layout::key_count(&padded).is_some() { padded } else { self.seen };
 
         let most_cells = budget.memory_limit().min(budget.memory_left() * 2) / BYTES_A_CELL;
@@ -86,7 +86,7 @@ fn try_game<G: Game<Position = Position>>(game: &G, mut choose: impl FnMut(usize
     let mut options = Vec::new();
     while left > 0 {
         options.clear();
-        let listed = each_move(game, &position, |choice: MoveOf<G>| {
+        let listed = each_move(game, &position, &mut |choice: MoveOf<G>| {
             options.extend(choice.parts());
             if options.len() < left { Ok(()) } else { Err(Stop::Enough) }
         });
@@ -99,15 +99,15 @@ fn try_game<G: Game<Position = Position>>(game: &G, mut choose: impl FnMut(usize
 }
 
 /// Leaves room for a field that has grown to grow further.
-fn pad(seen: Extent, at_start: Extent, landmarks: &[i64]) -> Extent {
-    let room = |seen: Bounds, at_start: Bounds| {
+fn pad(seen: Extent, at_start: Extent, input_sizes: &[i64]) -> Extent {
+    let room = |seen: Interval, at_start: Interval| {
         let further = |size: i64| {
-            let landmark = landmarks.iter().copied().filter(|&landmark| landmark >= size).min();
+            let landmark = input_sizes.iter().copied().filter(|&landmark| landmark >= size).min();
             // One that stayed small is likely a flag or a turn.
             if size <= 2 { size } else { landmark.unwrap_or(size.saturating_mul(2)) }
         };
-        let Bounds { least, greatest } = seen;
-        Bounds {
+        let Interval { least, greatest } = seen;
+        Interval {
             least: if least < at_start.least { -further(least.saturating_neg()) } else { least },
             greatest: if greatest > at_start.greatest { further(greatest) } else { greatest },
         }

@@ -14,7 +14,7 @@ mod verify;
 
 use std::ops::Range;
 
-use space::{Census, Space};
+use space::{Census, SparseSpace};
 use splits::Moves;
 use verify::Anchors;
 
@@ -39,7 +39,7 @@ const VERIFY_BLOCK: usize = 1 << 12;
 pub(in crate::heaps) struct Sparse {
     moves: Moves,
     census: Census,
-    space: Space,
+    space: SparseSpace,
     /// Each rare heap from 1 up, with its value.
     rare: MeteredVec<(usize, usize)>,
     /// The same, as moves from a common heap's index to another.
@@ -57,7 +57,7 @@ impl Sparse {
         Self {
             moves: Moves::new(rule),
             census: Census::default(),
-            space: Space::default(),
+            space: SparseSpace::default(),
             rare: MeteredVec::new(budget),
             stencil: Stencil::new(budget),
             planes: Planes::new(budget),
@@ -94,7 +94,7 @@ impl Sparse {
     }
 
     /// Sorts the heaps so far into the classes of another space.
-    fn adopt(&mut self, space: Space, values: &Column, budget: &Budget) -> Result<()> {
+    fn adopt(&mut self, space: SparseSpace, values: &Column, budget: &Budget) -> Result<()> {
         self.rare.truncate(0);
         (self.stencil, self.planes) = (Stencil::new(budget), Planes::new(budget));
         (self.space, self.anchors, self.plane_count) = (space, Anchors::default(), 1);
@@ -170,7 +170,7 @@ impl Sparse {
 /// Takes each heap's value to be the least common one that it has no move to.
 struct Guesser<'a> {
     moves: &'a Moves,
-    space: Space,
+    space: SparseSpace,
     values: &'a mut Column,
     largest: usize,
 }

@@ -8,19 +8,19 @@ use crate::heaps::Column;
 /// The mask's lowest bit follows from the others once the class is known. Dropping it gives a
 /// value's *index*, which keeps the order within a class, and keeps XOR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Space {
+pub(super) struct SparseSpace {
     mask: usize,
     /// What an even and an odd heap add to the count of bits.
     parity: [u32; 2],
 }
 
-impl Default for Space {
+impl Default for SparseSpace {
     fn default() -> Self {
         Self { mask: 1, parity: [0, 0] }
     }
 }
 
-impl Space {
+impl SparseSpace {
     #[inline(always)]
     pub(super) fn is_common(self, heap: usize, value: usize) -> bool {
         ((value & self.mask).count_ones() + self.parity[heap % 2]) % 2 == 1
@@ -71,7 +71,7 @@ pub(super) struct Census {
 impl Census {
     /// The space in which the fewest heaps are rare. The heap's parity may be used if every split
     /// takes a number of stones with the same parity, `taken`.
-    pub(super) fn best_space(&mut self, values: &Column, taken: Option<usize>) -> Space {
+    pub(super) fn best_space(&mut self, values: &Column, taken: Option<usize>) -> SparseSpace {
         for heap in self.counted.max(1)..values.len() {
             let value = values.get(heap);
             if value >= self.counts.len() {
@@ -83,9 +83,9 @@ impl Census {
         let surplus = walsh_hadamard(self.counts.clone());
         let by_parity = taken.map(|taken| [taken as u32 % 2, 1 - taken as u32 % 2]);
         let parities = [Some([0, 0]), by_parity].into_iter().flatten();
-        let spaces =
-            parities.flat_map(|parity| (1..surplus.len()).map(move |mask| Space { mask, parity }));
-        let rare_surplus = |space: &Space| -> i64 {
+        let spaces = parities
+            .flat_map(|parity| (1..surplus.len()).map(move |mask| SparseSpace { mask, parity }));
+        let rare_surplus = |space: &SparseSpace| -> i64 {
             let halves = surplus[space.mask].iter().zip(space.parity);
             halves.map(|(surplus, flip)| if flip == 1 { -surplus } else { *surplus }).sum()
         };

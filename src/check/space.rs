@@ -8,10 +8,10 @@ const SMALL_LIST_VALUES: usize = 10;
 const LENGTHS_SHARING: usize = 4;
 
 /// The numbers of each free input. An input that is one number has a list of one.
-pub(super) type Candidate = Vec<Vec<i64>>;
+pub(crate) type Candidate = Vec<Vec<i64>>;
 
 /// Orders candidates: shortest first, then smallest.
-pub(super) fn size(candidate: &Candidate) -> impl Ord + use<> {
+pub(crate) fn size(candidate: &Candidate) -> impl Ord + use<> {
     let sizes: Vec<(u64, bool)> =
         candidate.iter().flatten().map(|&value| (value.unsigned_abs(), value < 0)).collect();
     let magnitudes = sizes.iter().map(|&(magnitude, _)| u128::from(magnitude));
@@ -19,9 +19,9 @@ pub(super) fn size(candidate: &Candidate) -> impl Ord + use<> {
 }
 
 /// One input that varies.
-pub(super) struct Free {
-    pub(super) is_list: bool,
-    pub(super) values: RangeInclusive<i64>,
+pub(crate) struct Free {
+    pub(crate) is_list: bool,
+    pub(crate) values: RangeInclusive<i64>,
 }
 
 impl Free {
@@ -43,10 +43,10 @@ impl Free {
 }
 
 /// All lists have one length, since a game with two often pairs them.
-pub(super) struct Space {
-    pub(super) inputs: Vec<Free>,
+pub(crate) struct Space {
+    pub(crate) inputs: Vec<Free>,
     /// The lengths allowed, in rising order. There is at least one.
-    pub(super) lengths: Vec<usize>,
+    pub(crate) lengths: Vec<usize>,
 }
 
 impl Space {
@@ -55,7 +55,7 @@ impl Space {
     }
 
     /// Up to `count` candidates, in order of size: for each length, all of those with small values.
-    pub(super) fn small(&self, count: usize) -> Vec<Candidate> {
+    pub(crate) fn small(&self, count: usize) -> Vec<Candidate> {
         let mut found = Vec::new();
         let (lengths, share, most_values) = match self.has_lists() {
             true => (&self.lengths[..], count / LENGTHS_SHARING, SMALL_LIST_VALUES),
@@ -85,7 +85,7 @@ impl Space {
 
     /// A random candidate. They grow as `step` approaches `steps`, and their values come in every
     /// size, since one fault needs ties and another needs large numbers.
-    pub(super) fn random(
+    pub(crate) fn random(
         &self,
         step: usize,
         steps: usize,
@@ -107,7 +107,7 @@ impl Space {
     }
 
     /// Candidates a little smaller than this one, the boldest first.
-    pub(super) fn smaller<'a>(&'a self, from: &'a Candidate) -> impl Iterator<Item = Candidate> {
+    pub(crate) fn smaller<'a>(&'a self, from: &'a Candidate) -> impl Iterator<Item = Candidate> {
         let lists = move || (0..from.len()).filter(|&which| self.inputs[which].is_list);
         let length = lists().next().map_or(0, |which| from[which].len());
         let cuts = [length / 4 * 2, 2, 1].into_iter().filter(move |&cut| {

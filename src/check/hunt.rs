@@ -16,7 +16,7 @@ const FEWEST_SMALL: usize = 100;
 const MOST_TOO_LARGE: usize = 3;
 
 /// What came of one position.
-pub(super) enum Trial<Failure> {
+pub(crate) enum Trial<Failure> {
     Passed,
     Failed(Failure),
     /// It is no position of this game.
@@ -25,19 +25,19 @@ pub(super) enum Trial<Failure> {
     TooLarge,
 }
 
-pub(super) struct Search<'a, F, Failure> {
+pub(crate) struct Hunt<'a, F, Failure> {
     space: &'a Space,
     trial: F,
     seen: HashSet<Candidate>,
     smallest: Option<(Candidate, Failure)>,
 }
 
-impl<'a, F: FnMut(&Candidate) -> Result<Trial<Failure>>, Failure> Search<'a, F, Failure> {
-    pub(super) fn new(space: &'a Space, trial: F) -> Self {
+impl<'a, F: FnMut(&Candidate) -> Result<Trial<Failure>>, Failure> Hunt<'a, F, Failure> {
+    pub(crate) fn new(space: &'a Space, trial: F) -> Self {
         Self { space, trial, seen: HashSet::new(), smallest: None }
     }
 
-    pub(super) fn run(&mut self, tries: Option<usize>, seed: u64) -> Result<Option<Failure>> {
+    pub(crate) fn run(&mut self, tries: Option<usize>, seed: u64) -> Result<Option<Failure>> {
         let (space, count) = (self.space, tries.unwrap_or(TRIES));
         let stage_end = || tries.is_none().then(|| Instant::now() + STAGE_TIME);
         let mut small = space.small((count * SMALL_FIFTHS).div_ceil(5)).into_iter();
@@ -105,7 +105,7 @@ mod tests {
             assert!(space.lengths.contains(&numbers.len()));
             Ok(if fails(&numbers) { Trial::Failed(numbers) } else { Trial::Passed })
         };
-        Search::new(space, trial).run(None, 1).unwrap()
+        Hunt::new(space, trial).run(None, 1).unwrap()
     }
 
     #[test]

@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use clap::Args;
 use serde_json::{Value, json};
 
 use super::space::{Candidate, Free, Space};
@@ -20,24 +19,18 @@ const RULE_FILE_LENGTHS: RangeInclusive<i64> = 1..=10;
 const RULE_FILE_VALUES: RangeInclusive<i64> = 0..=100;
 const RULE_FILE_NUMBERS: RangeInclusive<i64> = 1..=12;
 
-#[derive(Args)]
-#[command(next_help_heading = "Positions to try")]
-pub(super) struct Bounds {
-    /// How many coins or heaps, such as 2..8 with both ends included, or just 8
-    #[arg(long, value_name = "RANGE", value_parser = range)]
-    length: Option<RangeInclusive<i64>>,
-    /// How large they are, such as 1..100 or -5..5
-    #[arg(long, value_name = "RANGE", value_parser = range)]
-    values: Option<RangeInclusive<i64>>,
-    /// Only rows of even length
-    #[arg(long)]
-    even: bool,
-    /// Put each list's length on a line above it
-    #[arg(long)]
-    counted: bool,
+/// Which positions may be made up.
+pub(crate) struct Bounds {
+    /// How many coins or heaps.
+    pub(crate) length: Option<RangeInclusive<i64>>,
+    pub(crate) values: Option<RangeInclusive<i64>>,
+    /// Whether rows must have an even length.
+    pub(crate) even: bool,
+    /// Whether each list's length stands on a line above it.
+    pub(crate) counted: bool,
 }
 
-fn range(text: &str) -> Result<RangeInclusive<i64>, &'static str> {
+pub(crate) fn range(text: &str) -> Result<RangeInclusive<i64>, &'static str> {
     let (low, high) = text.split_once("..").unwrap_or((text, text));
     let number = |text: &str| text.trim().trim_start_matches('=').parse::<i64>().ok();
     let range = number(low).zip(number(high)).map(|(low, high)| low..=high);
@@ -45,7 +38,7 @@ fn range(text: &str) -> Result<RangeInclusive<i64>, &'static str> {
 }
 
 /// One line of the program's input.
-struct Slot {
+struct InputLine {
     /// None, for a built-in game's numbers.
     name: Option<String>,
     is_list: bool,
@@ -53,24 +46,24 @@ struct Slot {
     fixed: Option<Value>,
 }
 
-pub(super) struct Inputs {
-    slots: Vec<Slot>,
+pub(crate) struct Inputs {
+    slots: Vec<InputLine>,
     counted: bool,
-    pub(super) space: Space,
+    pub(crate) space: Space,
 }
 
 /// One position, as the solver and the program each take it.
-pub(super) struct Case {
-    pub(super) numbers: Option<Vec<i64>>,
-    pub(super) named: Vec<(String, String)>,
-    pub(super) text: String,
+pub(crate) struct Case {
+    pub(crate) numbers: Option<Vec<i64>>,
+    pub(crate) named: Vec<(String, String)>,
+    pub(crate) text: String,
     /// The numbers; with several inputs, one item for each.
-    pub(super) json: Value,
+    pub(crate) json: Value,
 }
 
 impl Inputs {
     /// `given` holds a rule file's `name=value` and `name=1..20`.
-    pub(super) fn new(
+    pub(crate) fn new(
         entry: &Entry,
         given: &[(String, String)],
         bounds: &Bounds,
@@ -94,7 +87,7 @@ impl Inputs {
             let coins = 0..=LARGEST_VALUE.min(i64::from(i32::MAX) / longest);
             let is_one_heap = entry.takes_heaps() && lengths == [1];
             vary(!is_one_heap, None, if entry.takes_heaps() { LONE_NUMBERS } else { coins });
-            slots.push(Slot { name: None, is_list: true, fixed: None });
+            slots.push(InputLine { name: None, is_list: true, fixed: None });
             return Ok(Self {
                 slots,
                 counted: bounds.counted,
@@ -131,15 +124,15 @@ impl Inputs {
                 }
             }
             let is_list = input.shape != Shape::Number;
-            slots.push(Slot { name: Some(input.name.clone()), is_list, fixed });
+            slots.push(InputLine { name: Some(input.name.clone()), is_list, fixed });
         }
         Ok(Self { slots, counted: bounds.counted, space: Space { inputs: free, lengths } })
     }
 
-    pub(super) fn case(&self, candidate: &Candidate) -> Case {
+    pub(crate) fn case(&self, candidate: &Candidate) -> Case {
         let (mut numbers, mut named, mut text) = (None, Vec::new(), String::new());
         let (mut free, mut values) = (candidate.iter(), Vec::new());
-        for Slot { name, is_list, fixed } in &self.slots {
+        for InputLine { name, is_list, fixed } in &self.slots {
             let value = fixed.clone().unwrap_or_else(|| match free.next().map(Vec::as_slice) {
                 Some([number]) if !is_list => json!(number),
                 list => json!(list),
@@ -169,12 +162,12 @@ impl Bounds {
     fn lengths(&self, default: RangeInclusive<i64>) -> Result<Vec<usize>> {
         let range = self.length.clone().unwrap_or(default);
         if *range.start() < 0 || *range.end() > MOST_LENGTH {
-            return Err(Error::usage(format!("--length must be within 0..{MOST_LENGTH}")));
+            return Err(Error::usage(format!("‹length› must be within 0..{MOST_LENGTH}")));
         }
         let lengths = range.filter(|length| !self.even || length % 2 == 0);
         let lengths: Vec<usize> = lengths.map(|length| length as usize).collect();
         if lengths.is_empty() {
-            return Err(Error::usage("--even needs a --length that allows an even one"));
+            return Err(Error::usage("‹even› needs a ‹length› that allows an even one"));
         }
         Ok(lengths)
     }

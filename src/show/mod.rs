@@ -1,5 +1,7 @@
 //! What a game may add for people: its recurrence in words, a drawing, a place in a table.
 
+mod sum;
+
 use crate::game::find_move;
 use crate::{Budget, Game, MoveOf, Result};
 

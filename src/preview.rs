@@ -10,16 +10,16 @@ use crate::Unit;
 const END: usize = 6;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Glimpse {
+pub(crate) struct Preview {
     count: u64,
     kept: SmallVec<[i64; 2 * END]>,
 }
 
-impl Glimpse {
+impl Preview {
     pub(crate) fn of(values: &[i64]) -> Self {
-        let mut glimpse = Self::default();
-        glimpse.extend(values);
-        glimpse
+        let mut preview = Self::default();
+        preview.extend(values);
+        preview
     }
 
     pub(crate) fn count(&self) -> u64 {
@@ -73,11 +73,11 @@ mod tests {
     fn keeps_the_ends_however_the_list_arrives() {
         let values: Vec<i64> = (1..=30).collect();
         for cut in 0..=30 {
-            let mut glimpse = Glimpse::of(&values[..cut]);
-            glimpse.append(&Glimpse::of(&values[cut..]));
+            let mut preview = Preview::of(&values[..cut]);
+            preview.append(&Preview::of(&values[cut..]));
             let mut text = String::new();
-            glimpse.write(Unit::default(), &mut text).unwrap();
-            assert_eq!((glimpse.count(), &*text), (30, "1 2 3 4 5 6 … 25 26 27 28 29 30"));
+            preview.write(Unit::default(), &mut text).unwrap();
+            assert_eq!((preview.count(), &*text), (30, "1 2 3 4 5 6 … 25 26 27 28 29 30"));
         }
     }
 }

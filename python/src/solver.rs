@@ -1,0 +1,215 @@
+//! A solver that Python keeps, and what it gives.
+
+use std::sync::{Arc, Mutex};
+
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+use pyo3::{PyTraverseError, PyVisit};
+use turnwise::{Amount, AnyMove, AnyPosition, Result};
+
+use crate::call::Call;
+use crate::callbacks::Objects;
+use crate::errors::{UsageError, warn};
+use crate::numbers::exact;
+use crate::settings::{Listener, Settings};
+
+type Inner<'a> = turnwise::Solver<'a>;
+
+/// A game, and all that is known of it so far. It solves what it is asked, and keeps its table.
+///
+/// It takes a game, a position and options as `solve` does. `timeout` is for each question.
+#[pyclass(frozen, module = "turnwise")]
+pub(crate) struct Solver {
+    inner: Mutex<Inner<'static>>,
+    listener: Listener,
+    /// Set if the game is Python functions.
+    objects: Option<Arc<Objects>>,
+}
+
+impl Solver {
+    pub(crate) fn over(
+        inner: Inner<'static>,
+        settings: &Settings,
+        objects: Option<Arc<Objects>>,
+    ) -> Self {
+        Self { inner: inner.into(), listener: settings.listener.clone(), objects }
+    }
+
+    pub(crate) fn ask<T: Send>(
+        &self,
+        py: Python<'_>,
+        question: impl FnOnce(&Inner<'_>) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        self.ask_in_time_left(py, |solver| {
+            solver.budget().restart();
+            question(solver)
+        })
+    }
+
+    /// Other Python threads run meanwhile, unless the game itself is Python.
+    pub(crate) fn ask_in_time_left<T: Send>(
+        &self,
+        py: Python<'_>,
+        question: impl FnOnce(&Inner<'_>) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        // Waiting would never end, if the question comes from the game's own function.
+        let busy = |_| UsageError::new_err("this Solver is busy with another question");
+        let solver = &mut *self.inner.try_lock().map_err(busy)?;
+        self.listener.listen_on_this_thread();
+        let work = move || question(solver);
+        self.listener.outcome(if self.objects.is_some() { work() } else { py.detach(work) })
+    }
+}
+
+#[pymethods]
+impl Solver {
+    #[new]
+    #[pyo3(signature = (game, /, *position, **options))]
+    fn new<'py>(
+        game: Bound<'py, PyAny>,
+        position: Bound<'py, PyTuple>,
+        options: Option<Bound<'py, PyDict>>,
+    ) -> PyResult<Self> {
+        Call(game, position, options).solver()
+    }
+
+    /// The position at which the first player moves.
+    #[getter]
+    fn start(&self, py: Python<'_>) -> PyResult<Position> {
+        self.ask(py, |solver| Position::of(solver, solver.start()?))
+    }
+
+    /// Every legal move, in the game's order; none when the game is over.
+    fn moves(&self, py: Python<'_>, position: &Position) -> PyResult<Vec<Move>> {
+        self.ask(py, |solver| {
+            solver.moves(&position.handle)?.into_iter().map(|one| Move::of(solver, one)).collect()
+        })
+    }
+
+    /// The legal move that is written as `text`. Its `to` is the position after it.
+    fn play(&self, py: Python<'_>, position: &Position, text: &str) -> PyResult<Move> {
+        self.ask(py, |solver| Move::of(solver, solver.play(&position.handle, text)?))
+    }
+
+    /// What the position is worth to the player to move.
+    fn value(&self, py: Python<'_>, position: &Position) -> PyResult<Value> {
+        self.ask(py, |solver| {
+            let value = solver.value(&position.handle)?;
+            let margin = value.margin().map(|margin| solver.unit().of(margin));
+            Ok(Value { outcome: value.outcome().to_string(), margin, nim_value: value.nim_value() })
+        })
+    }
+
+    /// The moves that keep the margin, the win or the draw; none in a lost unscored position.
+    /// There is a warning if there may be others, as there may past a thousand.
+    fn best_moves(&self, py: Python<'_>, position: &Position) -> PyResult<Vec<String>> {
+        let best = self.ask(py, |solver| solver.best_moves(&position.handle))?;
+        if best.more {
+            warn(py, "there may be more best moves than these")?;
+        }
+        Ok(best.moves)
+    }
+
+    /// The move of a perfect player, the same each time; None when the game is over.
+    fn perfect_move(&self, py: Python<'_>, position: &Position) -> PyResult<Option<Move>> {
+        self.ask(py, |solver| {
+            solver.perfect_move(&position.handle)?.map(|one| Move::of(solver, one)).transpose()
+        })
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        self.ask(py, |solver| Ok(format!("<turnwise.Solver {}>", solver.name())))
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.objects.as_ref().map_or(Ok(()), |objects| objects.traverse(&visit))
+    }
+}
+
+/// A position of one Solver's game. It prints as text, and can be compared and hashed.
+#[pyclass(frozen, eq, hash, str = "{text}", module = "turnwise")]
+#[derive(Clone, PartialEq, Hash)]
+pub(crate) struct Position {
+    handle: AnyPosition,
+    text: String,
+}
+
+impl Position {
+    fn of(solver: &Inner<'_>, handle: AnyPosition) -> Result<Self> {
+        Ok(Self { text: solver.position_text(&handle)?, handle })
+    }
+}
+
+#[pymethods]
+impl Position {
+    fn __repr__(&self) -> String {
+        format!("<turnwise.Position {}>", self.text)
+    }
+}
+
+/// A legal move.
+#[pyclass(frozen, eq, str = "{text}", module = "turnwise")]
+#[derive(PartialEq)]
+pub(crate) struct Move {
+    /// The move as people write it.
+    #[pyo3(get)]
+    text: String,
+    /// The position after it.
+    #[pyo3(get)]
+    to: Position,
+    /// Whether the same player moves next.
+    #[pyo3(get)]
+    again: bool,
+    score: Amount,
+}
+
+impl Move {
+    fn of(solver: &Inner<'_>, choice: AnyMove) -> Result<Self> {
+        let (to, score) = (Position::of(solver, choice.to)?, solver.unit().of(choice.score));
+        Ok(Self { text: choice.label, to, again: choice.again, score })
+    }
+}
+
+#[pymethods]
+impl Move {
+    /// What the mover earns.
+    #[getter]
+    fn score<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        exact(py, self.score)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<turnwise.Move {}>", self.text)
+    }
+}
+
+/// What a position is worth to the player to move. A field that a game lacks is None.
+#[pyclass(frozen, eq, module = "turnwise")]
+#[derive(PartialEq)]
+pub(crate) struct Value {
+    /// "win", "draw" or "loss". In a scored game it is the sign of the margin.
+    #[pyo3(get)]
+    outcome: String,
+    /// The nim-value, where the game's answers have one.
+    #[pyo3(get)]
+    nim_value: Option<u64>,
+    margin: Option<Amount>,
+}
+
+#[pymethods]
+impl Value {
+    /// In a scored game, that player's total from here on, minus the other's.
+    #[getter]
+    fn margin<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.margin.map(|margin| exact(py, margin)).transpose()
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let more = match (self.margin(py)?, self.nim_value) {
+            (Some(margin), _) => format!(", margin={margin:?}"),
+            (_, Some(value)) => format!(", nim_value={value}"),
+            _ => String::new(),
+        };
+        Ok(format!("Value(outcome='{}'{more})", self.outcome))
+    }
+}

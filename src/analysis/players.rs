@@ -1,0 +1,162 @@
+//! A match between two players, each a person or a strategy.
+//!
+//! A front end [steps](Session::step) the session, shows each [`Event`], and plays a person's moves.
+
+use super::{Line, Match};
+use crate::budget::{MeteredMap, MeteredVec, Pacer};
+use crate::{AnyMove, AnyPosition, Error, Kind, Player, Result, Solver, Stop, Winner, words};
+
+/// With a random player a repeat proves nothing, so a game is called a draw only after so many.
+const RANDOM_REPEATS: u32 = 100;
+/// A random player chooses among this many moves at most: a huge heap has too many to list.
+const RANDOM_AMONG: u64 = 1 << 20;
+
+/// Who plays one side.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Seat {
+    Human,
+    /// A best move, the same each time.
+    Perfect,
+    /// The largest score now; of equals, the first.
+    Greedy,
+    Random,
+    /// Opens an even row of coins at its better end, and then follows the opponent.
+    Parity,
+}
+
+pub(crate) enum Event {
+    Played(Player, AnyMove),
+    /// It is a person's turn.
+    Waiting,
+    Over(Winner),
+    /// The strategies are going round for ever, which is a draw.
+    Endless,
+}
+
+pub(crate) struct Session<'s> {
+    pub(crate) game: Match<'s>,
+    pub(crate) line: Line,
+    seats: [Seat; 2],
+    random: [fastrand::Rng; 2],
+    /// How it stood before each move, if a person may take moves back.
+    history: MeteredVec<Match<'s>>,
+    visits: MeteredMap<(AnyPosition, Player), u32>,
+    pacer: Pacer,
+}
+
+impl<'s> Session<'s> {
+    pub(crate) fn new(solver: &'s Solver<'s>, seats: [Seat; 2], seed: u64) -> Result<Self> {
+        match (seats, solver.info.row) {
+            ([_, Seat::Parity], _) | ([Seat::Parity, _], None) => {
+                return Err(Error::usage(
+                    "parity plays only as the first player of an even row of coins",
+                ));
+            }
+            ([Seat::Parity, _], Some(row)) if row.parity_sums.is_none() => {
+                let count = words::counted(row.len as u64, "coin");
+                return Err(Error::usage(format!(
+                    "parity needs an even row, and this one has {count}"
+                )));
+            }
+            _ => {}
+        }
+        let (budget, mut seeds) = (solver.budget(), fastrand::Rng::with_seed(seed));
+        Ok(Self {
+            game: Match::new(solver)?,
+            line: Line::new(budget),
+            seats,
+            random: seats
+                .map(|seat| if seat == Seat::Random { seeds.fork() } else { seeds.clone() }),
+            history: MeteredVec::new(budget),
+            visits: MeteredMap::new(budget),
+            pacer: budget.pacer("moves", None),
+        })
+    }
+
+    /// Lets the strategy whose turn it is make its move.
+    pub(crate) fn step(&mut self) -> Result<Event> {
+        if let Some(result) = self.game.result()? {
+            return Ok(Event::Over(self.game.solver.info.winner(result)));
+        }
+        if self.is_endless()? {
+            return Ok(Event::Endless);
+        }
+        self.pacer.tick(1)?;
+        self.choose()?.map_or(Ok(Event::Waiting), |choice| self.play(choice))
+    }
+
+    pub(crate) fn play(&mut self, choice: AnyMove) -> Result<Event> {
+        let before = self.game.clone();
+        self.game.play(&choice)?;
+        self.line.push(&choice.label)?;
+        let player = before.mover;
+        if self.seats.contains(&Seat::Human) {
+            self.history.push(before)?;
+        }
+        Ok(Event::Played(player, choice))
+    }
+
+    /// Goes back to before a person's last move. Returns how many moves that takes back.
+    pub(crate) fn undo(&mut self) -> usize {
+        let is_persons = |game: &Match<'_>| self.seats[game.mover as usize] == Seat::Human;
+        let count = self.history.iter().rev().position(is_persons).map_or(0, |later| later + 1);
+        for game in std::iter::from_fn(|| self.history.pop()).take(count) {
+            self.game = game;
+            self.line.pop();
+        }
+        count
+    }
+
+    fn is_endless(&mut self) -> Result<bool> {
+        let Match { solver, position, mover, .. } = &self.game;
+        // A person can always leave.
+        if solver.info.always_ends || self.seats.contains(&Seat::Human) {
+            return Ok(false);
+        }
+        let moment = (position.clone(), *mover);
+        let count = self.visits.get(&moment).map_or(1, |count| count + 1);
+        self.visits.insert(moment, count)?;
+        let is_endless =
+            count > if self.seats.contains(&Seat::Random) { RANDOM_REPEATS } else { 1 };
+        if is_endless && solver.kind() == Kind::Scored {
+            // A scored game must not repeat, and the solver's refusal shows the cycle.
+            solver.value(position)?;
+        }
+        Ok(is_endless)
+    }
+
+    /// `None`, for a person.
+    fn choose(&mut self) -> Result<Option<AnyMove>> {
+        let Match { solver, position, mover, .. } = &self.game;
+        let (mut chosen, mut seen): (Option<AnyMove>, _) = (None, 0);
+        match self.seats[*mover as usize] {
+            Seat::Human => {}
+            Seat::Perfect => chosen = solver.perfect_move(position)?,
+            Seat::Parity => {
+                let [odd, even] =
+                    solver.info.row.and_then(|row| row.parity_sums).unwrap_or_default();
+                let opening = if odd >= even { "left" } else { "right" };
+                chosen =
+                    Some(solver.play(position, self.line.iter().next_back().unwrap_or(opening))?);
+            }
+            Seat::Greedy => {
+                solver.backend().scan_moves(position, &mut |score, choice| {
+                    if chosen.as_ref().is_none_or(|best| score > best.score) {
+                        chosen = Some(choice()?);
+                    }
+                    if solver.kind() == Kind::Scored { Ok(()) } else { Err(Stop::Enough) }
+                })?;
+            }
+            Seat::Random => {
+                solver.backend().scan_moves(position, &mut |_, choice| {
+                    if self.random[*mover as usize].u64(..=seen) == 0 {
+                        chosen = Some(choice()?);
+                    }
+                    seen += 1;
+                    if seen < RANDOM_AMONG { Ok(()) } else { Err(Stop::Enough) }
+                })?;
+            }
+        }
+        Ok(chosen)
+    }
+}

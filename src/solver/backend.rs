@@ -1,0 +1,278 @@
+//! The one place where a game's types meet the erased ones.
+
+use std::cell::RefCell;
+
+use send_wrapper::SendWrapper;
+
+use super::handles::Handles;
+use super::{AnyMove, AnyPosition, MoveList, Solver};
+use crate::budget::MeteredVec;
+use crate::game::{each_move, game_over};
+use crate::show::{Figure, Lesson, Show};
+use crate::solve::{Goal, Memo, Order, OwnedSum, Reachable, Solution, Solved, Step};
+use crate::{Budget, Ending, Error, Flow, Game, Kind, MoveOf, Result, Value};
+
+/// Whoever is shown each move's score, and a way to get the whole move, which costs far more.
+type MoveScan<'a> = dyn FnMut(i64, &dyn Fn() -> Result<AnyMove>) -> Flow + 'a;
+type Steps<'a> = dyn FnMut(Step<'_, AnyPosition>) -> Result<()> + 'a;
+
+/// A method with no comment is that of the same name on [`Solver`], [`Solution`] or [`Show`].
+pub(crate) trait Backend {
+    fn kind(&self) -> Kind;
+    fn method(&self) -> &'static str;
+    fn lesson(&self) -> Option<Lesson>;
+    fn start(&self) -> Result<AnyPosition>;
+    fn scan_moves(&self, position: &AnyPosition, visit: &mut MoveScan<'_>) -> Result<bool>;
+    fn read_move(&self, position: &AnyPosition, text: &str) -> Result<Option<AnyMove>>;
+    fn ending(&self, position: &AnyPosition) -> Result<Option<Ending>>;
+    fn value(&self, position: &AnyPosition) -> Result<Value>;
+    fn part(&self, sum: &AnyPosition, index: usize) -> Result<Option<(String, u64)>>;
+    fn best_moves(&self, position: &AnyPosition) -> Result<MoveList>;
+    fn perfect_move(&self, position: &AnyPosition) -> Result<Option<AnyMove>>;
+    fn line(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<()>;
+    fn scores(&self) -> Result<Option<[i128; 2]>>;
+    fn position_text(&self, position: &AnyPosition) -> Result<String>;
+    fn part_text(&self, position: &AnyPosition) -> Result<String>;
+    fn cell(&self, position: &AnyPosition) -> Result<Option<(i64, i64)>>;
+    fn drawing(&self, position: &AnyPosition) -> Result<Vec<Figure>>;
+    fn unaided(&self, order: Order) -> Result<Erased<'_>>;
+    /// The positions whose sum is played, solved: just the start, unless a sum was taken apart.
+    fn roots(&self) -> Result<Vec<AnyPosition>>;
+    fn root_count(&self) -> usize;
+    /// Solves all that the roots reach, and then shows each position, the nearest first.
+    fn each_reachable(&self, visit: &mut dyn FnMut(AnyPosition) -> Result<()>) -> Result<()>;
+    /// Runs a general solver on the roots afresh, showing each step. A run of more than about
+    /// `most_moves` is a limit error.
+    fn watch(&self, order: Order, most_moves: u64, observer: &mut Steps<'_>) -> Result<()>;
+}
+
+/// A backend, held so that a solver can always be sent to another thread.
+pub(crate) enum Erased<'g> {
+    Sendable(Box<dyn Backend + Send + 'g>),
+    /// One that lives within a single call of the library, and so is never sent.
+    Local(SendWrapper<Box<dyn Backend + 'g>>),
+    Owning(WithNumbers),
+}
+
+self_cell::self_cell!(
+    pub(crate) struct WithNumbers {
+        owner: MeteredVec<i64>,
+        #[covariant]
+        dependent: Solver,
+    }
+);
+
+impl<'g> Erased<'g> {
+    pub(super) fn local(backend: impl Backend + 'g) -> Self {
+        Self::Local(SendWrapper::new(Box::new(backend)))
+    }
+
+    pub(super) fn get(&self) -> &dyn Backend {
+        match self {
+            Self::Sendable(backend) => &**backend,
+            Self::Local(backend) => &***backend,
+            Self::Owning(cell) => cell.borrow_dependent().backend.get(),
+        }
+    }
+}
+
+/// The backend of every game: the solution `S` of a game `G`.
+pub(super) struct Typed<G: Game, S> {
+    solution: S,
+    handles: RefCell<Handles<G::Position>>,
+    goal: Goal,
+    /// None, for just the start.
+    roots: Option<Vec<G::Position>>,
+    /// For a sum, takes it apart.
+    by_parts: Option<fn(&S, Order) -> Result<Erased<'_>>>,
+}
+
+impl<G: Show, S: Solution<G>> Typed<G, S> {
+    pub(super) fn new(solution: S, goal: Goal) -> Self {
+        let handles = Handles::new(solution.budget()).into();
+        Self { solution, handles, goal, roots: None, by_parts: None }
+    }
+
+    fn game(&self) -> &G {
+        self.solution.game()
+    }
+
+    fn typed(&self, position: &AnyPosition) -> Result<G::Position> {
+        self.handles.borrow().position(position).cloned()
+    }
+
+    fn erased(&self, position: &G::Position) -> Result<AnyPosition> {
+        self.handles.borrow_mut().handle(position, self.game().owned_bytes(position))
+    }
+
+    fn erased_move(&self, from: &G::Position, choice: &MoveOf<G>) -> Result<AnyMove> {
+        choice.relabelled(self.game().move_text(from, &choice.label), |part| self.erased(part))
+    }
+
+    fn with_roots<T>(&self, work: impl FnOnce(&[G::Position]) -> T) -> T {
+        match &self.roots {
+            Some(roots) => work(roots),
+            None => work(&[self.game().start()]),
+        }
+    }
+}
+
+impl<G: Show<Position: Ord> + 'static, S: Solution<OwnedSum<G>>> Typed<OwnedSum<G>, S> {
+    pub(super) fn of_parts(solution: S) -> Self {
+        let by_parts: fn(&S, Order) -> Result<Erased<'_>> = |solution, order| {
+            let (game, heaps) = (solution.game().part_game(), solution.game().given_parts());
+            searching(game, Some(heaps.to_vec()), order, Goal::NimValue, solution.budget())
+        };
+        Self { by_parts: Some(by_parts), ..Self::new(solution, Goal::NimValue) }
+    }
+}
+
+fn searching<'g, G: Show>(
+    game: &'g G,
+    roots: Option<Vec<G::Position>>,
+    order: Order,
+    goal: Goal,
+    budget: &Budget,
+) -> Result<Erased<'g>> {
+    let solution: Solved<'g, G> = Solved::on_demand(game, order, goal, budget)?;
+    Ok(Erased::local(Typed { roots, ..Typed::new(solution, goal) }))
+}
+
+impl<G: Show, S: Solution<G>> Backend for Typed<G, S> {
+    fn kind(&self) -> Kind {
+        self.game().kind()
+    }
+
+    fn method(&self) -> &'static str {
+        self.solution.method()
+    }
+
+    fn lesson(&self) -> Option<Lesson> {
+        self.game().lesson()
+    }
+
+    fn start(&self) -> Result<AnyPosition> {
+        self.erased(&self.game().start())
+    }
+
+    fn roots(&self) -> Result<Vec<AnyPosition>> {
+        self.with_roots(|roots| {
+            self.solution.solve_all(roots)?;
+            roots.iter().map(|root| self.erased(root)).collect()
+        })
+    }
+
+    fn root_count(&self) -> usize {
+        self.roots.as_ref().map_or(1, Vec::len)
+    }
+
+    fn scan_moves(&self, position: &AnyPosition, visit: &mut MoveScan<'_>) -> Result<bool> {
+        let (from, pacer) = (self.typed(position)?, self.solution.budget().pacer("moves", None));
+        each_move(self.game(), &from, &mut |choice| {
+            pacer.tick(1)?;
+            visit(choice.score, &|| self.erased_move(&from, &choice))
+        })
+    }
+
+    fn read_move(&self, position: &AnyPosition, text: &str) -> Result<Option<AnyMove>> {
+        let from = self.typed(position)?;
+        let choice = self.game().read_move(&from, text, self.solution.budget())?;
+        choice.map(|choice| self.erased_move(&from, &choice)).transpose()
+    }
+
+    fn ending(&self, position: &AnyPosition) -> Result<Option<Ending>> {
+        game_over(self.game(), &self.typed(position)?)
+    }
+
+    fn value(&self, position: &AnyPosition) -> Result<Value> {
+        self.solution.value(&self.typed(position)?)
+    }
+
+    fn part(&self, sum: &AnyPosition, index: usize) -> Result<Option<(String, u64)>> {
+        self.solution.part(&self.typed(sum)?, index)
+    }
+
+    fn best_moves(&self, position: &AnyPosition) -> Result<MoveList> {
+        let from = self.typed(position)?;
+        let best = self.solution.best_moves(&from)?;
+        let moves = best.labels.iter().map(|label| self.game().move_text(&from, label));
+        Ok(MoveList { moves: moves.collect(), more: best.more })
+    }
+
+    fn perfect_move(&self, position: &AnyPosition) -> Result<Option<AnyMove>> {
+        let from = self.typed(position)?;
+        self.solution
+            .perfect_move(&from)?
+            .map(|choice| self.erased_move(&from, &choice))
+            .transpose()
+    }
+
+    fn line(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
+        self.solution.line(write)
+    }
+
+    fn scores(&self) -> Result<Option<[i128; 2]>> {
+        self.solution.scores()
+    }
+
+    fn position_text(&self, position: &AnyPosition) -> Result<String> {
+        Ok(self.game().position_text(&self.typed(position)?))
+    }
+
+    fn part_text(&self, position: &AnyPosition) -> Result<String> {
+        Ok(self.game().part_text(&self.typed(position)?))
+    }
+
+    fn cell(&self, position: &AnyPosition) -> Result<Option<(i64, i64)>> {
+        Ok(self.game().cell(&self.typed(position)?))
+    }
+
+    fn drawing(&self, position: &AnyPosition) -> Result<Vec<Figure>> {
+        Ok(self.game().drawing(&self.typed(position)?))
+    }
+
+    fn unaided(&self, order: Order) -> Result<Erased<'_>> {
+        match self.by_parts {
+            Some(by_parts) => by_parts(&self.solution, order),
+            None => searching(self.game(), None, order, self.goal, self.solution.budget()),
+        }
+    }
+
+    fn each_reachable(&self, visit: &mut dyn FnMut(AnyPosition) -> Result<()>) -> Result<()> {
+        let budget = self.solution.budget();
+        let reachable = self.with_roots(|roots| Reachable::explore(self.game(), roots, budget))?;
+        // Everything is solved first, so that a fault in the rules leaves no half of a table.
+        self.solution.solve_all(reachable.positions())?;
+        let pacer = budget.pacer("positions", Some(reachable.positions().len() as u64));
+        reachable.positions().iter().try_for_each(|position| {
+            pacer.tick(1)?;
+            visit(self.erased(position)?)
+        })
+    }
+
+    fn watch(&self, order: Order, most_moves: u64, observer: &mut Steps<'_>) -> Result<()> {
+        /// Copying and hashing this much of a position costs about as much as a move.
+        const BYTES_A_MOVE: u64 = 16;
+        let game = self.game();
+        self.with_roots(|roots| {
+            // Where positions are numbered, a huge one shows before a single slow move is listed.
+            let top = roots.iter().filter_map(|root| game.index(root)).max();
+            if top.is_some_and(|top| top as u64 > most_moves && game.position_at(top).is_some()) {
+                return Err(Error::limit("this position is too large to follow step by step"));
+            }
+            // Bottom-up and a search for nim-values list each position's moves twice.
+            let listings =
+                if order == Order::BottomUp || self.goal == Goal::NimValue { 2 } else { 1 };
+            let weight = 1 + roots.first().map_or(0, |root| game.owned_bytes(root)) / BYTES_A_MOVE;
+            let trial =
+                self.solution.budget().clone().with_most_steps(listings * most_moves / weight);
+            let mut observer = |step: Step<'_, G::Position>| match step {
+                Step::Enter(position) => observer(Step::Enter(&self.erased(position)?)),
+                Step::Hit(position) => observer(Step::Hit(&self.erased(position)?)),
+                Step::Solve(position) => observer(Step::Solve(&self.erased(position)?)),
+                Step::Restart { at_repeat } => observer(Step::Restart { at_repeat }),
+            };
+            Memo::for_goal(game, order, self.goal, &trial)?.fill(game, roots, Some(&mut observer))
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! How a problem is to be solved.
+
+use std::borrow::Borrow;
+use std::str::FromStr;
+
+use crate::solve::{Goal, Order, Solved};
+use crate::{Budget, Error, Game, Player, Result};
+
+/// The choices that every verb shares. Start from the default, and chain the setters or set the fields.
+///
+/// ```
+/// use turnwise::{Budget, Method, Options};
+///
+/// let budget = Budget::default().with_memory(64 << 20);
+/// let options = Options::default().with_method(Method::TopDown).with_line(true).with_budget(budget);
+/// assert!(options.line);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Which method runs.
+    pub method: Method,
+    /// Who wins a scored game when the totals are equal. With `None` it is a draw, except in
+    /// `predict-the-winner`.
+    pub ties: Option<Player>,
+    /// Whether the player who cannot move wins.
+    pub misere: bool,
+    /// Whether an answer includes a whole game of best moves.
+    pub line: bool,
+    /// The limits on memory and time.
+    pub budget: Budget,
+}
+
+impl Options {
+    /// Sets [`method`](Self::method).
+    pub fn with_method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Sets [`ties`](Self::ties).
+    pub fn with_ties(self, winner: Player) -> Self {
+        Self { ties: Some(winner), ..self }
+    }
+
+    /// Sets [`misere`](Self::misere).
+    pub fn with_misere(self, misere: bool) -> Self {
+        Self { misere, ..self }
+    }
+
+    /// Sets [`line`](Self::line).
+    pub fn with_line(self, line: bool) -> Self {
+        Self { line, ..self }
+    }
+
+    /// Sets [`budget`](Self::budget).
+    pub fn with_budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// The general solver that these options ask for. It does no work until it is asked.
+    pub(crate) fn search<'g, G: Game, H: Borrow<G>>(
+        &self,
+        game: H,
+        goal: Goal,
+    ) -> Result<Solved<'g, G, H>> {
+        Solved::on_demand(game, self.order(), goal, &self.budget)
+    }
+
+    /// Top-down, unless they say bottom-up.
+    pub(crate) fn order(&self) -> Order {
+        if self.method == Method::BottomUp { Order::BottomUp } else { Order::TopDown }
+    }
+}
+
+/// A way to solve. All agree whenever they finish.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// The fastest exact one.
+    #[default]
+    Auto,
+    /// Memoised search.
+    TopDown,
+    /// A table, or retrograde analysis.
+    BottomUp,
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "auto" => Ok(Self::Auto),
+            "top-down" => Ok(Self::TopDown),
+            "bottom-up" => Ok(Self::BottomUp),
+            _ => Err(Error::usage(format!(
+                "there is no method `{name}`; use auto, top-down or bottom-up"
+            ))),
+        }
+    }
+}
