@@ -44,6 +44,10 @@ pub trait Game {
     /// What tells a move from the others at its position.
     type Label: Clone + Debug;
 
+    /// Whether every game of this type is [scored](Kind::Scored), or none is. Saying so spares
+    /// compiling the solvers for the other kind.
+    const IS_SCORED: Option<bool> = None;
+
     /// How the game is won.
     fn kind(&self) -> Kind;
 

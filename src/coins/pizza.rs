@@ -51,6 +51,8 @@ impl Game for Pizza<'_> {
     type Position = Span;
     type Label = usize;
 
+    const IS_SCORED: Option<bool> = Some(true);
+
     fn kind(&self) -> Kind {
         Kind::Scored
     }

@@ -79,6 +79,8 @@ impl Game for Row<'_> {
     type Position = Span;
     type Label = End;
 
+    const IS_SCORED: Option<bool> = Some(true);
+
     fn kind(&self) -> Kind {
         Kind::Scored
     }

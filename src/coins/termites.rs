@@ -63,6 +63,8 @@ impl Game for Termites<'_> {
     type Position = Vec<Span>;
     type Label = usize;
 
+    const IS_SCORED: Option<bool> = Some(true);
+
     fn kind(&self) -> Kind {
         Kind::Scored
     }

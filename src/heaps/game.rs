@@ -128,6 +128,8 @@ impl Game for Heap {
     type Position = u64;
     type Label = Take;
 
+    const IS_SCORED: Option<bool> = Some(false);
+
     fn kind(&self) -> Kind {
         Kind::Impartial
     }

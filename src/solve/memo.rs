@@ -106,15 +106,23 @@ impl<G: Game> Memo<G> {
                 None => Store::new(game, &self.budget)?,
             };
             let watcher = observer.as_deref_mut();
-            let run = match self.scale {
-                _ if self.repeats => {
-                    retrograde::analyse(game, roots, &mut store, &self.budget, watcher)
-                }
-                Scale::Margin => self.run::<Margin>(game, roots, &mut store, watcher),
-                Scale::WinOrLoss => self.run::<WinOrLoss>(game, roots, &mut store, watcher),
-                Scale::Distance => self.run::<Distance>(game, roots, &mut store, watcher),
-                Scale::Nim => self.run::<Nim>(game, roots, &mut store, watcher),
-            };
+            // What a constant rules out is not compiled.
+            let run =
+                if const { !matches!(G::IS_SCORED, Some(false)) } && self.scale == Scale::Margin {
+                    self.run::<Margin>(game, roots, &mut store, watcher)
+                } else if const { !matches!(G::IS_SCORED, Some(true)) } {
+                    match self.scale {
+                        _ if self.repeats => {
+                            retrograde::analyse(game, roots, &mut store, &self.budget, watcher)
+                        }
+                        Scale::WinOrLoss => self.run::<WinOrLoss>(game, roots, &mut store, watcher),
+                        Scale::Distance => self.run::<Distance>(game, roots, &mut store, watcher),
+                        Scale::Nim => self.run::<Nim>(game, roots, &mut store, watcher),
+                        Scale::Margin => return Err(wrong_kind()),
+                    }
+                } else {
+                    return Err(wrong_kind());
+                };
             match run {
                 Ok(()) => {
                     self.store = Some(store);
@@ -178,6 +186,10 @@ impl<G: Game> Memo<G> {
             "\nadd to the position something that every move uses up, such as a count of turns";
         Ok(Error::rules(message).with_source(Repeat))
     }
+}
+
+fn wrong_kind() -> Error {
+    Error::rules("the game's `kind` is not what its `IS_SCORED` says")
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -104,6 +104,8 @@ impl<G: Game<Position: Ord>, H: Borrow<G>> Game for Sum<'_, G, H> {
     type Position = Vec<G::Position>;
     type Label = PartMove<G::Position, G::Label>;
 
+    const IS_SCORED: Option<bool> = Some(false);
+
     fn kind(&self) -> Kind {
         if self.misere { Kind::Unscored } else { Kind::Impartial }
     }

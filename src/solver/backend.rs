@@ -62,11 +62,7 @@ self_cell::self_cell!(
     }
 );
 
-impl<'g> Erased<'g> {
-    pub(super) fn local(backend: impl Backend + 'g) -> Self {
-        Self::Local(SendWrapper::new(Box::new(backend)))
-    }
-
+impl Erased<'_> {
     pub(super) fn get(&self) -> &dyn Backend {
         match self {
             Self::Sendable(backend) => &**backend,
@@ -76,25 +72,44 @@ impl<'g> Erased<'g> {
     }
 }
 
-/// The backend of every game: the solution `S` of a game `G`.
-pub(super) struct Typed<G: Game, S> {
-    solution: S,
+/// The backend of every game. It is compiled once for a game, whatever solves that.
+pub(super) struct Typed<'g, G: Game> {
+    held: Held<'g, G>,
     handles: RefCell<Handles<G::Position>>,
+    /// What the solution's values are.
     goal: Goal,
     /// None, for just the start.
     roots: Option<Vec<G::Position>>,
     /// For a sum, takes it apart.
-    by_parts: Option<fn(&S, Order) -> Result<Erased<'_>>>,
+    by_parts: Option<for<'a> fn(&'a G, Order, &Budget) -> Result<Erased<'a>>>,
 }
 
-impl<G: Show, S: Solution<G>> Typed<G, S> {
-    pub(super) fn new(solution: S, goal: Goal) -> Self {
+enum Held<'g, G> {
+    Sendable(Box<dyn Solution<G> + Send + 'g>),
+    Local(SendWrapper<Box<dyn Solution<G> + 'g>>),
+}
+
+impl<'g, G: Show> Typed<'g, G> {
+    pub(super) fn new(solution: impl Solution<G> + Send + 'g, goal: Goal) -> Self {
         let handles = Handles::new(solution.budget()).into();
-        Self { solution, handles, goal, roots: None, by_parts: None }
+        Self {
+            held: Held::Sendable(Box::new(solution)),
+            handles,
+            goal,
+            roots: None,
+            by_parts: None,
+        }
+    }
+
+    fn solution(&self) -> &(dyn Solution<G> + 'g) {
+        match &self.held {
+            Held::Sendable(solution) => &**solution,
+            Held::Local(solution) => &***solution,
+        }
     }
 
     fn game(&self) -> &G {
-        self.solution.game()
+        self.solution().game()
     }
 
     fn typed(&self, position: &AnyPosition) -> Result<G::Position> {
@@ -117,17 +132,19 @@ impl<G: Show, S: Solution<G>> Typed<G, S> {
     }
 }
 
-impl<G: Show<Position: Ord> + 'static, S: Solution<OwnedSum<G>>> Typed<OwnedSum<G>, S> {
-    pub(super) fn of_parts(solution: S) -> Self {
-        let by_parts: fn(&S, Order) -> Result<Erased<'_>> = |solution, order| {
-            let (game, heaps) = (solution.game().part_game(), solution.game().given_parts());
-            searching(game, Some(heaps.to_vec()), order, Goal::NimValue, solution.budget())
-        };
-        Self { by_parts: Some(by_parts), ..Self::new(solution, Goal::NimValue) }
+impl<'g, G: Show<Position: Ord> + 'static> Typed<'g, OwnedSum<G>> {
+    pub(super) fn of_parts(solution: impl Solution<OwnedSum<G>> + Send + 'g) -> Self {
+        let mut backend = Self::new(solution, Goal::NimValue);
+        backend.by_parts = Some(|sum, order, budget| {
+            let heaps = Some(sum.given_parts().to_vec());
+            borrowing(sum.part_game(), heaps, order, Goal::NimValue, budget)
+        });
+        backend
     }
 }
 
-fn searching<'g, G: Show>(
+/// A general solver of a game that it borrows, and that may be tied to its thread.
+pub(super) fn borrowing<'g, G: Show>(
     game: &'g G,
     roots: Option<Vec<G::Position>>,
     order: Order,
@@ -135,16 +152,18 @@ fn searching<'g, G: Show>(
     budget: &Budget,
 ) -> Result<Erased<'g>> {
     let solution: Solved<'g, G> = Solved::on_demand(game, order, goal, budget)?;
-    Ok(Erased::local(Typed { roots, ..Typed::new(solution, goal) }))
+    let held = Held::Local(SendWrapper::new(Box::new(solution)));
+    let backend = Typed { held, handles: Handles::new(budget).into(), goal, roots, by_parts: None };
+    Ok(Erased::Local(SendWrapper::new(Box::new(backend))))
 }
 
-impl<G: Show, S: Solution<G>> Backend for Typed<G, S> {
+impl<G: Show> Backend for Typed<'_, G> {
     fn kind(&self) -> Kind {
         self.game().kind()
     }
 
     fn method(&self) -> &'static str {
-        self.solution.method()
+        self.solution().method()
     }
 
     fn lesson(&self) -> Option<Lesson> {
@@ -157,7 +176,7 @@ impl<G: Show, S: Solution<G>> Backend for Typed<G, S> {
 
     fn roots(&self) -> Result<Vec<AnyPosition>> {
         self.with_roots(|roots| {
-            self.solution.solve_all(roots)?;
+            self.solution().solve_all(roots)?;
             roots.iter().map(|root| self.erased(root)).collect()
         })
     }
@@ -167,7 +186,7 @@ impl<G: Show, S: Solution<G>> Backend for Typed<G, S> {
     }
 
     fn scan_moves(&self, position: &AnyPosition, visit: &mut MoveScan<'_>) -> Result<bool> {
-        let (from, pacer) = (self.typed(position)?, self.solution.budget().pacer("moves", None));
+        let (from, pacer) = (self.typed(position)?, self.solution().budget().pacer("moves", None));
         each_move(self.game(), &from, &mut |choice| {
             pacer.tick(1)?;
             visit(choice.score, &|| self.erased_move(&from, &choice))
@@ -176,7 +195,7 @@ impl<G: Show, S: Solution<G>> Backend for Typed<G, S> {
 
     fn read_move(&self, position: &AnyPosition, text: &str) -> Result<Option<AnyMove>> {
         let from = self.typed(position)?;
-        let choice = self.game().read_move(&from, text, self.solution.budget())?;
+        let choice = self.game().read_move(&from, text, self.solution().budget())?;
         choice.map(|choice| self.erased_move(&from, &choice)).transpose()
     }
 
@@ -185,34 +204,34 @@ impl<G: Show, S: Solution<G>> Backend for Typed<G, S> {
     }
 
     fn value(&self, position: &AnyPosition) -> Result<Value> {
-        self.solution.value(&self.typed(position)?)
+        self.solution().value(&self.typed(position)?)
     }
 
     fn part(&self, sum: &AnyPosition, index: usize) -> Result<Option<(String, u64)>> {
-        self.solution.part(&self.typed(sum)?, index)
+        self.solution().part(&self.typed(sum)?, index)
     }
 
     fn best_moves(&self, position: &AnyPosition) -> Result<MoveList> {
         let from = self.typed(position)?;
-        let best = self.solution.best_moves(&from)?;
+        let best = self.solution().best_moves(&from)?;
         let moves = best.labels.iter().map(|label| self.game().move_text(&from, label));
         Ok(MoveList { moves: moves.collect(), more: best.more })
     }
 
     fn perfect_move(&self, position: &AnyPosition) -> Result<Option<AnyMove>> {
         let from = self.typed(position)?;
-        self.solution
+        self.solution()
             .perfect_move(&from)?
             .map(|choice| self.erased_move(&from, &choice))
             .transpose()
     }
 
     fn line(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
-        self.solution.line(write)
+        self.solution().line(write)
     }
 
     fn scores(&self) -> Result<Option<[i128; 2]>> {
-        self.solution.scores()
+        self.solution().scores()
     }
 
     fn position_text(&self, position: &AnyPosition) -> Result<String> {
@@ -233,16 +252,16 @@ impl<G: Show, S: Solution<G>> Backend for Typed<G, S> {
 
     fn unaided(&self, order: Order) -> Result<Erased<'_>> {
         match self.by_parts {
-            Some(by_parts) => by_parts(&self.solution, order),
-            None => searching(self.game(), None, order, self.goal, self.solution.budget()),
+            Some(by_parts) => by_parts(self.game(), order, self.solution().budget()),
+            None => borrowing(self.game(), None, order, self.goal, self.solution().budget()),
         }
     }
 
     fn each_reachable(&self, visit: &mut dyn FnMut(AnyPosition) -> Result<()>) -> Result<()> {
-        let budget = self.solution.budget();
+        let budget = self.solution().budget();
         let reachable = self.with_roots(|roots| Reachable::explore(self.game(), roots, budget))?;
         // Everything is solved first, so that a fault in the rules leaves no half of a table.
-        self.solution.solve_all(reachable.positions())?;
+        self.solution().solve_all(reachable.positions())?;
         let pacer = budget.pacer("positions", Some(reachable.positions().len() as u64));
         reachable.positions().iter().try_for_each(|position| {
             pacer.tick(1)?;
@@ -265,7 +284,7 @@ impl<G: Show, S: Solution<G>> Backend for Typed<G, S> {
                 if order == Order::BottomUp || self.goal == Goal::NimValue { 2 } else { 1 };
             let weight = 1 + roots.first().map_or(0, |root| game.owned_bytes(root)) / BYTES_A_MOVE;
             let trial =
-                self.solution.budget().clone().with_most_steps(listings * most_moves / weight);
+                self.solution().budget().clone().with_most_steps(listings * most_moves / weight);
             let mut observer = |step: Step<'_, G::Position>| match step {
                 Step::Enter(position) => observer(Step::Enter(&self.erased(position)?)),
                 Step::Hit(position) => observer(Step::Hit(&self.erased(position)?)),

@@ -21,7 +21,7 @@ pub use options::{Method, Options};
 
 use crate::budget::{Lease, MeteredVec};
 use crate::show::{Figure, Show};
-use crate::solve::{Goal, Order, OwnedSum, Solution, Solved};
+use crate::solve::{Goal, Order, OwnedSum, Solution};
 use crate::{Budget, Ending, Error, Flow, Kind, Move, Result, Stop, Unit, Value};
 
 /// A move of any game. Its label is the move as people write it, such as `take 3`.
@@ -95,8 +95,7 @@ impl<'g> Solver<'g> {
         options: &Options,
         info: GameInfo,
     ) -> Result<Self> {
-        let solution: Solved<'g, G> = options.search(game, goal)?;
-        let backend = Erased::local(Typed::new(solution, goal));
+        let backend = backend::borrowing(game, None, options.order(), goal, &options.budget)?;
         Ok(Self { backend, options: options.clone(), info })
     }
 
