@@ -20,6 +20,7 @@ const OPTIONS: &[&str] = &[
     "ties",
     "timeout",
     "to",
+    "values",
 ];
 
 /// Why there is no answer.

@@ -18,6 +18,9 @@ pub struct Pattern {
     pub largest: Option<Largest>,
     /// The last heap that this covers.
     pub checked_to: u64,
+    /// What the number that varies is called.
+    #[serde(skip)]
+    pub(crate) variable: String,
     /// The first few losing heaps, up to the start of their rule if they have one.
     #[serde(skip)]
     pub(crate) early_losses: Vec<u64>,

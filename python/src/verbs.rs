@@ -6,8 +6,8 @@ use std::fmt::Display;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use serde::Serialize;
-use turnwise::catalog::{Detail, Problem};
-use turnwise::{Error, ErrorKind, Result, analysis};
+use turnwise::catalog::{Detail, Problem, Sequence};
+use turnwise::{Error, ErrorKind, Outcome, Result, analysis};
 
 use crate::answer::Answer;
 use crate::call::Call;
@@ -78,7 +78,25 @@ fn detail(wins: bool) -> Detail {
 #[pyfunction]
 pub(crate) fn values(call: Call<'_>, to: u64, wins: bool) -> PyResult<(String, String)> {
     call.with_position(|game, settings| {
-        Ok((game.entry().name().into(), json(&game.values(to, detail(wins), &settings.options)?)?))
+        let (name, options) = (game.entry().name().into(), &settings.options);
+        if game.entry().rules().is_none() {
+            return Ok((name, json(&game.values(to, detail(wins), options)?)?));
+        }
+        // Only a rule file can be drawn, and its values are held within the budget meanwhile.
+        let (mut values, mut won, mut draws) = (Vec::new(), Vec::new(), Vec::new());
+        game.each_value(to, detail(wins), options, |value| {
+            values.extend(value.nim_value());
+            draws.extend((value.outcome() == Outcome::Draw).then_some(won.len()));
+            won.push(value.outcome() == Outcome::Win);
+            Ok(())
+        })?;
+        let fields = match values.is_empty() {
+            true => json(
+                &serde_json::json!({ "wins": won, "draws": (!draws.is_empty()).then_some(draws) }),
+            ),
+            false => json(&Sequence::Values(values)),
+        };
+        Ok((name, fields?))
     })
 }
 

@@ -74,6 +74,8 @@ class Table(_Report):
     game: str
     values: list[int] | None = None
     wins: list[bool] | None = None
+    # Which of the numbers that do not win are draws, if any are.
+    draws: list[int] | None = None
     positions: list[PositionRow] | None = None
 
 

@@ -96,6 +96,23 @@ impl<'s> Session<'s> {
         Ok(Event::Played(player, choice))
     }
 
+    /// Plays a game that must end from its start, between two perfect players, and returns who won.
+    /// It makes no position on the way, so it takes linear time however large they are.
+    pub(crate) fn play_perfectly(
+        &mut self,
+        mut show: impl FnMut(Player, &str, i64) -> Result<()>,
+    ) -> Result<Winner> {
+        let (solver, mut mover) = (self.game.solver, Player::First);
+        solver.backend().each_turn(&mut |text, score, again| {
+            self.pacer.tick(1)?;
+            self.line.push(text)?;
+            show(mover, text, score)?;
+            mover = if again { mover } else { mover.other() };
+            Ok(())
+        })?;
+        Ok(solver.info.winner(self.game.forecast()?))
+    }
+
     /// Goes back to before a person's last move. Returns how many moves that takes back.
     pub(crate) fn undo(&mut self) -> usize {
         let is_persons = |game: &Match<'_>| self.seats[game.mover as usize] == Seat::Human;

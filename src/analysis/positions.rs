@@ -67,7 +67,13 @@ pub fn each_position(
     let solver = if unaided.backend().root_count() == 1 { &unaided } else { solver };
     solver.backend().each_reachable(&mut |position| {
         let (value, best) = (solver.value(&position)?, solver.best_moves(&position)?);
-        visit(PositionRow::new(solver.position_text(&position)?, value, solver.unit(), best))
+        let row = PositionRow::new(solver.position_text(&position)?, value, solver.unit(), best);
+        // Whoever writes it out makes a copy. Only so large a row is slow enough to need the clock.
+        let _held = solver.budget().lease(2 * row.bytes())?;
+        if row.bytes() > 1 << 16 {
+            solver.budget().check()?;
+        }
+        visit(row)
     })
 }
 

@@ -51,7 +51,7 @@ impl Entry {
                 (description.into(), format!("the {}s, in order", board.noun()), example.into())
             }
             Definition::Heaps(rule) => (
-                format!("A move is to {}. Whoever cannot move loses.", rule.move_in_words()),
+                rule.description(),
                 "the size of one heap, or of several".into(),
                 if *rule == HeapRule::divisor() { "12" } else { "7 10 12" }.into(),
             ),

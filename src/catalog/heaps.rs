@@ -33,7 +33,11 @@ pub(super) fn solver(
         )));
     }
     let (sum, budget) = (OwnedSum::holding(game, heaps.into_vec())?, &options.budget);
-    Ok(match (options.method, options.misere) {
+    let method = match options.method {
+        Method::Auto if rule.is_better_searched(sum.given_parts()) => Method::TopDown,
+        method => method,
+    };
+    Ok(match (method, options.misere) {
         (Method::Auto, false) => {
             let table = LazyTable::new(sum.part_game(), Measure::NimValue, budget);
             Solver::over_parts(NimSum::new(sum, table, budget), options, info)

@@ -12,7 +12,7 @@ use crate::coins::Fusion;
 use crate::heaps::HeapRule;
 use crate::input::Format;
 use crate::preview::Preview;
-use crate::rules::Input;
+use crate::rules::{Input, Shape};
 use crate::solver::GameInfo;
 use crate::words::{clipped, counted};
 use crate::{Error, Player, Result, Solver, Unit};
@@ -80,6 +80,14 @@ impl<'a> Position<'a> {
     /// The input of a rule file that still has no value, if bare numbers would supply it.
     pub(crate) fn awaited_input(&self) -> Option<&Input> {
         RuleFile::new(self.entry.rules()?, self).awaited()
+    }
+
+    /// The inputs that so many bare numbers fill, if that leaves one for a file to fill.
+    pub(crate) fn numbers_beside_a_file(&self, count: usize) -> Option<Vec<String>> {
+        let open = RuleFile::new(self.entry.rules()?, self).open_inputs();
+        let numbers = open.iter().filter(|input| input.shape == Shape::Number).take(count);
+        let names: Vec<_> = numbers.map(|input| input.name.clone()).collect();
+        (names.len() == count && open.len() > count).then_some(names)
     }
 
     /// The numbers of a built-in game, which has no other input.

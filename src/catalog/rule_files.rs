@@ -93,7 +93,9 @@ impl<'a> RuleFile<'a> {
             let parts = vec![game.start()];
             return Ok((game, Some(parts)));
         }
-        Ok((if options.misere { game.misere()? } else { game }, None))
+        let game = if options.misere { game.misere()? } else { game };
+        game.check_misere_applies([Ok(game.start())].into_iter())?;
+        Ok((game, None))
     }
 
     /// Shows the value of the game for each value of its one unset number, from 0 to `last`: all
@@ -112,6 +114,7 @@ impl<'a> RuleFile<'a> {
         let splits = self.rules.splits();
         if options.misere && !splits {
             game = game.misere()?;
+            game.check_misere_applies((0..=last as i64).map(|n| game.start_at(n)))?;
         }
         let mut values = MeteredVec::new(&options.budget);
         let mut are_nim =
@@ -134,11 +137,14 @@ impl<'a> RuleFile<'a> {
         show_found(swept, &values, are_nim, visit)
     }
 
-    fn unset_number(&self) -> Result<&'a Input> {
+    pub(super) fn unset_number(&self) -> Result<&'a Input> {
         let (name, open) = (self.rules.name(), self.open_inputs());
         let left = match open[..] {
             _ if self.position.numbers.is_some() => "give the others as name=value".into(),
             [input] if input.shape == Shape::Number => return Ok(input),
+            [first, ..] if first.shape == Shape::Number && first.default.is_some() => {
+                return Ok(first);
+            }
             [] => format!("{name} has none left; `turnwise table {name}` lists its positions"),
             _ => format!("{name} has {} unset", names(&open)),
         };
@@ -161,7 +167,7 @@ impl<'a> RuleFile<'a> {
     }
 
     /// The inputs that bare numbers fill: those that still need a value, or else any not named.
-    fn open_inputs(&self) -> Vec<&'a Input> {
+    pub(super) fn open_inputs(&self) -> Vec<&'a Input> {
         let is_named =
             |input: &Input| self.position.inputs.iter().any(|(name, _)| *name == input.name);
         let unnamed = self.rules.inputs().iter().filter(|input| !is_named(input));

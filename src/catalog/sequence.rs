@@ -37,7 +37,7 @@ pub enum Detail {
 pub enum Sequence {
     /// The nim-values.
     Values(Vec<u64>),
-    /// Whether the player to move wins.
+    /// Whether the player to move wins. [`Position::each_value`] tells a draw from a loss.
     Wins(Vec<bool>),
 }
 
@@ -154,7 +154,8 @@ impl Position<'_> {
                 values.push(Measure::entry(value))
             });
         forgive(outcome, values.len())?;
-        let pattern = Pattern::observed(name, &values, measure)?;
+        let variable = self.rule_file()?.unset_number()?.name.clone();
+        let pattern = Pattern { variable, ..Pattern::observed(name, &values, measure)? };
         look(&pattern, &values).map(|seen| (pattern, seen))
     }
 
@@ -204,8 +205,12 @@ impl Position<'_> {
         options: &Options,
         visit: &mut dyn FnMut(Value) -> Result<()>,
     ) -> Result<()> {
+        self.rule_file()?.each_value(last, detail, options, visit)
+    }
+
+    fn rule_file(&self) -> Result<RuleFile<'_>> {
         let rules = self.entry.rules().ok_or_else(|| Error::usage("not a game of one number"))?;
-        RuleFile::new(rules, self).each_value(last, detail, options, visit)
+        Ok(RuleFile::new(rules, self))
     }
 }
 

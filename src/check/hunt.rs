@@ -1,10 +1,11 @@
 //! The hunt for the smallest position that fails.
 
-use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::{Duration, Instant};
 
 use super::space::{Candidate, Space, size};
-use crate::Result;
+use crate::budget::MeteredMap;
+use crate::{Budget, Result};
 
 /// Unless a number of tries is given: so many, of which these are small and the rest random…
 const TRIES: usize = 500;
@@ -28,13 +29,14 @@ pub(crate) enum Trial<Failure> {
 pub(crate) struct Hunt<'a, F, Failure> {
     space: &'a Space,
     trial: F,
-    seen: HashSet<Candidate>,
+    /// The hashes of the candidates so far.
+    seen: MeteredMap<u64, ()>,
     smallest: Option<(Candidate, Failure)>,
 }
 
 impl<'a, F: FnMut(&Candidate) -> Result<Trial<Failure>>, Failure> Hunt<'a, F, Failure> {
-    pub(crate) fn new(space: &'a Space, trial: F) -> Self {
-        Self { space, trial, seen: HashSet::new(), smallest: None }
+    pub(crate) fn new(space: &'a Space, budget: &Budget, trial: F) -> Self {
+        Self { space, trial, seen: MeteredMap::new(budget), smallest: None }
     }
 
     pub(crate) fn run(&mut self, tries: Option<usize>, seed: u64) -> Result<Option<Failure>> {
@@ -77,7 +79,8 @@ impl<'a, F: FnMut(&Candidate) -> Result<Trial<Failure>>, Failure> Hunt<'a, F, Fa
             if too_large == MOST_TOO_LARGE || end.is_some_and(|end| Instant::now() > end) {
                 break;
             }
-            if !self.seen.insert(candidate.clone()) {
+            let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&candidate);
+            if self.seen.insert(hash, ())?.is_some() {
                 continue;
             }
             match (self.trial)(&candidate)? {
@@ -105,7 +108,7 @@ mod tests {
             assert!(space.lengths.contains(&numbers.len()));
             Ok(if fails(&numbers) { Trial::Failed(numbers) } else { Trial::Passed })
         };
-        Hunt::new(space, trial).run(None, 1).unwrap()
+        Hunt::new(space, &Budget::default(), trial).run(None, 1).unwrap()
     }
 
     #[test]

@@ -126,6 +126,21 @@ impl Inputs {
             let is_list = input.shape != Shape::Number;
             slots.push(InputLine { name: Some(input.name.clone()), is_list, fixed });
         }
+        let has_list = free.iter().any(|input| input.is_list);
+        let needs = [
+            (bounds.length.is_some() && !has_list, "‹length› needs a list"),
+            (bounds.even && !has_list, "‹even› needs a list"),
+            (bounds.values.is_some() && free.is_empty(), "‹values› needs an input"),
+        ];
+        if let Some((_, need)) = needs.iter().find(|(is_unmet, _)| *is_unmet) {
+            return Err(Error::usage(format!("{need} that varies, and {} has none", entry.name())));
+        }
+        if bounds.counted && !slots.iter().any(|slot| slot.is_list) {
+            return Err(Error::usage(format!(
+                "‹counted› needs a list, and {} has none",
+                entry.name()
+            )));
+        }
         Ok(Self { slots, counted: bounds.counted, space: Space { inputs: free, lengths } })
     }
 

@@ -7,6 +7,9 @@ const SMALL_LIST_VALUES: usize = 10;
 /// The small lists of one length get this share of the tries.
 const LENGTHS_SHARING: usize = 4;
 
+/// However many tries there are, no more are small, as these are all made at once.
+const MOST_SMALL: usize = 20_000;
+
 /// The numbers of each free input. An input that is one number has a list of one.
 pub(crate) type Candidate = Vec<Vec<i64>>;
 
@@ -56,7 +59,7 @@ impl Space {
 
     /// Up to `count` candidates, in order of size: for each length, all of those with small values.
     pub(crate) fn small(&self, count: usize) -> Vec<Candidate> {
-        let mut found = Vec::new();
+        let (mut found, count) = (Vec::new(), count.min(MOST_SMALL));
         let (lengths, share, most_values) = match self.has_lists() {
             true => (&self.lengths[..], count / LENGTHS_SHARING, SMALL_LIST_VALUES),
             false => (&[1][..], count, count),
@@ -129,10 +132,12 @@ impl Space {
         let all_halved: Candidate = all_halved.collect();
         let places = move || (0..from.len()).flat_map(|w| (0..from[w].len()).map(move |k| (w, k)));
         let one_lower = (0..64).flat_map(move |shift| {
-            places().map(move |(which, k)| {
+            places().filter_map(move |(which, k)| {
+                let lower = Some(towards(which, from[which][k], shift));
+                let lower = lower.filter(|&lower| lower != from[which][k])?;
                 let mut candidate = from.clone();
-                candidate[which][k] = towards(which, from[which][k], shift);
-                candidate
+                candidate[which][k] = lower;
+                Some(candidate)
             })
         });
         shorter.chain([all_halved]).chain(one_lower).filter(move |candidate| candidate != from)
@@ -140,11 +145,13 @@ impl Space {
 }
 
 /// Every way to add one of the choices to one input of one of the candidates.
-fn extended(candidates: Vec<Candidate>, which: usize, choices: &[i64]) -> Vec<Candidate> {
-    let with = |candidate: &Candidate, choice| {
-        let mut candidate = candidate.clone();
-        candidate[which].push(choice);
-        candidate
-    };
-    candidates.iter().flat_map(|old| choices.iter().map(|&choice| with(old, choice))).collect()
+fn extended(mut candidates: Vec<Candidate>, which: usize, choices: &[i64]) -> Vec<Candidate> {
+    let count = candidates.len();
+    for _ in 1..choices.len() {
+        candidates.extend_from_within(..count);
+    }
+    for (copies, &choice) in candidates.chunks_mut(count).zip(choices) {
+        copies.iter_mut().for_each(|candidate| candidate[which].push(choice));
+    }
+    candidates
 }

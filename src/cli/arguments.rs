@@ -13,22 +13,38 @@ use crate::catalog::{Entry, Position, separate_inputs};
 use crate::input::{self, Format, Reading};
 use crate::{Budget, Error, ErrorKind, Result};
 
-/// Puts a space before whatever starts like a negative number, such as `-3,` or `-$5`, so that it
-/// is not taken for an option. What follows `--` is left alone.
-pub(super) fn shield_negatives(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    let is_negative = |text: &str| {
+/// Keeps whatever starts like a negative number, such as `-3,` or `-$5`, from being taken for an
+/// option: an option's value is joined to it, and anything else gets a space before it. What
+/// follows `--` is left alone.
+pub(super) fn shield_negatives(
+    mut arguments: impl Iterator<Item = OsString>,
+    command: fn() -> clap::Command,
+) -> Vec<OsString> {
+    let is_negative = |text: &&str| {
         let rest = text.strip_prefix('-');
         rest.is_some_and(|rest| rest.starts_with(|c: char| c != '-' && !c.is_ascii_alphabetic()))
     };
-    let mut is_past_options = false;
-    let shield = |argument: OsString| {
-        is_past_options |= argument == "--";
-        match argument.to_str() {
-            Some(text) if !is_past_options && is_negative(text) => format!(" {text}").into(),
-            _ => argument,
-        }
+    let takes_value = |option: &OsString| {
+        let Some(name) = option.to_str().and_then(|text| text.strip_prefix("--")) else {
+            return false;
+        };
+        let command = command();
+        let mut options = command.get_subcommands().flat_map(clap::Command::get_arguments);
+        options.any(|option| option.get_long() == Some(name) && option.get_action().takes_values())
     };
-    arguments.map(shield).collect()
+    let mut shielded = Vec::new();
+    for argument in arguments.by_ref() {
+        match (argument.to_str().filter(is_negative), shielded.last_mut()) {
+            (Some(value), Some(option)) if takes_value(option) => option.push(format!("={value}")),
+            (Some(text), _) => shielded.push(format!(" {text}").into()),
+            (None, _) => shielded.push(argument),
+        }
+        if shielded.last().is_some_and(|last| last == "--") {
+            break;
+        }
+    }
+    shielded.extend(arguments);
+    shielded
 }
 
 #[derive(Args)]
@@ -69,6 +85,7 @@ pub(super) struct Request {
 }
 
 pub(super) fn find_game(name: &str, budget: &Budget) -> Result<Entry> {
+    let name = name.strip_prefix(' ').filter(|rest| rest.starts_with('-')).unwrap_or(name);
     Entry::find(name, budget, |path| File::open(path))
 }
 
@@ -76,12 +93,14 @@ impl GameArguments {
     pub(super) fn request(self, budget: &Budget) -> Result<Request> {
         let ReadingArguments { file, column, counted, no_counted } = self.reading;
         let entry = find_game(&self.game, budget)?;
-        let (inputs, words) = match entry.rules() {
+        let (mut inputs, mut words) = match entry.rules() {
             Some(_) => separate_inputs(self.position),
             None => (Vec::new(), self.position),
         };
         if file.is_some() && !words.is_empty() {
-            return Err(Error::usage("give the numbers as arguments or with --file, not both"));
+            let names = entry.unset().with_inputs(&inputs).numbers_beside_a_file(words.len());
+            let both = || Error::usage("give the numbers as arguments or with --file, not both");
+            inputs.extend(names.ok_or_else(both)?.into_iter().zip(words.drain(..)));
         }
         let counted = (counted || no_counted).then_some(counted);
         let format = Format { counted, column, ..entry.unset().with_inputs(&inputs).format() };

@@ -22,7 +22,8 @@ pub(super) struct Console {
 impl Console {
     pub(super) fn new(has_person: bool, to_standard_error: bool) -> Self {
         let config = Config::builder().auto_add_history(true).behavior(Behavior::PreferTerm);
-        let editor = (has_person && io::stdin().is_terminal())
+        // On a terminal that it cannot steer, the editor writes its prompt to standard output.
+        let editor = (has_person && !to_standard_error && io::stdin().is_terminal())
             .then(|| DefaultEditor::with_config(config.build()).ok());
         Self { to_standard_error, has_person, editor: editor.flatten() }
     }
@@ -49,13 +50,18 @@ impl Console {
                 Err(cause) => Err(unreadable(io::Error::other(cause))),
             };
         }
-        let mut line = Vec::new();
+        let (mut line, is_typed) = (Vec::new(), io::stdin().is_terminal());
+        if is_typed {
+            write!(io::stderr(), "{prompt}").map_err(unreadable)?;
+        }
         io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line).map_err(unreadable)?;
         if line.is_empty() {
             return Ok(None);
         }
         let line = String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
-        self.say(format_args!("{prompt}{line}"))?;
+        if !is_typed {
+            self.say(format_args!("{prompt}{line}"))?;
+        }
         Ok(Some(line))
     }
 }

@@ -75,16 +75,18 @@ impl From<&Error> for Status {
 
 /// Runs the command, and returns its exit status. The first argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    let arguments = arguments::shield_negatives(arguments.into_iter().map(Into::into));
-    let verb = match Command::try_parse_from(arguments) {
-        Ok(command) => command.verb,
-        Err(help_or_error) => {
+    let arguments =
+        arguments::shield_negatives(arguments.into_iter().map(Into::into), Command::command);
+    let outcome = match Command::try_parse_from(arguments) {
+        Ok(command) => command.verb.run(),
+        Err(usage) if usage.use_stderr() => {
             // If that cannot be written, there is nowhere to say so.
-            let _ = help_or_error.print();
-            return help_or_error.exit_code() as u8;
+            let _ = usage.print();
+            Ok(Status::Refused)
         }
+        Err(help) => help.print().map(|()| Status::Answered).map_err(output::unwritable),
     };
-    let status = match verb.run() {
+    let status = match outcome {
         Ok(status) => status,
         Err(error) if output::is_closed_pipe(&error) => Status::Answered,
         Err(error) => {

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Stdout, Write};
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
+use same_file::Handle;
 use serde::Serialize;
 
 use super::progress;
@@ -78,23 +79,41 @@ fn remark(style: Style, label: &str, message: impl Display) {
     let _ = anstream::stderr().write_all(remark.as_bytes());
 }
 
-/// Writes a file whole or not at all.
+/// Writes a plain file whole or not at all, and anything else through its own name.
 pub(super) fn save(path: &Path, content: &[u8]) -> Result<()> {
     let save = || {
-        let old = path.metadata().ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A device or a pipe must not be replaced by a file.
+        let (old, target) = (path.symlink_metadata().ok(), path.metadata().ok());
+        if target.as_ref().is_some_and(|target| target.is_file()) {
+            // Opening one of these again would wipe what a redirection has kept.
+            let file = Handle::from_path(path).ok();
+            if file.is_some() && file == Handle::stdout().ok() {
+                return io::stdout().write_all(content).and_then(|()| io::stdout().flush());
+            } else if file.is_some() && file == Handle::stderr().ok() {
+                return io::stderr().write_all(content);
+            } else if target.is_some_and(|target| target.permissions().readonly()) {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+            }
+        }
+        if old.as_ref().is_some_and(|old| !old.is_file() || has_other_names(old)) {
             return std::fs::write(path, content);
         }
-        // Through a link, it is the target that is replaced.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let path = std::path::absolute(path)?;
         let create = |draft: &Path| std::fs::File::create_new(draft);
         let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
         draft.write_all(content)?;
         if let Some(old) = old {
+            // Replacing a file needs no leave to write to it, so ask for that.
+            std::fs::File::options().append(true).open(&path)?;
             draft.as_file().set_permissions(old.permissions())?;
         }
         draft.persist(path).map(drop).map_err(|error| error.error)
     };
     save().map_err(|cause| Error::io(format_args!("write {}", path.display()), cause))
+}
+
+fn has_other_names(_file: &std::fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::nlink(_file) > 1;
+    #[cfg(not(unix))]
+    false
 }

@@ -11,7 +11,7 @@ use crate::analysis::{Event, Line, Match, Seat, Session};
 use crate::catalog::LendsSolver;
 use crate::report::{self, Headline};
 use crate::words::counted;
-use crate::{Amount, Error, ErrorKind, Kind, Result, Winner};
+use crate::{Amount, Error, ErrorKind, Kind, Player, Result, Solver, Winner};
 
 /// Play it: a person or a strategy on each side
 #[derive(Args)]
@@ -73,9 +73,15 @@ impl Play {
                 "The odd places sum to {odd} and the even to {even}: parity takes the {taken}."
             ))?;
         }
-        let winner = play_on(&mut session, &mut console)?;
-        let scores =
-            session.game.scores()?.map(|totals| totals.map(|total| solver.unit().of(total)));
+        let (winner, scores) = if seats == [Seat::Perfect; 2] && solver.info.always_ends {
+            let winner = session.play_perfectly(|player, text, score| {
+                announce(&console, &solver, player, text, score)
+            });
+            (Some(winner?), solver.backend().scores()?)
+        } else {
+            (play_on(&mut session, &mut console)?, session.game.scores()?)
+        };
+        let scores = scores.map(|totals| totals.map(|total| solver.unit().of(total)));
         match winner {
             Some(winner) => console.say(Headline { winner, scores })?,
             None => console.say("The game was left unfinished.")?,
@@ -94,12 +100,8 @@ fn play_on(session: &mut Session<'_>, console: &mut Console) -> Result<Option<Wi
             event => Some(event),
         };
         match event {
-            Some(Event::Played(player, choice)) if solver.kind() == Kind::Scored => {
-                let (text, score) = (choice.label, solver.unit().of(choice.score));
-                console.say(format_args!("The {player} player plays {text}, for {score}."))?;
-            }
             Some(Event::Played(player, choice)) => {
-                console.say(format_args!("The {player} player plays {}.", choice.label))?;
+                announce(console, solver, player, &choice.label, choice.score)?;
             }
             Some(Event::Waiting) => {}
             Some(Event::Over(winner)) => return Ok(Some(winner)),
@@ -109,6 +111,21 @@ fn play_on(session: &mut Session<'_>, console: &mut Console) -> Result<Option<Wi
             }
             None => return Ok(None),
         }
+    }
+}
+
+fn announce(
+    console: &Console,
+    solver: &Solver<'_>,
+    player: Player,
+    text: &str,
+    score: i64,
+) -> Result<()> {
+    match (solver.kind(), solver.unit().of(score)) {
+        (Kind::Scored, score) => {
+            console.say(format_args!("The {player} player plays {text}, for {score}."))
+        }
+        _ => console.say(format_args!("The {player} player plays {text}.")),
     }
 }
 

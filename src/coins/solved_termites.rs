@@ -11,7 +11,7 @@ use super::pizza::take_text;
 use super::valley::{FusedRun, Valley, larger_ends};
 use super::{End, Span, Termites, shares, sum};
 use crate::budget::{MeteredVec, Pacer};
-use crate::solve::{BestMoves, Solution};
+use crate::solve::{BestMoves, Solution, each_turn_played};
 use crate::{Budget, Game, MoveOf, Result, Value};
 
 pub(crate) struct SolvedTermites<'a> {
@@ -34,6 +34,29 @@ impl<'a> SolvedTermites<'a> {
         } else {
             ask(&Pieces::of(self.game, spans, &self.budget)?)
         }
+    }
+
+    /// Shows the index of each value, in the order that a perfect game takes them.
+    fn each_bite(&self, take: &mut dyn FnMut(usize) -> Result<()>) -> Result<()> {
+        let mut fuser = Fuser::new(self.game, &self.budget);
+        let mut turns = MeteredVec::new(&self.budget);
+        for (which, &span) in self.start.iter().enumerate() {
+            fuser.each_run(span, |side, run, is_trap| {
+                // Traps have no rank, which sorts them last and leaves them in their order.
+                let rank = Reverse((!is_trap).then_some(run.worth));
+                turns.push(((rank, turns.len()), which, side, run.coins))
+            })?;
+        }
+        turns.sort_unstable_by_key(|&(order, ..)| order);
+        let mut spans = self.start.clone();
+        for &(_, which, side, coins) in turns.iter() {
+            for _ in 0..coins {
+                let index;
+                (index, spans[which]) = spans[which].take(side);
+                take(index)?;
+            }
+        }
+        Ok(())
     }
 
     /// Visits the best moves, each with the number of its stretch. A move changes one stretch, so
@@ -104,25 +127,17 @@ impl<'a> Solution<Termites<'a>> for SolvedTermites<'a> {
     }
 
     fn line(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
-        let mut fuser = Fuser::new(self.game, &self.budget);
-        let mut turns = MeteredVec::new(&self.budget);
-        for (which, &span) in self.start.iter().enumerate() {
-            fuser.each_run(span, |side, run, is_trap| {
-                // Traps have no rank, which sorts them last and leaves them in their order.
-                let rank = Reverse((!is_trap).then_some(run.worth));
-                turns.push(((rank, turns.len()), which, side, run.coins))
-            })?;
-        }
-        turns.sort_unstable_by_key(|&(order, ..)| order);
-        let mut spans = self.start.clone();
-        for &(_, which, side, coins) in turns.iter() {
-            for _ in 0..coins {
-                let index;
-                (index, spans[which]) = spans[which].take(side);
-                write(&take_text(index))?;
+        self.each_bite(&mut |index| write(&take_text(index)))
+    }
+
+    /// Finding each move afresh takes quadratic time, so a long row follows the line instead.
+    fn each_turn(&self, show: &mut dyn FnMut(&str, i64, bool) -> Result<()>) -> Result<()> {
+        match self.game.values.len() {
+            ..1000 => each_turn_played(self, show),
+            _ => {
+                self.each_bite(&mut |index| show(&take_text(index), self.game.values[index], false))
             }
         }
-        Ok(())
     }
 
     fn scores(&self) -> Result<Option<[i128; 2]>> {

@@ -20,7 +20,7 @@ impl Cell for u32 {}
 /// Starts at a byte a heap, and widens when a value does not fit.
 pub(crate) struct Column {
     pub(super) cells: ColumnCells,
-    budget: Budget,
+    pub(super) budget: Budget,
 }
 
 pub(super) enum ColumnCells {

@@ -15,6 +15,8 @@ const LISTED_PRIMES: u64 = 1 << 22;
 pub struct Heap {
     rule: HeapRule,
     size: u64,
+    /// Whether play reaches so few of the smaller heaps that they are not worth an array.
+    is_sparse: bool,
     divisors: DivisorSieve,
     primes: OnceLock<Vec<u32>>,
 }
@@ -76,7 +78,8 @@ impl fmt::Display for Take {
 impl Heap {
     /// The game that starts with `size` stones.
     pub fn new(rule: HeapRule, size: u64) -> Self {
-        Self { rule, size, divisors: DivisorSieve::default(), primes: OnceLock::new() }
+        let is_sparse = size > 1 << 12 && rule.reach_from(size) < size / 16;
+        Self { rule, size, is_sparse, divisors: DivisorSieve::default(), primes: OnceLock::new() }
     }
 
     /// What a move may do.
@@ -164,7 +167,8 @@ impl Game for Heap {
     }
 
     fn index_count(&self) -> usize {
-        usize::try_from(self.size).unwrap_or(usize::MAX).saturating_add(1)
+        let count = usize::try_from(self.size).unwrap_or(usize::MAX).saturating_add(1);
+        if self.is_sparse { 0 } else { count }
     }
 
     #[inline]
@@ -174,7 +178,7 @@ impl Game for Heap {
 
     #[inline]
     fn position_at(&self, index: usize) -> Option<u64> {
-        Some(index as u64)
+        (!self.is_sparse).then_some(index as u64)
     }
 
     fn move_text(&self, _: &u64, take: &Take) -> String {

@@ -31,9 +31,13 @@ impl Pattern {
         };
         let wins = wins.bytes();
         let losses = |from: u64, to: u64| memchr::memchr_iter(0, &wins[from as usize..to as usize]);
+        let in_a_round =
+            rule.map_or(0, |rule| losses(rule.start, rule.start + rule.length).count());
+        let _residues = values.budget.lease((in_a_round * size_of::<u64>()) as u64)?;
         let losing = rule.map(|Period { start, length, proved }| {
             let round = losses(start, start + length).map(|past| (start + past as u64) % length);
-            let mut residues: Vec<u64> = round.collect();
+            let mut residues = Vec::with_capacity(in_a_round);
+            residues.extend(round);
             residues.sort_unstable();
             Losing { start, modulus: length, residues, proved }
         });
@@ -46,6 +50,7 @@ impl Pattern {
         };
         Ok(Self {
             game: game.into(),
+            variable: "n".into(),
             proof: None,
             period,
             losing,

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::arithmetic::gcd;
 use crate::{Error, Result, words};
 
 /// The bits of an octal digit: what may be left after taking that many stones.
@@ -100,6 +101,31 @@ impl HeapRule {
         // In nim, one move takes the largest heap down to the size of the rest.
         let largest = heaps.iter().copied().max().filter(|_| self.family == Family::Nim);
         total - largest.unwrap_or(0)
+    }
+
+    pub(crate) fn description(&self) -> String {
+        let is_dawsons = matches!(&self.family, Family::Octal(digits) if digits[..] == [0, 0, 7]);
+        let which = " This is Dawson's Kayles; Dawson's Chess is octal:0.137.";
+        let which = if is_dawsons { which } else { "" };
+        format!("A move is to {}. Whoever cannot move loses.{which}", self.move_in_words())
+    }
+
+    /// How many heaps play can reach from this one, at most.
+    pub(crate) fn reach_from(&self, heap: u64) -> u64 {
+        let Family::Subtract(amounts) = &self.family else { return heap.saturating_add(1) };
+        let usable = || amounts.iter().filter(|&&amount| amount <= heap);
+        let stride = usable().fold(0, |stride, &amount| gcd(stride, amount)).max(1);
+        let choices = usable().fold(1u64, |count, amount| count.saturating_mul(heap / amount + 1));
+        choices.min(heap / stride + 1)
+    }
+
+    /// Whether a search from these heaps is small, where a table would be vast and find no period.
+    pub(crate) fn is_better_searched(&self, heaps: &[u64]) -> bool {
+        const VAST: u64 = 1 << 22;
+        let largest = heaps.iter().copied().max().unwrap_or(0);
+        let reach = heaps.iter().fold(0u64, |sum, &heap| sum.saturating_add(self.reach_from(heap)));
+        reach < VAST.min(largest / 16)
+            && self.up_to(largest).most_taken().is_some_and(|most| most > VAST)
     }
 
     /// What a move is, to follow "A move is to".

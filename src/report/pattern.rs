@@ -8,31 +8,31 @@ use crate::words::{counted, grouped, listed};
 
 impl Display for Pattern {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let last = grouped(self.checked_to);
+        let (last, n) = (grouped(self.checked_to), &self.variable);
         match &self.losing {
             Some(rule) => {
                 writeln!(f, "{}", self.who_loses(rule))?;
                 match self.proof.filter(|_| rule.proved) {
-                    Some(proof) => writeln!(f, "This is proved for every n: {}.", reason(proof))?,
-                    None => writeln!(f, "This is observed up to n = {last}, and not proved.")?,
+                    Some(proof) => writeln!(f, "This is proved for every {n}: {}.", reason(proof))?,
+                    None => writeln!(f, "This is observed up to {n} = {last}, and not proved.")?,
                 }
             }
             None if self.losing_count == 0 => {
-                writeln!(f, "The player to move never loses, up to n = {last}.")?;
+                writeln!(f, "The player to move never loses, up to {n} = {last}.")?;
             }
             None => {
-                writeln!(f, "The player to move loses when n is {}.", self.early_losses())?;
-                writeln!(f, "No repeating rule fits the losing heaps up to n = {last}.")?;
+                writeln!(f, "The player to move loses when {n} is {}.", self.early_losses())?;
+                writeln!(f, "No repeating rule fits the losing heaps up to {n} = {last}.")?;
             }
         }
         if self.largest.is_some() {
-            writeln!(f, "{}", period_sentence(self.period, &last))?;
+            writeln!(f, "{}", period_sentence(self.period, n, &last))?;
         }
-        write!(f, "Up to n = {last}: {}", counted(self.losing_count, "losing heap"))?;
+        write!(f, "Up to {n} = {last}: {}", counted(self.losing_count, "losing heap"))?;
         match self.largest {
             Some(largest) => {
                 let (value, heap) = (grouped(largest.value), grouped(largest.heap));
-                write!(f, "; the largest nim-value is {value}, first at n = {heap}.")
+                write!(f, "; the largest nim-value is {value}, first at {n} = {heap}.")
             }
             None => f.write_str("."),
         }
@@ -41,19 +41,19 @@ impl Display for Pattern {
 
 impl Pattern {
     fn who_loses(&self, rule: &Losing) -> String {
-        let (early, start) = (self.early_losses(), grouped(rule.start));
+        let (early, start, n) = (self.early_losses(), grouped(rule.start), &self.variable);
         let all_listed = self.early_loss_count == self.early_losses.len() as u64;
         if rule.residues.is_empty() {
             return match self.early_loss_count {
                 0 => "The player to move never loses.".into(),
-                _ if all_listed => format!("The player to move loses only when n is {early}."),
+                _ if all_listed => format!("The player to move loses only when {n} is {early}."),
                 count => format!(
-                    "The player to move loses at only {}, and never from n = {start} on: {early}.",
+                    "The player to move loses at only {}, and never from {n} = {start} on: {early}.",
                     counted(count, "heap")
                 ),
             };
         }
-        let loses = match condition(rule) {
+        let loses = match condition(rule, n) {
             Some(condition) => format!("loses exactly when {condition}"),
             None => "always loses".into(),
         };
@@ -63,11 +63,11 @@ impl Pattern {
         if rule.start == 0 {
             format!("The player to move {loses}.")
         } else if all_listed && regular == rule.count(0, rule.start) {
-            format!("The player to move {loses}, or n is {}.", listed(extras, "or"))
+            format!("The player to move {loses}, or {n} is {}.", listed(extras, "or"))
         } else if self.early_loss_count == 0 {
-            format!("From n = {start} on, the player to move {loses}; before that, never.")
+            format!("From {n} = {start} on, the player to move {loses}; before that, never.")
         } else {
-            format!("From n = {start} on, the player to move {loses}; before that, at {early}.")
+            format!("From {n} = {start} on, the player to move {loses}; before that, at {early}.")
         }
     }
 
@@ -87,13 +87,13 @@ fn some_numbers(first: &[u64], count: u64) -> String {
 }
 
 /// When a heap has a losing remainder; `None` if it always has.
-fn condition(Losing { modulus, residues, .. }: &Losing) -> Option<String> {
+fn condition(Losing { modulus, residues, .. }: &Losing, n: &str) -> Option<String> {
     Some(match (*modulus, residues.as_slice()) {
         (1, _) => return None,
-        (2, [0]) => "n is even".into(),
-        (2, [1]) => "n is odd".into(),
-        (_, [0]) => format!("n is a multiple of {modulus}"),
-        _ => format!("n mod {modulus} is {}", some_numbers(residues, residues.len() as u64)),
+        (2, [0]) => format!("{n} is even"),
+        (2, [1]) => format!("{n} is odd"),
+        (_, [0]) => format!("{n} is a multiple of {modulus}"),
+        _ => format!("{n} mod {modulus} is {}", some_numbers(residues, residues.len() as u64)),
     })
 }
 
@@ -109,13 +109,13 @@ fn reason(proof: Proof) -> &'static str {
     }
 }
 
-fn period_sentence(period: Option<Period>, last: &str) -> String {
+fn period_sentence(period: Option<Period>, n: &str, last: &str) -> String {
     let Some(Period { start, length, proved }) = period else {
-        return format!("The nim-values show no period up to n = {last}.");
+        return format!("The nim-values show no period up to {n} = {last}.");
     };
     let standing = if proved { "proved" } else { "observed, not proved" };
     format!(
-        "The nim-values have period {} from n = {} ({standing}).",
+        "The nim-values have period {} from {n} = {} ({standing}).",
         grouped(length),
         grouped(start)
     )

@@ -118,8 +118,9 @@ impl<'a> Plot<'a> {
             let label = outcome.map_or_else(|| grouped(value), ToString::to_string);
             write_text(f, (LEFT - 8.0, y + 4.0), "end", &label)?;
         }
+        let axis = if self.pattern.variable == "n" { "heap" } else { &self.pattern.variable };
         let shading = if self.heaps.per_cell > 1 { " (darker cells hold more heaps)" } else { "" };
-        write_text(f, (LEFT + WIDTH / 2.0, bottom + 42.0), "middle", &format!("heap{shading}"))
+        write_text(f, (LEFT + WIDTH / 2.0, bottom + 42.0), "middle", &format!("{axis}{shading}"))
     }
 
     fn write_period(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -7,6 +7,8 @@ use crate::analysis::{PositionRow, PositionTable};
 
 /// Columns of text are as wide as this many first rows need.
 const SAMPLE: usize = 1 << 12;
+/// Or as many as fit in this.
+const SAMPLE_BYTES: u64 = 1 << 21;
 const WIDEST: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,18 +36,21 @@ pub(crate) struct PositionWriter<'a, W> {
     game: &'a str,
     format: TableFormat,
     waiting: Vec<PositionRow>,
+    waiting_bytes: u64,
     /// Set once the heading is written.
     widths: Option<[usize; 2]>,
 }
 
 impl<'a, W: Write> PositionWriter<'a, W> {
     pub(crate) fn new(out: W, game: &'a str, format: TableFormat) -> Self {
-        Self { out, game, format, waiting: Vec::new(), widths: None }
+        Self { out, game, format, waiting: Vec::new(), waiting_bytes: 0, widths: None }
     }
 
     pub(crate) fn add(&mut self, row: PositionRow) -> io::Result<()> {
+        self.waiting_bytes += row.bytes();
         self.waiting.push(row);
-        if self.waiting.len() < SAMPLE { Ok(()) } else { self.write_waiting() }
+        let has_room = self.waiting.len() < SAMPLE && self.waiting_bytes < SAMPLE_BYTES;
+        if has_room { Ok(()) } else { self.write_waiting() }
     }
 
     /// Ends the table, whether it is whole or an error has cut it short.
@@ -59,6 +64,7 @@ impl<'a, W: Write> PositionWriter<'a, W> {
 
     fn write_waiting(&mut self) -> io::Result<()> {
         let rows = std::mem::take(&mut self.waiting);
+        self.waiting_bytes = 0;
         let is_first = self.widths.is_none();
         let widths = *self.widths.get_or_insert_with(|| widths(&rows));
         match self.format {

@@ -18,11 +18,22 @@ pub(crate) struct SequenceWriter<'a, W> {
     waiting: Vec<Value>,
     written: u64,
     width: usize,
+    /// For JSON, whose `wins` cannot tell these from losses.
+    draws: Vec<u64>,
 }
 
 impl<'a, W: Write> SequenceWriter<'a, W> {
     pub(crate) fn new(out: W, game: &'a str, last: u64, format: TableFormat) -> Self {
-        Self { out, game, format, last, waiting: Vec::new(), written: 0, width: "+9".len() }
+        Self {
+            out,
+            game,
+            format,
+            last,
+            waiting: Vec::new(),
+            written: 0,
+            width: "+9".len(),
+            draws: Vec::new(),
+        }
     }
 
     pub(crate) fn add(&mut self, value: Value) -> io::Result<()> {
@@ -36,6 +47,10 @@ impl<'a, W: Write> SequenceWriter<'a, W> {
             return Ok(());
         }
         self.write_waiting()?;
+        if !self.draws.is_empty() {
+            let draws = serde_json::to_string(&self.draws)?;
+            write!(self.out, r#"],"draws":{}"#, draws.trim_end_matches(']'))?;
+        }
         self.format.close(self.out, error)
     }
 
@@ -44,7 +59,8 @@ impl<'a, W: Write> SequenceWriter<'a, W> {
         let is_grid = self.format == TableFormat::Text;
         let margin = heap_digits.format(self.last).len().max("heap".len());
         if is_grid {
-            let widths = self.waiting.iter().map(|&value| text(value, true, &mut digits).len());
+            let widths =
+                self.waiting.iter().map(|&value| text(value, self.format, &mut digits).len());
             self.width = widths.fold(self.width, usize::max);
         }
         if self.written == 0 {
@@ -52,7 +68,10 @@ impl<'a, W: Write> SequenceWriter<'a, W> {
         }
         let Self { out, width, .. } = self;
         for (heap, value) in (self.written..).zip(self.waiting.drain(..)) {
-            let text = text(value, is_grid, &mut digits);
+            let text = text(value, self.format, &mut digits);
+            if self.format == TableFormat::Json && value == Value::Outcome(Outcome::Draw) {
+                self.draws.push(heap);
+            }
             match self.format {
                 TableFormat::Json => write_all(out, [if heap == 0 { "" } else { "," }, text])?,
                 TableFormat::Csv => write_all(out, [heap_digits.format(heap), ",", text, "\n"])?,
@@ -99,13 +118,13 @@ fn write_all<const N: usize>(out: &mut impl Write, pieces: [&str; N]) -> io::Res
     pieces.into_iter().try_for_each(|piece| out.write_all(piece.as_bytes()))
 }
 
-fn text(value: Value, for_people: bool, digits: &mut itoa::Buffer) -> &str {
-    match (value.nim_value(), value.outcome(), for_people) {
+fn text(value: Value, format: TableFormat, digits: &mut itoa::Buffer) -> &str {
+    match (value.nim_value(), value.outcome(), format) {
         (Some(value), ..) => digits.format(value),
-        (_, Outcome::Win, false) => "true",
-        (.., false) => "false",
-        (_, Outcome::Win, true) => "win",
-        (_, Outcome::Draw, true) => "draw",
-        (_, Outcome::Loss, true) => "loss",
+        (_, Outcome::Draw, TableFormat::Text | TableFormat::Csv) => "draw",
+        (_, Outcome::Win, TableFormat::Text) => "win",
+        (_, Outcome::Loss, TableFormat::Text) => "loss",
+        (_, Outcome::Win, _) => "true",
+        _ => "false",
     }
 }

@@ -14,7 +14,8 @@ use super::source::Diagnostic;
 use super::syntax::Verdict;
 use super::workers::Workers;
 use super::{Rules, show};
-use crate::budget::{Lease, MeteredMap};
+use crate::budget::{Lease, MeteredMap, MeteredVec};
+use crate::game::each_move;
 use crate::{
     Budget, Ending, Error, ErrorKind, Flow, Game, Kind, Move, MoveOf, Outcome, Result, Stop, Visit,
 };
@@ -93,6 +94,47 @@ impl RuleGame {
             }
             _ => Ok(Self { misere: true, ..self }),
         }
+    }
+
+    /// Refuses misère play if the file's own `end` lines decide every game from these starts.
+    pub(crate) fn check_misere_applies(
+        &self,
+        mut starts: impl Iterator<Item = Result<Position>>,
+    ) -> Result<()> {
+        let rules = &self.rules.0;
+        let first_end = rules.syntax.ends().next();
+        let Some(rule) = first_end.filter(|_| self.misere && rules.end_when_stuck().is_none())
+        else {
+            return Ok(());
+        };
+        let (mut seen, mut open) = (MeteredMap::new(&self.budget), MeteredVec::new(&self.budget));
+        let pacer = self.budget.pacer("moves", None);
+        while let Some(position) = open.pop().map(Ok).or_else(|| starts.next()).transpose()? {
+            pacer.tick(1)?;
+            if self.ending(&position)?.is_some() {
+                continue;
+            }
+            let mut is_stuck = true;
+            each_move(self, &position, &mut |choice| {
+                is_stuck = false;
+                pacer.tick(1)?;
+                Ok(if seen.insert(choice.to, ())?.is_none() {
+                    open.push(choice.to)
+                } else {
+                    Ok(())
+                }?)
+            })?;
+            if is_stuck && self.stuck_by_rule(position)?.is_none() {
+                return Ok(());
+            }
+        }
+        let message = "‹misere› would change nothing: no game ends just for want of a move";
+        let problem = Diagnostic::new(rule.verdict_span, message).label("the file says who wins");
+        Err(rules.source.error(problem.help("change the `end` lines, or leave out ‹misere›")))
+    }
+
+    fn stuck_by_rule(&self, position: Position) -> Result<Option<Ending>> {
+        self.program.when_stuck.map_or(Ok(None), |routine| self.verdict(position, routine))
     }
 
     /// The start, had the varying input been `number`.
@@ -247,8 +289,7 @@ impl Game for RuleGame {
     }
 
     fn when_stuck(&self, &position: &Position) -> Result<Ending> {
-        let by_rule = self.program.when_stuck.map(|routine| self.verdict(position, routine));
-        Ok(by_rule.transpose()?.flatten().unwrap_or(match self.kind() {
+        Ok(self.stuck_by_rule(position)?.unwrap_or(match self.kind() {
             Kind::Scored => Ending::Score(0),
             _ => Ending::Outcome(if self.misere { Outcome::Win } else { Outcome::Loss }),
         }))

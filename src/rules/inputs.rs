@@ -138,6 +138,22 @@ impl Rules {
         })
     }
 
+    fn check_items(&self, name: &str, items: &[i64]) -> Result<()> {
+        let ends = self.remark("Refuse values outside").and_then(|range| range.split_once("..="));
+        let ends = ends.and_then(|(low, high)| low.parse::<i64>().ok().zip(high.parse().ok()));
+        let Some((low, high)) = ends else { return Ok(()) };
+        let Some(stray) = items.iter().find(|item| !(low..=high).contains(item)) else {
+            return Ok(());
+        };
+        let mut message =
+            format!("each value of `{name}` is from {low} to {high}, and one is {stray}");
+        if *stray > 9 && high <= 9 {
+            let digits: Vec<_> = stray.to_string().chars().map(String::from).collect();
+            message += &format!("; put spaces between values, as in {}", digits.join(" "));
+        }
+        Err(Error::input(message))
+    }
+
     fn bind<'a>(
         &self,
         inputs: &'a [(&str, InputValue)],
@@ -150,6 +166,9 @@ impl Rules {
                 let message =
                     format!("`{name}` is {shape}, as in {example}, not {}", value.shape());
                 return Err(Error::input(message));
+            }
+            if let InputValue::List(items) = value {
+                self.check_items(name, items)?;
             }
             if given.insert(input.place, value).is_some() {
                 return Err(Error::input(format!("`{name}` is given twice")));

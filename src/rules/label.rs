@@ -9,7 +9,10 @@ use super::machine::{ListHeap, Machine};
 use super::positions::{Arena, Position};
 use super::program::{MoveFamily, Spelling};
 use crate::budget::{Lease, MeteredMap};
-use crate::{Budget, Move, Result};
+use crate::{Budget, Error, Move, Result};
+
+/// The most numbers in the name of one move.
+const MOST_NUMBERS: usize = 1 << 20;
 
 /// The name of a move in a [`RuleGame`](super::RuleGame), and the values of its `for` names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +34,7 @@ impl Labels {
 
     /// The label of the move that the machine has just yielded.
     #[inline(always)]
-    pub fn of(&self, family: &MoveFamily, machine: &Machine) -> Result<Label> {
+    pub fn of(&self, family: &MoveFamily, machine: &mut Machine) -> Result<Label> {
         let values = match family.inline_values {
             Some([a, b, c]) => [machine.get(a), machine.get(b), machine.get(c)],
             None => [self.intern(family, machine)?.into(), 0, 0],
@@ -39,12 +42,18 @@ impl Labels {
         Ok(Label { spelling: family.spelling, values })
     }
 
-    fn intern(&self, family: &MoveFamily, machine: &Machine) -> Result<u32> {
+    fn intern(&self, family: &MoveFamily, machine: &mut Machine) -> Result<u32> {
         let mut values = family.values.iter().zip(&self.spellings[family.spelling as usize].values);
-        self.arena.borrow_mut().intern(|arena| {
-            values
-                .try_for_each(|(&at, &holds)| flatten(machine.get(at), holds, &machine.heap, arena))
-        })
+        let mut room = MOST_NUMBERS;
+        let number = self.arena.borrow_mut().intern(|arena| {
+            values.try_for_each(|(&at, &holds)| {
+                flatten(machine.get(at), holds, &machine.heap, &mut |number| {
+                    room = room.checked_sub(1).ok_or_else(name_too_long)?;
+                    arena.push(number)
+                })
+            })
+        })?;
+        machine.fuel.burn(MOST_NUMBERS - room).map(|()| number)
     }
 
     pub fn text(&self, label: &Label) -> String {
@@ -59,12 +68,21 @@ impl Labels {
 }
 
 /// Writes a list as its length, then its items.
-fn flatten(value: i64, holds: Type, heap: &ListHeap, arena: &mut Arena) -> Result<()> {
+fn flatten(
+    value: i64,
+    holds: Type,
+    heap: &ListHeap,
+    push: &mut dyn FnMut(i64) -> Result<()>,
+) -> Result<()> {
     if !holds.is_list() {
-        return arena.push(value);
+        return push(value);
     }
-    arena.push(heap.list(value).len() as i64)?;
-    heap.list(value).iter().try_for_each(|item| flatten(item, holds.item(), heap, arena))
+    push(heap.list(value).len() as i64)?;
+    heap.list(value).iter().try_for_each(|item| flatten(item, holds.item(), heap, push))
+}
+
+fn name_too_long() -> Error {
+    Error::limit("a move is named by its `for` values, and those may hold at most 2^20 numbers")
 }
 
 /// A flattened value. It has no comma, since commas separate the moves of a line.

@@ -23,19 +23,15 @@ impl RuleGame {
     }
 
     pub(super) fn fields_text(&self, position: Position, most_items: usize) -> String {
-        let fields = self.positions.read(position, most_items.saturating_add(1)).into_iter().map(
-            |(field, value)| {
-                let shown =
-                    value.iter().take(most_items).map(|&item| scalar_text(field.holds, item));
-                let more = (value.len() > most_items).then(|| "…".into());
-                let text = shown.chain(more).collect::<Vec<_>>().join(", ");
-                match field.holds.is_list() {
-                    true => format!("{} = [{text}]", field.name),
-                    false => format!("{} = {text}", field.name),
-                }
-            },
-        );
-        let text = fields.collect::<Vec<_>>().join(", ");
+        let mut text = String::new();
+        self.positions.each_field(position, |field, value| {
+            let [open, close] = if field.holds.is_list() { ["[", "]"] } else { ["", ""] };
+            text.extend([if text.is_empty() { "" } else { ", " }, &field.name, " = ", open]);
+            for (place, item) in value.take(most_items).enumerate() {
+                text.extend([if place == 0 { "" } else { ", " }, &scalar_text(field.holds, item)]);
+            }
+            text.extend([if value.next().is_some() { ", …" } else { "" }, close]);
+        });
         if text.is_empty() { "the only position".into() } else { text }
     }
 }

@@ -11,6 +11,7 @@
 mod bottom_up;
 mod cells;
 mod memo;
+mod nim_line;
 mod nim_sum;
 mod reachable;
 mod retrograde;
@@ -24,8 +25,8 @@ mod valuation;
 pub(crate) use memo::{Memo, is_repeat};
 pub(crate) use nim_sum::{NimSum, NimValues};
 pub(crate) use reachable::{Reachable, changed_moves};
-pub(crate) use solution::first_move_worth;
 pub use solution::{BestMoves, Solution, Turns};
+pub(crate) use solution::{each_turn_played, first_move_worth};
 pub use solved::Solved;
 pub(crate) use sum::{OwnedSum, distinct};
 pub use sum::{PartMove, Sum};

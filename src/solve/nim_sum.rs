@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use once_cell::unsync::OnceCell;
 
 use super::memo::{Memo, Scale};
-use super::{BestMoves, Order, OwnedSum, PartMove, Solution, distinct};
+use super::{BestMoves, Order, OwnedSum, PartMove, Solution, distinct, each_turn_played, nim_line};
 use crate::game::{find_move, finished};
 use crate::{Budget, Error, ErrorKind, Flow, Game, MoveOf, Result, Stop, Value};
 
@@ -95,6 +95,11 @@ impl<G: Game<Position: Ord>, N: NimValues<G>> NimSum<G, N> {
         Ok(finished(listing)? && complete)
     }
 
+    fn whole(&self) -> Result<Option<&RefCell<Memo<OwnedSum<G>>>>> {
+        let search = || if N::IS_SEARCH { self.search_whole() } else { Ok(None) };
+        self.whole.get_or_try_init(search).map(Option::as_ref)
+    }
+
     fn search_whole(&self) -> Result<Option<RefCell<Memo<OwnedSum<G>>>>> {
         let trial = self.budget.clone().with_most_steps(DISTANCE_EFFORT);
         let mut whole = Memo::new(Order::TopDown, Scale::Distance, &trial);
@@ -138,10 +143,17 @@ impl<G: Game<Position: Ord>, N: NimValues<G>> Solution<OwnedSum<G>> for NimSum<G
         Ok(best)
     }
 
+    fn each_turn(&self, show: &mut dyn FnMut(&str, i64, bool) -> Result<()>) -> Result<()> {
+        match self.whole()? {
+            Some(_) => each_turn_played(self, show),
+            None => nim_line::write(&self.sum, &self.parts, &self.budget, &mut |text| {
+                show(text, 0, false)
+            }),
+        }
+    }
+
     fn perfect_move(&self, parts: &Vec<G::Position>) -> Result<Option<MoveOf<OwnedSum<G>>>> {
-        if N::IS_SEARCH
-            && let Some(whole) = self.whole.get_or_try_init(|| self.search_whole())?
-        {
+        if let Some(whole) = self.whole()? {
             return whole.borrow_mut().fastest_move(&self.sum, parts);
         }
         let mut winning = None;

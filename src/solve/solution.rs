@@ -86,7 +86,14 @@ pub trait Solution<G: Game> {
 
     /// Writes out a whole game of best moves. A shortcut may know one without playing it out.
     fn line(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
-        self.play_out(&mut |from, choice| write(&self.game().move_text(from, &choice.label)))
+        self.each_turn(&mut |text, _, _| write(text))
+    }
+
+    /// Shows each move of a perfect game: its text, its score, and whether its player goes again.
+    /// Where positions are large, a shortcut can do that without making each of them.
+    #[doc(hidden)]
+    fn each_turn(&self, show: &mut dyn FnMut(&str, i64, bool) -> Result<()>) -> Result<()> {
+        each_turn_played(self, show)
     }
 
     /// Both players' totals under perfect play, in a scored game.
@@ -107,6 +114,15 @@ pub trait Solution<G: Game> {
         }
         Ok(Some(totals))
     }
+}
+
+pub(crate) fn each_turn_played<G: Game>(
+    solution: &(impl Solution<G> + ?Sized),
+    show: &mut dyn FnMut(&str, i64, bool) -> Result<()>,
+) -> Result<()> {
+    solution.play_out(&mut |from, choice| {
+        show(&solution.game().move_text(from, &choice.label), choice.score, choice.again)
+    })
 }
 
 /// The first move that achieves `value`. In a lost unscored position, that is the first of all.

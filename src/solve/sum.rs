@@ -74,6 +74,16 @@ impl<G: Game<Position: Ord>, H: Borrow<G>> Sum<'_, G, H> {
         Ok(live)
     }
 
+    /// The text of a move in one of so many parts.
+    pub(super) fn move_among(&self, count: usize, part: &G::Position, label: &G::Label) -> String {
+        let text = self.part_game().move_text(part, label);
+        if self.given.len() > 1 || count > 1 {
+            format!("{text} from {}", self.part_game().part_text(part))
+        } else {
+            text
+        }
+    }
+
     /// A move in one of the parts, as a move of the sum.
     pub(crate) fn lift(
         &self,
@@ -132,12 +142,7 @@ impl<G: Game<Position: Ord>, H: Borrow<G>> Game for Sum<'_, G, H> {
     }
 
     fn move_text(&self, from: &Self::Position, PartMove { part, label }: &Self::Label) -> String {
-        let text = self.part_game().move_text(part, label);
-        if self.given.len() > 1 || from.len() > 1 {
-            format!("{text} from {}", self.part_game().part_text(part))
-        } else {
-            text
-        }
+        self.move_among(from.len(), part, label)
     }
 
     fn position_text(&self, parts: &Self::Position) -> String {

@@ -6,7 +6,7 @@ use send_wrapper::SendWrapper;
 
 use super::handles::Handles;
 use super::{AnyMove, AnyPosition, MoveList, Solver};
-use crate::budget::MeteredVec;
+use crate::budget::{Lease, MeteredVec};
 use crate::game::{each_move, game_over};
 use crate::show::{Figure, Lesson, Show};
 use crate::solve::{Goal, Memo, Order, OwnedSum, Reachable, Solution, Solved, Step};
@@ -30,6 +30,7 @@ pub(crate) trait Backend {
     fn best_moves(&self, position: &AnyPosition) -> Result<MoveList>;
     fn perfect_move(&self, position: &AnyPosition) -> Result<Option<AnyMove>>;
     fn line(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<()>;
+    fn each_turn(&self, show: &mut dyn FnMut(&str, i64, bool) -> Result<()>) -> Result<()>;
     fn scores(&self) -> Result<Option<[i128; 2]>>;
     fn position_text(&self, position: &AnyPosition) -> Result<String>;
     fn part_text(&self, position: &AnyPosition) -> Result<String>;
@@ -214,8 +215,10 @@ impl<G: Show> Backend for Typed<'_, G> {
     fn best_moves(&self, position: &AnyPosition) -> Result<MoveList> {
         let from = self.typed(position)?;
         let best = self.solution().best_moves(&from)?;
-        let moves = best.labels.iter().map(|label| self.game().move_text(&from, label));
-        Ok(MoveList { moves: moves.collect(), more: best.more })
+        let mut held = Lease::empty(self.solution().budget());
+        let texts = best.labels.iter().map(|label| self.game().move_text(&from, label));
+        let moves = texts.map(|text| held.grow(text.len() as u64).map(|()| text));
+        Ok(MoveList { moves: moves.collect::<Result<_>>()?, more: best.more })
     }
 
     fn perfect_move(&self, position: &AnyPosition) -> Result<Option<AnyMove>> {
@@ -228,6 +231,10 @@ impl<G: Show> Backend for Typed<'_, G> {
 
     fn line(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
         self.solution().line(write)
+    }
+
+    fn each_turn(&self, show: &mut dyn FnMut(&str, i64, bool) -> Result<()>) -> Result<()> {
+        self.solution().each_turn(show)
     }
 
     fn scores(&self) -> Result<Option<[i128; 2]>> {

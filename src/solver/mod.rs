@@ -10,6 +10,7 @@
 mod backend;
 mod handles;
 mod info;
+mod notation;
 mod options;
 
 use std::fmt;
@@ -22,7 +23,7 @@ pub use options::{Method, Options};
 use crate::budget::{Lease, MeteredVec};
 use crate::show::{Figure, Show};
 use crate::solve::{Goal, Order, OwnedSum, Solution};
-use crate::{Budget, Ending, Error, Flow, Kind, Move, Result, Stop, Unit, Value};
+use crate::{Budget, Ending, Error, Flow, Kind, Move, Result, Unit, Value};
 
 /// A move of any game. Its label is the move as people write it, such as `take 3`.
 pub type AnyMove = Move<AnyPosition, String>;
@@ -194,23 +195,14 @@ impl<'g> Solver<'g> {
 
     /// The legal move that is written as `text`. Its `to` is the position after it.
     ///
+    /// Any short form that fits just one legal move will do, such as `R` for `right` or `2` for
+    /// `take 2`.
+    ///
     /// # Errors
     ///
     /// There is no such move: an [`Input`](crate::ErrorKind::Input) error, which lists the legal ones.
     pub fn play(&self, position: &AnyPosition, text: &str) -> Result<AnyMove> {
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        if self.ending(position)?.is_some() {
-            return Err(Error::input(format!("`{text}` comes after the end of the game")));
-        }
-        for spelling in [&text, &text.to_lowercase()] {
-            if let Some(choice) = self.backend().read_move(position, spelling)? {
-                return Ok(choice);
-            }
-        }
-        let legal = self.first_moves(position)?;
-        Err(Error::input(format!(
-            "`{text}` is not a legal move here; the legal moves are: {legal}"
-        )))
+        notation::read_move(self, position, &text.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
     /// How the game ends at this position, for the player to move; `None` if it goes on.
@@ -248,20 +240,6 @@ impl<'g> Solver<'g> {
     /// The position as things to draw. With none, show its text.
     pub fn drawing(&self, position: &AnyPosition) -> Result<Vec<Figure>> {
         self.backend().drawing(position)
-    }
-
-    /// The first few legal moves, as a list for people.
-    pub(crate) fn first_moves(&self, position: &AnyPosition) -> Result<String> {
-        const LISTED: usize = 20;
-        let mut texts = Vec::new();
-        let all = self.each_move(position, |choice| {
-            if texts.len() == LISTED {
-                return Err(Stop::Enough);
-            }
-            texts.push(choice.label);
-            Ok(())
-        })?;
-        Ok(texts.join(", ") + if all { "" } else { ", …" })
     }
 
     /// The same game as its recurrence is written: under a general solver with no shortcut, and

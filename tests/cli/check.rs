@@ -55,7 +55,7 @@ fn a_crash_a_hang_and_nonsense_are_counterexamples() {
         ("echo 0; exit 3", "crashed"),
         ("sleep 600; echo 0", "no answer within"),
         ("echo maybe", "no readable answer"),
-        ("yes", ""),
+        ("yes", "printed more than 64 KiB"),
     ] {
         let failed =
             run_with("check coins --answer margin --timeout 1 --json -- sh -c", &[script], "");

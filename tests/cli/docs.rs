@@ -21,12 +21,21 @@ fn lines(text: &str) -> Vec<&str> {
     text.trim_end().lines().map(str::trim_end).collect()
 }
 
-fn run_in(folder: &Path, command: &str) -> String {
+fn run_in(folder: &Path, command: &str) -> (String, i32) {
     let binaries = Path::new(TURNWISE).parent().unwrap().display();
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("exec 2>&1; PATH=\"{binaries}:$PATH\"; {command}")]);
-    String::from_utf8(shell.current_dir(folder).stdin(Stdio::null()).output().unwrap().stdout)
-        .unwrap()
+    let run = shell.current_dir(folder).stdin(Stdio::null()).output().unwrap();
+    (String::from_utf8(run.stdout).unwrap(), run.status.code().unwrap())
+}
+
+/// An example shows a failure by its words.
+fn statuses_for(wanted: &str) -> &[i32] {
+    match wanted {
+        _ if wanted.lines().any(|line| line.starts_with("error:")) => &[2, 3],
+        _ if wanted.contains("on this input:") => &[1],
+        _ => &[0],
+    }
 }
 
 #[test]
@@ -46,9 +55,12 @@ fn every_example_prints_what_it_shows() {
                 format!("\n{body}").split("\n$ ").skip(1).filter(|_| heading == "console")
             {
                 let (command, wanted) = example.split_once('\n').unwrap_or((example, ""));
-                let printed = run_in(folder.path(), command);
-                if !fits(&lines(wanted), &lines(&printed)) {
-                    faults += &format!("{}:\n$ {command}\n{printed}\n", page.display());
+                let (printed, status) = run_in(folder.path(), command);
+                if !fits(&lines(wanted), &lines(&printed))
+                    || !statuses_for(wanted).contains(&status)
+                {
+                    faults +=
+                        &format!("{}:\n$ {command}\n{printed}(status {status})\n", page.display());
                 }
                 examples += 1;
             }

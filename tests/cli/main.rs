@@ -3,7 +3,11 @@
 mod check;
 #[cfg(unix)]
 mod docs;
+mod limits;
+mod meaning;
 mod play;
+#[cfg(unix)]
+mod processes;
 mod solve;
 #[cfg(unix)]
 mod terminal;
@@ -39,4 +43,15 @@ fn run_with(line: &str, more: &[&str], input: &str) -> Run {
 
 fn run(line: &str) -> Run {
     run_with(line, &[], "")
+}
+
+/// Runs a command line in which `FILE` stands for a file with this text.
+fn run_on(text: &str, line: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my.game");
+    std::fs::write(&path, text).unwrap();
+    let words =
+        line.split(' ').map(|word| if word == "FILE" { path.to_str().unwrap() } else { word });
+    let words: Vec<_> = words.collect();
+    run_with(words[0], &words[1..], "")
 }

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use rexpect::process::WaitStatus;
 use rexpect::session::{PtySession, spawn_command};
 
 use crate::TURNWISE;
@@ -37,7 +38,23 @@ fn quit_and_ctrl_d_end_it_cleanly() {
         game.exp_string("first> ").unwrap();
         game.send(keys).and_then(|_| game.flush()).unwrap();
         game.exp_string("The game was left unfinished.").unwrap();
+        game.exp_eof().unwrap();
+        assert!(matches!(game.process().wait().unwrap(), WaitStatus::Exited(_, 0)));
     }
+}
+
+#[test]
+fn json_stays_whole_on_a_dumb_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", "TERM=dumb \"$0\" play divisor 2 --json >out", TURNWISE])
+        .current_dir(&folder);
+    let mut game = spawn_command(shell, Some(60_000)).unwrap();
+    game.exp_string("first> ").and_then(|_| game.send_line("1")).unwrap();
+    game.exp_eof().unwrap();
+    let json = std::fs::read_to_string(folder.path().join("out")).unwrap();
+    assert_eq!(json, "{\"game\":\"divisor\",\"winner\":\"first\",\"line\":[\"take 1\"]}\n");
 }
 
 #[test]

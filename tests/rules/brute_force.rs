@@ -135,7 +135,13 @@ proptest! {
             by_rule.or(stuck.then_some(if misere { 1 } else { -1 }))
         });
         for method in METHODS {
-            let answer = solve_entry(&entry(&text)?, "", &options(method, misere))?;
+            let answer = match solve_entry(&entry(&text)?, "", &options(method, misere)) {
+                // Then normal play must give the answer of misère play.
+                Err(error) if error.to_string().contains("would change nothing") => {
+                    solve_entry(&entry(&text)?, "", &options(method, false))?
+                }
+                answer => answer?,
+            };
             prop_assert_eq!((answer.winner, &answer.best_moves), (winner(value), &best), "{}", text);
         }
     }

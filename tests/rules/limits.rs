@@ -100,7 +100,7 @@ fn endless_work_meets_the_time_limit() {
         (1..=60).map(|k| format!("let f{k}(x) = f{0}(x) ^ f{0}(x)\n", k - 1)).collect();
     for text in [
         "move take for k in 0..1 << 62 if k < 0 ->",
-        "let total = sum([k & 1 for k in 0..1 << 62])\nmove pass ->",
+        "let total = sum([k & 1 for k in 0..1 << 62])\nmove pass if total > 0 ->",
         "state n = max(0..1 << 62)\nmove pass ->",
         "end win if stuck or true\nmove take for k in 0..1 << 62 if k < 0 ->",
         &format!("let f0(x) = x\n{doubling}end win if f60(1) > 0"),
@@ -127,7 +127,7 @@ fn vast_things_meet_the_memory_limit() {
         "state xs = []\nmove grow -> xs = xs + [1]",
         "state xs = 0..1 << 62\nmove pass ->",
         "state xs = [k for k in 0..1 << 62]\nmove pass ->",
-        "let xs = sorted(reversed(0..1 << 40))\nmove pass ->",
+        "let xs = sorted(reversed(0..1 << 40))\nmove pass if xs[0] > 0 ->",
         "state n = len(primes(1 << 40)[..])\nmove pass ->",
         "state n = 0\nmove pick for range in [0..1 << 62] ->",
     ] {

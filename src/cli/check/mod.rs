@@ -1,6 +1,7 @@
 //! `turnwise check`.
 
 mod program;
+mod signals;
 mod verdict;
 
 use std::ffi::OsString;
@@ -94,18 +95,19 @@ impl Check {
             &Bounds { length, values, even, counted },
             &options.budget,
         )?;
-        let time_limit = options.budget.time_limit();
+        let (time_limit, budget) = (options.budget.time_limit(), options.budget.clone());
         let mut judge = Judge {
             entry: &entry,
             field: self.answer,
-            program: UserProgram::new(self.command, time_limit.unwrap_or(PROGRAM_TIME)),
+            program: UserProgram::new(self.command, time_limit.unwrap_or(PROGRAM_TIME))?,
             solver_time: time_limit.unwrap_or(SOLVER_TIME),
             options,
             runs: 0,
             skipped: 0,
             first_refusal: None,
         };
-        let mut search = Hunt::new(&inputs.space, |candidate| judge.try_on(inputs.case(candidate)));
+        let mut search =
+            Hunt::new(&inputs.space, &budget, |candidate| judge.try_on(inputs.case(candidate)));
         let counterexample = search.run(self.tries.map(|tries| tries as usize), self.seed)?;
         if let Some(refusal) = judge.first_refusal.filter(|_| judge.runs == 0) {
             return Err(refusal.reworded(|why| format!("no position could be tried: {why}")));
@@ -113,11 +115,11 @@ impl Check {
         let status =
             if counterexample.is_some() { Status::Counterexample } else { Status::Answered };
         let Judge { runs: tried, skipped, .. } = judge;
-        output::result(
-            &Findings { game: entry.name(), counterexample, tried, skipped },
-            self.json,
-        )?;
-        Ok(status)
+        let findings = Findings { game: entry.name(), counterexample, tried, skipped };
+        match output::result(&findings, self.json) {
+            Err(error) if !output::is_closed_pipe(&error) => Err(error),
+            _ => Ok(status),
+        }
     }
 }
 
@@ -152,7 +154,7 @@ impl Judge<'_> {
                 return Ok(if kind.is_limit() { Trial::TooLarge } else { Trial::Illegal });
             }
         };
-        let run = self.program.run(case.text.clone())?;
+        let run = self.program.run(&case.text)?;
         self.runs += 1;
         let expected = Reply::expected(self.field, &answer);
         let got = Reply::read(self.field, &run.output).filter(|_| run.failure.is_none());

@@ -1,25 +1,23 @@
 //! Running the user's program on one input, with no shell, and never for ever.
+//!
+//! Its three streams are files, as on a judge. So nothing waits on a pipe that a stray process holds.
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
-use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
-use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::process::Command;
+use std::time::{Duration, Instant};
 
-use wait_timeout::ChildExt;
+use super::signals::{self, Group};
+use crate::{Error, Result, words};
 
-use crate::{Error, Result};
-
-/// No answer is longer. A program that prints on is cut off.
+/// No answer is longer. A program that prints on is stopped.
 const MOST_OUTPUT: u64 = 1 << 16;
-/// How much of its standard error is kept, from the end.
-const KEPT_COMPLAINT: usize = 1 << 11;
-/// How long to wait for the output of a program that has ended.
-const LAST_WORDS: Duration = Duration::from_secs(2);
-
-/// The process that is running now, or 0.
-static RUNNING: AtomicU32 = AtomicU32::new(0);
+/// How much of its standard error is kept, from the end, and how much may pile up meanwhile.
+const KEPT_COMPLAINT: u64 = 1 << 11;
+const MOST_COMPLAINT: u64 = 1 << 24;
+/// The longest wait between two looks at the program.
+const LONGEST_NAP: Duration = Duration::from_millis(10);
 
 pub(super) struct UserProgram {
     command: Vec<OsString>,
@@ -36,74 +34,60 @@ pub(super) struct Execution {
 
 impl UserProgram {
     /// `command` is the program and its arguments.
-    pub(super) fn new(command: Vec<OsString>, time_limit: Duration) -> Self {
-        // The program gets a process group of its own, which Ctrl-C would not reach. Without the
-        // handler, all that is lost is this tidying.
-        let _ = ctrlc::set_handler(|| {
-            stop_group(RUNNING.load(SeqCst));
-            std::process::exit(130);
-        });
-        Self { command, time_limit }
+    pub(super) fn new(command: Vec<OsString>, time_limit: Duration) -> Result<Self> {
+        signals::watch().map_err(|cause| Error::io("listen for signals", cause))?;
+        Ok(Self { command, time_limit })
     }
 
-    pub(super) fn run(&self, input: String) -> Result<Execution> {
+    pub(super) fn run(&self, input: &str) -> Result<Execution> {
         let name = self.command[0].display();
         self.try_run(input).map_err(|cause| Error::io(format_args!("run {name}"), cause))
     }
 
-    fn try_run(&self, input: String) -> io::Result<Execution> {
+    fn try_run(&self, input: &str) -> io::Result<Execution> {
+        let (mut given, output, complaint) = (tempfile::tempfile()?, appended()?, appended()?);
+        given.write_all(input.as_bytes()).and_then(|()| given.rewind())?;
         let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn()?;
-        RUNNING.store(child.id(), SeqCst);
-        // A program need not read its input, so failing to write that is no fault.
-        in_background(child.stdin.take(), move |mut pipe| pipe.write_all(input.as_bytes()))?;
-        let output = in_background(child.stdout.take(), |pipe| {
-            let mut bytes = Vec::new();
-            pipe.take(MOST_OUTPUT).read_to_end(&mut bytes).map(|_| bytes)
-        })?;
-        let complaint = in_background(child.stderr.take(), read_tail)?;
+        command.args(&self.command[1..]).stdin(given);
+        command.stdout(output.try_clone()?).stderr(complaint.try_clone()?);
+        let failure = self.wait_for(Group::spawn(&mut command)?, &output, &complaint)?;
+        let tail = complaint.metadata()?.len().saturating_sub(KEPT_COMPLAINT);
+        Ok(Execution { output: text(output, 0)?, complaint: text(complaint, tail)?, failure })
+    }
 
-        let status = child.wait_timeout(self.time_limit);
-        stop_group(RUNNING.swap(0, SeqCst));
-        child.kill().and_then(|()| child.wait())?;
-        let failure = match status? {
-            None => Some(format!("gave no answer within {:?}", self.time_limit)),
-            Some(status) => (!status.success()).then(|| format!("crashed ({status})")),
-        };
-        let text = |bytes: Receiver<io::Result<Vec<u8>>>| {
-            let bytes = bytes.recv_timeout(LAST_WORDS).unwrap_or(Ok(Vec::new()));
-            bytes.map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned())
-        };
-        Ok(Execution { output: text(output)?, complaint: text(complaint)?, failure })
+    fn wait_for(
+        &self,
+        mut group: Group,
+        output: &File,
+        complaint: &File,
+    ) -> io::Result<Option<String>> {
+        let mut spent = Duration::ZERO;
+        loop {
+            let (began, status) = (Instant::now(), group.0.try_wait()?);
+            if output.metadata()?.len() > MOST_OUTPUT {
+                return Ok(Some(format!("printed more than {}", words::bytes(MOST_OUTPUT))));
+            } else if let Some(status) = status {
+                return Ok((!status.success()).then(|| format!("crashed ({status})")));
+            } else if spent > self.time_limit {
+                return Ok(Some(format!("gave no answer within {:?}", self.time_limit)));
+            } else if complaint.metadata()?.len() > MOST_COMPLAINT {
+                complaint.set_len(0)?;
+            }
+            std::thread::sleep((spent / 8).clamp(Duration::from_micros(100), LONGEST_NAP));
+            // A far longer nap means that this process was stopped, as by Ctrl-Z.
+            spent += began.elapsed().min(10 * LONGEST_NAP);
+        }
     }
 }
 
-/// Serves a pipe on a thread that nobody joins: a stray process may hold the other end for ever.
-fn in_background<Pipe: Send + 'static, T: Send + 'static>(
-    pipe: Option<Pipe>,
-    serve: impl FnOnce(Pipe) -> T + Send + 'static,
-) -> io::Result<Receiver<T>> {
-    let (sender, receiver) = channel();
-    std::thread::Builder::new().spawn(move || pipe.map(|pipe| sender.send(serve(pipe)).is_ok()))?;
-    Ok(receiver)
+/// An unnamed file that is only added to, even by a program that also opens `/dev/stdout`.
+fn appended() -> io::Result<File> {
+    Ok(tempfile::Builder::new().append(true).tempfile()?.into_file())
 }
 
-fn read_tail(mut pipe: impl Read) -> io::Result<Vec<u8>> {
-    let mut tail = Vec::new();
-    while pipe.by_ref().take(MOST_OUTPUT).read_to_end(&mut tail)? > 0 {
-        tail.drain(..tail.len().saturating_sub(KEPT_COMPLAINT));
-    }
-    Ok(tail)
-}
-
-/// Stops whatever a program has started. There may be nothing left to stop.
-fn stop_group(_leader: u32) {
-    #[cfg(unix)]
-    if let Some(group) = rustix::process::Pid::from_raw(_leader as i32) {
-        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
-    }
+fn text(mut file: File, from: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(from))?;
+    file.take(MOST_OUTPUT).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).trim().to_owned())
 }

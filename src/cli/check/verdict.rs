@@ -28,10 +28,7 @@ impl Reply {
 
     pub(super) fn read(field: AnswerField, output: &str) -> Option<Self> {
         if field != AnswerField::Winner {
-            // A language with only floats prints 7 as 7.0.
-            let (whole, fraction) = output.split_once('.').unwrap_or((output, ""));
-            let number = whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'));
-            return number.map(Self::Number);
+            return whole_number(output).map(Self::Number);
         }
         Some(Self::Winner(match output.to_lowercase().as_str() {
             "true" | "yes" | "first" | "1" | "win" | "alice" => Winner::First,
@@ -39,6 +36,22 @@ impl Reply {
             "draw" | "tie" => Winner::Draw,
             _ => return None,
         }))
+    }
+}
+
+/// A language with only floats prints 7 as `7.0`, and ten million as `1.0E7`. Both are read exactly.
+fn whole_number(text: &str) -> Option<i128> {
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    whole.parse::<i128>().ok()?;
+    let fraction = fraction.trim_end_matches('0');
+    let digits: i128 = format!("{whole}{fraction}").parse().ok()?;
+    let shift = exponent.parse::<i64>().ok()?.checked_sub(fraction.len() as i64)?;
+    let scale = 10i128.checked_pow(shift.unsigned_abs().try_into().ok()?)?;
+    if shift < 0 {
+        (digits % scale == 0).then(|| digits / scale)
+    } else {
+        digits.checked_mul(scale)
     }
 }
 
@@ -130,5 +143,8 @@ mod tests {
         assert_eq!(read.map(|reply| reply.unwrap_or_default()), ["-7", "7", "7", "", "", "", ""]);
         assert_eq!(Reply::read(AnswerField::Winner, "BOB"), Some(Reply::Winner(Winner::Second)));
         assert_eq!(Reply::read(AnswerField::Winner, "3"), None);
+        let floats =
+            ["1.0E7", "-1.25e+02", "70e-1", "1.25E1", "1e99", "e5", "1.-5e3"].map(whole_number);
+        assert_eq!(floats, [Some(10_000_000), Some(-125), Some(7), None, None, None, None]);
     }
 }

@@ -80,14 +80,15 @@ impl Compiler<'_> {
                 let argument = self.value(argument)?;
                 result = self.asm.binary(combining(builtin).0, result, argument)?;
             }
-            return Ok(result);
+            return self.finished(builtin, result);
         }
         let argument = arguments[0];
         let function = match builtin {
             Builtin::Any | Builtin::All => return self.truth(id),
             Builtin::Squares | Builtin::Primes => return self.collect(id),
             Builtin::Min | Builtin::Max | Builtin::Gcd | Builtin::Xor => {
-                return self.fold(builtin, argument);
+                let result = self.fold(builtin, argument)?;
+                return self.finished(builtin, result);
             }
             Builtin::Len if self.is_streamed(argument) => return self.count(argument),
             Builtin::Sum if self.is_streamed(argument) => return self.total(argument),
@@ -103,6 +104,14 @@ impl Compiler<'_> {
         };
         let argument = self.value(argument)?;
         self.asm.unary(function, argument)
+    }
+
+    fn finished(&mut self, builtin: Builtin, result: Register) -> Result<Register> {
+        if builtin == Builtin::Gcd {
+            self.asm.unary(Function::FinishGcd, result)
+        } else {
+            Ok(result)
+        }
     }
 
     fn range(&mut self, from: Id, to: Id, inclusive: bool) -> Result<Register> {

@@ -91,6 +91,7 @@ pub(super) fn compile(
         }
     }
 
+    let needed = needed_statements(rules, given);
     // For each statement: whether it is a constant, and whether it reads the varying input.
     let (mut fixed, mut varies) = (Vec::new(), Vec::new());
     for (place, statement) in syntax.statements.iter().enumerate() {
@@ -105,7 +106,9 @@ pub(super) fn compile(
             let global = match (supplied.get(&place), declaration.value) {
                 _ if is_state => Global::Value(compiler.asm.register()?),
                 (Some(&register), _) => Global::Value(register),
-                (None, Some(body)) => compiler.helper(declaration, body, fixed[place])?,
+                (None, Some(body)) => {
+                    compiler.helper(declaration, body, fixed[place] && needed[place])?
+                }
                 (None, None) => unreachable!("an input with no default has been given"),
             };
             compiler.globals.insert(place, global);
@@ -119,6 +122,20 @@ pub(super) fn compile(
     compiler.ends(&mut program)?;
     let Assembler { code, spans, machine, .. } = compiler.asm;
     Ok((Program { code, spans, ..program }, machine))
+}
+
+/// Which statements play may come to read. Each reads only earlier ones.
+fn needed_statements(rules: &Parsed, given: &FxHashMap<usize, &InputValue>) -> Vec<bool> {
+    let is_root = |statement: &Statement| !matches!(statement, Statement::Declare(d) if d.role != Role::State);
+    let mut needed: Vec<bool> = rules.syntax.statements.iter().map(is_root).collect();
+    for (place, reads) in rules.facts.reads.iter().enumerate().rev() {
+        for read in reads.iter().filter(|_| !given.contains_key(&place)) {
+            if let Meaning::Global(earlier) = *read {
+                needed[earlier] |= needed[place];
+            }
+        }
+    }
+    needed
 }
 
 impl Compiler<'_> {
@@ -167,8 +184,9 @@ impl Compiler<'_> {
                 self.frozen(value).map(Global::Value)
             }
             // It is an error only if play comes to need it.
-            Err(error) if error.kind() == ErrorKind::Rules => {
+            Err(error) if matches!(error.kind(), ErrorKind::Rules | ErrorKind::Memory) => {
                 machine.reset();
+                machine.heap = machine.heap.fork(self.budget);
                 Ok(Global::Routine(routine))
             }
             Err(error) => Err(error),

@@ -17,9 +17,8 @@ pub(super) fn apply(
 ) -> Result<i64> {
     match function {
         Function::Abs => a.checked_abs().ok_or_else(|| overflow(format_args!("abs({a})"))),
-        Function::Gcd => {
-            fit(arithmetic::gcd(a.unsigned_abs(), b.unsigned_abs()).into(), "the divisor")
-        }
+        Function::Gcd => Ok(arithmetic::gcd(a.unsigned_abs(), b.unsigned_abs()) as i64),
+        Function::FinishGcd => fit((a as u64).into(), "the divisor"),
         Function::Isqrt => Ok(not_negative("isqrt", a)?.isqrt() as i64),
         Function::Popcount => Ok(a.count_ones().into()),
         Function::IsPrime => {

@@ -142,21 +142,24 @@ impl Machine {
                 Op::JumpIfDisjoint(a, b, to) => jump_if!(at!(a) & at!(b) == 0, to),
                 Op::JumpIfOverlap(a, b, to) => jump_if!(at!(a) & at!(b) != 0, to),
                 Op::LoopBelow(counter, end, to) => {
-                    attempt!(fuel.burn(1));
+                    attempt!(fuel.burn(steps_between(next, to as usize)));
                     at!(counter) += 1;
                     jump_if!(at!(counter) < at!(end), to);
                 }
                 Op::LoopThrough(counter, last, to) => {
-                    attempt!(fuel.burn(1));
+                    attempt!(fuel.burn(steps_between(next, to as usize)));
                     jump_if!(at!(counter) < at!(last), to);
                     at!(counter) = at!(counter).wrapping_add(1);
                 }
                 Op::Call(back, to) => {
-                    attempt!(fuel.burn(1));
+                    attempt!(fuel.burn(steps_between(next, to as usize)));
                     at!(back) = next as i64;
                     next = to as usize;
                 }
-                Op::Return(back) => next = at!(back) as usize,
+                Op::Return(back) => {
+                    attempt!(fuel.burn(steps_between(next, at!(back) as usize)));
+                    next = at!(back) as usize;
+                }
                 Op::Yield(number) => break Ok(number as usize),
                 Op::Done => break Ok(usize::MAX),
 
@@ -178,6 +181,12 @@ impl Machine {
         self.next = next as Address;
         outcome
     }
+}
+
+/// What a jump costs. Whatever runs again and again lies within some jump, however long it is.
+#[inline(always)]
+fn steps_between(from: usize, to: usize) -> usize {
+    1 + from.abs_diff(to) / 16
 }
 
 #[inline(always)]

@@ -103,7 +103,10 @@ pub(in crate::rules) enum Op {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::rules) enum Function {
     Abs,
+    /// 2^63 wraps, so that a later number can still bring it down.
     Gcd,
+    /// Fails if the last `Gcd` wrapped.
+    FinishGcd,
     Isqrt,
     Popcount,
     IsPrime,

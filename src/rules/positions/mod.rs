@@ -94,21 +94,31 @@ impl Positions {
         Ok(())
     }
 
-    /// Each field with its value: one number, or a list's first `most` items.
-    pub fn read(&self, position: Position, most: usize) -> Vec<(&Field, Vec<i64>)> {
+    /// Shows each field with its value: one number, or a list's items.
+    pub fn each_field<'a>(
+        &'a self,
+        position: Position,
+        mut visit: impl FnMut(&'a Field, &mut dyn Iterator<Item = i64>),
+    ) {
         let arena = self.arena.borrow();
         let numbers: &mut dyn Iterator<Item = i64> = match self.number_in_arena(position) {
             None => &mut self.layout.numbers(position.0 as u64).into_iter(),
             Some(number) => &mut arena.numbers(number),
         };
-        let read = |field: &Field| {
+        for field in &self.fields {
             let count =
                 if field.holds.is_list() { numbers.next().unwrap_or(0) as usize } else { 1 };
-            let value = numbers.take(count.min(most)).collect();
-            numbers.take(count.saturating_sub(most)).for_each(drop);
-            value
-        };
-        self.fields.iter().zip(self.fields.iter().map(read)).collect()
+            let mut value = numbers.take(count);
+            visit(field, &mut value);
+            value.for_each(drop);
+        }
+    }
+
+    /// Each field with its value, of which a list gives its first `most` items.
+    pub fn read(&self, position: Position, most: usize) -> Vec<(&Field, Vec<i64>)> {
+        let mut fields = Vec::new();
+        self.each_field(position, |field, value| fields.push((field, value.take(most).collect())));
+        fields
     }
 
     #[inline]
