@@ -23,10 +23,11 @@ const CHECK: &str = r#""$0" check coins --answer margin --values 0..0 --tries 1"
 #[test]
 fn a_signal_stops_the_program_and_then_takes_its_course() {
     for (name, number) in [("HUP", 1), ("INT", 2), ("TERM", 15)] {
-        // The program keeps the test's own pipe, so this returns only once that is gone.
-        let run = bash(&format!(
-            "exec {CHECK} -- sh -c 'kill -{name} $PPID; sleep 30; echo left >&3' 3>&1"
-        ));
+        // Whoever runs the tests may be ignoring the signal. The program keeps the test's own pipe,
+        // so this returns only once the program is gone.
+        let heeding = format!(r#"perl -e '$SIG{{{name}}} = "DEFAULT"; exec @ARGV'"#);
+        let program = format!("sh -c 'kill -{name} $PPID; sleep 30; echo left >&3' 3>&1");
+        let run = bash(&format!("exec {heeding} {CHECK} -- {program}"));
         assert_eq!((run.status.signal(), &run.stdout[..]), (Some(number), &b""[..]));
     }
 }
