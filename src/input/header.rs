@@ -1,22 +1,12 @@
 //! Whether a position's first number is a contest's length header.
 
-use super::Fold;
-use super::text::{refusal, remark};
+use super::message::{note, refuse};
 use super::values::Values;
+use super::{Fold, Format};
 use crate::words::counted;
 use crate::{Error, Result};
 
-/// How the numbers of a position lie on their lines.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Shape {
-    /// How many share the line of the first, that one included.
-    pub on_first_line: u64,
-    /// Whether a later line has more than one.
-    pub several_later: bool,
-    /// What the text around the first number says of it.
-    pub context: Context,
-}
-
+/// What the text around the first number says of it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Context {
     #[default]
@@ -29,79 +19,60 @@ pub(super) enum Context {
     AboveList,
 }
 
+/// How the numbers of a position lie on their lines.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shape {
+    pub context: Context,
+    /// How many share the line of the first, that one included.
+    pub on_first_line: u64,
+    /// Whether a later line has more than one.
+    pub several_later: bool,
+}
+
 /// Decides whether the first number is a header, with a note wherever the choice was the reader's.
-pub(super) fn is_present<F: Fold>(
-    values: &Values<F>,
+pub(super) fn is_present(
+    values: &mut Values<impl Fold>,
     shape: Shape,
-    required: Option<bool>,
-    notes: &mut Vec<String>,
+    format: &Format,
 ) -> Result<bool> {
-    let Some((first, line)) = values.first() else {
-        return match required {
-            Some(true) => {
-                Err(Error::input("there is no length header; add one, or drop ‹counted›"))
-            }
-            _ => Ok(false),
-        };
+    let (Shape { context, on_first_line, several_later }, notes) = (shape, &mut values.notes);
+    let Some((first, line)) = values.first else {
+        let missing = Error::input("there is no length header; add one, or drop ‹counted›");
+        return if format.counted == Some(true) { Err(missing) } else { Ok(false) };
     };
-    let rest = values.count() - 1;
-    let count = first.as_count();
-    let matches = count == Some(rest);
-    let alone = shape.on_first_line == 1 && rest > 0;
-    let set_apart =
-        shape.context == Context::AboveList || (shape.context == Context::Labelled && alone);
-    let first = crate::Unit::with_decimals(first.decimals).of(first.units);
-    let following = || format!("the {} after it", counted(rest, "number"));
-    let mut note = |message: String| notes.push(remark(line, message));
-    match required {
+    let (count, first, rest) = (first.as_count(), first.amount(), values.count - 1);
+    let (matches, alone) = (count == Some(rest), on_first_line == 1 && rest > 0);
+    let set_apart = context == Context::AboveList || (context == Context::Labelled && alone);
+    let after = || format!("the {} after it", counted(rest, "number"));
+    let (is_header, remark) = match format.counted {
         Some(true) if matches => return Ok(true),
         Some(true) => {
-            let message = format!(
-                "the length header {first} does not count {}; correct it, or drop ‹counted› \
-                 (for several positions, add ‹batch› or ‹cases›)",
-                following()
-            );
-            return Err(refusal(line, message));
+            let cure =
+                "correct it, or drop ‹counted› (for several positions, add ‹batch› or ‹cases›)";
+            refuse!(line, "the length header {first} does not count {}; {cure}", after())
         }
-        Some(false) if shape.context == Context::AboveList => {
-            return Err(refusal(
-                line,
-                format_args!("{first} is outside the list; move it in, or remove it"),
-            ));
+        Some(false) if context == Context::AboveList => {
+            refuse!(line, "{first} is outside the list; move it in, or remove it")
         }
-        Some(false) => {}
-        None if shape.context == Context::Value => {}
-        None if matches && (set_apart || (alone && shape.several_later)) => {
-            note(format!("skipped {first} as a length header; ‹no_counted› keeps it as a value"));
-            return Ok(true);
+        _ if format.counted.is_some() || context == Context::Value => return Ok(false),
+        _ if matches && (set_apart || alone && several_later) => {
+            (true, "as a length header; ‹no_counted› keeps it as a value".into())
         }
-        None if set_apart => {
-            let message = format!(
-                "{first} stands apart like a length header, but does not count {}; \
-                 correct it, or remove it",
-                following()
-            );
-            return Err(refusal(line, message));
+        _ if set_apart => {
+            refuse!(line, "{first} stands apart, but does not count {}; correct it", after())
         }
-        None if alone && matches => note(format!(
-            "kept {first} as a value, though it counts {}; ‹counted› skips it as a length header",
-            following()
-        )),
-        None if alone && shape.several_later && count.is_some() => note(format!(
-            "kept {first} as a value, since it does not count {}; \
-             if it is a number of positions, use ‹cases›",
-            following()
-        )),
-        None if shape.several_later
-            && count == Some(values.count() - shape.on_first_line)
-            && shape.on_first_line == 2 =>
-        {
-            note(format!(
-                "kept both numbers on this line as values, though {first} counts those below; \
-                 if the line is a header, remove it"
-            ));
+        _ if alone && matches => {
+            (false, format!("as a value, though it counts {}; ‹counted› skips it", after()))
         }
-        None => {}
-    }
-    Ok(false)
+        _ if alone && several_later && count.is_some() => {
+            let cure = "if it is a number of positions, use ‹cases›";
+            (false, format!("as a value, since it does not count {}; {cure}", after()))
+        }
+        _ if several_later && on_first_line == 2 && count == Some(rest - 1) => {
+            (false, "and the number beside it as values; if they are a header, remove them".into())
+        }
+        _ => return Ok(false),
+    };
+    note!(notes, line, "{} {first} {remark}", if is_header { "skipped" } else { "kept" });
+    Ok(is_header)
 }

@@ -1,7 +1,8 @@
 //! Reads a list of lists, such as a graph's neighbours.
 
+use super::message::{quoted, refusal};
 use super::number::{Flaw, Mark, Number};
-use super::text::{quoted, refusal, tidy};
+use super::text::tidy;
 use super::tokens::{Kind, Token, Tokens};
 use crate::budget::MeteredVec;
 use crate::{Budget, Error, Result};
@@ -15,21 +16,19 @@ use crate::{Budget, Error, Result};
 /// ```
 pub fn read_lists(text: &str, budget: &Budget) -> Result<Vec<Vec<i64>>> {
     let text = tidy(text);
-    lists(&mut Tokens::new(&text, 1), budget)
-        .map_err(|error| super::without_only_line(error, &text))
+    let unplaced = |error: Error| error.reworded(|message| super::unplaced(message, &text));
+    lists(&mut Tokens::new(&text, 1), budget).map_err(unplaced)
 }
 
 fn lists(tokens: &mut Tokens, budget: &Budget) -> Result<Vec<Vec<i64>>> {
-    let mut lists = MeteredVec::new(budget);
-    let mut held = crate::budget::Lease::empty(budget);
-    let first = tokens.next();
-    items(first, tokens, |first, tokens| {
-        let mut list = Vec::new();
-        items(Some(first), tokens, |token, _| {
-            held.grow(size_of::<i64>() as u64)?;
-            whole_number(token).map(|number| list.push(number))
-        })?;
-        lists.push(list)
+    let (mut lists, pacer) = (MeteredVec::new(budget), budget.pacer("numbers", None));
+    let mut held = budget.lease(0)?;
+    items(tokens.next(), tokens, |first, tokens| {
+        let mut list = MeteredVec::new(budget);
+        items(Some(first), tokens, |token, _| pacer.tick(1).and(list.push(whole_number(token)?)))?;
+        pacer.tick(1)?;
+        held.grow(size_of_val(&list[..]) as u64)?;
+        lists.push(list.to_vec())
     })?;
     match tokens.find(|token| !token.is(";")) {
         Some(extra) => Err(unexpected(Some(extra), "nothing more")),
@@ -72,11 +71,7 @@ fn whole_number(token: Token) -> Result<i64> {
 
 fn unexpected(token: Option<Token>, expected: &str) -> Error {
     let found = token.map_or("the end".into(), |token| quoted(token.text));
-    let message = format!(
-        "expected {expected}, but found {found}; write a list of lists, as in [[1],[0,2],[1]]"
-    );
-    match token {
-        Some(token) => refusal(token.line, message),
-        None => Error::input(message),
-    }
+    let cure = "write a list of lists, as in [[1],[0,2],[1]]";
+    let message = format!("expected {expected}, but found {found}; {cure}");
+    token.map_or(Error::input(&message), |token| refusal(token.line, &message))
 }

@@ -1,134 +1,150 @@
-//! Whether a position writes its decimals with a point or with a comma.
+//! Holds the numbers of a position to one decimal mark, and warns of digits that may be lost.
 
-use super::number::{Flaw, Mark, Number};
-use super::text::{quoted, refusal, remark};
+use super::message::{note, quoted, refusal, refuse};
+use super::number::{Flaw, Mark, Number, is_currency};
+use super::text::is_digit;
 use crate::{Error, Result};
 
-/// How to take a number such as `1,500` or `1.500` while no other number shows which mark is in use.
+/// Where a number stands, which decides `1,500` and `1.500` while no other number shows the mark.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Custom {
-    /// Nothing hints at decimal commas, or against them.
-    Unknown,
-    /// The number stands where a comma would group thousands: in quotes, or after a `$`.
+pub(super) enum Setting {
+    /// In a list or a typed line, where a point marks decimals.
+    Typed,
+    /// In a spreadsheet's cell, with no hint of its country.
+    Cell,
+    /// In quotes or after a `$`, where a comma groups thousands.
     Points,
-    /// Semicolons separate, as they do where the decimal mark is a comma.
+    /// Between semicolons, which separate where the decimal mark is a comma.
     Commas,
 }
 
-/// The first number that was read with some mark.
-struct Precedent {
-    mark: Mark,
-    text: String,
-    line: u64,
-}
+/// The text of a number, and its line.
+type Example = (String, u64);
 
-/// Holds all the numbers of a position to one decimal mark.
 #[derive(Default)]
 pub(super) struct Marks {
-    precedent: Option<Precedent>,
+    /// The mark in use, and the first number that was read with it.
+    mark: Option<(Mark, Example)>,
+    /// Whether some number could have no other mark.
     proved: bool,
-    warning: Option<String>,
-    /// A number taken for a decimal beside semicolons, though it is likelier to be thousands.
-    suspect: Option<(String, u64)>,
+    /// A number whose mark was assumed, and which deserves a note unless that is proved.
+    assumed: Option<Example>,
+    /// A number taken for a decimal between semicolons, though it is likelier to be thousands.
+    suspect: Option<Example>,
     seen_unmarked: bool,
+    rounded: Option<Example>,
 }
 
 impl Marks {
-    pub(super) fn read(&mut self, text: &str, custom: Custom, line: u64) -> Result<Number> {
-        let refuse = |flaw: Flaw| flaw.refusal(text, line);
-        let with_point = Number::parse(text, Mark::Point);
+    pub(super) fn read(&mut self, text: &str, setting: Setting, line: u64) -> Result<Number> {
+        let parse = |marks: &Self| {
+            Number::parse(text, marks.mark.as_ref().map_or(Mark::Point, |known| known.0))
+        };
+        let mut number = parse(self);
         if !text.bytes().any(|byte| matches!(byte, b'.' | b',')) {
             self.seen_unmarked = true;
-            return with_point.map_err(refuse);
-        }
-        let known = self.precedent.as_ref().map(|precedent| precedent.mark);
-        if let (Ok(number), Some(Mark::Point), true) = (with_point, known, self.proved) {
-            return Ok(number);
-        }
-        let with_comma = Number::parse(text, Mark::Comma);
-        let mark = match (with_point, with_comma) {
-            (Err(Flaw::NotANumber), Err(Flaw::NotANumber)) => return Err(refuse(Flaw::NotANumber)),
-            (_, Err(Flaw::NotANumber)) => self.prove(Mark::Point, text, line)?,
-            (Err(Flaw::NotANumber), _) => self.prove(Mark::Comma, text, line)?,
-            _ => {
-                if custom == Custom::Commas && (text.contains('.') || text.ends_with('0')) {
-                    self.suspect.get_or_insert_with(|| (text.into(), line));
-                }
-                known.map_or_else(|| self.assume(text, custom, line), Ok)?
+        } else if !self.proved || number.is_err() {
+            if !self.learn(text, line)? {
+                self.assume(text, setting, line)?;
             }
-        };
-        if mark == Mark::Point { with_point } else { with_comma }.map_err(refuse)
-    }
-
-    /// Learns the mark from a number further on, if that shows it.
-    pub(super) fn preview(&mut self, text: &str, line: u64) {
-        let fits = |mark| Number::parse(text, mark).is_ok();
-        if !self.proved && fits(Mark::Point) != fits(Mark::Comma) {
-            let mark = if fits(Mark::Point) { Mark::Point } else { Mark::Comma };
-            self.precedent = Some(Precedent { mark, text: text.into(), line });
-            self.proved = true;
+            number = parse(self);
         }
+        if text.len() > 4
+            && text.as_bytes()[text.len() - 3] == b'+'
+            && may_be_rounded(text, setting)
+        {
+            self.rounded.get_or_insert_with(|| (text.into(), line));
+        }
+        number.map_err(|flaw| flaw.refusal(text, line))
     }
 
-    fn prove(&mut self, mark: Mark, text: &str, line: u64) -> Result<Mark> {
-        let first =
-            self.precedent.get_or_insert_with(|| Precedent { mark, text: text.into(), line });
-        if first.mark != mark {
-            let (this, that) = (quoted(text), quoted(&first.text));
-            let message = format!(
-                "{this} and {that} (line {}) use the comma and the point in different ways; \
-                 write every decimal with a point, and no thousands separators",
-                first.line
-            );
-            return Err(refusal(line, message));
+    /// Learns the mark from a number that can have only one. Returns false if it could have either.
+    pub(super) fn learn(&mut self, text: &str, line: u64) -> Result<bool> {
+        let fits = |mark| Number::parse(text, mark) != Err(Flaw::NotANumber);
+        let mark = match (fits(Mark::Point), fits(Mark::Comma)) {
+            (true, false) => Mark::Point,
+            (false, true) => Mark::Comma,
+            (either, _) => return Ok(!either),
+        };
+        let (known, (first, first_line)) =
+            self.mark.get_or_insert_with(|| (mark, (text.into(), line)));
+        if *known != mark {
+            let both = format!("{} and {} (line {first_line})", quoted(text), quoted(first));
+            let cure = "write every decimal with a point, and no thousands separators";
+            refuse!(line, "{both} use the comma and the point in different ways; {cure}");
         }
         self.proved = true;
-        Ok(mark)
+        Ok(true)
     }
 
-    fn assume(&mut self, text: &str, custom: Custom, line: u64) -> Result<Mark> {
-        let shown = quoted(text);
-        let (mark, reading) = match (text.contains(','), custom) {
-            (true, Custom::Unknown) => return Err(two_readings(text, line)),
-            (true, Custom::Points) => {
-                (Mark::Point, "comma as grouping thousands; for decimals, write a point")
-            }
-            (true, Custom::Commas) => {
-                (Mark::Comma, "comma as marking decimals; if it groups thousands, remove it")
-            }
-            (false, _) => {
-                (Mark::Point, "point as marking decimals; if it groups thousands, remove it")
-            }
-        };
-        if text.contains([',', '€']) || custom == Custom::Commas {
-            self.warning = Some(remark(line, format_args!("in {shown}, took the {reading}")));
+    fn assume(&mut self, text: &str, setting: Setting, line: u64) -> Result<()> {
+        let example = || (text.to_string(), line);
+        if setting == Setting::Commas && (text.contains('.') || text.ends_with('0')) {
+            self.suspect.get_or_insert_with(example);
         }
-        self.precedent = Some(Precedent { mark, text: text.into(), line });
-        Ok(mark)
+        if self.mark.is_none() {
+            let mark = match (text.contains(','), setting) {
+                (true, Setting::Typed | Setting::Cell) => return Err(two_readings(text, line)),
+                (true, Setting::Commas) => Mark::Comma,
+                _ => Mark::Point,
+            };
+            self.mark = Some((mark, example()));
+            self.assumed = (setting != Setting::Typed || text.contains(is_currency)).then(example);
+        }
+        Ok(())
     }
 
     /// Refuses a column such as `1.250` and `5`: a spreadsheet gives all its cells three decimals, or none.
     pub(super) fn check_column(&self) -> Result<()> {
-        match &self.suspect {
-            Some((text, line)) if self.seen_unmarked && !self.proved => {
-                Err(two_readings(text, *line))
-            }
-            _ => Ok(()),
-        }
+        let suspect = self.suspect.as_ref().filter(|_| self.seen_unmarked && !self.proved);
+        suspect.map_or(Ok(()), |(text, line)| Err(two_readings(text, *line)))
     }
 
-    /// What was assumed and never borne out.
-    pub(super) fn warning(self) -> Option<String> {
-        self.warning.filter(|_| !self.proved)
+    pub(super) fn finish(self, notes: &mut Vec<String>) {
+        if let (Some((text, line)), Some((mark, _)), false) = (self.assumed, self.mark, self.proved)
+        {
+            let reading = match (text.contains(','), mark) {
+                (true, Mark::Point) => "comma as grouping thousands; for decimals, write a point",
+                (true, Mark::Comma) => {
+                    "comma as marking decimals; if it groups thousands, remove it"
+                }
+                (false, _) => "point as marking decimals; if it groups thousands, remove it",
+            };
+            note!(notes, line, "in {}, took the {reading}", quoted(&text));
+        }
+        if let Some((text, line)) = self.rounded {
+            let cure = "if a spreadsheet has rounded it, save it with all its digits";
+            note!(notes, line, "took {} as exact; {cure}", quoted(&text));
+        }
     }
 }
 
+/// Whether the exponent supplies digits, as when a spreadsheet saves a long number as `1.23457E+11`.
+fn may_be_rounded(text: &str, setting: Setting) -> bool {
+    let (digits, exponent) = text.rsplit_once('+').unwrap_or_default();
+    let (shown, exponent) = (digits.matches(is_digit).count(), exponent.parse().unwrap_or(0));
+    let is_saved = digits.ends_with('E') || setting != Setting::Typed;
+    is_saved && shown <= exponent && (shown > 1 || exponent > 10)
+}
+
 fn two_readings(text: &str, line: u64) -> Error {
-    let name = if text.contains(',') { "comma" } else { "point" };
-    let message = format!(
-        "the {name} in {} may group thousands or mark decimals; \
-         remove it for thousands, or add a 0 after the three digits for decimals",
-        quoted(text)
-    );
-    refusal(line, message)
+    let (name, shown) = (if text.contains(',') { "comma" } else { "point" }, quoted(text));
+    let cure = "remove it for thousands, or add a 0 after the three digits for decimals";
+    refusal(line, format!("the {name} in {shown} may group thousands or mark decimals; {cure}"))
+}
+
+/// Warns of a column whose long numbers all turn to zeros after the 15 digits that a spreadsheet keeps.
+pub(super) fn check_long_numbers<'a>(
+    cells: impl Iterator<Item = (&'a str, u64)> + Clone,
+    notes: &mut Vec<String>,
+) {
+    const KEPT: usize = 15;
+    let cells = cells.map(|(cell, line)| (cell.trim_start_matches('-'), line));
+    let mut long = cells.filter(|(cell, _)| cell.len() > KEPT && cell.chars().all(is_digit));
+    let significant = |cell: &str| cell.trim_end_matches('0').len();
+    if long.clone().all(|(cell, _)| significant(cell) <= KEPT)
+        && let Some((cell, line)) = long.find(|(cell, _)| significant(cell) > KEPT - 3)
+    {
+        note!(notes, line, "took {} as exact; a spreadsheet keeps only 15 digits", quoted(cell));
+    }
 }

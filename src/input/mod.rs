@@ -16,18 +16,19 @@
 //! # Ok::<(), turnwise::Error>(())
 //! ```
 
-// `position` drives one reading. It takes chunks from `source` and asks `layout` what they hold:
-// a `table`, or a `row`, perhaps inside `code`. Either hands each `number` to `values`.
-// A rule file's inputs may instead be `named`.
+// `position` drives one reading. It takes chunks from `source`, and asks `layout` which of the
+// known forms the first one has: a `table`, a `row` below its `titles`, or a list amid `code`.
+// Any other text is refused. A row or a table parses each `number`, holds it to one decimal mark
+// with `marks`, and gathers it into `values`; `header` then decides whether the first was a count.
 // `plain` reads the easy chunks ahead of the row, on the threads of `pipeline`.
+// A `batch` is many positions, and a rule file's inputs may be `named`, or be `lists` of lists.
 mod batch;
 mod code;
-mod commas;
-mod grid;
 mod header;
 mod layout;
 mod lists;
 mod marks;
+mod message;
 mod named;
 mod number;
 mod pipeline;
@@ -37,6 +38,7 @@ mod row;
 mod source;
 mod table;
 mod text;
+mod titles;
 mod tokens;
 mod values;
 
@@ -44,14 +46,10 @@ use std::io::Read;
 
 pub(crate) use batch::read_batch;
 pub use lists::read_lists;
-use position::Sizes;
 pub(crate) use text::decode;
 
 use crate::budget::MeteredVec;
-use crate::{Budget, Error, Result, Unit};
-
-const NO_NUMBERS: &str =
-    "the input holds no numbers; give a position such as 1 5 2, or [] for an empty row";
+use crate::{Budget, Result, Unit};
 
 /// What the caller knows about the input. The default works everything out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -133,8 +131,8 @@ pub fn read(source: impl Read + Send, format: &Format, budget: &Budget) -> Resul
 /// Reads one position from command-line arguments, as if they were typed on one line.
 pub fn read_words(words: &[impl AsRef<str>], format: &Format, budget: &Budget) -> Result<Reading> {
     let text = words.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" ");
-    let mut reading =
-        read(text.as_bytes(), format, budget).map_err(|error| without_only_line(error, &text))?;
+    let reading = read(text.as_bytes(), format, budget);
+    let mut reading = reading.map_err(|error| error.reworded(|why| unplaced(why, &text)))?;
     for note in &mut reading.notes {
         *note = unplaced(note, &text);
     }
@@ -147,18 +145,11 @@ pub(crate) fn read_folded<F: Fold>(
     format: &Format,
     budget: &Budget,
 ) -> Result<Reading<F>> {
-    position::read_stream(source, 1, Sizes::within(budget), format, budget)
+    position::read_stream(source, 1, format, budget)
 }
 
 /// A message about an argument has no use for "line 1".
 fn unplaced(message: &str, text: &str) -> String {
-    message
-        .strip_prefix("line 1: ")
-        .filter(|_| !text.contains(['\n', '\r']))
-        .unwrap_or(message)
-        .into()
-}
-
-fn without_only_line(error: Error, text: &str) -> Error {
-    error.reworded(|message| unplaced(message, text))
+    let rest = message.strip_prefix("line 1: ").filter(|_| !text.contains(['\n', '\r']));
+    rest.unwrap_or(message).into()
 }

@@ -1,46 +1,58 @@
 //! Reads a position whose values have names, as in `top = 10, target = 11` or a JSON object.
 
-use super::code::ends_example;
-use super::text::{quoted, refusal, remark};
+use super::code::{check_operator, ends_example};
+use super::message::{note, quoted, refuse};
+use super::text::{COPY_BYTES, decode, tidy};
 use super::tokens::{Kind, Token, Tokens};
-use crate::Result;
+use super::{Fold, Reading};
+use crate::budget::Pacer;
+use crate::{Budget, Result, Unit};
 
-#[derive(Default)]
-pub(super) struct Named {
-    /// Each name, with the text of its value.
-    pub values: Vec<(String, String)>,
-    pub notes: Vec<String>,
-}
+const MOST_NAMES: usize = 1000;
 
-/// Whether the text gives a value to one of these names.
-pub(super) fn assigns_any(text: &str, names: &[String]) -> bool {
-    let mut tokens = Tokens::new(text, 0);
-    while let Some(token) = tokens.next() {
+/// Every named value, if the text gives a value to one of `names`. No number may then lack a name.
+pub(super) fn read<F: Fold>(
+    bytes: &[u8],
+    line: u64,
+    names: &[String],
+    budget: &Budget,
+) -> Result<Option<Reading<F>>> {
+    if names.is_empty() || memchr::memchr2(b'=', b':', bytes).is_none() && bytes.is_ascii() {
+        return Ok(None);
+    }
+    let _copies = budget.lease(COPY_BYTES * bytes.len() as u64)?;
+    let (text, pacer) = (decode(bytes), budget.pacer("words", None));
+    let text = tidy(&text);
+    let mut tokens = Tokens::new(&text, line);
+    loop {
+        pacer.tick(1)?;
+        let Some(token) = tokens.next() else { return Ok(None) };
         if name_of(token, &tokens).is_some_and(|name| names.iter().any(|known| known == name)) {
-            return true;
+            break;
         }
     }
-    false
-}
-
-/// Every named value. No number may be left without a name.
-pub(super) fn read(text: &str, first_line: u64) -> Result<Named> {
-    let (mut tokens, mut named) = (Tokens::new(text, first_line), Named::default());
+    let (mut tokens, mut named, mut notes) = (Tokens::new(&text, line), Vec::new(), Vec::new());
     while let Some(token) = tokens.next() {
-        if !named.values.is_empty() && ends_example(&text[token.offset..]) {
-            named.notes.push(remark(token.line, "left out the output and what follows"));
+        pacer.tick(1)?;
+        if !named.is_empty() && ends_example(&text[token.offset..]) {
+            note!(notes, token.line, "left out the output and what follows");
             break;
+        } else if named.len() == MOST_NAMES {
+            refuse!(token.line, "there are over {MOST_NAMES} names; give each input once");
         } else if let Some(name) = name_of(token, &tokens) {
             let start = tokens.next().map_or(token.end(), Token::end);
-            let end = skip_value(&mut tokens).unwrap_or(text.len());
-            named.values.push((name.into(), text[start..end].trim().into()));
+            let last = skip_value(&mut tokens, &pacer)?;
+            check_operator(&tokens, last.map_or(0, |last| last.line), &text)?;
+            named.push((
+                name.into(),
+                text[start..last.map_or(text.len(), Token::end)].trim().into(),
+            ));
         } else if token.is_numeric() && !tokens.peek().is_some_and(|next| next.is(":")) {
             let cure = "give every value as name = value, with no arithmetic";
-            let shown = quoted(token.text);
-            return Err(refusal(token.line, format_args!("{shown} has no name; {cure}")));
+            refuse!(token.line, "{} has no name; {cure}", quoted(token.text));
         }
     }
-    Ok(named)
+    Ok(Some(Reading { values: F::new(budget), unit: Unit::default(), named, notes }))
 }
 
 /// The name that this token is, if `=` or `:` and then a value follow it.
@@ -52,21 +64,20 @@ fn name_of<'a>(token: Token<'a>, after: &Tokens<'a>) -> Option<&'a str> {
     is_assigned.then(|| token.text.trim_matches(['"', '\'']))
 }
 
-/// Passes one pair of brackets, or else a run of numbers, and returns where that ends.
-fn skip_value(tokens: &mut Tokens<'_>) -> Option<usize> {
-    let mut last = tokens.next()?;
-    if last.kind == Kind::Open {
-        let mut depth = 1usize;
-        while depth > 0 {
-            last = tokens.next()?;
-            depth = depth + usize::from(last.kind == Kind::Open)
-                - usize::from(last.kind == Kind::Close);
-        }
-        return Some(last.end());
-    }
-    while let Some(next) = tokens.peek().filter(|next| next.is_numeric() || next.is(",;")) {
+/// Passes one pair of brackets, or else a run of numbers, and returns its last token if it has one.
+fn skip_value<'a>(tokens: &mut Tokens<'a>, pacer: &Pacer) -> Result<Option<Token<'a>>> {
+    let (mut last, mut depth) = (None, 0);
+    while let Some(token) = tokens
+        .peek()
+        .filter(|next| depth > 0 || last.is_none() || next.is_numeric() || next.is(",;"))
+    {
+        pacer.tick(1)?;
         tokens.next();
-        last = if next.is_numeric() { next } else { last };
+        depth += i64::from(token.kind == Kind::Open) - i64::from(token.kind == Kind::Close);
+        last = if token.is(",;") { last } else { Some(token) };
+        if depth == 0 && token.kind == Kind::Close {
+            break;
+        }
     }
-    Some(last.end())
+    Ok(last.filter(|_| depth == 0))
 }

@@ -1,7 +1,8 @@
 //! One number, exactly: its sign, currency, digit groups, decimals and exponent.
 
-use super::text::{HARD_SPACE, quoted, refusal};
-use crate::Error;
+use super::message::{quoted, refusal};
+use super::text::{HARD_SPACE, is_among, is_digit, starts_comment};
+use crate::{Amount, Error, Unit};
 
 /// The most digits that may follow the point.
 const MOST_DECIMALS: i64 = 60;
@@ -57,7 +58,7 @@ impl Flaw {
             {
                 "may be an accountant's negative number; write it with a minus in front"
             }
-            Self::NotANumber if looks_numeric(text) => {
+            Self::NotANumber if resembles_amount(text) => {
                 "is not a plain number; write it like 5, -5 or 2.50, with no unit or arithmetic"
             }
             Self::NotANumber => "is not a number; put a number in its place, or remove it",
@@ -69,6 +70,11 @@ impl Flaw {
 impl Number {
     pub(super) fn whole(units: i64) -> Self {
         Self { units, ..Self::default() }
+    }
+
+    /// The number as a message shows it.
+    pub(super) fn amount(self) -> Amount {
+        Unit::with_decimals(self.decimals).of(self.units)
     }
 
     /// The number as a length header, if it can be one.
@@ -84,7 +90,7 @@ impl Number {
         if let Ok(units) = text.parse() {
             return Ok(Self::whole(units));
         }
-        let (negative, currency, body) = split_signs(text);
+        let (negative, currency, body) = split_signs(text).ok_or(Flaw::NotANumber)?;
         let (body, exponent) = split_exponent(body)?;
         let (point, group) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
         let (whole, fraction) = body.split_once(point).unwrap_or((body, ""));
@@ -128,22 +134,30 @@ fn shifted(value: i128, places: i64) -> Result<i128, Flaw> {
     }
 }
 
-/// Takes off a plus or minus and a currency sign, in either order.
-fn split_signs(text: &str) -> (bool, Option<Currency>, &str) {
-    fn signed(text: &str) -> (bool, &str) {
-        (text.starts_with('-'), text.strip_prefix(['-', '+']).unwrap_or(text))
+/// Takes off a sign and a currency, in either order, and says whether the number is negative.
+///
+/// Accountants write a debt as `($5)` and zero as `$ -`. Without a currency, neither is a number.
+fn split_signs(text: &str) -> Option<(bool, Option<Currency>, &str)> {
+    fn split_sign(text: &str) -> Option<(char, &str)> {
+        let sign = text.chars().next().filter(|sign| matches!(sign, '+' | '-' | '('))?;
+        Some((sign, if sign == '(' { text[1..].strip_suffix(')')? } else { &text[1..] }))
     }
-    let (negative, rest) = signed(text);
-    if let Some(sign) = rest.chars().next().filter(|&c| is_currency(c)) {
-        let body = rest[sign.len_utf8()..].trim_start();
-        let (negative, body) =
-            if rest.len() < text.len() { (negative, body) } else { signed(body) };
-        (negative, Some(Currency { sign, follows: false }), body)
-    } else if let Some(sign) = rest.chars().next_back().filter(|&c| is_currency(c)) {
-        let body = rest[..rest.len() - sign.len_utf8()].trim_end();
-        (negative, Some(Currency { sign, follows: true }), body)
-    } else {
-        (negative, None, rest)
+    let outer = split_sign(text);
+    let rest = outer.map_or(text, |(_, rest)| rest);
+    let (currency, rest) = match (rest.chars().next()?, rest.chars().next_back()?) {
+        (sign, _) if is_currency(sign) => {
+            (Some(Currency { sign, follows: false }), rest[sign.len_utf8()..].trim_start())
+        }
+        (_, sign) if is_currency(sign) => {
+            (Some(Currency { sign, follows: true }), rest.strip_suffix(sign)?.trim_end())
+        }
+        _ => (None, rest),
+    };
+    match outer.map(|(sign, _)| (sign, rest)).or_else(|| split_sign(rest)) {
+        Some(('(', _)) if currency.is_none() => None,
+        Some(('-', "" | "??")) if currency.is_some() => Some((false, currency, "0")),
+        Some((sign, body)) => Some((sign != '+', currency, body)),
+        None => Some((false, currency, rest)),
     }
 }
 
@@ -162,7 +176,7 @@ fn split_exponent(text: &str) -> Result<(&str, i64), Flaw> {
 
 /// Digits, perhaps with underscores among them.
 fn is_digits(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit())
+    text.starts_with(is_digit)
         && !text.ends_with('_')
         && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_')
 }
@@ -203,13 +217,37 @@ pub(super) fn looks_numeric(text: &str) -> bool {
     text.trim_start_matches(lead).starts_with(char::is_numeric)
 }
 
+/// Whether `text` is meant as a number, though perhaps with a unit or a sign: `5%`, `R$ 2`, `kr 2,50`.
+pub(super) fn resembles_amount(text: &str) -> bool {
+    const LONGEST_CODE: usize = 4;
+    let (sign, amount) = text.split_at(text.find(is_digit).unwrap_or(text.len()));
+    let is_code = sign.trim().chars().count() <= LONGEST_CODE && is_number(amount);
+    // `v1.2` is a version.
+    let is_money = sign.contains(is_currency) || amount.contains([',', '.']) && sign != "v";
+    looks_numeric(text) && !is_date(text) || is_code && is_money
+}
+
+/// Whether `text` is a date or a time of day in figures.
+pub(super) fn is_date(text: &str) -> bool {
+    text.starts_with(is_digit) && (text.matches(['-', '/', '.']).count() > 1 || text.contains(':'))
+}
+
+pub(super) fn is_year(text: &str) -> bool {
+    text.parse().is_ok_and(|year: u32| (1900..2100).contains(&year))
+}
+
 /// Whether `text` is what people and programs write in place of a number, and so is no heading.
 pub(super) fn stands_for_number(text: &str) -> bool {
     const STAND_INS: &str = "n/a na n.a. nan null none nil inf infinity missing unknown undefined \
         tbd ? - — ... … zero one two three four five six seven eight nine ten";
     let word = text.strip_prefix(['-', '+']).filter(|rest| !rest.is_empty()).unwrap_or(text);
-    STAND_INS.split(' ').any(|known| known.eq_ignore_ascii_case(word))
-        || (text.starts_with('#') && !super::text::starts_comment(text))
+    is_among(STAND_INS, word) || (text.starts_with('#') && !starts_comment(text))
+}
+
+/// Whether the cells are whole numbers, each one more than the last.
+pub(super) fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let numbers: Vec<u32> = cells.map(str::parse).collect::<Result<_, _>>().unwrap_or_default();
+    numbers.len() > 1 && numbers.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(1))
 }
 
 /// A number as only source code writes it: in another base, or with a suffix for its type.

@@ -3,34 +3,20 @@
 use std::io::Read;
 use std::sync::Mutex;
 
-use super::commas::ambiguity;
 use super::layout::{self, Layout};
 use super::number::{is_currency, is_number};
 use super::plain::{self, Piece};
-use super::row::Row;
+use super::row::{Row, ambiguity};
 use super::source::Source;
 use super::table::Table;
 use super::text::{decode, tidy};
 use super::{Fold, Format, Reading, named, pipeline};
 use crate::budget::MeteredVec;
 use crate::parallel::lock;
-use crate::{Budget, Result, Unit};
+use crate::{Budget, Result};
 
-/// How the input is cut up, in bytes.
-#[derive(Clone, Copy)]
-pub(super) struct Sizes {
-    /// Enough to hold the titles or code before the numbers, and some rows of a table.
-    pub opening: usize,
-    /// Small enough to stay in a core's own cache from reading to folding.
-    pub chunk: usize,
-}
-
-impl Sizes {
-    pub(super) fn within(budget: &Budget) -> Self {
-        let affordable = budget.memory_left() / 256;
-        Self { opening: 1 << 16, chunk: affordable.clamp(1 << 12, 1 << 18) as usize }
-    }
-}
+/// Enough bytes to hold the titles or code before the numbers, and some rows of a table.
+const OPENING: usize = 1 << 16;
 
 enum Reader<'a, F> {
     Row(Box<Row<'a, F>>),
@@ -49,7 +35,7 @@ impl<'a, F: Fold> Reader<'a, F> {
         match layout::find(&raw, &text, first_line, format)? {
             Layout::Row(start) => {
                 let numbers = &text[start.offset..];
-                let mut row = Box::new(Row::new(start, format, budget)?);
+                let mut row = Box::new(Row::new(start, &text, format, budget)?);
                 row.feed(numbers).map(|()| Self::Row(row))
             }
             Layout::Table(plan) => {
@@ -92,15 +78,10 @@ pub(super) fn read_bytes<F: Fold>(
     format: &Format,
     budget: &Budget,
 ) -> Result<Reading<F>> {
-    if is_named(bytes, format) {
-        let named::Named { values, notes } = named::read(&tidy(&decode(bytes)), first_line)?;
-        return Ok(Reading { values: F::new(budget), unit: Unit::default(), named: values, notes });
+    match named::read(bytes, first_line, &format.names, budget)? {
+        Some(reading) => Ok(reading),
+        None => Reader::open(unquoted(bytes, first_line)?, first_line, format, budget)?.finish(),
     }
-    Reader::open(unquoted(bytes, first_line)?, first_line, format, budget)?.finish()
-}
-
-fn is_named(bytes: &[u8], format: &Format) -> bool {
-    !format.names.is_empty() && named::assigns_any(&tidy(&decode(bytes)), &format.names)
 }
 
 /// A whole position in one pair of quotes, as some shells and programs leave it, without them.
@@ -119,13 +100,14 @@ fn unquoted(bytes: &[u8], line: u64) -> Result<&[u8]> {
 pub(super) fn read_stream<F: Fold>(
     stream: impl Read + Send,
     first_line: u64,
-    sizes: Sizes,
     format: &Format,
     budget: &Budget,
 ) -> Result<Reading<F>> {
+    // Small enough to stay in a core's own cache from reading to folding.
+    let chunk_size = (budget.memory_left() / 256).clamp(1 << 12, 1 << 18) as usize;
     let mut source = Source::open(stream)?;
     let mut buffer = MeteredVec::new(budget);
-    let length = source.next_chunk(&mut buffer, sizes.opening)?;
+    let length = source.next_chunk(&mut buffer, OPENING)?;
     if source.ended {
         return read_bytes(&buffer[..length], first_line, format, budget);
     }
@@ -133,15 +115,15 @@ pub(super) fn read_stream<F: Fold>(
         // A name may follow a long list, so the whole text is needed.
         let mut chunk = MeteredVec::new(budget);
         buffer.truncate(length);
-        while let length @ 1.. = source.next_chunk(&mut chunk, sizes.chunk)? {
+        while let length @ 1.. = source.next_chunk(&mut chunk, chunk_size)? {
             budget.report("bytes", source.bytes_read, None)?;
             buffer.extend_from_slice(&chunk[..length])?;
         }
-        if is_named(&buffer, format) {
-            return read_bytes(&buffer, first_line, format, budget);
+        if let Some(reading) = named::read(&buffer, first_line, &format.names, budget)? {
+            return Ok(reading);
         }
         let format = Format { names: Vec::new(), ..format.clone() };
-        return read_stream(&*buffer, first_line, sizes, &format, budget);
+        return read_stream(&*buffer, first_line, &format, budget);
     }
     let mut reader = Reader::open(&buffer[..length], first_line, format, budget)?;
     let is_row = matches!(reader, Reader::Row(_));
@@ -151,7 +133,7 @@ pub(super) fn read_stream<F: Fold>(
     let next = || {
         budget.report("bytes", source.bytes_read, None)?;
         let mut buffer = spare().pop().unwrap_or_else(|| MeteredVec::new(budget));
-        let length = source.next_chunk(&mut buffer, sizes.chunk)?;
+        let length = source.next_chunk(&mut buffer, chunk_size)?;
         Ok((length > 0).then_some((buffer, length)))
     };
     let work = |(buffer, length): (MeteredVec<u8>, usize)| {
@@ -165,93 +147,4 @@ pub(super) fn read_stream<F: Fold>(
     };
     pipeline::in_order(next, work, take)?;
     reader.finish()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const OPENING: usize = 600;
-
-    /// Mostly plain numbers, with now and then something that the fast lane must leave alone.
-    fn awkward_row(random: &mut fastrand::Rng) -> String {
-        const GAPS: [&str; 10] = [" ", "\n", "\r\n", "\r", ",", ", ", ";", "\t", ",\n", "  \n\n"];
-        const ODDITIES: [&str; 24] = [
-            "0.5",
-            "007",
-            "1 000",
-            "1,500",
-            "1,5",
-            "1,5;2",
-            "1,,2",
-            "1\t\t2",
-            "1 ,2",
-            "1\n,2",
-            "-",
-            "1-2",
-            "--1",
-            "-0",
-            "$1",
-            "x",
-            "# 1",
-            "/* 1",
-            "*/",
-            "]",
-            "\"1\"",
-            "9223372036854775807",
-            "9223372036854775808",
-            "-9223372036854775808",
-        ];
-        let gaps = [GAPS[random.usize(..GAPS.len())], GAPS[random.usize(..GAPS.len())]];
-        let (count, bits, signed) = (random.usize(100..1500), random.u32(1..64), random.bool());
-        let rarity = random.usize(count / 3..3 * count);
-        let mut text =
-            ["", "", "[", "value\n", &format!("{count}\n")][random.usize(..5)].to_string();
-        for _ in 0..count {
-            let value = random.i64(..) >> random.u32(64 - bits..64);
-            match random.usize(..rarity) {
-                0 => text += ODDITIES[random.usize(..ODDITIES.len())],
-                _ => text += &if signed { value } else { value.abs() }.to_string(),
-            }
-            text += gaps[usize::from(random.usize(..100) == 0)];
-        }
-        if text.starts_with('[') { text + "]" } else { text }
-    }
-
-    /// The same opening, then all the rest at once through the tolerant reader.
-    fn without_chunks(
-        bytes: &[u8],
-        format: &Format,
-        budget: &Budget,
-    ) -> Result<Reading<MeteredVec<i64>>> {
-        let length = Source::open(bytes)?.next_chunk(&mut MeteredVec::new(budget), OPENING)?;
-        let mut reader = Reader::open(&bytes[..length], 1, format, budget)?;
-        reader.feed(&bytes[length..], None)?;
-        reader.finish()
-    }
-
-    #[test]
-    fn neither_chunks_nor_the_fast_lane_change_a_reading() {
-        let (format, budget) = (Format::default(), Budget::default());
-        let outcome = |result: Result<Reading<MeteredVec<i64>>>| {
-            result.map(Reading::into_vec).map_err(|error| error.to_string())
-        };
-        let mut read = 0;
-        for seed in 0..600 {
-            let random = &mut fastrand::Rng::with_seed(seed);
-            let text = awkward_row(random);
-            let sizes = Sizes {
-                opening: OPENING,
-                chunk: 600 + (random.usize(..20_000) >> random.usize(..8)),
-            };
-            let expected = outcome(without_chunks(text.as_bytes(), &format, &budget));
-            let got = outcome(read_stream(text.as_bytes(), 1, sizes, &format, &budget));
-            let brief = |outcome: &Result<Reading, String>| {
-                outcome.clone().map(|reading| (reading.values.len(), reading.notes))
-            };
-            assert!(got == expected, "seed {seed}: {:?}, not {:?}", brief(&got), brief(&expected));
-            read += usize::from(got.is_ok());
-        }
-        assert!((300..570).contains(&read), "{read} of the rows were read");
-    }
 }

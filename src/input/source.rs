@@ -1,8 +1,8 @@
 //! Takes a stream in chunks that can be read apart from one another.
 
-use std::io::{self, Cursor, ErrorKind, Read};
+use std::io::{Cursor, ErrorKind, Read};
 
-use encoding_rs_io::DecodeReaderBytes;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::budget::MeteredVec;
 use crate::{Error, Result};
@@ -16,50 +16,35 @@ pub(super) struct Source<'a> {
     pub bytes_read: u64,
 }
 
-fn unreadable(cause: io::Error) -> Error {
-    Error::io("read the input", cause)
-}
-
-fn read_some(stream: &mut impl Read, buffer: &mut [u8]) -> Result<usize> {
-    loop {
-        match stream.read(buffer) {
-            Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
-            result => return result.map_err(unreadable),
-        }
-    }
-}
-
 impl<'a> Source<'a> {
-    pub(super) fn open(mut stream: impl Read + Send + 'a) -> Result<Self> {
-        const UTF_8: &[u8] = b"\xef\xbb\xbf";
-        const UTF_16: [&[u8]; 2] = [b"\xff\xfe", b"\xfe\xff"];
-        // A byte at a time, since a person or a slow pipe may have sent no more than "2\n".
-        let (mut start, mut ended) = (Vec::new(), false);
-        while !ended
-            && UTF_16
-                .iter()
-                .chain([&UTF_8])
-                .any(|mark| mark.len() > start.len() && mark.starts_with(&start))
-        {
-            let mut byte = [0];
-            ended = read_some(&mut stream, &mut byte)? == 0;
-            start.extend(byte.iter().filter(|_| !ended));
+    pub(super) fn open(stream: impl Read + Send + 'a) -> Result<Self> {
+        let mut source =
+            Self { stream: Box::new(stream), carried: Vec::new(), ended: false, bytes_read: 0 };
+        let mut first = [0];
+        if source.read_some(&mut first)? > 0 {
+            let stream = Cursor::new(first).chain(source.stream);
+            // The decoder waits for three bytes, and a slow pipe may send no more than "2\n".
+            source.stream = match first.is_ascii() {
+                true => Box::new(stream),
+                false => Box::new(
+                    DecodeReaderBytesBuilder::new()
+                        .utf8_passthru(true)
+                        .strip_bom(true)
+                        .build(stream),
+                ),
+            };
         }
-        if start == UTF_8 {
-            start.clear();
-        }
-        let is_utf_16 = UTF_16.contains(&&start[..]);
-        let stream = Cursor::new(start).chain(stream.take(if ended { 0 } else { u64::MAX }));
-        let stream: Box<dyn Read + Send> = match is_utf_16 {
-            true => Box::new(DecodeReaderBytes::new(stream)),
-            false => Box::new(stream),
-        };
-        Ok(Self { stream, carried: Vec::new(), ended: false, bytes_read: 0 })
+        Ok(Self { bytes_read: 0, ..source })
     }
 
     /// Reads whatever has arrived, waiting only if nothing has.
     pub(super) fn read_some(&mut self, buffer: &mut [u8]) -> Result<usize> {
-        let count = read_some(&mut self.stream, buffer)?;
+        let count = loop {
+            match self.stream.read(buffer) {
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
+                result => break result.map_err(|cause| Error::io("read the input", cause))?,
+            }
+        };
         self.bytes_read += count as u64;
         self.ended = count == 0;
         Ok(count)
@@ -102,21 +87,20 @@ fn cut(bytes: &[u8]) -> usize {
     {
         return after_byte(end);
     }
-    let last_after = |separators: &[&[u8]], reach: usize| {
-        let follows =
-            |&at: &usize| separators.iter().any(|separator| bytes[..at].ends_with(separator));
+    let last_after = |separators: &[&[u8]]| {
+        let follows = |&at: &usize| separators.iter().any(|end| bytes[..at].ends_with(end));
         // A leading zero is judged by what comes before it.
         let starts_number =
             |&at: &usize| !matches!(bytes[at..], [b'0', b'0'..=b'9', ..] | [b'0'] | [b'\t', ..]);
-        (known.saturating_sub(reach).max(1)..=known).rev().filter(follows).find(starts_number)
+        (known.saturating_sub(NEAR).max(1)..=known).rev().filter(follows).find(starts_number)
     };
     let wide = ["\u{a0}", "\u{3000}", "，", "；", "、"].map(str::as_bytes);
-    last_after(&[b"\",", b"\";", b"\" ", b"\"\t"], NEAR)
-        .or_else(|| last_after(&[b" ", b"\t", b";"], NEAR))
-        .or_else(|| last_after(&[b","], NEAR))
-        .or_else(|| last_after(&wide, NEAR))
-        .or_else(|| {
-            bytes[..known].iter().rposition(|byte| b" \t;,\n\r\xa0".contains(byte)).map(after_byte)
-        })
+    let best_first =
+        [&[&b"\","[..], b"\";", b"\" ", b"\"\t"][..], &[b" ", b"\t", b";"], &[b","], &wide];
+    // After ASCII, 0xA0 can only be the no-break space of Windows-1252.
+    let is_gap = |&at: &usize| bytes[at - 1].is_ascii() && b" \t;,\n\r\xa0".contains(&bytes[at]);
+    (best_first.into_iter().find_map(last_after))
+        .or_else(|| (1..known).rfind(is_gap).map(after_byte))
+        .or_else(|| (1..=known).rfind(|&at| bytes[at] & 0xc0 != 0x80))
         .unwrap_or(bytes.len())
 }

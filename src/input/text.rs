@@ -1,27 +1,19 @@
-//! From bytes to text, and from the many ways to type a character to one.
+//! From bytes to lines and words, with one form for each character that can be typed in several.
 
 use std::borrow::Cow;
-use std::fmt::Display;
+use std::ops::Range;
 
 use encoding_rs::WINDOWS_1252;
-
-use crate::Error;
-use crate::words::clipped;
 
 /// What [`tidy`] makes of every space that may also group the digits of one number.
 pub(super) const HARD_SPACE: char = '\u{a0}';
 
-/// UTF-8, with any bytes that are not taken as Windows-1252.
+/// About the most memory that the copies of a text take, for each of its bytes.
+pub(super) const COPY_BYTES: u64 = 4;
+
+/// Text in UTF-8 or Windows-1252.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.into();
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for run in bytes.utf8_chunks() {
-        text += run.valid();
-        text += &WINDOWS_1252.decode_without_bom_handling(run.invalid()).0;
-    }
-    text.into()
+    str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode(bytes).0, Cow::from)
 }
 
 /// Replaces typographic and full-width characters by their plain forms, and drops invisible ones.
@@ -53,29 +45,62 @@ pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '`' | '\x1a' | '\x04')
 }
 
-/// The words and numbers of a line, up to its comment and without their quotes.
+pub(super) fn is_digit(c: char) -> bool {
+    c.is_ascii_digit()
+}
+
+/// Whether `word` is one of the words of `list`, in any case.
+pub(super) fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+fn parts_words(c: char) -> bool {
+    is_blank(c) || matches!(c, ',' | ';')
+}
+
+/// The words and numbers of a line, without their quotes.
 pub(super) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
-    line.split(|c| is_blank(c) || matches!(c, ',' | ';'))
-        .take_while(|word| !word.starts_with("//") && !starts_comment(word))
+    line.split(parts_words)
         .map(|word| word.trim_matches(['"', '\'']))
         .filter(|word| !word.is_empty())
 }
 
-/// Whether this is a `#` comment, and not what a spreadsheet writes for a formula that failed.
-pub(super) fn starts_comment(text: &str) -> bool {
-    // In every language, a failure is `#N/A` or the like, or a word in capitals that ends in `!` or `?`.
-    let is_failure = |rest: &str| {
-        let word = rest.split(|c| is_blank(c) || matches!(c, ',' | ';' | '"')).next().unwrap_or("");
-        let shouts = word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
-        shouts && (word.ends_with(['!', '?']) || word.contains('/') || word == "NV")
+pub(super) fn without_comment(line: &str) -> &str {
+    let is_comment = |&at: &usize| {
+        (at == 0 || line[..at].ends_with(|c| parts_words(c) || is_digit(c)))
+            && starts_comment(&line[at..])
     };
-    text.strip_prefix('#').is_some_and(|rest| !is_failure(rest))
+    &line
+        [..memchr::memchr2_iter(b'#', b'/', line.as_bytes()).find(is_comment).unwrap_or(line.len())]
+}
+
+/// Whether `text` starts a comment that runs to the end of its line.
+///
+/// A spreadsheet writes a failed formula with a `#` too. In every language that is one word, in
+/// capitals or ending in `!` or `?`, so a comment is whatever reads as ordinary writing.
+pub(super) fn starts_comment(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('#') else { return text.starts_with("//") };
+    const LONGEST_FAILURE: usize = 32;
+    let in_word = rest.chars().take(LONGEST_FAILURE).take_while(|&c| !parts_words(c) && c != '"');
+    let (word, after) = rest.split_at(in_word.map(char::len_utf8).sum());
+    let in_capitals = word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
+    let opens_sentence = word.ends_with(':')
+        || after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_alphabetic));
+    word.starts_with(char::is_lowercase)
+        || !word.contains(char::is_alphabetic)
+        || !word.ends_with(['!', '?']) && (!in_capitals || opens_sentence && !word.contains('/'))
+}
+
+/// Whether a comment could as well be a cell: `#Error`, or the `#####` of a column that is too narrow.
+pub(super) fn may_be_cell(comment: &str) -> bool {
+    let word = comment.trim().strip_prefix('#').filter(|word| !word.contains(is_blank));
+    word.is_some_and(|word| {
+        word.starts_with(|c: char| c == '#' || c.is_alphabetic() && !c.is_lowercase())
+    })
 }
 
 /// Where each line lies in `bytes`, and where the next starts. LF, CRLF and CR all end a line.
-pub(super) fn line_spans(
-    bytes: &[u8],
-) -> impl Iterator<Item = (std::ops::Range<usize>, usize)> + Clone {
+pub(super) fn line_spans(bytes: &[u8]) -> impl Iterator<Item = (Range<usize>, usize)> + Clone {
     let mut next = 0;
     std::iter::from_fn(move || {
         let start = next;
@@ -95,39 +120,22 @@ pub(super) struct Line<'a> {
 }
 
 pub(super) fn lines(text: &str, first: u64) -> impl Iterator<Item = Line<'_>> + Clone {
-    let line = |(number, (span, _)): (u64, (std::ops::Range<usize>, usize))| Line {
-        number,
-        offset: span.start,
-        text: &text[span],
-    };
-    (first..).zip(line_spans(text.as_bytes())).map(line)
+    let spans = (first..).zip(line_spans(text.as_bytes()));
+    spans.map(|(number, (span, _))| Line { number, offset: span.start, text: &text[span] })
+}
+
+/// The lines that hold some word, without their comments.
+pub(super) fn content(text: &str, first: u64) -> impl Iterator<Item = Line<'_>> + Clone {
+    lines(text, first)
+        .map(|line| Line { text: without_comment(line.text), ..line })
+        .filter(|line| words(line.text).next().is_some())
+}
+
+pub(super) fn first_line(text: &str) -> &str {
+    lines(text, 0).next().map_or("", |line| line.text)
 }
 
 /// How many lines end in `text`.
 pub(super) fn line_ends(text: &str) -> u64 {
     line_spans(text.as_bytes()).filter(|(span, next)| span.end < *next).count() as u64
-}
-
-/// Some of the input, made short and safe to print.
-pub(super) fn quoted(text: &str) -> String {
-    let mut shown = String::new();
-    for c in clipped(text.trim(), 40).chars() {
-        match c {
-            '\t' => shown.push(' '),
-            _ if c.is_control() => shown.extend(c.escape_default()),
-            _ => shown.push(c),
-        }
-    }
-    format!("`{shown}`")
-}
-
-/// A note about a line.
-pub(super) fn remark(line: u64, message: impl Display) -> String {
-    format!("line {line}: {message}")
-}
-
-/// A refusal of a line.
-#[cold]
-pub(super) fn refusal(line: u64, message: impl Display) -> Error {
-    Error::input(remark(line, message))
 }

@@ -1,7 +1,7 @@
 //! Splits pasted source code into tokens: just enough of most languages to find a list in it.
 
 use super::number::{is_currency, is_number};
-use super::text::{is_blank, line_ends, starts_comment};
+use super::text::{first_line, is_blank, line_ends, starts_comment};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -33,22 +33,14 @@ impl Token<'_> {
 
     /// The bracket that closes this one.
     pub(super) fn closer(self) -> Option<char> {
-        match self.text {
-            "[" => Some(']'),
-            "(" => Some(')'),
-            "{" => Some('}'),
-            _ => None,
-        }
+        "[({".find(self.text).and_then(|place| "])}".chars().nth(place))
     }
 
     /// Whether a value starts here.
     pub(super) fn is_numeric(self) -> bool {
-        match self.kind {
-            Kind::Quoted => is_number(self.text.trim_matches(['"', '\'']).trim()),
-            kind => {
-                kind == Kind::Number || (kind == Kind::Symbol && self.text.starts_with(is_currency))
-            }
-        }
+        self.kind == Kind::Number
+            || self.kind == Kind::Symbol && self.text.starts_with(is_currency)
+            || self.kind == Kind::Quoted && is_number(self.text.trim_matches(['"', '\'']).trim())
     }
 }
 
@@ -72,8 +64,8 @@ impl<'a> Tokens<'a> {
     fn skip_blanks(&mut self) {
         loop {
             let rest = &self.text[self.at..];
-            let length = if starts_comment(rest) || rest.starts_with("//") {
-                rest.find(['\n', '\r']).unwrap_or(rest.len())
+            let length = if starts_comment(rest) {
+                first_line(rest).len()
             } else if let Some(comment) = rest.strip_prefix("/*") {
                 comment.find("*/").map_or(rest.len(), |end| end + 4)
             } else {
@@ -99,7 +91,8 @@ impl<'a> Iterator for Tokens<'a> {
         let (kind, length) = match first {
             '[' | '(' | '{' => (Kind::Open, 1),
             ']' | ')' | '}' => (Kind::Close, 1),
-            '"' | '\'' if !before.ends_with(in_word) => {
+            // An escaped quote opens nothing, or each of many would be followed to the line's end.
+            '"' | '\'' if !before.ends_with(|c| in_word(c) || c == '\\') => {
                 quoted_length(rest).map_or((Kind::Symbol, 1), |length| (Kind::Quoted, length))
             }
             _ => match number_length(rest) {

@@ -1,56 +1,53 @@
-//! Gathers numbers into a fold, in one unit.
+//! Gathers the numbers of a position into a fold, in one unit, with the notes on them.
 
+use super::marks::Marks;
+use super::message::{refusal, refuse};
 use super::number::{Currency, Number};
 use super::plain::Piece;
-use super::text::refusal;
 use super::{Fold, Reading};
-use crate::{Budget, Error, Result, Unit};
+use crate::{Amount, Budget, Error, Result, Unit};
 
 /// How many values are handed to the fold at once.
 const BLOCK: usize = 1024;
 
-/// The numbers of a position. The first is held back, since it may turn out to be a length header.
 pub(super) struct Values<'a, F> {
-    budget: &'a Budget,
-    first: Option<(Number, u64)>,
+    pub budget: &'a Budget,
+    pub marks: Marks,
+    pub notes: Vec<String>,
+    pub count: u64,
+    /// The first number and its line. It is held back, since it may be a length header.
+    pub first: Option<(Number, u64)>,
     /// The values after the first: those folded so far, then those that wait for a full block.
-    folded: Option<F>,
+    folded: F,
     waiting: Vec<i64>,
     /// The largest magnitude among them.
     largest: u64,
-    count: u64,
+    has_negative: bool,
     unit: Unit,
 }
 
 impl<'a, F: Fold> Values<'a, F> {
-    pub(super) fn new(budget: &'a Budget) -> Self {
-        let unit = Unit::default();
-        Self { budget, first: None, folded: None, waiting: Vec::new(), largest: 0, count: 0, unit }
-    }
-
-    pub(super) fn count(&self) -> u64 {
-        self.count
-    }
-
-    /// The first number and its line.
-    pub(super) fn first(&self) -> Option<(Number, u64)> {
-        self.first
+    pub(super) fn new(marks: Marks, notes: Vec<String>, budget: &'a Budget) -> Self {
+        let (folded, waiting, unit) = (F::new(budget), Vec::new(), Unit::default());
+        let (count, first, largest, has_negative) = (0, None, 0, false);
+        Self { budget, marks, notes, count, first, folded, waiting, largest, has_negative, unit }
     }
 
     pub(super) fn push(&mut self, number: Number, line: u64) -> Result<()> {
         if let Some(currency) = number.currency {
             self.set_currency(currency, line)?;
         }
+        self.refine(number.decimals, line)?;
         self.count += 1;
+        self.has_negative |= number.units < 0;
         if self.count == 1 {
             self.first = Some((number, line));
-            return self.refine(number.decimals, line);
+            return Ok(());
         }
-        self.refine(number.decimals, line)?;
         let value = self.in_unit(number, line)?;
         self.largest = self.largest.max(value.unsigned_abs());
         self.waiting.push(value);
-        if self.waiting.len() == BLOCK { self.fold().map(drop) } else { Ok(()) }
+        if self.waiting.len() == BLOCK { self.fold() } else { Ok(()) }
     }
 
     pub(super) fn set_currency(&mut self, currency: Currency, line: u64) -> Result<()> {
@@ -59,13 +56,18 @@ impl<'a, F: Fold> Values<'a, F> {
             None => (self.unit.currency, self.unit.currency_follows) = (Some(sign), follows),
             Some(known) if known == sign => {}
             Some(known) => {
-                let cure = "convert them all to one";
-                let cause =
-                    format!("the values must be in one currency, but {sign} follows {known}");
-                return Err(refusal(line, format_args!("{cause}; {cure}")));
+                refuse!(line, "{sign} follows {known}; convert the values to one currency")
             }
         }
         Ok(())
+    }
+
+    /// Whether a type of whole numbers with so many bits holds every value.
+    pub(super) fn are_integers(&self, bits: u32, signed: bool) -> bool {
+        let first = self.first.map_or(0, |(first, _)| first.units.unsigned_abs());
+        let limit = (1 << (bits - u32::from(signed))) + u128::from(self.has_negative);
+        let fits = u128::from(self.largest.max(first)) < limit && (signed || !self.has_negative);
+        fits && self.unit.decimals == 0
     }
 
     /// Whether [`Self::append`] can take these whole numbers.
@@ -73,33 +75,28 @@ impl<'a, F: Fold> Values<'a, F> {
         self.count > 0 && can_scale(piece.largest, self.unit.decimals)
     }
 
-    pub(super) fn append(&mut self, piece: Piece<F>) -> Result<()> {
-        let Piece { mut values, count, mut largest, .. } = piece;
-        rescale(Some(&mut values), &mut largest, self.unit.decimals)?;
-        self.largest = self.largest.max(largest);
-        self.count += count;
-        self.fold()?.append(values)
+    pub(super) fn append(&mut self, mut piece: Piece<F>) -> Result<()> {
+        rescale(&mut piece.values, &mut piece.largest, self.unit.decimals)?;
+        self.largest = self.largest.max(piece.largest);
+        self.has_negative |= piece.has_negative;
+        self.count += piece.count;
+        self.fold()?;
+        self.folded.append(piece.values)
     }
 
-    pub(super) fn finish(mut self, keep_first: bool, notes: Vec<String>) -> Result<Reading<F>> {
+    pub(super) fn finish(mut self, has_header: bool) -> Result<Reading<F>> {
         let mut values = F::new(self.budget);
-        if let Some((first, line)) = self.first.filter(|_| keep_first) {
+        if let Some((first, line)) = self.first.filter(|_| !has_header) {
             values.extend(&[self.in_unit(first, line)?])?;
         }
-        if let Some(folded) = self.folded.take() {
-            values.append(folded)?;
-        }
+        values.append(self.folded)?;
         values.extend(&self.waiting)?;
-        Ok(Reading { values, unit: self.unit, named: Vec::new(), notes })
+        self.marks.finish(&mut self.notes);
+        Ok(Reading { values, unit: self.unit, named: Vec::new(), notes: self.notes })
     }
 
-    fn fold(&mut self) -> Result<&mut F> {
-        let folded = self.folded.get_or_insert_with(|| F::new(self.budget));
-        if !self.waiting.is_empty() {
-            folded.extend(&self.waiting)?;
-            self.waiting.clear();
-        }
-        Ok(folded)
+    fn fold(&mut self) -> Result<()> {
+        self.folded.extend(&self.waiting).map(|()| self.waiting.clear())
     }
 
     /// Makes the unit at least this fine.
@@ -114,17 +111,13 @@ impl<'a, F: Fold> Values<'a, F> {
         }
         self.waiting.iter_mut().for_each(|value| *value = scaled(*value, places).unwrap_or(0));
         self.unit.decimals = decimals;
-        rescale(self.folded.as_mut(), &mut self.largest, places)
+        rescale(&mut self.folded, &mut self.largest, places)
     }
 
     fn in_unit(&self, number: Number, line: u64) -> Result<i64> {
-        scaled(number.units, self.unit.decimals - number.decimals).ok_or_else(|| {
-            overflow(
-                Unit::with_decimals(number.decimals).of(number.units),
-                self.unit.decimals,
-                line,
-            )
-        })
+        let decimals = self.unit.decimals;
+        scaled(number.units, decimals - number.decimals)
+            .ok_or_else(|| overflow(number.amount(), decimals, line))
     }
 }
 
@@ -132,10 +125,9 @@ impl<'a, F: Fold> Values<'a, F> {
 #[inline]
 fn scaled(value: i64, places: u32) -> Option<i64> {
     if value == 0 || places == 0 {
-        Some(value)
-    } else {
-        value.checked_mul(10i64.checked_pow(places)?)
+        return Some(value);
     }
+    value.checked_mul(10i64.checked_pow(places)?)
 }
 
 fn can_scale(magnitude: u64, places: u32) -> bool {
@@ -143,20 +135,17 @@ fn can_scale(magnitude: u64, places: u32) -> bool {
 }
 
 /// Scales values whose largest magnitude is known to allow it.
-fn rescale<F: Fold>(values: Option<&mut F>, largest: &mut u64, places: u32) -> Result<()> {
+fn rescale<F: Fold>(values: &mut F, largest: &mut u64, places: u32) -> Result<()> {
     // A factor beyond 64 bits is allowed only when every value is zero.
     let Some(factor) = 10i64.checked_pow(places).filter(|&factor| factor > 1) else {
         return Ok(());
     };
     *largest *= factor.unsigned_abs();
-    values.map_or(Ok(()), |values| values.scale(factor))
+    values.scale(factor)
 }
 
-fn overflow(value: crate::Amount, decimals: u32, line: u64) -> Error {
+fn overflow(value: Amount, decimals: u32, line: u64) -> Error {
     let unit = Unit::with_decimals(decimals).of(1);
-    let message = format!(
-        "a value as large as {value} does not fit 64 bits in units of {unit}, the finest decimal \
-         given; round the values to fewer decimals"
-    );
-    refusal(line, message)
+    let cause = format!("a value as large as {value} does not fit 64 bits in units of {unit}");
+    refusal(line, format!("{cause}, the finest decimal given; round the values to fewer decimals"))
 }

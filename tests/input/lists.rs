@@ -152,6 +152,93 @@ fn what_is_not_one_flat_list_is_refused() {
 }
 
 #[test]
+fn harmless_wrappers_are_read() {
+    check_all(
+        Clean(ROW),
+        &[
+            "np.array(\n  [1, 5, 233, 7],\n  dtype=np.uint8,\n)",
+            "np.array([1, 5, 233, 7]).astype(int).tolist()",
+            "pd.Series(data=[1, 5, 233, 7], name=\"coins\")",
+            "torch.tensor((1, 5, 233, 7), dtype=torch.long)",
+            "new ArrayList<>(List.of(1, 5, 233, 7));",
+            "new List<int>() { 1, 5, 233, 7 };",
+            "new Int32Array([1, 5, 233, 7])",
+            "let a = VecDeque::from(vec![1, 5, 233, 7]);",
+            "int *a = (int[]){1, 5, 233, 7};",
+            "$a = ['coins' => [1, 5, 233, 7]];",
+            "Given the array [1, 5, 233, 7].",
+            "the coins are [1, 5, 233, 7]",
+            "Coins\n-----\n[1, 5, 233, 7]",
+        ],
+    );
+    check([
+        ("np.array([1.5, 2], dtype=float)", Clean("1.5 2.0")),
+        ("int a[N] = {1, 5, 233, 7};", Noted(ROW, "`N`")),
+        ("print(Solution().stoneGame([1, 5, 233, 7]))", Noted(ROW, "stoneGame")),
+        ("a = [1, 5, 233, 7]\nprint(best(a))", Noted(ROW, "left out")),
+    ]);
+}
+
+#[test]
+fn code_that_may_change_its_list_is_refused() {
+    check_all(
+        Refused(&["may change the values"]),
+        &[
+            "[-x for x in [5,1,3]]",
+            "a = -np.array([5,1,3])",
+            "k*np.array([5,1,3])",
+            "np.array([5,1,3]) @ m",
+            "np.array([5,1,3], dtype=bool)",
+            "np.diff(a=[5,1,3])",
+            "sorted([5,1,3])",
+            "sorted(\n[5,1,3]\n)",
+            "print(sorted([5,1,3]))",
+            "reverse [5,1,3]",
+            "List.rev [5;1;3]",
+            "[5,1,3] |> Enum.reverse",
+            "[5,1,3] if a else b",
+            "a += [5,1,3]",
+            "a = b +\n[5,1,3]",
+            "listOf(5,5,1).toSet()",
+            "setOf(5,5,1)",
+            "Set.of(5,1,3)",
+            "std::set<int> s = {5,1,3};",
+            "Array.from([5,1,3], x => -x)",
+            "[5,1,3].into_iter().rev()",
+            "a = [5,1,3]\na.sort()",
+            "a = [5,1,3]\nrandom.shuffle(a)",
+            "int a[] = {5,1,3};\nsort(a, a + n);",
+        ],
+    );
+    check_all(
+        Refused(&["has 5 places"]),
+        &[
+            "int a[5] = {5,1,3};",
+            "int a[5] =\n{5,1,3};",
+            "std::array<int, 5> a{5,1,3};",
+            "a := [5]int{5,1,3}",
+            "const int N = 5;\nint a[N] = {5,1,3};",
+        ],
+    );
+    check_all(
+        Refused(&["the type"]),
+        &[
+            "np.array([1.5,2.7], dtype=int)",
+            "np.array([1.5,2.7]).astype(\"int\")",
+            "np.array([500,1], dtype=np.int8)",
+            "new Int32Array([1.5,2])",
+            "long long a[] = {1.5,2};",
+            "unsigned a[] = {5,-1};",
+            &format!("unsigned a[] = {{{} -1, {0}}};", "5, ".repeat(200_000)),
+        ],
+    );
+    let named = format(|format| format.names = vec!["a".into()]);
+    for input in ["a = [5,1,3].reverse()", "a = [5,1,3] * k", "a = 5 + k"] {
+        check_with(&named, [(input, Refused(&["may change the values"]))]);
+    }
+}
+
+#[test]
 fn lists_of_lists() {
     let read = |text| read_lists(text, &Budget::default()).map_err(|error| error.to_string());
     assert_eq!(read("[[1],[0, -2,],[]]").unwrap(), [vec![1], vec![0, -2], vec![]]);

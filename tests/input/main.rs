@@ -5,7 +5,10 @@ mod common;
 
 #[cfg(feature = "cli")]
 mod batches;
+mod chunks;
+mod limits;
 mod lists;
+mod locales;
 mod properties;
 mod rows;
 mod tables;

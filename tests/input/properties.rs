@@ -17,7 +17,7 @@ const FORMS: [[&str; 3]; 16] = [
     ["", "\t", "\n"],
     ["[", ",", "]"],
     ["Input: nums = [", ", ", "]\nOutput: 1"],
-    ["long long a[100] = {", ",\n    ", "};"],
+    ["double a[] = {", ",\n    ", "};"],
     ["{\"row\": [\"", "\", \"", "\"]}"],
     ["value\n", "\n", ""],
     ["Title 2026\n\ncoin,value\nx,", "\n\"y, z\",", "\n,\n"],

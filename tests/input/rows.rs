@@ -176,6 +176,35 @@ fn commas_inside_numbers() {
 }
 
 #[test]
+fn money_is_not_split() {
+    check([
+        ("€ 1,5 € 2,5", Clean("€1.5 €2.5")),
+        ("$ 1,500", Noted("$1500", "thousands")),
+        ("(€ 5,03)\n€ 3,65", Clean("-€5.03 €3.65")),
+        ("$ 2,50\n$ 3,5", Refused(&["comma"])),
+        ("1 500 €\n2 250 €", Refused(&["space"])),
+        ("Price in euros\n7,5\n2,25", Refused(&["comma"])),
+    ]);
+}
+
+#[test]
+fn a_failed_formula_is_no_comment() {
+    for failure in ["#YOK", "#HIÁNYZIK", "#GETTING_DATA", "#名前?", "#Num!"] {
+        for input in
+            [format!("{failure}\n5\n7"), format!("1\n{failure}\n7"), format!("1 5 {failure}")]
+        {
+            check([(&*input, Refused(&[failure]))]);
+        }
+    }
+    check([
+        ("value\n1\n#Error\n7", Refused(&["line 3", "#Error"])),
+        ("value\n1\n7\n#####", Refused(&["line 4", "#####"])),
+        ("1\n#Error\n7", Noted("1 7", "failed formula")),
+        ("#Coins\n#TODO check these\n#NOTE: 2\n5\n#more\n#9\n7", Clean("5 7")),
+    ]);
+}
+
+#[test]
 fn headings_are_skipped_but_never_a_value() {
     check_all(
         Noted(ROW, "as a heading"),
@@ -269,6 +298,11 @@ fn encodings() {
     ];
     for bytes in forms {
         assert_eq!(shown(&reading(bytes, &Format::default()).unwrap()), "1 € 5 €");
+    }
+    // No chunk of a long row ends inside a character.
+    let long = [&b"1\xa0"[..], "1\u{2003}".as_bytes()].map(|cell| cell.repeat(200_000));
+    for bytes in long {
+        assert_eq!(reading(bytes, &Format::default()).unwrap().values, [1; 200_000]);
     }
     assert_eq!(reading(b"1\xa05", &Format::default()).unwrap().values, [1, 5]);
 }

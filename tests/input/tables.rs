@@ -90,6 +90,76 @@ fn totals() {
 }
 
 #[test]
+fn a_label_alone_does_not_make_a_summary() {
+    check([
+        ("dog,age\nRex,2\nMax,5\nmin,3\nCount,4\nmax,7", Clean("2 5 3 4 7")),
+        ("film,stars\nUp,2\nJaws,3\nTotal Recall,5\nAlien,7", Noted("2 3 5 7", "kept the row")),
+        ("film,stars\nUp,2\nTotal Recall,5", Noted("2 5", "kept the row")),
+        ("firm,price\nShell,2\nTotal,5\nBP,3", Noted("2 5 3", "kept the row")),
+        ("coin,value\na,1\nb,5\nTotal value,6", Noted("1 5", "skipped the row")),
+        ("coin,value\na,1\nb,5\nMax,5", Refused(&["line 4", "`Max`"])),
+        ("coin,value\nTotal,6\na,1\nb,5", Refused(&["line 2", "`Total`"])),
+        ("n,v\na,1\nb,5\nA total,6\nc,2\nd,3\nB total,5", Refused(&["line 7", "`B total`"])),
+    ]);
+}
+
+#[test]
+fn a_row_is_not_taken_for_a_comment() {
+    check([
+        ("name,value\na,1\n# 2,5\nc,7", Refused(&["line 3", "`# 2,5`"])),
+        ("name;value\n# 1;1\nb;5", Refused(&["line 2", "`# 1;1`"])),
+        ("name value\na 1\n#2 5\nc 7", Refused(&["line 3", "`#2 5`"])),
+        ("# version,2\nname,value\na,1\n# a note,,\nb,5", Clean("1 5")),
+    ]);
+}
+
+#[test]
+fn a_decimal_comma_is_not_taken_for_a_delimiter() {
+    check([
+        ("Preço\nR$ 2,50\nR$ 9,25", Refused(&["line 2", "`R$ 2,50`"])),
+        ("Preço, em reais\nR$ 2,50\nR$ 9,25", Refused(&["`R$ 2,50`"])),
+        ("kr 1,5\nkr 2,5\nkr 3,5", Refused(&["`kr 1,5`"])),
+        ("2,50 zł\n9,25 zł", Refused(&["`2,50 zł`"])),
+        ("USD 1,500.25\nUSD 2,250.00", Refused(&["`USD 1,500.25`"])),
+        ("n;w\na;1,50\nb;- 5,75\nc;7,25", Refused(&["line 3", "`- 5,75`"])),
+        ("Unit price\nR$ 1\n-R$ 19", Refused(&["R$"])),
+        ("name;price\nx1;R$ 2,50\nx2;R$ 9", Refused(&["line 2", "R$ 2,50"])),
+        ("name,price\na,CHF 2\nb,CHF 9", Refused(&["line 2", "`CHF 2`"])),
+        ("Coin Value\na 2,50\nb 9,25", Clean("2.50 9.25")),
+        ("name,value\nRoom 2,50\nRoom 9,25", Clean("50 25")),
+        ("Player 1,50\nPlayer 2,25", Noted("50 25", "no header")),
+        ("Jan 2026,50\nFeb 2026,25", Noted("50 25", "no header")),
+    ]);
+}
+
+#[test]
+fn digits_that_may_be_lost_are_noted() {
+    check([
+        ("n,v\na,1.23457E+11\nb,5", Noted("123457000000 5", "`1.23457E+11`")),
+        ("n;v\na;1,5E+12\nb;5", Noted("1500000000000 5", "rounded")),
+        ("v\n1E+11\n5", Noted("100000000000 5", "rounded")),
+        ("n,v\na,1234567890123450000\nb,5", Noted("1234567890123450000 5", "15 digits")),
+        ("n,v\na,1234567890123450\nb,1234567890123456", Clean("1234567890123450 1234567890123456")),
+        ("n\tv\na\t1.500\nb\t7", Noted("1.50 7.00", "`1.500`")),
+        ("1.500\n2.250", Noted("1.50 2.25", "thousands")),
+        ("n\tv\na\t1.500\nb\t0.125", Clean("1.500 0.125")),
+        ("1.500 2.250 1.5e+06", Clean("1.50 2.25 1500000.00")),
+    ]);
+}
+
+#[test]
+fn accounting_cells() {
+    check([
+        ("n,v\na, $ -   \nb,$-\nc,$5.00", Clean("$0.00 $0.00 $5.00")),
+        ("n;v\na; -   € \nb;(1,50 €)", Clean("0.00 € -1.50 €")),
+        ("($2.00)\n $ -  \n-$ 5", Clean("-$2.00 $0.00 -$5.00")),
+        ("$5\t$ -\t$(3)", Clean("$5 $0 -$3")),
+        ("n,v\na,5\nb,-", Refused(&["line 3", "`-`"])),
+        ("$1 $- 5", Refused(&["`$-`"])),
+    ]);
+}
+
+#[test]
 fn several_numeric_columns_need_a_choice() {
     let table = "Year,Value\n1990,1\n1991,5\n1992,233\n1993,7\n";
     check([

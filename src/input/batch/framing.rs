@@ -1,7 +1,8 @@
 //! Decides which lines of a batch make up each position, without reading their values.
 
+use crate::input::message::{no_numbers, note, quoted, refusal, refuse};
 use crate::input::number::{Mark, Number, is_currency, is_number, is_number_with, lone_currency};
-use crate::input::text::{decode, quoted, refusal, remark, tidy, words};
+use crate::input::text::{decode, tidy, without_comment, words};
 use crate::words::counted;
 use crate::{Error, Result};
 
@@ -28,26 +29,24 @@ pub(super) struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub(super) fn of(line: &'a [u8]) -> Self {
-        if line.iter().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-')) {
-            let mut items = line.split(|&byte| byte == b' ').filter(|item| !item.is_empty());
-            let first = items.next();
-            let count = first.and_then(|first| str::from_utf8(first).ok()?.parse().ok());
-            return Self {
-                text: line,
-                items: u64::from(first.is_some()) + items.count() as u64,
-                count,
-            };
+    pub(super) fn of(text: &'a [u8]) -> Self {
+        if is_plain(text) {
+            let items = text.split(|&byte| byte == b' ').filter(|item| !item.is_empty());
+            let count =
+                items.clone().next().and_then(|first| str::from_utf8(first).ok()?.parse().ok());
+            return Self { text, items: items.count() as u64, count };
         }
-        let text = decode(line);
-        let text = tidy(&text);
-        let list = text.find(['[', '{']).filter(|&at| text[..at].contains(['=', ':'])).unwrap_or(0);
-        let text = text[list..].replace(['[', ']', '(', ')', '{', '}'], " ");
-        let text = without_inner_commas(&text);
-        let mut items = words(&text).filter(|word| lone_currency(word).is_none());
-        let first = items.next();
-        let count = first.and_then(|first| Number::parse(first, Mark::Point).ok()?.as_count());
-        Self { text: line, items: u64::from(first.is_some()) + items.count() as u64, count }
+        let line = decode(text);
+        let line = tidy(&line);
+        let line = without_comment(&line);
+        let list = line.find(['[', '{']).filter(|&at| line[..at].contains(['=', ':'])).unwrap_or(0);
+        let line = without_inner_commas(&line[list..].replace(['[', ']', '(', ')', '{', '}'], " "));
+        let items = words(&line).filter(|word| lone_currency(word).is_none());
+        let count = items
+            .clone()
+            .next()
+            .and_then(|first| Number::parse(first, Mark::Point).ok()?.as_count());
+        Self { text, items: items.count() as u64, count }
     }
 
     fn lone_count(self) -> Option<u64> {
@@ -59,10 +58,13 @@ impl<'a> Outline<'a> {
     }
 }
 
+pub(super) fn is_plain(line: &[u8]) -> bool {
+    line.iter().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-'))
+}
+
 /// Drops the commas that lie inside a number: decimal ones between semicolons, and those of `$1,000`.
 fn without_inner_commas(line: &str) -> String {
-    let values = line.split('#').next().unwrap_or(line);
-    let by_semicolons = values.trim_end().trim_end_matches(';').contains(';');
+    let by_semicolons = line.trim_end().trim_end_matches(';').contains(';');
     let join = |piece: &str| {
         let word = piece.trim_end_matches([' ', '\t', ';', ',']);
         let is_money = word.trim_start_matches('-').starts_with(is_currency);
@@ -78,7 +80,7 @@ fn without_inner_commas(line: &str) -> String {
 /// Whether a line has anything but separators and a comment.
 pub(super) fn has_content(line: &[u8]) -> bool {
     matches!(line.first(), Some(b'0'..=b'9' | b'-' | b'['))
-        || words(&tidy(&decode(line))).next().is_some()
+        || words(without_comment(&tidy(&decode(line)))).next().is_some()
 }
 
 /// A counted position that lacks some of its values.
@@ -90,6 +92,7 @@ struct Open {
 }
 
 /// One way to frame a batch.
+#[derive(Default)]
 pub(super) struct Framer {
     counted: bool,
     cases: bool,
@@ -105,16 +108,7 @@ pub(super) struct Framer {
 
 impl Framer {
     pub(super) fn new(counted: bool, cases: bool) -> Self {
-        Self {
-            counted,
-            cases,
-            opening: None,
-            open: None,
-            positions: 0,
-            faults: 0,
-            stopped_at: None,
-            ignored_from: None,
-        }
+        Self { counted, cases, ..Self::default() }
     }
 
     /// Whether [`Self::step`] looks at the outline of the next line.
@@ -126,18 +120,12 @@ impl Framer {
     pub(super) fn step(&mut self, outline: Option<Outline>, line: u64) -> Result<Step> {
         if let (None, Some(outline)) = (self.opening, outline) {
             self.opening = Some((line, outline.lone_count()));
-            if self.cases {
-                let cure = "put it alone on the first line, or use ‹batch›";
-                let message = || {
-                    format!(
-                        "‹cases› needs the number of positions, not {}; {cure}",
-                        outline.shown()
-                    )
-                };
-                return outline
-                    .lone_count()
-                    .map(|_| Step::Skip)
-                    .ok_or_else(|| refusal(line, message()));
+            if self.cases && outline.lone_count().is_none() {
+                let (shown, cure) =
+                    (outline.shown(), "put it alone on the first line, or use ‹batch›");
+                refuse!(line, "‹cases› needs the number of positions, not {shown}; {cure}");
+            } else if self.cases {
+                return Ok(Step::Skip);
             }
         }
         let step = match outline.filter(|_| self.counted) {
@@ -166,10 +154,8 @@ impl Framer {
             (None, Some(count)) => Open { line, count, found: outline.items - 1 },
             (None, None) => {
                 let cure = "start each position with its length, or drop ‹counted›";
-                return Step::Fault(refusal(
-                    line,
-                    format_args!("{} has no length header; {cure}", outline.shown()),
-                ));
+                let message = format!("{} has no length header; {cure}", outline.shown());
+                return Step::Fault(refusal(line, message));
             }
         };
         if open.found < open.count {
@@ -189,18 +175,10 @@ impl Framer {
     fn miscount(&self, open: Open, place: &str) -> Error {
         let Open { line, count, found } = open;
         let may_be_cases = !self.cases && self.declared().is_some();
-        let hint = if may_be_cases {
-            ", or use ‹cases› if the batch opens with the number of positions"
-        } else {
-            ""
-        };
-        let found = counted(found, "number");
-        refusal(
-            line,
-            format_args!(
-                "the length header {count} does not count the {found} {place}; correct it{hint}"
-            ),
-        )
+        let hint = ", or use ‹cases› if the batch opens with the number of positions";
+        let (found, hint) = (counted(found, "number"), if may_be_cases { hint } else { "" });
+        let cause = format!("the length header {count} does not count the {found} {place}");
+        refusal(line, format!("{cause}; correct it{hint}"))
     }
 
     /// The fault of a last position that the input left unfinished.
@@ -220,36 +198,27 @@ impl Framer {
 
     /// Checks the batch as a whole, and returns the notes on it. `as_cases` is its framing as cases.
     pub(super) fn finish(self, as_cases: Option<Self>) -> Result<Vec<String>> {
-        let (line, declared) =
-            self.opening.ok_or_else(|| Error::input(crate::input::NO_NUMBERS))?;
+        let (line, declared) = self.opening.ok_or_else(no_numbers)?;
         let mut notes = Vec::new();
-        match declared {
-            Some(cases) if self.cases && cases != self.positions => {
-                let found = counted(self.positions, "position");
-                let hint =
-                    if self.counted { "" } else { " (‹counted›, if each has a length header)" };
-                return Err(refusal(
-                    line,
-                    format_args!(
-                        "the batch opens with {cases}, but holds {found}; correct the number, or the options{hint}"
-                    ),
-                ));
-            }
-            Some(cases) if as_cases.is_some_and(|framer| framer.fits_cases()) => {
-                let message = format!(
-                    "took {cases} as part of the batch, though it counts the positions after it; ‹cases› skips it"
-                );
-                notes.push(remark(line, message));
-            }
-            _ => {}
+        if let Some(cases) = declared.filter(|&cases| self.cases && cases != self.positions) {
+            let found = counted(self.positions, "position");
+            let hint =
+                if self.counted { "" } else { " (‹counted›, if each has a length header)" };
+            refuse!(
+                line,
+                "the batch opens with {cases}, but holds {found}; correct the number, or the options{hint}"
+            );
+        }
+        if let Some(cases) = declared.filter(|_| as_cases.is_some_and(|other| other.fits_cases())) {
+            let doubt = "though it counts the positions after it; ‹cases› skips it";
+            note!(notes, line, "took {cases} as part of the batch, {doubt}");
         }
         if let (Some(stop), Some(line)) = (self.stopped_at, self.ignored_from) {
-            notes.push(remark(
+            note!(
+                notes,
                 line,
-                format_args!(
-                    "left out the rest, since the count of 0 on line {stop} ends the batch"
-                ),
-            ));
+                "left out the rest, since the count of 0 on line {stop} ends the batch"
+            );
         }
         Ok(notes)
     }

@@ -7,10 +7,9 @@ use std::ops::Range;
 
 use framing::{Framer, Outline, Step};
 
-use super::position::{self, Sizes};
 use super::source::Source;
-use super::text::line_spans;
-use super::{Format, Reading, pipeline};
+use super::text::{COPY_BYTES, line_spans};
+use super::{Format, Reading, pipeline, position};
 use crate::budget::MeteredVec;
 use crate::{Budget, Error, Result};
 
@@ -55,11 +54,8 @@ pub(crate) fn read_batch<O: Default + Send>(
         let budget = budget.renewed();
         let mut output = O::default();
         for (line, span) in job.positions {
-            answer(
-                line,
-                span.and_then(|span| read_one(&job.text[span], line, &format, &budget)),
-                &mut output,
-            );
+            let reading = span.and_then(|span| read_one(&job.text[span], line, &format, &budget));
+            answer(line, reading, &mut output);
         }
         Ok(output)
     };
@@ -69,8 +65,7 @@ pub(crate) fn read_batch<O: Default + Send>(
 
 fn read_one(text: &[u8], line: u64, format: &Format, budget: &Budget) -> Result<Reading> {
     if text.len() > CHUNK {
-        return position::read_stream(text, line, Sizes::within(budget), format, budget)
-            .map(Reading::into_vec);
+        return position::read_stream(text, line, format, budget).map(Reading::into_vec);
     }
     if let Some(values) = short_row(text, format.counted == Some(true)) {
         return Ok(Reading { values, ..Reading::default() });
@@ -79,7 +74,7 @@ fn read_one(text: &[u8], line: u64, format: &Format, budget: &Budget) -> Result<
     reading.map_err(|error| {
         error.reworded(|message| match message.starts_with("line ") {
             true => message.into(),
-            false => super::text::remark(line, message),
+            false => super::message::on_line(line, message),
         })
     })
 }
@@ -91,12 +86,8 @@ fn short_row(text: &[u8], counted: bool) -> Option<Vec<i64>> {
             // With spaces after only some commas, the others may group thousands.
             let padding: &[u8] = if list.contains(&b' ') { b" " } else { b"" };
             let mut cells = list.split(|&byte| byte == b',');
-            let first = plain_number(cells.next()?);
-            gather(
-                std::iter::once(first)
-                    .chain(cells.map(|cell| plain_number(cell.strip_prefix(padding)?))),
-                false,
-            )
+            let first = std::iter::once(plain_number(cells.next()?));
+            gather(first.chain(cells.map(|cell| plain_number(cell.strip_prefix(padding)?))), false)
         }
         _ => {
             let words = text.split(|byte| matches!(byte, b' ' | b'\n' | b'\r'));
@@ -192,6 +183,10 @@ impl Jobs<'_> {
     fn frame(&mut self, span: Range<usize>, job: &mut Job) -> Result<()> {
         let (line, text) = (self.line, &self.buffer[span.clone()]);
         self.line += 1;
+        let is_copied = text.len() > CHUNK
+            && (!text.is_ascii() || self.framer.needs_outline() && !framing::is_plain(text));
+        let _copies =
+            is_copied.then(|| self.budget.lease(COPY_BYTES * text.len() as u64)).transpose()?;
         if !framing::has_content(text) {
             return Ok(());
         }
@@ -214,6 +209,7 @@ impl Jobs<'_> {
 
     /// Drops what has been dealt, and waits for more.
     fn refill(&mut self) -> Result<()> {
+        self.budget.check()?;
         let keep =
             self.begun.as_mut().map_or(self.unread.start, |(_, start)| std::mem::take(start));
         if keep > 0 {

@@ -34,17 +34,12 @@ pub(super) struct Piece<F> {
     pub line_ends: u64,
     /// The largest magnitude among them.
     pub largest: u64,
-    pub has: Features,
-}
-
-/// What the tolerant reader would have noticed among the numbers.
-pub(super) struct Features {
-    pub comma: bool,
-    pub semicolon: bool,
-    /// A comma with a number on either side and no space.
-    pub cluster: bool,
-    /// Two numbers on one line.
-    pub shared_line: bool,
+    pub has_negative: bool,
+    pub has_comma: bool,
+    /// Whether some comma has a number on either side and no space.
+    pub has_cluster: bool,
+    /// Whether some line has two numbers.
+    pub has_shared_line: bool,
 }
 
 /// Reads the numbers of a chunk, if all between them is plain.
@@ -95,13 +90,18 @@ fn read_with<F: Fold>(
         }
     }
     let Scan { values, survey, count, largest, .. } = scan;
-    let has = Features {
-        comma: survey.commas != 0,
-        semicolon: survey.semicolons != 0,
-        cluster: survey.clusters != 0,
-        shared_line: survey.shared_lines != 0,
-    };
-    Ok(Some(Piece { values, span, count, line_ends: survey.line_ends, largest, has }))
+    let Survey { line_ends, minuses, commas, clusters, shared_lines, .. } = survey;
+    Ok(Some(Piece {
+        values,
+        span,
+        count,
+        line_ends,
+        largest,
+        has_negative: minuses != 0,
+        has_comma: commas != 0,
+        has_cluster: clusters != 0,
+        has_shared_line: shared_lines != 0,
+    }))
 }
 
 /// Why a block could not be read.
@@ -231,7 +231,7 @@ mod tests {
                 assert_eq!(piece.values[..], row);
                 assert_eq!(Some(piece.largest), row.iter().map(|value| value.unsigned_abs()).max());
                 assert_eq!(piece.line_ends, if gap.contains('\n') { 2999 } else { 0 });
-                assert_eq!(piece.has.shared_line, !gap.contains('\n'));
+                assert_eq!(piece.has_shared_line, !gap.contains('\n'));
             }
         }
     }

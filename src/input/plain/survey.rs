@@ -7,8 +7,8 @@ use super::kernel::Kernel;
 pub(super) struct Survey {
     /// Anything that the tolerant reader must see for itself.
     pub faults: u64,
+    pub minuses: u64,
     pub commas: u64,
-    pub semicolons: u64,
     pub clusters: u64,
     pub shared_lines: u64,
     pub line_ends: u64,
@@ -50,12 +50,12 @@ impl Survey {
         if PUNCTUATED {
             let (minus, tab) = (kernel.equal(bytes, b'-'), kernel.equal(bytes, b'\t'));
             self.faults |= after(minus, &mut self.after_minus) & !digit | minus & after_digit;
+            self.minuses |= minus;
             self.faults |= after(tab, &mut self.after_tab) & tab;
 
             let (comma, semicolon) = (kernel.equal(bytes, b','), kernel.equal(bytes, b';'));
             self.faults |= (comma | semicolon) & !after_digit;
             self.commas |= comma;
-            self.semicolons |= semicolon;
             self.clusters |= after(comma, &mut self.after_comma) & (digit | minus);
 
             let carriage_return = kernel.equal(bytes, b'\r');

@@ -1,15 +1,24 @@
 //! Reads numbers that lie in a row or a list, a chunk of text at a time.
+//!
+//! [`Row`] walks over separators, comments and brackets, and `word` reads each number between
+//! them. Before that, `grid` and `commas` look at the first lines as a whole.
 
+mod commas;
+mod grid;
 mod word;
 
-use super::code;
-use super::commas::Commas;
+use commas::Commas;
+pub(super) use commas::ambiguity;
+pub(super) use grid::decimal_comma;
+
+use super::code::{self, List};
 use super::header::{self, Shape};
 use super::layout::Start;
-use super::marks::Marks;
-use super::number::{self, Number};
+use super::marks::{Marks, Setting};
+use super::message::{no_numbers, note, quoted, refusal, refuse};
+use super::number::{Number, looks_numeric};
 use super::plain::Piece;
-use super::text::{is_blank, quoted, refusal, remark, starts_comment};
+use super::text::{first_line, is_blank, is_digit, may_be_cell, starts_comment};
 use super::values::Values;
 use super::{Fold, Format, Reading};
 use crate::{Budget, Error, Result};
@@ -17,85 +26,86 @@ use crate::{Budget, Error, Result};
 /// The most text that may follow a position.
 const LONGEST_TAIL: usize = 1 << 20;
 
+#[derive(Default)]
 enum Mode {
+    #[default]
     Numbers,
     LineComment,
     /// With the line on which it opened.
     BlockComment(u64),
-    /// The position has ended, on this line, and this text follows it.
-    Tail(u64, String),
+    /// The position has ended, and this text follows it.
+    Tail(String),
 }
 
 /// What has passed since the last number.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Gap {
     /// There is no last number in this list or on this line.
+    #[default]
     Start,
     Blank,
     Separator,
     EmptyCell,
 }
 
-pub(super) struct Row<'a, F> {
-    format: &'a Format,
-    values: Values<'a, F>,
-    /// The bracket that ends the list, and the line on which it opened.
-    list: Option<(char, u64)>,
-    in_code: bool,
-    headed: bool,
-    mode: Mode,
-    gap: Gap,
-    line: u64,
+/// What the reader remembers of the text so far.
+#[derive(Default)]
+struct Seen {
     /// The line of the last number, or zero.
     last_line: u64,
     last_was_money: bool,
-    warned_of_tabs: bool,
-    shape: Shape,
+    /// The refusal of `1 000`, which stands unless another number shows that zeros are padding.
+    split_group: Option<Error>,
+    padding: bool,
+    /// Whether a note has warned of a cell that may have been passed over.
+    doubtful_cell: bool,
+}
+
+pub(super) struct Row<'a, F> {
+    format: &'a Format,
+    start: Start,
     commas: Commas,
-    marks: Marks,
-    notes: Vec<String>,
+    setting: Setting,
+    values: Values<'a, F>,
+    shape: Shape,
+    mode: Mode,
+    gap: Gap,
+    line: u64,
+    seen: Seen,
 }
 
 impl<'a, F: Fold> Row<'a, F> {
-    pub(super) fn new(start: Start, format: &'a Format, budget: &'a Budget) -> Result<Self> {
-        let mut values = Values::new(budget);
-        if let Some((count, line)) = start.count {
-            values.push(count, line)?;
-        }
-        Ok(Self {
-            format,
-            values,
-            list: start.closer.map(|closer| (closer, start.line)),
-            in_code: start.in_code,
-            headed: start.offset > 0,
-            mode: Mode::Numbers,
-            gap: Gap::Start,
-            line: start.line,
-            last_line: 0,
-            last_was_money: false,
-            warned_of_tabs: false,
-            shape: Shape { context: start.context, ..Shape::default() },
-            commas: Commas::default(),
-            marks: Marks::default(),
-            notes: start.notes,
-        })
+    /// A reader for the row that has this start in the opening `text`.
+    pub(super) fn new(
+        mut start: Start,
+        text: &str,
+        format: &'a Format,
+        budget: &'a Budget,
+    ) -> Result<Self> {
+        let lines = &start.first_lines(text);
+        let setting = grid::check(lines, &mut start, format)?;
+        let commas = Commas::of(lines, &mut start, format);
+        let mut values = Values::new(Marks::default(), std::mem::take(&mut start.notes), budget);
+        start.count.map_or(Ok(()), |(count, line)| values.push(count, line))?;
+        let (shape, line) = (Shape { context: start.context, ..Shape::default() }, start.line);
+        let (mode, gap, seen) = Default::default();
+        Ok(Self { format, start, commas, setting, values, shape, mode, gap, line, seen })
     }
 
     /// Reads tidied text that stops between two numbers.
     pub(super) fn feed(&mut self, text: &str) -> Result<()> {
-        let mut at = 0;
-        // Where the cluster that was last judged ends.
-        let mut judged = 0;
+        // `judged` is where the cluster that was last judged ends.
+        let (mut at, mut judged) = (0, 0);
         while let Some(c) = text[at..].chars().next() {
             let rest = &text[at..];
             at += match (&mut self.mode, c) {
-                (Mode::Tail(_, tail), _) => {
+                (Mode::Tail(tail), _) => {
                     tail.push_str(rest);
-                    return if tail.len() > LONGEST_TAIL {
-                        self.refuse_long_tail()
-                    } else {
-                        Ok(())
-                    };
+                    if tail.len() > LONGEST_TAIL {
+                        self.check_end()?;
+                        refuse!(self.line, "over 1 MiB of text follows the position; remove it");
+                    }
+                    rest.len()
                 }
                 (_, '\n' | '\r') => self.end_line(rest),
                 (Mode::BlockComment(_), '*') if rest.starts_with("*/") => {
@@ -103,19 +113,11 @@ impl<'a, F: Fold> Row<'a, F> {
                 }
                 (Mode::LineComment | Mode::BlockComment(_), _) => c.len_utf8(),
                 (_, '0'..='9') => self.word(text, at, &mut judged)?,
-                (_, ',' | ';') => self.separator(c),
-                (_, '\t') => self.tab(rest),
+                (_, ',' | ';') => self.separator(c)?,
+                (_, '\t') => self.tabs(rest),
                 _ if is_blank(c) => c.len_utf8(),
-                (_, '/') if self.gap == Gap::Blank && is_division(rest) => {
-                    return Err(refusal(
-                        self.line,
-                        "`//` may divide or start a comment; work out the value, or remove the comment",
-                    ));
-                }
-                _ if starts_comment(rest) || rest.starts_with("//") => {
-                    self.enter(Mode::LineComment, 1)
-                }
-                _ if rest.starts_with("/*") => self.enter(Mode::BlockComment(self.line), 2),
+                (_, '#' | '/') if starts_comment(rest) => self.comment(first_line(rest))?,
+                (_, '/') if rest.starts_with("/*") => self.enter(Mode::BlockComment(self.line), 2),
                 (_, '"' | '\'') => self.quoted_cell(rest, c)?,
                 (_, '[' | ']' | '(' | ')' | '{' | '}') => self.bracket(rest, c)?,
                 _ => self.word(text, at, &mut judged)?,
@@ -128,50 +130,48 @@ impl<'a, F: Fold> Row<'a, F> {
     pub(super) fn agrees_with(&self, piece: &Piece<F>) -> bool {
         matches!(self.mode, Mode::Numbers)
             && self.gap != Gap::EmptyCell
-            && (self.commas.separate || !piece.has.cluster)
-            && !(self.last_was_money && self.gap == Gap::Separator)
+            && (self.commas == Commas::Separate || !piece.has_cluster)
+            && !(self.commas == Commas::MarkDecimals && piece.has_comma)
+            && !(self.seen.last_was_money && self.gap == Gap::Separator)
             && self.values.has_room_for(piece)
     }
 
     pub(super) fn append(&mut self, piece: Piece<F>) -> Result<()> {
         self.place_number()?;
-        if self.shape.on_first_line == self.values.count() + 1 {
-            self.shape.on_first_line += u64::from(piece.has.shared_line) * (piece.count - 1);
+        if self.shape.on_first_line == self.values.count + 1 && piece.has_shared_line {
+            self.shape.on_first_line += piece.count - 1;
         }
-        self.shape.several_later |= piece.has.shared_line;
-        self.commas.seen_separating |= piece.has.comma;
-        self.commas.seen_semicolon |= piece.has.semicolon;
+        self.shape.several_later |= piece.has_shared_line;
         self.line += piece.line_ends;
-        (self.last_line, self.last_was_money) = (self.line, false);
+        (self.seen.last_line, self.seen.last_was_money) = (self.line, false);
         self.values.append(piece)
     }
 
     pub(super) fn finish(mut self) -> Result<Reading<F>> {
-        match (&self.mode, self.list) {
-            (Mode::Tail(line, tail), _) => self.notes.extend(code::check_tail(tail, *line)?),
-            (Mode::BlockComment(line), _) => {
-                return Err(refusal(*line, "this comment never ends; add `*/`"));
-            }
-            (_, Some((closer, line))) => {
-                let cure = format!("add `{closer}`, or check that the input is complete");
-                return Err(refusal(line, format_args!("this list is never closed; {cure}")));
-            }
-            _ => {}
+        self.check_end()?;
+        let count = self.values.count - u64::from(self.start.count.is_some());
+        match self.start.list {
+            Some(list) => list.check(&self.values, count, self.start.line)?,
+            None if count == 0 => return Err(no_numbers()),
+            None => {}
         }
-        if self.values.count() == 0 && self.list.is_none() {
-            return Err(Error::input(super::NO_NUMBERS));
+        self.seen.split_group.filter(|_| !self.seen.padding).map_or(Ok(()), Err)?;
+        let has_header = header::is_present(&mut self.values, self.shape, self.format)?;
+        self.values.finish(has_header)
+    }
+
+    fn check_end(&mut self) -> Result<()> {
+        let (line, notes) = (self.line, &mut self.values.notes);
+        match (&self.mode, &mut self.start.list) {
+            (Mode::Tail(tail), Some(list)) => code::check_tail(tail, line, list, notes),
+            (Mode::Tail(output), None) => code::skip_output(output, line, notes),
+            (Mode::BlockComment(line), _) => refuse!(*line, "this comment never ends; add `*/`"),
+            (_, Some(List { closer, .. })) => {
+                let cure = "or check that the input is complete";
+                refuse!(self.start.line, "this list is never closed; add `{closer}`, {cure}")
+            }
+            _ => Ok(()),
         }
-        let header =
-            header::is_present(&self.values, self.shape, self.format.counted, &mut self.notes);
-        let lone_cluster_is_list = !self.format.heaps || self.list.is_some();
-        let counted = matches!(header, Ok(true));
-        self.notes.extend(self.commas.settle(
-            self.values.count(),
-            lone_cluster_is_list,
-            counted,
-        )?);
-        self.notes.extend(self.marks.warning());
-        self.values.finish(!header?, self.notes)
     }
 
     // Each of the following reads one thing, and returns its length.
@@ -186,86 +186,88 @@ impl<'a, F: Fold> Row<'a, F> {
         if matches!(self.mode, Mode::LineComment) {
             self.mode = Mode::Numbers;
         }
-        if self.list.is_none() {
+        if self.start.list.is_none() {
             self.gap = Gap::Start;
         }
         1 + usize::from(rest.starts_with("\r\n"))
     }
 
-    fn separator(&mut self, c: char) -> usize {
-        self.commas.seen_semicolon |= c == ';';
-        self.commas.seen_separating |= c == ',';
-        self.gap = if self.gap == Gap::Blank { Gap::Separator } else { Gap::EmptyCell };
-        1
+    fn comment(&mut self, comment: &str) -> Result<usize> {
+        let divisor = comment
+            .strip_prefix("//")
+            .map(str::trim_start)
+            .filter(|rest| rest.starts_with(is_digit));
+        if self.gap == Gap::Blank
+            && divisor
+                .is_some_and(|rest| rest.trim_start_matches(is_digit).starts_with([',', ']', ')']))
+        {
+            refuse!(self.line, "`//` may divide or start a comment; write the value alone");
+        }
+        if may_be_cell(comment) && self.start.list.is_none() && self.gap != Gap::Blank {
+            let doubt = "may be a failed formula, or a value too wide for its column";
+            if self.start.is_column() {
+                refuse!(self.line, "{} {doubt}; put a number in its place", quoted(comment));
+            } else if self.values.count > 0 || self.start.offset > 0 {
+                self.doubt_once(&format!("skipped a comment that {doubt}"));
+            }
+        }
+        Ok(self.enter(Mode::LineComment, comment.len()))
     }
 
-    fn tab(&mut self, rest: &str) -> usize {
+    fn separator(&mut self, c: char) -> Result<usize> {
+        if c == ',' && self.commas == Commas::MarkDecimals {
+            refuse!(self.line, "this comma separates, and others mark decimals; write a `;` here");
+        }
+        self.gap = if self.gap == Gap::Blank { Gap::Separator } else { Gap::EmptyCell };
+        Ok(1)
+    }
+
+    fn tabs(&mut self, rest: &str) -> usize {
         let after = rest.trim_start_matches('\t');
         let tabs = rest.len() - after.len();
-        let amid = self.gap == Gap::Blank && self.list.is_none() && number::looks_numeric(after);
-        if tabs > 1 && amid && !std::mem::replace(&mut self.warned_of_tabs, true) {
-            let message =
-                "took several tabs as one separator; if a cell is empty there, fill it in";
-            self.notes.push(remark(self.line, message));
+        if tabs > 1 && self.gap == Gap::Blank && self.start.list.is_none() && looks_numeric(after) {
+            self.doubt_once("took several tabs as one separator; if a cell is empty, fill it in");
         }
         tabs
     }
 
     fn bracket(&mut self, rest: &str, c: char) -> Result<usize> {
-        let message = match self.list {
-            Some((closer, _)) if closer == c => {
-                return Ok(self.enter(Mode::Tail(self.line, String::new()), 1));
+        match self.start.list.as_ref().map(|list| list.closer) {
+            Some(closer) if closer == c => Ok(self.enter(Mode::Tail(String::new()), 1)),
+            Some(closer) if ")]}".contains(c) => {
+                refuse!(self.line, "this list needs `{closer}`, not `{c}`")
             }
-            Some((closer, _)) if ")]}".contains(c) => {
-                format!("`{c}` cannot close this list; write `{closer}`")
-            }
-            Some(_) => format!("`{c}` opens a list inside the list; give one flat list of numbers"),
-            None => {
-                let text = quoted(rest.lines().next().unwrap_or(rest));
-                format!(
-                    "{text} has a bracket amid the numbers; put brackets around them all, or remove it"
-                )
-            }
-        };
-        Err(refusal(self.line, message))
+            Some(_) => refuse!(self.line, "`{c}` opens a list inside the list; give one flat list"),
+            None => self.money_cell(rest)?.ok_or_else(|| {
+                let cause = "has a bracket amid the numbers; put brackets around them all, or none";
+                refusal(self.line, format!("{} {cause}", quoted(rest)))
+            }),
+        }
+    }
+
+    fn doubt_once(&mut self, doubt: &str) {
+        if !std::mem::replace(&mut self.seen.doubtful_cell, true) {
+            note!(self.values.notes, self.line, "{doubt}");
+        }
     }
 
     fn push(&mut self, number: Number) -> Result<()> {
         self.place_number()?;
-        self.last_was_money = number.currency.is_some();
+        self.seen.last_was_money = number.currency.is_some();
         self.values.push(number, self.line)
     }
 
     /// Notes where the next number lies.
     fn place_number(&mut self) -> Result<()> {
-        if self.gap == Gap::EmptyCell {
-            return Err(refusal(
-                self.line,
-                "a cell is empty; put a number in it, or remove the extra separator",
-            ));
+        if std::mem::replace(&mut self.gap, Gap::Blank) == Gap::EmptyCell {
+            refuse!(self.line, "a cell is empty; put a number in it, or remove the separator");
         }
-        let shares_line = self.last_line == self.line;
-        if self.shape.on_first_line == self.values.count() && (shares_line || self.last_line == 0) {
+        let shares_line = std::mem::replace(&mut self.seen.last_line, self.line) == self.line;
+        if self.values.count == 0 || self.shape.on_first_line == self.values.count && shares_line {
             self.shape.on_first_line += 1;
         } else {
             self.shape.several_later |= shares_line;
         }
-        (self.gap, self.last_line) = (Gap::Blank, self.line);
         Ok(())
     }
-
-    fn refuse_long_tail(&self) -> Result<()> {
-        let Mode::Tail(line, tail) = &self.mode else { return Ok(()) };
-        code::check_tail(tail, *line)?;
-        Err(refusal(*line, "more than 1 MiB of text follows the position; remove it"))
-    }
-}
-
-/// Whether this could be Python's `// 2` as well as a comment.
-fn is_division(text: &str) -> bool {
-    text.strip_prefix("//").is_some_and(|rest| {
-        let rest = rest.trim_start_matches(' ');
-        let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        after.len() < rest.len() && after.starts_with([',', ']', ')'])
-    })
 }

@@ -2,84 +2,76 @@
 
 use super::columns::Columns;
 use super::records::{BLANKS, Record, Splitter, UNDIVIDED};
-use super::{is_named, value_in};
-use crate::input::marks::Marks;
-use crate::input::number::{is_number, looks_numeric, stands_for_number};
-use crate::input::text::{lines, quoted, remark};
-use crate::{Error, Result};
-
-/// How many lines are enough to judge by.
-const SAMPLE: usize = 500;
-/// How far down a header may be.
-const MOST_TITLES: usize = 20;
+use super::{is_named, is_spoilt, is_value, value_in};
+use crate::Result;
+use crate::input::layout::SAMPLE;
+use crate::input::marks::{Marks, check_long_numbers};
+use crate::input::message::{no_numbers, note, quoted};
+use crate::input::number::{Flaw, is_number, lone_currency, stands_for_number};
+use crate::input::text::{Line, first_line, is_digit, lines};
+use crate::input::titles::MOST_TITLES;
 
 /// How to read a table.
+#[derive(Default)]
 pub(in crate::input) struct Plan {
     pub(super) delimiter: u8,
-    /// The line of the first row of values.
+    /// The first line below the titles and the header.
     pub(super) first_line: u64,
     pub(super) column: usize,
     /// How many cells a row may have.
     pub(super) width: usize,
+    /// Whether the rows have a space after each comma.
+    pub(super) is_prose: bool,
     pub(super) marks: Marks,
     pub(super) notes: Vec<String>,
 }
 
 impl Plan {
-    /// One number to a line.
-    pub(in crate::input) fn single_column(first_line: u64, notes: Vec<String>) -> Self {
-        let mut marks = Marks::default();
-        marks.preview("0,5", first_line);
-        Self { delimiter: UNDIVIDED, first_line, column: 0, width: 1, marks, notes }
+    /// One number to a line, with the decimal mark of `example`.
+    pub(in crate::input) fn single_column(
+        first_line: u64,
+        example: Line,
+        notes: Vec<String>,
+    ) -> Result<Self> {
+        let mut plan =
+            Self { delimiter: UNDIVIDED, first_line, width: 1, notes, ..Self::default() };
+        plan.marks.learn(example.text.trim(), example.number).map(|_| plan)
     }
 
     /// The plan for the table that `text` opens, if it is one. With a `name`, it must be.
     pub(in crate::input) fn find(
         text: &str,
-        first_line: u64,
+        line: u64,
         name: Option<&str>,
     ) -> Result<Option<Self>> {
-        let declared = declared_delimiter(text);
-        let split = |delimiter| Sample::new(text, first_line, delimiter, declared.is_some());
-        let candidates =
-            declared.map_or(vec![BLANKS, b',', b'|', b';', b'\t'], |delimiter| vec![delimiter]);
-        let samples = candidates
-            .into_iter()
-            .filter(|&delimiter| delimiter == BLANKS || text.as_bytes().contains(&delimiter))
-            .map(split);
-        let mut samples: Vec<Sample> = samples.collect::<Result<_>>()?;
-        samples.retain(|sample| name.is_some() || sample.is_table());
+        let declared = match first_line(text).trim_matches('"').as_bytes() {
+            [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter @ ..=0x7f, ..] => {
+                Some(*delimiter)
+            }
+            _ => None,
+        };
+        let lines = lines(text, line).skip(declared.is_some().into()).take(SAMPLE);
+        let mut samples = Vec::new();
         // Of equals the last wins: a comma is likelier than a tab to lie inside a cell.
-        let best = samples.into_iter().max_by_key(|sample| {
-            let named = name.and_then(|name| sample.header_with(name)).is_some();
-            (
-                named,
-                sample.delimiter != BLANKS && sample.rows().next().is_some(),
-                sample.rows().count(),
-            )
-        });
-        best.map(|sample| sample.plan(name)).transpose()
-    }
-}
-
-/// The delimiter that a first line such as `sep=;` names.
-fn declared_delimiter(text: &str) -> Option<u8> {
-    match lines(text, 0).next()?.text.trim_matches('"').as_bytes() {
-        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter, ..] if delimiter.is_ascii() => {
-            Some(*delimiter)
+        for delimiter in
+            declared.map_or(vec![BLANKS, b',', b'|', b';', b'\t'], |declared| vec![declared])
+        {
+            if delimiter == BLANKS || text.as_bytes().contains(&delimiter) {
+                samples.push(Sample::new(lines.clone(), delimiter, name)?);
+            }
         }
-        _ => None,
+        if let Some((cell, line)) = samples.iter().rev().find_map(Sample::unreadable_value)
+            && samples.iter().all(|sample| !sample.is_table())
+        {
+            return Err(Flaw::NotANumber.refusal(cell, line));
+        }
+        samples.retain(|sample| name.is_some() || sample.is_table());
+        samples.into_iter().max_by_key(Sample::evidence).map(|sample| sample.plan(name)).transpose()
     }
 }
 
 fn has_number(record: &Record) -> bool {
-    record.cells().any(|cell| is_number(&value_in(cell)))
-}
-
-/// Whether the cell is likelier a spoilt value than a label or a date.
-pub(super) fn is_spoilt(cell: &str) -> bool {
-    let is_date = cell.matches(['-', '/', '.']).count() > 1 || cell.contains(':');
-    stands_for_number(cell) || (looks_numeric(cell) && !is_date)
+    record.cells().any(is_value)
 }
 
 /// The first records of the input, split at one delimiter.
@@ -88,22 +80,34 @@ struct Sample {
     records: Vec<Record>,
     /// The commonest width of those that hold a number.
     width: usize,
+    /// The place of the record that has the name asked for.
+    named: Option<usize>,
 }
 
 impl Sample {
-    fn new(text: &str, first_line: u64, delimiter: u8, skip_first: bool) -> Result<Self> {
-        let mut splitter = Splitter::new(delimiter);
-        let mut records = Vec::new();
-        for line in lines(text, first_line).skip(skip_first.into()).take(SAMPLE) {
-            records.extend(splitter.split(line)?.cloned());
+    fn new<'a>(
+        lines: impl Iterator<Item = Line<'a>>,
+        delimiter: u8,
+        name: Option<&str>,
+    ) -> Result<Self> {
+        let (mut splitter, mut records) = (Splitter::new(delimiter), Vec::new());
+        for line in lines {
+            records.extend(splitter.split(line)?.filter(|record| !record.is_comment).cloned());
         }
-        let widths: Vec<usize> =
+        let mut widths: Vec<usize> =
             records.iter().filter(|record| has_number(record)).map(Record::width).collect();
-        let frequency = |width: &usize| {
-            (widths.iter().filter(|other| *other == width).count(), std::cmp::Reverse(*width))
+        widths.sort_unstable();
+        let width =
+            widths.chunk_by(usize::eq).rev().max_by_key(|run| run.len()).map_or(0, |run| run[0]);
+        // A small number is the place of a column, and may well be some value too.
+        let name =
+            name.filter(|name| !name.parse().is_ok_and(|place| (1..=width).contains(&place)));
+        let has_name = |&place: &usize| {
+            name.is_some_and(|name| records[place].cells().any(|cell| is_named(cell, name)))
         };
-        let width = widths.iter().copied().max_by_key(frequency).unwrap_or(0);
-        Ok(Self { delimiter, records, width })
+        let places = (0..records.len().min(MOST_TITLES)).filter(has_name);
+        let named = places.min_by_key(|&place| records[place].width() < width);
+        Ok(Self { delimiter, records, width, named })
     }
 
     /// The records with several cells and a number among them.
@@ -111,121 +115,136 @@ impl Sample {
         self.records.iter().filter(|record| record.len() > 1 && has_number(record))
     }
 
+    /// How well this delimiter explains the text, the weightiest sign first. Cells that cannot be
+    /// read count too, or one odd cell would hand the table to the commas of its decimals.
+    fn evidence(&self) -> (bool, bool, bool, usize) {
+        let divided = self.records.iter().filter(|record| {
+            record.len() > 1 && record.cells().any(|cell| cell.contains(is_digit))
+        });
+        let has_rows = self.delimiter != BLANKS && self.rows().next().is_some();
+        (self.named.is_some(), self.has_matching_header(), has_rows, divided.count())
+    }
+
+    /// Whether a header is divided just as the rows are, which proves the delimiter.
+    fn has_matching_header(&self) -> bool {
+        self.header().is_some_and(|place| {
+            let (header, row) = (&self.records[place], self.rows().last());
+            header.width() > 1 && row.is_some_and(|row| row.is_prose || !header.is_prose)
+        })
+    }
+
+    /// The first value and its line, in a table whose values all have a unit, as `R$ 5` has.
+    fn unreadable_value(&self) -> Option<(&str, u64)> {
+        let has_unit = |cell: &&str| cell.contains(is_digit) && cell.contains(char::is_alphabetic);
+        let rows = &self.records[self.records.iter().position(|row| row.len() > 1)? + 1..];
+        let is_table = self.width == 0 && rows.iter().all(|row| row.len() > 1 && !row.is_prose);
+        let cell =
+            rows.first().filter(|_| is_table && self.delimiter != BLANKS)?.cells().filter(has_unit);
+        Some((cell.max_by_key(|cell| is_spoilt(cell))?, rows[0].line))
+    }
+
     /// Whether a header or a column of labels makes this more than a row of numbers.
     fn is_table(&self) -> bool {
         let rows = self.rows().count();
-        let header = self.header().map(|header| &self.records[header]);
+        let header = self.header().map(|header| &self.records[header..]);
         if self.delimiter == BLANKS {
-            let even = |header: &Record| {
-                self.records
-                    .iter()
-                    .all(|record| record.line < header.line || record.len() == header.len())
+            let is_even = |records: &[Record]| {
+                records.iter().all(|row| row.len() == records[0].len())
+                    && !records[0].cells().any(|cell| cell.contains([',', ';']) || is_spoilt(cell))
             };
-            return rows > 1 && header.is_some_and(even);
+            // In `-R$ 5` or `(kr 5)`, the blank is inside the value.
+            let is_sign = |cell: &str| {
+                let last = cell.rsplit([',', ';']).next().unwrap_or(cell);
+                let is_signed = last.len() > 1 && last.starts_with(['-', '(']) && !is_value(cell);
+                is_signed || lone_currency(last).is_some()
+            };
+            let has_signs = self.rows().any(|row| row.cells().take(row.len() - 1).any(is_sign));
+            return rows > 1 && header.is_some_and(is_even) && !has_signs;
         }
-        let labelled = |row: &&Record| {
-            row.cell(0).is_empty()
-                || row.cells().any(|cell| {
-                    cell.contains(char::is_alphabetic)
-                        && !cell.contains(['=', ':'])
-                        && !is_number(cell)
-                })
+        let is_label = |cell: &str| {
+            cell.contains(char::is_alphabetic) && !cell.contains(['=', ':']) && !is_number(cell)
         };
+        let labelled =
+            self.rows().filter(|row| row.cell(0).is_empty() || row.cells().any(is_label));
         let with_numbers = self.records.iter().filter(|record| has_number(record)).count();
-        let headed = header.is_some_and(|header| header.width() > 1);
+        let headed = header.is_some_and(|records| records[0].width() > 1);
         rows > 0
             && 2 * rows >= with_numbers
-            && (headed || self.rows().filter(labelled).count() >= 2.max(rows.div_ceil(2)))
-    }
-
-    fn header_with(&self, name: &str) -> Option<usize> {
-        // A small number is the place of a column, and may well be some value too.
-        let is_place = name.parse().is_ok_and(|place: usize| (1..=self.width).contains(&place));
-        let has_name =
-            |record: &Record| !is_place && record.cells().any(|cell| is_named(cell, name));
-        let named = || self.records.iter().take(MOST_TITLES);
-        named()
-            .position(|record| has_name(record) && record.width() >= self.width)
-            .or_else(|| named().position(has_name))
+            && (headed || labelled.count() >= 2.max(rows.div_ceil(2)))
     }
 
     /// The first full row of words, unless it is plainly part of the titles above another.
     fn header(&self) -> Option<usize> {
         let (mut header, mut rows_above) = (None, 0);
-        for (place, record) in self.records.iter().enumerate().take(MOST_TITLES) {
-            let filled = record.cells().filter(|cell| !cell.is_empty()).count();
-            if record.width() < self.width {
+        let records = self.records.iter().enumerate().take(MOST_TITLES);
+        for (place, record) in records.filter(|(_, record)| record.width() >= self.width) {
+            if has_number(record) {
+                // Once a header has values below it, a later row of words is a fault.
+                let is_title = |header: usize| record.is_prose && self.records[header].is_prose;
+                if header.is_some_and(|header| !is_title(header) && !record.cell(0).ends_with(':'))
+                {
+                    break;
+                }
+                rows_above += 1;
                 continue;
             }
-            let is_words = !has_number(record)
-                && !record.cells().any(stands_for_number)
-                && 2 * filled >= self.width;
-            let below_prose = place > 0 && self.records[place - 1].is_prose && !record.is_prose;
-            let has_rows = self.records.get(place + 1).is_some_and(has_number);
+            let filled = record.cells().filter(|cell| !cell.is_empty()).count();
+            let is_words = !record.cells().any(stands_for_number) && 2 * filled >= self.width;
+            let next = self.records.get(place + 1).filter(|next| has_number(next));
+            let ends_prose = place > 0 && self.records[place - 1].is_prose && !record.is_prose;
+            let follows_titles =
+                next.is_some_and(|next| record.set_apart || ends_prose && !next.is_prose);
             let is_first = header.is_none() && rows_above == 0;
-            if is_words
-                && (is_first || (has_rows && rows_above <= 2 && (record.set_apart || below_prose)))
-            {
+            if is_words && (is_first || follows_titles && rows_above <= 2) {
                 header = Some(place);
-            } else if has_number(record) {
-                // Once a header has values below it, a later row of words is a fault.
-                rows_above +=
-                    if header.is_some() && !record.is_prose && !record.cell(0).ends_with(':') {
-                        MOST_TITLES
-                    } else {
-                        1
-                    };
             }
         }
         header
     }
 
     fn plan(self, name: Option<&str>) -> Result<Plan> {
-        let header = name.and_then(|name| self.header_with(name)).or_else(|| self.header());
+        let found = self.named.or_else(|| self.header());
         let is_title = |record: &&Record| {
             record.len() == 1 && self.width > 1 && !has_number(record) && !is_spoilt(record.cell(0))
         };
-        let above = header.unwrap_or_else(|| self.records.iter().take_while(is_title).count());
+        let above = found.unwrap_or_else(|| self.records.iter().take_while(is_title).count());
         let (titles, rest) = self.records.split_at(above);
         // A header may leave its last columns unnamed.
-        let is_header = |record: &&Record| {
-            header.is_some() || (!has_number(record) && !record.cells().any(is_spoilt))
-        };
-        let header = rest.first().filter(is_header);
+        let header = rest
+            .first()
+            .filter(|row| found.is_some() || !has_number(row) && !row.cells().any(is_spoilt));
         let rows = &rest[usize::from(header.is_some())..];
-        let first = rows.first().ok_or_else(|| Error::input(crate::input::NO_NUMBERS))?;
+        let first = rows.first().ok_or_else(no_numbers)?;
         let width = header.unwrap_or(first).len();
-        let columns = Columns { header, rows, width };
-
-        let mut notes = Vec::new();
-        let skipped = titles.iter().filter(|title| title.width() > 1 || has_number(title));
-        notes.extend(skipped.map(|title| {
-            remark(title.line, format_args!("skipped the row {} as a title", quoted(title.cell(0))))
-        }));
-        let column = match name {
-            Some(name) => columns.named(name)?,
-            None => columns.only_numeric(&mut notes)?,
-        };
-        let heading = header.map(|header| header.cell(column));
-        let first = match header {
-            // What seemed a header is a row whose value is missing or spoilt.
-            Some(header)
-                if name.is_none()
-                    && heading
-                        .is_some_and(|text| is_spoilt(text) || (text.is_empty() && column > 0)) =>
-            {
-                header
-            }
-            _ => first,
-        };
-        if header.is_none() && name.is_none() {
-            notes.push(remark(
-                first.line,
-                format_args!("found no header, so read column {} from this line on", column + 1),
-            ));
+        let (mut notes, mut marks) = (Vec::new(), Marks::default());
+        for title in titles.iter().filter(|title| title.width() > 1 || has_number(title)) {
+            note!(notes, title.line, "skipped the row {} as a title", quoted(title.cell(0)));
         }
-        let mut marks = Marks::default();
-        rows.iter().for_each(|row| marks.preview(&value_in(row.cell(column)), row.line));
-        Ok(Plan { delimiter: self.delimiter, first_line: first.line, column, width, marks, notes })
+        let columns = Columns { header, rows, width };
+        let column =
+            name.map_or_else(|| columns.only_numeric(&mut notes), |name| columns.named(name))?;
+        if name.is_none() && self.delimiter == b',' && !self.has_matching_header() {
+            columns.check_commas_divide(column)?;
+        }
+        if name.is_none() && header.is_none() {
+            note!(
+                notes,
+                first.line,
+                "found no header, so read column {} from this line on",
+                column + 1
+            );
+        }
+        // What seemed a header may be a row whose value is missing or spoilt.
+        let is_row = |heading: &str| {
+            name.is_none() && (is_spoilt(heading) || heading.is_empty() && column > 0)
+        };
+        let above = header.filter(|header| !is_row(header.cell(column))).or(titles.last());
+        let first_line = above.map_or(0, |above| above.line + 1);
+        let cells = rows.iter().map(|row| (value_in(row.cell(column)), row.line));
+        check_long_numbers(cells.clone(), &mut notes);
+        // A clash of marks is reported when its row is read, after any fault above it.
+        let _ = cells.into_iter().try_for_each(|(cell, line)| marks.learn(cell, line).map(drop));
+        let Self { delimiter, .. } = self;
+        Ok(Plan { delimiter, first_line, column, width, is_prose: first.is_prose, marks, notes })
     }
 }

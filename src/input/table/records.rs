@@ -3,7 +3,8 @@
 use csv_core::{ReadRecordResult, ReaderBuilder};
 
 use crate::Result;
-use crate::input::text::{Line, is_blank, refusal, starts_comment, tidy};
+use crate::input::message::refuse;
+use crate::input::text::{Line, is_blank, may_be_cell, starts_comment, tidy};
 
 /// The most text that one row may hold.
 pub(super) const LONGEST: usize = 1 << 20;
@@ -19,8 +20,10 @@ pub(super) struct Record {
     pub line: u64,
     /// Whether an empty row comes just before it.
     pub set_apart: bool,
-    /// Whether a space follows each of its delimiters, as in a sentence.
+    /// Whether a space follows each of its commas, as in a sentence.
     pub is_prose: bool,
+    /// Whether it starts as a comment does.
+    pub is_comment: bool,
     text: String,
     ends: Vec<usize>,
 }
@@ -33,17 +36,13 @@ impl Record {
 
     /// How many cells there are up to the last that is not empty.
     pub(super) fn width(&self) -> usize {
-        self.ends
-            .iter()
-            .position(|&end| end == self.text.len())
-            .map_or(0, |last| last + usize::from(!self.text.is_empty()))
+        self.ends.partition_point(|&end| end < self.text.len()) + 1
     }
 
     /// The cell, which is empty beyond the end of the row.
     pub(super) fn cell(&self, column: usize) -> &str {
-        let start =
-            column.checked_sub(1).and_then(|before| self.ends.get(before)).copied().unwrap_or(0);
-        self.ends.get(column).map_or("", |&end| &self.text[start..end])
+        let start = || column.checked_sub(1).map_or(0, |before| self.ends[before]);
+        self.ends.get(column).map_or("", |&end| &self.text[start()..end])
     }
 
     pub(super) fn cells(&self) -> impl Iterator<Item = &str> + Clone {
@@ -57,8 +56,9 @@ impl Record {
 }
 
 /// Makes records of lines. A quoted cell may span several.
+#[derive(Default)]
 pub(super) struct Splitter {
-    delimiter: u8,
+    delimiter: char,
     csv: csv_core::Reader,
     bytes: Vec<u8>,
     ends: Vec<usize>,
@@ -71,54 +71,45 @@ pub(super) struct Splitter {
 impl Splitter {
     pub(super) fn new(delimiter: u8) -> Self {
         let csv = ReaderBuilder::new().delimiter(delimiter).build();
-        let (bytes, ends) = (Vec::new(), Vec::new());
-        Self {
-            delimiter,
-            csv,
-            bytes,
-            ends,
-            filled: None,
-            after_empty: false,
-            record: Record::default(),
-        }
+        Self { delimiter: delimiter.into(), csv, ..Self::default() }
     }
 
-    /// The record that ends with this line, unless it is empty or a comment.
-    pub(super) fn split(&mut self, line: Line) -> Result<Option<&Record>> {
-        let delimiter = char::from(self.delimiter);
+    /// The record that ends with this line, unless it is empty.
+    pub(super) fn split(&mut self, Line { number, text, .. }: Line) -> Result<Option<&Record>> {
+        let (delimiter, record) = (self.delimiter, &mut self.record);
         if self.filled.is_none() {
-            if is_comment(line.text, delimiter) {
-                return Ok(None);
-            }
-            self.record.line = line.number;
-            self.record.is_prose =
-                delimiter == ',' && line.text.split(',').skip(1).all(|rest| rest.starts_with(' '));
-            self.record.text.clear();
-            self.record.ends.clear();
+            record.line = number;
+            record.is_prose =
+                delimiter == ',' && text.split(',').skip(1).all(|rest| rest.starts_with(' '));
+            record.is_comment = is_comment(text.trim_start_matches(' '), delimiter);
+            record.text.clear();
+            record.ends.clear();
         }
-        if self.delimiter == BLANKS {
-            line.text.split_ascii_whitespace().for_each(|cell| self.record.push(cell));
-        } else if self.filled.is_none() && !line.text.contains('"') {
-            line.text.split(delimiter).for_each(|cell| self.record.push(cell));
-        } else if !self.unquote(line.text)? {
+        if delimiter == char::from(BLANKS) {
+            text.split_ascii_whitespace().for_each(|cell| record.push(cell));
+        } else if record.is_comment || self.filled.is_none() && !text.contains('"') {
+            text.split(delimiter).for_each(|cell| record.push(cell));
+        } else if !self.unquote(text)? {
             return Ok(None);
         }
-        let is_rule = self.record.text.len() > 2
-            && self.record.text.bytes().all(|byte| b"-=:+".contains(&byte))
-            && self.record.text.contains("--");
-        if self.record.text.is_empty() || is_rule {
+        let cells = &self.record.text;
+        let is_rule = cells.len() > 2
+            && cells.bytes().all(|byte| b"-=:+".contains(&byte))
+            && cells.contains("--");
+        if cells.is_empty() || is_rule {
             self.after_empty = !is_rule;
             return Ok(None);
         }
-        self.record.set_apart = std::mem::take(&mut self.after_empty);
+        self.record.set_apart = self.after_empty;
+        self.after_empty &= self.record.is_comment;
         Ok(Some(&self.record))
     }
 
     /// Passes a line through the CSV parser, and says whether the record is complete.
     fn unquote(&mut self, line: &str) -> Result<bool> {
-        let (mut bytes, mut cells) = self.filled.take().unwrap_or_default();
+        let (mut bytes, mut cells) = self.filled.unwrap_or_default();
         if bytes + cells > LONGEST {
-            return Err(self.unclosed());
+            self.finish()?;
         }
         self.bytes.resize(bytes + line.len() + 2, 0);
         self.ends.resize(cells + line.len() + 2, 0);
@@ -129,34 +120,30 @@ impl Splitter {
                 &mut self.ends[cells..],
             );
             (bytes, cells) = (bytes + more_bytes, cells + more_cells);
-            if result == ReadRecordResult::Record {
-                let mut start = 0;
-                for &end in &self.ends[..cells] {
-                    self.record.push(&String::from_utf8_lossy(&self.bytes[start..end]));
-                    start = end;
-                }
-                return Ok(true);
-            }
+            self.filled = (result != ReadRecordResult::Record).then_some((bytes, cells));
         }
-        self.filled = Some((bytes, cells));
-        Ok(false)
+        let mut start = 0;
+        for &end in self.ends[..cells].iter().take_while(|_| self.filled.is_none()) {
+            self.record.push(&String::from_utf8_lossy(&self.bytes[start..end]));
+            start = end;
+        }
+        Ok(self.filled.is_none())
     }
 
     pub(super) fn finish(&self) -> Result<()> {
-        if self.filled.is_some() { Err(self.unclosed()) } else { Ok(()) }
-    }
-
-    fn unclosed(&self) -> crate::Error {
-        refusal(
-            self.record.line,
-            "a quoted cell is never closed; add the closing \", or remove the opening one",
-        )
+        if self.filled.is_some() {
+            let cure = "add the closing \", or remove the opening one";
+            refuse!(self.record.line, "a quoted cell is never closed; {cure}");
+        }
+        Ok(())
     }
 }
 
 /// In a table, `#` may also head a column or start a label such as `#1` or `#ff0000`.
 fn is_comment(line: &str, delimiter: char) -> bool {
-    let line = line.trim_start_matches(' ');
-    starts_comment(line)
-        && (delimiter == ' ' || line.starts_with("# ") || !line.contains(delimiter))
+    let is_plain = delimiter == ' ' || line.starts_with("# ") || !line.contains(delimiter);
+    line.starts_with('#')
+        && starts_comment(line)
+        && is_plain
+        && !(delimiter == '\0' && may_be_cell(line))
 }
