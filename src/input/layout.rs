@@ -43,10 +43,12 @@ impl Start {
     pub(super) fn first_lines<'a>(&self, text: &'a str) -> Vec<Line<'a>> {
         let (text, closer) = (&text[self.offset..], self.list.as_ref().map(|list| list.closer));
         let text = &text[..closer.and_then(|closer| text.find(closer)).unwrap_or(text.len())];
-        let cut =
-            |line: Line<'a>| Line { text: line.text.split("/*").next().unwrap_or(""), ..line };
-        let lines = content(text, self.line).take(SAMPLE);
-        lines.take_while(|line| !ends_example(line.text)).map(cut).collect()
+        let lines = content(text, self.line).take_while(|line| !ends_example(line.text));
+        let outside_comments = |line: Line<'a>| {
+            let pieces = line.text.split("*/").filter_map(|piece| piece.split("/*").next());
+            pieces.filter(|text| !text.trim().is_empty()).map(move |text| Line { text, ..line })
+        };
+        lines.flat_map(outside_comments).take(SAMPLE).collect()
     }
 }
 

@@ -67,7 +67,7 @@ pub(super) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
 
 pub(super) fn without_comment(line: &str) -> &str {
     let is_comment = |&at: &usize| {
-        (at == 0 || line[..at].ends_with(|c| parts_words(c) || is_digit(c)))
+        (at == 0 || line[..at].ends_with(|c| parts_words(c) || is_digit(c) || ")]}".contains(c)))
             && starts_comment(&line[at..])
     };
     &line

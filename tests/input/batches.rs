@@ -22,6 +22,7 @@ fn each_position_is_answered_in_order() {
         ("--batch --counted", "3 1 5 2\n4\n1 5\n\n233 7 # so\n2 4 4\n0\n", "3 234 4"),
         ("--batch --counted", "3\n[1, 5, 2]\n2\n1,5;2,5", "3 2.5"),
         ("--batch --counted", "3\n[1,2,3];\n3\n1,2,3 # a; b", "4 4"),
+        ("--batch --counted", "3\n[1,5,2]# a b", "3"),
         ("--cases", "2\n1 5 2\n7", "3 7"),
         ("--cases --counted", "3\n4\n1 2 3 4\n0\n\n2\n7 9\n", "6 0 9"),
     ] {

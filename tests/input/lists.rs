@@ -168,6 +168,7 @@ fn harmless_wrappers_are_read() {
             "$a = ['coins' => [1, 5, 233, 7]];",
             "Given the array [1, 5, 233, 7].",
             "the coins are [1, 5, 233, 7]",
+            "int a[]\n  = {1/* 9 */,5,233,7};",
             "Coins\n-----\n[1, 5, 233, 7]",
         ],
     );

@@ -26,6 +26,7 @@ fn the_one_numeric_column() {
     );
     check([
         ("a,1\nb,5\nc,233\nd,7", Noted(ROW, "no header")),
+        ("sep=;\na;1\nb;5\nc;233\nd;7", Noted(ROW, "no header")),
         (",value\n0,1\n1,5\n2,233\n3,7", Noted(ROW, "index")),
         ("Coins, by Bob\ncoin,value\na,1\nb,5\nc,233\nd,7", Noted(ROW, "title")),
         ("Author,Bob\nYear:,2026\n\ncoin,value\na,1\nb,5\nc,233\nd,7", Noted(ROW, "title")),

@@ -28,31 +28,33 @@ pub(super) fn pattern(text: &str) -> Regex {
     Regex::new(&format!("(?xi){text}")).expect("every pattern is a constant that a test runs")
 }
 
+/// All that may lead up to a list's numbers: where its value starts, and then its wrappers.
 static LEAD: LazyLock<Regex> = LazyLock::new(|| {
     let path = r"(?:new\s)? (?:\w+(?:\.|::))*";
+    let declarator = format!(r"\(?[\w:.<>,\[\]\ ]* (?:[\]>]|\b(?:{SEQUENCE}|vi|vll)\b) [\w\ ]*");
     let opener = format!(
-        r#"(?: [&@']? [\[({{]                                     # a bare bracket
+        r"(?: [&@']? [\[({{]                                       # a bare bracket
         | {path} {BUILDER} \s?\(                                  # listOf(
         | {path} {SEQUENCE} (?:\.|::) (?:<\w+>)? (?:of|from) \(   # List.of(
         | (?: vec! | {path} (?:{SEQUENCE}|{INTEGER}|float\d*|r_) ) \s?\[
-        | \(?[\w:.<>,\[\]\ ]* (?:[\]>]|\b(?:{SEQUENCE}|vi|vll)\b) [\w\ ]* (?:\(?\))? \s?\{{  # int a[4]{{
-        )"#
+        | {declarator} (?:\(?\))? \s?\{{                          # int a[4]{{
+        )"
     );
+    let converter = format!(r"{path} {SEQUENCE} (?:<[\w\ :<>,]*>\s?\w*)? \s?\(");
+    let wrapper = format!(r#"(?:{opener}|{converter}) \s? (?: \w+\s?= | "\w*", )? \s?"#);
+    // A word in lower case may be a function, as in `reverse [1, 2]`.
+    let sentence = r"(?:(?-i:[A-Z])|[[:^ascii:]]) (?:[\w\ '()[:^ascii:]]|[,.?]\ )* [\ [:^ascii:]]
+        | [\w\ ]*\b (?:is|are|input|data|row|arr|nums|numbers|values|coins|piles|heaps) | >";
     pattern(&format!(
-        r#"(?: (?:^|[^-+*/\\]\n|[-*]{{2}}\n|[^:]:) \s?            # a line or a label, and a sentence
-               (?: (?:(?-i:[A-Z])|[^\x00-\x7f]) (?:[\w\ '()]|[,.?]\ |[^\x00-\x7f])* (?:\ |[^\x00-\x7f])
-                 | [\w\ ]*\b (?:is|are|input|data|row|arr|nums|numbers|values|coins|piles|heaps) | > )?
-             | [;{{}}] | [\w\ \])>:"]= | <- | [-=>]> | → | \b(?:return|default|echo)
-             | \b (?<consumer>{CONSUMER}) \( (?:\w+\s?=)?
-        ) \s? (?<wrappers>
-            (?: (?: {opener} | {path} {SEQUENCE} (?:<[\w\ :<>,]*>\s?\w*)? \s?\( )
-                \s? (?: \w+\s?= | "\w*", )? \s? )*
-            {opener}
-        ) $"#
+        r#"(?: (?:^ | [^-+*/\\]\n | [-*]{{2}}\n | [^:]:) \s? (?:{sentence})?   # a line or a label
+        | [;{{}}] | \b(?:return|default|echo)                                # a statement
+        | [\w\s\])>:"]= | <- | [-=>]> | →                                    # an assignment
+        | \b (?<consumer>{CONSUMER}) \( (?:\w+\s?=)?
+        ) \s? (?<wrappers> (?:{wrapper})* {opener} ) $"#
     ))
 });
 
-/// A type with parameters or a size, or one of whole numbers.
+/// A type with parameters, which must be a sequence, or a type of whole numbers.
 static TYPE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
         r"\b (?: {SEQUENCE}\s?< | (?<unknown>\w+)<\w | (?<integer>{INTEGER}) (?:array|tensor)? (?:[^\w\ =:]|\ [^=]) )"
@@ -78,18 +80,17 @@ pub(super) fn check(seen: &[Token], open: &[Token], notes: &mut Vec<String>) -> 
     let wrappers = &lead["wrappers"];
     let closed = wrappers.matches([']', ')']).count();
     list.wrappers = wrappers.matches(['[', '(', '{']).count().saturating_sub(closed + 1);
+    // Beyond the wrappers there may be only a block, an object or an array with keys.
+    let outer = open.iter().rev().nth(list.wrappers);
     if let Some(name) = lead.name("consumer").map(|name| quoted(name.as_str())) {
         note!(notes, bracket.line, "read the list as it is written, without applying {name}");
-    } else if !lead[0].starts_with("=>")
-        && open.iter().rev().nth(list.wrappers).is_some_and(|outer| !outer.is("{"))
-    {
+    } else if outer.is_some_and(|outer| !outer.is("{")) && !lead[0].starts_with("=>") {
         return Err(last_line());
     }
     let before = code[..code.len() - wrappers.len()].trim_end_matches([' ', '\n']);
     let start = before.rfind(['\n', ';']).map_or(0, |end| end + 1);
-    for found in
-        TYPE.captures_iter(&code[if lead[0].contains('=') { start } else { before.len() }..])
-    {
+    let typed = if lead[0].contains('=') { &code[start..] } else { wrappers };
+    for found in TYPE.captures_iter(typed) {
         if found.name("unknown").is_some() {
             return Err(last_line());
         }

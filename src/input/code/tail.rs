@@ -32,12 +32,7 @@ static CALL: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Vets the text after a list, in which nothing may change it or be more of it.
-pub(in crate::input) fn check_tail(
-    tail: &str,
-    line: u64,
-    list: &mut List,
-    notes: &mut Vec<String>,
-) -> Result<()> {
+pub fn check_tail(tail: &str, line: u64, list: &mut List, notes: &mut Vec<String>) -> Result<()> {
     let (mut tokens, mut left_out) = (Tokens::new(tail, line), Vec::new());
     let end = finish_expression(&mut tokens, line, list, tail)?;
     // The last token, and the first of its statement.
@@ -61,7 +56,7 @@ pub(in crate::input) fn check_tail(
                     return Err(may_change(first.line, &tail[first.offset..]));
                 }
             }
-            Kind::Open => check_not_list(token, &tokens, tail)?,
+            Kind::Open => check_not_list(Tokens::new(rest, token.line), rest)?,
             Kind::Number if !is_named => {
                 let cure = "move it inside, or remove it";
                 refuse!(token.line, "{} follows the end of the list; {cure}", quoted(rest))
@@ -99,16 +94,11 @@ fn finish_expression(
             list.integer = integer.map(|name| name.as_str().into()).or(list.integer.take());
             end = token.offset + found[0].len();
         } else {
-            let mut after = tokens.clone();
-            after
-                .next()
-                .filter(|open| open.kind == Kind::Open)
-                .map_or(Ok(()), |open| check_not_list(open, &after, tail))?;
-            return if is_inside {
-                Err(may_change(token.line, rest))
-            } else {
-                check_operator(tokens, line, tail).map(|()| line)
-            };
+            check_not_list(tokens.clone(), tail)?;
+            if is_inside {
+                return Err(may_change(token.line, rest));
+            }
+            return check_operator(tokens, line, tail).map(|()| line);
         }
         while let Some(passed) = tokens.peek().filter(|next| next.offset < end) {
             (line, _) = (passed.line, tokens.next());
@@ -118,7 +108,7 @@ fn finish_expression(
 }
 
 /// Refuses an operator, a method or a condition that applies to the value that ended on `line`.
-pub(in crate::input) fn check_operator(tokens: &Tokens, line: u64, text: &str) -> Result<()> {
+pub fn check_operator(tokens: &Tokens, line: u64, text: &str) -> Result<()> {
     let Some(token) = tokens.peek() else { return Ok(()) };
     let is_method = token.is(".") && text[token.end()..].starts_with(char::is_alphabetic);
     let is_operator = token.kind == Kind::Symbol && !token.is(",;:.?!\"'。=") || token.is("[");
@@ -129,9 +119,11 @@ pub(in crate::input) fn check_operator(tokens: &Tokens, line: u64, text: &str) -
     }
 }
 
-fn check_not_list(open: Token, after: &Tokens, tail: &str) -> Result<()> {
-    let is_key = open.is("{") && after.clone().nth(1).is_some_and(|colon| colon.is(":"));
-    if after.peek().is_some_and(Token::is_numeric) && !is_key {
+fn check_not_list(mut tokens: Tokens, tail: &str) -> Result<()> {
+    if let Some(open) = tokens.next().filter(|open| open.kind == Kind::Open)
+        && tokens.next().is_some_and(Token::is_numeric)
+        && !(open.is("{") && tokens.next().is_some_and(|colon| colon.is(":")))
+    {
         let cure = "keep one, or put each on a line of its own and use ‹batch›";
         refuse!(open.line, "{} is a second list; {cure}", quoted(&tail[open.offset..]));
     }
@@ -139,11 +131,7 @@ fn check_not_list(open: Token, after: &Tokens, tail: &str) -> Result<()> {
 }
 
 /// Skips a judge's output and explanation, unless another example follows.
-pub(in crate::input) fn skip_output(
-    output: &str,
-    line: u64,
-    notes: &mut Vec<String>,
-) -> Result<()> {
+pub fn skip_output(output: &str, line: u64, notes: &mut Vec<String>) -> Result<()> {
     for line in lines(output, line) {
         let text = line.text.trim_start_matches(|c: char| !c.is_alphanumeric());
         if first_word_is(text, "input 输入 sample example") && !ends_example(text) {

@@ -30,7 +30,8 @@ impl Commas {
         let mut clusters = with_commas.flat_map(|&line| {
             let runs =
                 line.text.split(|c| is_blank(c) || c == ';').map(|run| run.trim_matches(','));
-            runs.filter(|run| run.contains(',') && !run.contains('"')).map(move |run| (run, line))
+            runs.filter(|run| run.contains(',') && !run.starts_with('\'') && !run.contains('"'))
+                .map(move |run| (run, line))
         });
         if clusters.clone().any(|(cluster, _)| !is_number(cluster.trim_matches(['(', ')']))) {
             return Self::Separate;
@@ -40,7 +41,8 @@ impl Commas {
             return Self::Unproved;
         }
         let count = lines.iter().flat_map(|line| words(line.text)).count();
-        let has_header = !start.is_column() && lines[0].text.trim().parse() == Ok(count - 1);
+        let has_header =
+            !start.is_column() && lines[0].text.trim().parse().ok() == count.checked_sub(1);
         let is_list = |(cluster, line): (&str, Line)| {
             let is_grouped = is_number_with(cluster, Mark::Point);
             let is_alone = words(cluster).count() == count && !cluster.contains('.');

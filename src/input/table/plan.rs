@@ -66,7 +66,8 @@ impl Plan {
             return Err(Flaw::NotANumber.refusal(cell, line));
         }
         samples.retain(|sample| name.is_some() || sample.is_table());
-        samples.into_iter().max_by_key(Sample::evidence).map(|sample| sample.plan(name)).transpose()
+        let best = samples.into_iter().max_by_key(Sample::evidence);
+        best.map(|sample| sample.plan(name, line + u64::from(declared.is_some()))).transpose()
     }
 }
 
@@ -117,11 +118,11 @@ impl Sample {
 
     /// How well this delimiter explains the text, the weightiest sign first. Cells that cannot be
     /// read count too, or one odd cell would hand the table to the commas of its decimals.
-    fn evidence(&self) -> (bool, bool, bool, usize) {
+    fn evidence(&self) -> impl Ord + use<> {
         let divided = self.records.iter().filter(|record| {
             record.len() > 1 && record.cells().any(|cell| cell.contains(is_digit))
         });
-        let has_rows = self.delimiter != BLANKS && self.rows().next().is_some();
+        let has_rows = self.rows().next().map(|_| self.delimiter != BLANKS);
         (self.named.is_some(), self.has_matching_header(), has_rows, divided.count())
     }
 
@@ -137,7 +138,7 @@ impl Sample {
     fn unreadable_value(&self) -> Option<(&str, u64)> {
         let has_unit = |cell: &&str| cell.contains(is_digit) && cell.contains(char::is_alphabetic);
         let rows = &self.records[self.records.iter().position(|row| row.len() > 1)? + 1..];
-        let is_table = self.width == 0 && rows.iter().all(|row| row.len() > 1 && !row.is_prose);
+        let is_table = self.width == 0 && rows.iter().all(|row| row.width() > 1 && !row.is_prose);
         let cell =
             rows.first().filter(|_| is_table && self.delimiter != BLANKS)?.cells().filter(has_unit);
         Some((cell.max_by_key(|cell| is_spoilt(cell))?, rows[0].line))
@@ -202,7 +203,7 @@ impl Sample {
         header
     }
 
-    fn plan(self, name: Option<&str>) -> Result<Plan> {
+    fn plan(self, name: Option<&str>, top_line: u64) -> Result<Plan> {
         let found = self.named.or_else(|| self.header());
         let is_title = |record: &&Record| {
             record.len() == 1 && self.width > 1 && !has_number(record) && !is_spoilt(record.cell(0))
@@ -227,19 +228,15 @@ impl Sample {
             columns.check_commas_divide(column)?;
         }
         if name.is_none() && header.is_none() {
-            note!(
-                notes,
-                first.line,
-                "found no header, so read column {} from this line on",
-                column + 1
-            );
+            let place = column + 1;
+            note!(notes, first.line, "found no header, so read column {place} from this line on");
         }
         // What seemed a header may be a row whose value is missing or spoilt.
         let is_row = |heading: &str| {
             name.is_none() && (is_spoilt(heading) || heading.is_empty() && column > 0)
         };
         let above = header.filter(|header| !is_row(header.cell(column))).or(titles.last());
-        let first_line = above.map_or(0, |above| above.line + 1);
+        let first_line = above.map_or(top_line, |above| above.line + 1);
         let cells = rows.iter().map(|row| (value_in(row.cell(column)), row.line));
         check_long_numbers(cells.clone(), &mut notes);
         // A clash of marks is reported when its row is read, after any fault above it.
