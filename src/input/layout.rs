@@ -45,10 +45,15 @@ impl Start {
         let text = &text[..closer.and_then(|closer| text.find(closer)).unwrap_or(text.len())];
         let lines = content(text, self.line).take_while(|line| !ends_example(line.text));
         let outside_comments = |line: Line<'a>| {
-            let pieces = line.text.split("*/").filter_map(|piece| piece.split("/*").next());
-            pieces.filter(|text| !text.trim().is_empty()).map(move |text| Line { text, ..line })
+            let pieces = line.text.split('*').enumerate();
+            let outside = pieces.filter(|(place, piece)| *place == 0 || piece.starts_with('/'));
+            outside.map(move |(_, piece)| Line { text: piece.trim_matches('/'), ..line })
         };
-        lines.flat_map(outside_comments).take(SAMPLE).collect()
+        lines
+            .flat_map(outside_comments)
+            .filter(|line| !line.text.trim().is_empty())
+            .take(SAMPLE)
+            .collect()
     }
 }
 

@@ -37,17 +37,15 @@ pub(super) struct Marks {
 
 impl Marks {
     pub(super) fn read(&mut self, text: &str, setting: Setting, line: u64) -> Result<Number> {
-        let parse = |marks: &Self| {
-            Number::parse(text, marks.mark.as_ref().map_or(Mark::Point, |known| known.0))
-        };
-        let mut number = parse(self);
-        if !text.bytes().any(|byte| matches!(byte, b'.' | b',')) {
-            self.seen_unmarked = true;
-        } else if !self.proved || number.is_err() {
-            if !self.learn(text, line)? {
-                self.assume(text, setting, line)?;
-            }
-            number = parse(self);
+        let is_marked = text.bytes().any(|byte| matches!(byte, b'.' | b','));
+        self.seen_unmarked |= !is_marked;
+        if is_marked && !self.proved && !self.learn(text, line)? {
+            self.assume(text, setting, line)?;
+        }
+        let number = Number::parse(text, self.mark.as_ref().map_or(Mark::Point, |known| known.0));
+        if number.is_err() {
+            // It may be a number with the other mark.
+            self.learn(text, line)?;
         }
         if text.len() > 4
             && text.as_bytes()[text.len() - 3] == b'+'

@@ -64,7 +64,7 @@ fn skip(text: &str, titles: &[Line], body: Option<Line>) -> Option<Start> {
 fn is_numeric(line: &str) -> bool {
     let is_value = |word| is_number(word) || lone_currency(word).is_some();
     let is_numeric = |cell| words(cell).all(is_value) || is_number(cell.trim_matches([' ', '"']));
-    line.split(['\t', ';']).all(is_numeric)
+    words(line).all(is_value) || line.split(['\t', ';']).all(is_numeric)
 }
 
 fn numbers_in(line: &str) -> usize {

@@ -173,6 +173,7 @@ fn harmless_wrappers_are_read() {
         ],
     );
     check([
+        ("[100,200,\n300,400]", Clean("100 200 300 400")),
         ("np.array([1.5, 2], dtype=float)", Clean("1.5 2.0")),
         ("int a[N] = {1, 5, 233, 7};", Noted(ROW, "`N`")),
         ("print(Solution().stoneGame([1, 5, 233, 7]))", Noted(ROW, "stoneGame")),

@@ -1,5 +1,6 @@
 //! The forms that may stand before a list, as patterns over an outline of the code. Case is ignored.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -65,45 +66,76 @@ static TYPE: LazyLock<Regex> = LazyLock::new(|| {
 static SIZE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?: \[ | array<[^,]*, ) \s?(\w+)\s? [\]>] [\w\s=]* [{\s]+ $"));
 
+/// What the patterns find before a list.
+#[derive(Clone)]
+struct Lead {
+    wrappers: usize,
+    consumer: Option<String>,
+    /// Whether the list is the value of a key, as in PHP's `['a' => [1, 2]]`.
+    has_key: bool,
+    integer: Option<String>,
+    size: Option<String>,
+}
+
+impl Lead {
+    /// `None` if the code has no known form.
+    fn of(code: &str) -> Option<Self> {
+        let found = LEAD.captures(code)?;
+        let wrappers = &found["wrappers"];
+        let before = code[..code.len() - wrappers.len()].trim_end_matches([' ', '\n']);
+        let statement = &code[before.rfind(['\n', ';']).map_or(0, |end| end + 1)..];
+        let types = Vec::from_iter(TYPE.captures_iter(if found[0].contains('=') {
+            statement
+        } else {
+            wrappers
+        }));
+        let closed = wrappers.matches([']', ')']).count();
+        types.iter().all(|found| found.name("unknown").is_none()).then(|| Self {
+            wrappers: wrappers.matches(['[', '(', '{']).count().saturating_sub(closed + 1),
+            consumer: found.name("consumer").map(|name| quoted(name.as_str())),
+            has_key: found[0].starts_with("=>"),
+            integer: types.iter().find_map(|found| Some(found.name("integer")?.as_str().into())),
+            size: SIZE.captures(statement).map(|size| size[1].into()),
+        })
+    }
+}
+
 /// Vets the tokens up to the bracket of a list, inside the brackets that are `open`.
 pub(super) fn check(seen: &[Token], open: &[Token], notes: &mut Vec<String>) -> Result<List> {
     const NEAR: usize = 100;
-    let (bracket, near) = (seen[seen.len() - 1], &seen[seen.len().saturating_sub(NEAR)..]);
-    let mut list = List::new(near);
+    thread_local! {
+        /// The lines of a batch start alike, and matching takes far longer than reading one.
+        static LAST: RefCell<(String, Option<Lead>)> = RefCell::default();
+    }
+    let (line, near) = (seen[seen.len() - 1].line, &seen[seen.len().saturating_sub(NEAR)..]);
     if near.windows(2).all(|pair| pair[0].is("=:{") || pair[1].is("=:")) {
-        // Names alone, as on each line of a batch, need no patterns.
-        return Ok(list);
+        // Names alone need no patterns.
+        return Ok(List::new(near));
     }
     let code = outline(near);
-    let last_line = || may_change(bracket.line, code.rsplit('\n').next().unwrap_or(""));
-    let lead = LEAD.captures(&code).ok_or_else(last_line)?;
-    let wrappers = &lead["wrappers"];
-    let closed = wrappers.matches([']', ')']).count();
-    list.wrappers = wrappers.matches(['[', '(', '{']).count().saturating_sub(closed + 1);
+    let lead = LAST.with_borrow_mut(|last| {
+        if last.0 != code {
+            *last = (code.clone(), Lead::of(&code));
+        }
+        last.1.clone()
+    });
     // Beyond the wrappers there may be only a block, an object or an array with keys.
-    let outer = open.iter().rev().nth(list.wrappers);
-    if let Some(name) = lead.name("consumer").map(|name| quoted(name.as_str())) {
-        note!(notes, bracket.line, "read the list as it is written, without applying {name}");
-    } else if outer.is_some_and(|outer| !outer.is("{")) && !lead[0].starts_with("=>") {
-        return Err(last_line());
+    let is_whole = |lead: &Lead| {
+        let outer = open.iter().rev().nth(lead.wrappers);
+        outer.is_none_or(|outer| outer.is("{")) || lead.has_key || lead.consumer.is_some()
+    };
+    let Some(Lead { wrappers, consumer, integer, size, .. }) = lead.filter(is_whole) else {
+        return Err(may_change(line, code.rsplit('\n').next().unwrap_or("")));
+    };
+    if let Some(name) = consumer {
+        note!(notes, line, "read the list as it is written, without applying {name}");
     }
-    let before = code[..code.len() - wrappers.len()].trim_end_matches([' ', '\n']);
-    let start = before.rfind(['\n', ';']).map_or(0, |end| end + 1);
-    let typed = if lead[0].contains('=') { &code[start..] } else { wrappers };
-    for found in TYPE.captures_iter(typed) {
-        if found.name("unknown").is_some() {
-            return Err(last_line());
-        }
-        list.integer = list.integer.or(found.name("integer").map(|name| name.as_str().into()));
-    }
-    if let Some(size) = SIZE.captures(&code[start..]) {
-        let named = seen.windows(3).rfind(|three| *three[0].text == size[1] && three[1].is("="));
-        list.length = named.map_or(&size[1], |three| three[2].text).parse().ok();
-        if list.length.is_none() {
-            note!(notes, bracket.line, "took {} to be the length of the list", quoted(&size[1]));
-        }
-    }
-    Ok(list)
+    let length = size.and_then(|size| {
+        let named = seen.windows(3).rfind(|three| three[0].text == size && three[1].is("="));
+        let length = named.map_or(&*size, |three| three[2].text).parse();
+        length.map_err(|_| note!(notes, line, "took `{size}` to be the length of the list")).ok()
+    });
+    Ok(List { wrappers, length, integer, ..List::new(near) })
 }
 
 /// The code without its comments and the punctuation in its strings, and with single blanks.
@@ -113,11 +145,10 @@ fn outline(tokens: &[Token]) -> String {
         if previous.end() < token.offset {
             code.push(if previous.line < token.line { '\n' } else { ' ' });
         }
-        let text = format!("{:.40}", token.text);
-        code += &match token.kind {
-            Kind::Quoted => format!("\"{}\"", text.replace(|c: char| !c.is_ascii_alphabetic(), "")),
-            _ => text,
-        };
+        let is_string = token.kind == Kind::Quoted;
+        let kept = token.text.chars().take(40).filter(|c| !is_string || c.is_ascii_alphabetic());
+        let quote = is_string.then_some('"');
+        code.extend(quote.into_iter().chain(kept).chain(quote));
     }
     code
 }

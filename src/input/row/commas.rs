@@ -27,7 +27,7 @@ impl Commas {
         {
             return Self::MarkDecimals;
         }
-        let mut clusters = with_commas.flat_map(|&line| {
+        let mut clusters = with_commas.clone().flat_map(|&line| {
             let runs =
                 line.text.split(|c| is_blank(c) || c == ';').map(|run| run.trim_matches(','));
             runs.filter(|run| run.contains(',') && !run.starts_with('\'') && !run.contains('"'))
@@ -43,19 +43,19 @@ impl Commas {
         let count = lines.iter().flat_map(|line| words(line.text)).count();
         let has_header =
             !start.is_column() && lines[0].text.trim().parse().ok() == count.checked_sub(1);
-        let is_list = |(cluster, line): (&str, Line)| {
+        let is_list = |(cluster, _): (&str, Line)| {
             let is_grouped = is_number_with(cluster, Mark::Point);
             let is_alone = words(cluster).count() == count && !cluster.contains('.');
-            let wraps =
-                line.text.trim_end().strip_suffix(',').is_some_and(|s| s.ends_with(cluster));
-            match start.list {
-                Some(_) => is_alone || wraps || !is_grouped,
-                None => {
-                    is_alone && !(is_grouped && (format.heaps || count == 2 && start.is_column()))
-                }
-            }
+            let may_be_one = is_grouped && (format.heaps || count == 2 && start.is_column());
+            if start.list.is_some() { is_alone || !is_grouped } else { is_alone && !may_be_one }
         };
-        if format.counted.unwrap_or(has_header) || clusters.clone().any(is_list) {
+        // Code wraps a long list after a comma.
+        let wraps = |line: &Line| {
+            let last = line.text.trim_end().rsplit(is_blank).next().unwrap_or("");
+            start.list.is_some() && last.strip_suffix(',').is_some_and(|last| last.contains(','))
+        };
+        let is_counted = format.counted.unwrap_or(has_header);
+        if is_counted || clusters.clone().any(is_list) || with_commas.clone().any(wraps) {
             return Self::Separate;
         }
         // `1,5` is written neither as thousands nor as cents are.

@@ -43,7 +43,12 @@ fn has_decimal_comma(line: &str) -> bool {
 
 /// Looks for numbers such as `1 500` where something other than spaces does the separating.
 fn check_spaces(lines: &[Line], headed: bool, notes: &mut Vec<String>) -> Result<()> {
-    let Some(first) = lines.first() else { return Ok(()) };
+    let is_simple = |line: &Line| {
+        line.text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-' | b'.'))
+    };
+    let Some(first) = lines.first().filter(|first| lines.len() > 1 || !is_simple(first)) else {
+        return Ok(());
+    };
     let separator = [";", "\t", ", "].into_iter().find(|&separator| first.text.contains(separator));
     let cells = lines.iter().flat_map(|line| {
         line.text.split(separator.unwrap_or("\n")).map(|cell| (cell.trim(), line.number))

@@ -58,8 +58,8 @@ impl Columns<'_> {
             (&[column], _) => Ok(column),
             ([], Some(place)) => Ok(place - 1),
             ([], None) => {
-                let near =
-                    closest(name, all.clone().map(|column| self.heading(column))).map(quoted);
+                let headings = self.header.into_iter().flat_map(Record::cells);
+                let near = closest(name, headings).map(quoted);
                 let cure = near.map_or("give ‹column› one of them".into(), |near| {
                     format!("did you mean {near}?")
                 });
