@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
+use crate::solve::{Brief, Specialist};
 use crate::{Error, Outcome, Result, Value};
 
 /// A game for two players who take turns, with no chance and nothing hidden.
@@ -108,6 +109,12 @@ pub trait Game {
     /// A position as one part of a sum: the `9` in `take 3 from 9`.
     fn part_text(&self, position: &Self::Position) -> String {
         self.position_text(position)
+    }
+
+    /// A faster way to fill a table than by listing moves. Only this crate's games can have one.
+    #[doc(hidden)]
+    fn specialist(&self, _brief: Brief<'_>) -> Option<Box<dyn Specialist<Self>>> {
+        None
     }
 }
 

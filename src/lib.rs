@@ -23,11 +23,11 @@
 //!
 //! # Features
 //!
-//! Both are on by default. `cli` adds the command and its dependencies. `threads` uses every core;
-//! without it the library starts no thread.
+//! All are on by default. `cli` adds the command and its dependencies. `native` compiles rule files
+//! to machine code, with Cranelift. `threads` uses every core; without it the library starts no thread.
 
 // Some helpers serve only the command. With it, the lint still finds what nothing uses.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]
 
 mod amount;
 pub mod analysis;
@@ -41,6 +41,7 @@ pub mod coins;
 mod error;
 mod game;
 pub mod heaps;
+mod hints;
 pub mod input;
 mod parallel;
 mod pattern;

@@ -1,80 +1,64 @@
-//! Games solved from a rule file, each beside the same memoised search written by hand.
+//! Games solved from a rule file, each beside a program written by hand for that game alone.
 
 use divan::Bencher;
-use rustc_hash::FxHashMap;
+use turnwise::Winner;
 use turnwise::catalog::{Entry, Options, Problem};
+use turnwise::rules::Rules;
 
-/// The time includes compiling the rules.
-fn from_rules(bencher: Bencher, game: &str, numbers: &[i64]) {
-    let game = Entry::named(game).unwrap();
-    bencher.bench(|| game.at(numbers).solve(&Options::default()).unwrap());
+use crate::{by_hand, pruning_by_hand};
+
+const RING_CHASE: &str = "
+    input fields
+    state hunter = 0, hare = fields / 2
+    end first if hunter == hare
+    move hunt if player == 1 for step in 1..=4 -> hunter = (hunter + step) % fields
+    move flee if player == 2 for step in 1..=3 -> hare = (hare + step) % fields";
+
+/// The margin, or else 1, 0 or −1. The time includes compiling the rules.
+fn from_rules(game: &str, numbers: &[i64]) -> i64 {
+    let game =
+        Entry::named(game).or_else(|_| Rules::parse("rules", game).map(Entry::from)).unwrap();
+    let answer = game.at(numbers).solve(&Options::default()).unwrap();
+    let result =
+        i64::from(answer.winner == Winner::First) - i64::from(answer.winner == Winner::Second);
+    answer.margin.map_or(result, |margin| margin.count as i64)
 }
 
-#[divan::bench_group(sample_count = 5, sample_size = 1)]
-mod coins {
-    use super::*;
-
-    fn row() -> Vec<i64> {
-        (0..1500).map(|k| k * k * 7919 % 10007).collect()
-    }
-
-    #[divan::bench]
-    fn rule_file(bencher: Bencher) {
-        from_rules(bencher, "stone-game-1", &row());
-    }
-
-    #[divan::bench]
-    fn by_hand(bencher: Bencher) {
-        const UNKNOWN: i64 = i64::MIN;
-        fn margin(row: &[i64], i: usize, j: usize, memo: &mut [i64]) -> i64 {
-            if i == j {
-                return 0;
-            }
-            let cell = i * (row.len() + 1) + j;
-            if memo[cell] == UNKNOWN {
-                let left = row[i] - margin(row, i + 1, j, memo);
-                memo[cell] = left.max(row[j - 1] - margin(row, i, j - 1, memo));
-            }
-            memo[cell]
-        }
-        let row = row();
-        bencher
-            .bench(|| margin(&row, 0, row.len(), &mut vec![UNKNOWN; row.len() * (row.len() + 1)]));
-    }
+fn row(len: i64) -> Vec<i64> {
+    (0..len).map(|k| k * k * 7919 % 10007).collect()
 }
 
-#[divan::bench_group(sample_count = 5, sample_size = 1)]
-mod chomp {
-    use super::*;
+macro_rules! pairs {
+    ($($name:ident: $game:expr, $numbers:expr, $program:path;)*) => {$(
+        #[divan::bench_group(sample_count = 3, sample_size = 1)]
+        mod $name {
+            use super::*;
 
-    const SIDE: usize = 10;
-    type Bar = [u8; SIDE];
+            #[divan::bench]
+            fn rule_file(bencher: Bencher) {
+                let expected = $program(&$numbers);
+                bencher.bench(|| assert_eq!(from_rules($game, &$numbers), expected));
+            }
 
-    #[divan::bench]
-    fn rule_file(bencher: Bencher) {
-        from_rules(bencher, "chomp", &[SIDE as i64; 2]);
-    }
-
-    fn bites(bar: Bar) -> impl Iterator<Item = Bar> {
-        let bite = move |row, column: u8| {
-            std::array::from_fn(|k| if k < row { bar[k] } else { bar[k].min(column) })
-        };
-        (0..SIDE).flat_map(move |row| (u8::from(row == 0)..bar[row]).map(move |c| bite(row, c)))
-    }
-
-    fn wins(bar: Bar, memo: &mut FxHashMap<Bar, bool>) -> bool {
-        if let Some(&known) = memo.get(&bar) {
-            return known;
+            #[divan::bench]
+            fn written_by_hand() -> i64 {
+                $program(divan::black_box(&$numbers))
+            }
         }
-        let found = bites(bar).any(|after| !wins(after, memo));
-        memo.insert(bar, found);
-        found
-    }
+    )*};
+}
 
-    /// Like `solve`, it judges every first move.
-    #[divan::bench]
-    fn by_hand() -> usize {
-        let mut memo = FxHashMap::default();
-        bites(divan::black_box([SIDE as u8; SIDE])).filter(|&after| !wins(after, &mut memo)).count()
-    }
+pairs! {
+    coins: "stone-game-1", row(5000), by_hand::coins;
+    stone_game_2: "stone-game-2", row(1000), by_hand::stone_game_2;
+    chomp: "chomp", [12, 12], by_hand::chomp;
+    can_i_win: "can-i-win", [26, 310], by_hand::can_i_win;
+    wythoff: "wythoff", [600, 800], by_hand::wythoff;
+    dots_and_boxes: "dots-and-boxes", [2, 4], by_hand::dots_and_boxes;
+    ring_chase: RING_CHASE, [2001], by_hand::ring_chase;
+    connect_four_5_by_5: "connect-four", [5, 5], pruning_by_hand::connect_four;
+    connect_four_6_by_4: "connect-four", [6, 4], pruning_by_hand::connect_four;
+    connect_four_6_by_5: "connect-four", [6, 5], pruning_by_hand::connect_four;
+    kalah_4_5: "kalah", [4, 5], pruning_by_hand::kalah;
+    kalah_6_3: "kalah", [6, 3], pruning_by_hand::kalah;
 }

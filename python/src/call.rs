@@ -17,7 +17,7 @@ use crate::solver::Solver;
 
 /// The text of a rule file, read and checked. Give it wherever a game's name would go.
 #[pyclass(frozen, module = "turnwise")]
-pub(crate) struct Rules(Entry);
+pub(crate) struct Rules(pub Entry);
 
 #[pymethods]
 impl Rules {
@@ -123,14 +123,14 @@ impl Call<'_> {
     }
 }
 
-fn find(game: &Bound<'_, PyAny>, budget: &Budget) -> PyResult<Entry> {
+pub(crate) fn find(game: &Bound<'_, PyAny>, budget: &Budget) -> PyResult<Entry> {
     let find = |name: &str| Entry::find(name, budget, |path| File::open(path)).map_err(raised);
     if let Ok(name) = game.cast::<PyString>() {
         find(name.to_str()?)
     } else if let Ok(rules) = game.cast::<Rules>() {
         Ok(rules.get().0.clone())
     } else if game.is_instance_of::<Game>() || game.is_instance_of::<Solver>() {
-        Err(UsageError::new_err("`to` and patterns need a heap game or a rule file"))
+        Err(UsageError::new_err("`to`, patterns and batches need a named game or a rule file"))
     } else {
         find(&game.extract::<PathBuf>()?.to_string_lossy())
     }

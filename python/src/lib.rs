@@ -23,7 +23,9 @@ mod _native {
     #[pymodule_export]
     use crate::solver::{Move, Position, Solver, Value};
     #[pymodule_export]
-    use crate::verbs::{explain, pattern, positions, review, run_command, solve, values};
+    use crate::verbs::{
+        explain, pattern, positions, review, run_command, solve, solve_batch, values,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -43,6 +43,7 @@ impl Settings {
         match name {
             "method" => options.method = value.extract::<PyBackedStr>()?.parse().map_err(raised)?,
             "misere" => options.misere = value.is_truthy()?,
+            "interpret" => options.interpret = value.is_truthy()?,
             "line" => options.line = value.is_truthy()?,
             "ties" if value.eq("first")? => options.ties = Some(Player::First),
             "ties" if value.eq("second")? => options.ties = Some(Player::Second),

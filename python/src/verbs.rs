@@ -6,12 +6,13 @@ use std::fmt::Display;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use serde::Serialize;
-use turnwise::catalog::{Detail, Problem, Sequence};
+use turnwise::catalog::{Batch, Detail, Problem, Sequence};
 use turnwise::{Error, ErrorKind, Outcome, Result, analysis};
 
 use crate::answer::Answer;
-use crate::call::Call;
+use crate::call::{Call, Rules, find};
 use crate::errors::with_keywords;
+use crate::settings::Settings;
 
 fn json(result: &impl Serialize) -> Result<String> {
     serde_json::to_string(result).map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()))
@@ -28,8 +29,8 @@ fn report(result: impl Serialize + Display) -> Result<Report> {
 ///
 /// `game` is a name, the path of a rule file, `Rules`, a `Game` or a `Solver`. The position is
 /// numbers, or one list, array, iterable or text of them; a rule file's inputs are keywords. The options are method
-/// ("auto", "top-down" or "bottom-up"), ties ("first" or "second"), misere, line, max_memory (bytes,
-/// or a size such as "256MiB") and timeout (seconds).
+/// ("auto", "top-down", "bottom-up" or "alpha-beta"), ties ("first" or "second"), misere, line,
+/// interpret, max_memory (bytes, or a size such as "256MiB") and timeout (seconds).
 #[pyfunction]
 #[pyo3(signature = (game, /, *position, **options))]
 pub(crate) fn solve<'py>(
@@ -44,6 +45,27 @@ pub(crate) fn solve<'py>(
         false => call.ask(analysis::solve),
     }
     .map(Answer)
+}
+
+/// Solves each of many positions of a named game or a rule file, as `solve` would.
+///
+/// They share a table where they can. Keywords apply to all, and the time limit is for each.
+#[pyfunction]
+#[pyo3(signature = (game, positions, /, **options))]
+pub(crate) fn solve_batch<'py>(
+    game: Bound<'py, PyAny>,
+    positions: Bound<'py, PyAny>,
+    options: Option<Bound<'py, PyDict>>,
+) -> PyResult<Vec<Answer>> {
+    let (py, settings) = (game.py(), Settings::new(options.as_ref())?);
+    let game = Bound::new(py, Rules(find(&game, &settings.options.budget)?))?.into_any();
+    let batch = Batch::new(&settings.options);
+    let answers = positions.try_iter()?.map(|position| {
+        py.check_signals()?;
+        let call = Call(game.clone(), PyTuple::new(py, [position?])?, options.clone());
+        settings.listener.outcome(call.with_position(|position, _| Ok(batch.solve(position)))?)
+    });
+    answers.map(|answer| answer.map(Answer)).collect()
 }
 
 #[pyfunction]

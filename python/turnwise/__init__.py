@@ -30,6 +30,7 @@ from ._native import (
     parity,
     predict_the_winner,
     solve,
+    solve_batch,
 )
 from ._results import (
     Explanation,
@@ -51,5 +52,5 @@ __all__ = [
     "PositionRow", "Review", "ReviewedMove", "Rules", "RulesError", "Solver", "Table",
     "TimeLimitError", "TurnwiseError", "UsageError", "Value", "__version__", "explain",
     "game_bottomup", "game_topdown", "parity", "pattern", "predict_the_winner", "review", "solve",
-    "table",
+    "solve_batch", "table",
 ]  # fmt: skip

@@ -101,14 +101,18 @@ def solve(
     game: _AnyGame,
     /,
     *position: object,
-    method: Literal["auto", "top-down", "bottom-up"] = "auto",
+    method: Literal["auto", "top-down", "bottom-up", "alpha-beta"] = "auto",
     ties: Literal["first", "second"] | None = None,
     misere: bool = False,
     line: bool = False,
+    interpret: bool = False,
     max_memory: int | str | None = None,
     timeout: float | None = None,
     **inputs: object,
 ) -> Answer: ...
+def solve_batch(
+    game: str | os.PathLike[str] | Rules, positions: Iterable[object], /, **options: object
+) -> list[Answer]: ...
 def predict_the_winner(nums: _Row) -> bool: ...
 def game_topdown(n: SupportsIndex) -> bool: ...
 def game_bottomup(n: SupportsIndex) -> bool: ...

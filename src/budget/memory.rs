@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rustc_hash::FxBuildHasher;
 
 use super::Budget;
-use crate::{Error, ErrorKind, Result, words};
+use crate::{Error, ErrorKind, Result, hints, words};
 
 /// Smaller leases are free, so that threads with small positions never contend for the account.
 const FREE_BELOW: u64 = 1 << 10;
@@ -131,6 +131,24 @@ impl<T> MeteredVec<T> {
     {
         let lease = budget.lease(bytes_of::<T>(len))?;
         Ok(Self { items: bytemuck::try_zeroed_vec(len).map_err(refused_by_system)?, lease })
+    }
+
+    /// Like [`Self::zeroed`], for a table that will be used all over.
+    pub(crate) fn table(len: usize, budget: &Budget) -> Result<Self>
+    where
+        T: bytemuck::Zeroable,
+    {
+        Self::zeroed(len, budget).inspect(|table| hints::use_large_pages(table))
+    }
+
+    /// So many copies of `fill`, for a table that will be used all over.
+    pub(crate) fn table_of(len: usize, fill: T, budget: &Budget) -> Result<Self>
+    where
+        T: Clone,
+    {
+        let mut table = Self::with_capacity(len, budget)?;
+        hints::use_large_pages(table.items.spare_capacity_mut());
+        table.resize(len, fill).map(|()| table)
     }
 
     pub(crate) fn collect(items: impl IntoIterator<Item = T>, budget: &Budget) -> Result<Self> {

@@ -122,11 +122,15 @@ impl Budget {
     /// Starts the time limit afresh, and forgets that work was cancelled, for this budget and its
     /// clones. Call it before each question to a [`Solver`](crate::Solver) that you keep.
     pub fn restart(&self) {
-        if let Some(clock) = &self.0.clock {
-            clock.started.store(clock.created.elapsed().as_nanos() as u64, Relaxed);
-        }
+        self.restart_clock();
         if let Some(watcher) = &self.0.watcher {
             watcher.cancelled.store(false, Relaxed);
+        }
+    }
+
+    pub(crate) fn restart_clock(&self) {
+        if let Some(clock) = &self.0.clock {
+            clock.started.store(clock.created.elapsed().as_nanos() as u64, Relaxed);
         }
     }
 

@@ -55,7 +55,7 @@ impl Board {
         let shortcut = match options.method {
             Method::Auto => Some(Shortcut::Fusion),
             Method::BottomUp => Some(Shortcut::Table),
-            Method::TopDown => None,
+            Method::TopDown | Method::AlphaBeta => None,
         };
         Ok(match (self, shortcut) {
             (Self::Coins | Self::PredictTheWinner, _) => {

@@ -24,15 +24,7 @@ pub(super) fn solver(
     options: &Options,
     info: GameInfo,
 ) -> Result<Solver<'static>> {
-    let (game, heaps) = read(rule, position, options)?;
-    if options.line && rule.line_length(&heaps) > LONGEST_LINE {
-        return Err(Error::limit(format!(
-            "a game on these heaps may last more than {} moves, the limit for a line; leave out \
-             ‹line› to see the best first moves",
-            grouped(LONGEST_LINE)
-        )));
-    }
-    let (sum, budget) = (OwnedSum::holding(game, heaps.into_vec())?, &options.budget);
+    let (sum, budget) = (sum(rule, position, options)?, &options.budget);
     let method = match options.method {
         Method::Auto if rule.is_better_searched(sum.given_parts()) => Method::TopDown,
         method => method,
@@ -72,12 +64,12 @@ pub(super) fn for_misere_search(options: &Options) -> Options {
     })
 }
 
-/// The heaps, and the game on the largest of them.
-fn read(
+/// The heaps, as positions of the game on the largest of them.
+pub(super) fn sum(
     rule: &HeapRule,
     position: &Position<'_>,
     options: &Options,
-) -> Result<(Heap, MeteredVec<u64>)> {
+) -> Result<OwnedSum<Heap>> {
     let (numbers, unit) = (position.only_numbers()?, position.unit);
     let mut heaps = MeteredVec::with_capacity(numbers.len(), &options.budget)?;
     let one = 10i128.saturating_pow(unit.decimals);
@@ -90,5 +82,13 @@ fn read(
         }
         heaps.push((i128::from(number) / one) as u64)?;
     }
-    Ok((Heap::new(rule.clone(), heaps.iter().copied().max().unwrap_or(0)), heaps))
+    if options.line && rule.line_length(&heaps) > LONGEST_LINE {
+        return Err(Error::limit(format!(
+            "a game on these heaps may last more than {} moves, the limit for a line; leave out \
+             ‹line› to see the best first moves",
+            grouped(LONGEST_LINE)
+        )));
+    }
+    let game = Heap::new(rule.clone(), heaps.iter().copied().max().unwrap_or(0));
+    OwnedSum::holding(game, heaps.into_vec())
 }

@@ -2,7 +2,8 @@
 //!
 //! An [`Entry`] is a game found by its name. With numbers it becomes a [`Position`], which picks the
 //! method and makes a [`Solver`](crate::Solver): there is a file for each family of games. The
-//! methods of [`Problem`] make a solver and run one verb on it.
+//! methods of [`Problem`] make a solver and run one verb on it. A [`Batch`] solves many positions
+//! from one table.
 //!
 //! ```
 //! use turnwise::catalog::{Entry, Options, Problem};
@@ -16,6 +17,7 @@
 
 mod about;
 mod arguments;
+mod batch;
 mod boards;
 mod entry;
 mod heaps;
@@ -26,6 +28,7 @@ mod sequence;
 
 pub use about::About;
 pub(crate) use arguments::separate_inputs;
+pub use batch::Batch;
 pub use entry::Entry;
 pub use position::Position;
 pub(crate) use problem::LendsSolver;

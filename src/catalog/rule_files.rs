@@ -9,7 +9,7 @@ use super::{Detail, Method, Options, Position, searched};
 use crate::budget::{Lease, MeteredVec};
 use crate::input::{self, Format};
 use crate::rules::{self, Input, InputValue, RuleGame, Rules, Shape};
-use crate::solve::{Goal, Memo, NimSum, OwnedSum, Solution, is_repeat};
+use crate::solve::{Goal, Memo, NimSum, OwnedSum, Solution, Solved, is_repeat};
 use crate::solver::GameInfo;
 use crate::words::{counted, listed};
 use crate::{Budget, Error, Game, Kind, Outcome, Result, Solver, Unit, Value};
@@ -41,6 +41,14 @@ pub(super) struct RuleFile<'a> {
     position: &'a Position<'a>,
 }
 
+/// A position as the values of a rule file's inputs.
+pub(super) struct Bound<'a> {
+    pub(super) inputs: Vec<(&'a str, InputValue)>,
+    /// In a sum, the input that is a heap's size, and the sizes. `inputs` has the largest.
+    pub(super) heaps: Option<(&'a str, &'a [i64])>,
+    _held: Lease,
+}
+
 impl<'a> RuleFile<'a> {
     pub(super) fn new(rules: &'a Rules, position: &'a Position<'a>) -> Self {
         Self { rules, position }
@@ -48,6 +56,7 @@ impl<'a> RuleFile<'a> {
 
     pub(super) fn solver(&self, options: &Options, info: GameInfo) -> Result<Solver<'static>> {
         let (game, parts) = self.open(options)?;
+        let game = game.interpreted(options.interpret);
         let Some(parts) = parts else { return searched(game, options, info) };
         let (sum, budget) = (OwnedSum::holding(game, parts)?, &options.budget);
         let mut memo = Memo::for_goal(sum.part_game(), options.order(), Goal::NimValue, budget)?;
@@ -65,37 +74,52 @@ impl<'a> RuleFile<'a> {
 
     /// The game, and the parts that it starts as if it is to be played as a sum.
     fn open(&self, options: &Options) -> Result<(RuleGame, Option<Vec<rules::Position>>)> {
-        let budget = &options.budget;
-        let (mut inputs, _held) = self.named(budget)?;
-        if let Some(numbers) = self.position.numbers {
-            whole(self.position.unit)?;
-            let open = self.open_inputs();
-            match (&open[..], numbers) {
-                ([list, ..], _) if list.shape == Shape::List => {
-                    inputs.push((&list.name, numbers.to_vec().into()));
-                }
-                ([heap], [] | [_, _, ..]) if self.takes_heaps() => {
-                    inputs.push((&heap.name, numbers.iter().copied().max().unwrap_or(0).into()));
-                    let mut game = self.rules.game_varying(&inputs, &heap.name, budget)?;
-                    let parts = game.heaps(numbers)?;
-                    return Ok((game, Some(parts)));
-                }
-                _ if (1..=open.len()).contains(&numbers.len()) => {
-                    inputs.extend(
-                        open.iter().zip(numbers).map(|(input, &n)| (&*input.name, n.into())),
-                    );
-                }
-                _ => return Err(self.wrong_count(&open, numbers.len())),
-            }
-        }
-        let game = self.rules.game(&inputs, budget)?;
-        if self.rules.splits() {
-            let parts = vec![game.start()];
+        let bound = self.bind(&options.budget)?;
+        let varying = Vec::from_iter(bound.heaps.map(|(name, _)| name));
+        let mut game = self.rules.game_varying(&bound.inputs, &varying, &options.budget)?;
+        if let Some(parts) = self.parts(&mut game, &bound)? {
             return Ok((game, Some(parts)));
         }
         let game = if options.misere { game.misere()? } else { game };
         game.check_misere_applies([Ok(game.start())].into_iter())?;
         Ok((game, None))
+    }
+
+    /// The parts that the game starts as, if it is to be played as a sum.
+    pub(super) fn parts(
+        &self,
+        game: &mut RuleGame,
+        bound: &Bound<'_>,
+    ) -> Result<Option<Vec<rules::Position>>> {
+        match bound.heaps {
+            Some((_, sizes)) => game.heaps(sizes).map(Some),
+            None => Ok(self.rules.splits().then(|| vec![game.start()])),
+        }
+    }
+
+    /// Gives the bare numbers their names.
+    pub(super) fn bind(&self, budget: &Budget) -> Result<Bound<'a>> {
+        let ((mut inputs, held), mut heaps) = (self.named(budget)?, None);
+        if let Some(numbers) = self.position.numbers {
+            whole(self.position.unit)?;
+            let open = self.open_inputs();
+            match (&open[..], numbers) {
+                (&[list, ..], _) if list.shape == Shape::List => {
+                    inputs.push((&list.name, numbers.to_vec().into()));
+                }
+                (&[heap], [] | [_, _, ..]) if self.takes_heaps() => {
+                    inputs.push((&heap.name, numbers.iter().copied().max().unwrap_or(0).into()));
+                    heaps = Some((&*heap.name, numbers));
+                }
+                _ if (1..=open.len()).contains(&numbers.len()) => {
+                    inputs.extend(
+                        open.iter().zip(numbers).map(|(&input, &n)| (&*input.name, n.into())),
+                    );
+                }
+                _ => return Err(self.wrong_count(&open, numbers.len())),
+            }
+        }
+        Ok(Bound { inputs, heaps, _held: held })
     }
 
     /// Shows the value of the game for each value of its one unset number, from 0 to `last`: all
@@ -110,7 +134,10 @@ impl<'a> RuleFile<'a> {
         let (mut inputs, _held) = self.named(&options.budget)?;
         let name = &self.unset_number()?.name;
         inputs.push((name, (last as i64).into()));
-        let mut game = self.rules.game_varying(&inputs, name, &options.budget)?;
+        let mut game = self
+            .rules
+            .game_varying(&inputs, &[name], &options.budget)?
+            .interpreted(options.interpret);
         let splits = self.rules.splits();
         if options.misere && !splits {
             game = game.misere()?;
@@ -263,7 +290,8 @@ fn sweep<G: Game>(
     options: &Options,
     values: &mut MeteredVec<i64>,
 ) -> Result<()> {
-    let (solved, budget) = (options.search::<G, &G>(game, goal)?, &options.budget);
+    let (solved, budget) =
+        (Solved::<G>::on_demand(game, options.order(), goal, &options.budget)?, &options.budget);
     let (mut starts, pacer) = (MeteredVec::new(budget), budget.pacer("heaps", Some(last as u64)));
     for number in 0..=last {
         pacer.tick(1)?;

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::arguments::Request;
 use super::solve::AnswerStyle;
 use super::{Status, output};
-use crate::catalog::Options;
+use crate::catalog::{Batch, Options};
 use crate::input::{self, Reading};
 use crate::{Error, Result};
 
@@ -26,12 +26,12 @@ pub(super) fn run(
     if !request.words.is_empty() {
         return Err(Error::usage("a batch is read from --file or from standard input"));
     }
+    let batch = Batch::new(options);
     let answer = |line: u64, numbers: Result<Reading>, printout: &mut Printout| {
         let answered = numbers.map(|numbers| request.joined(numbers)).and_then(|mut numbers| {
             printout.notes.append(&mut numbers.notes);
-            let options = Options { budget: options.budget.renewed(), ..*options };
             let position = request.at(&numbers);
-            let answer = layout.solve(&position, &options);
+            let answer = batch.answer(&position, layout.wanted(options));
             let answer =
                 answer.map_err(|error| error.reworded(|why| format!("line {line}: {why}")))?;
             layout

@@ -26,6 +26,7 @@ choices!(Method {
     Auto "auto" "The fastest exact one",
     TopDown "top-down" "Memoised search",
     BottomUp "bottom-up" "A table, or retrograde analysis",
+    AlphaBeta "alpha-beta" "Search that skips the moves which cannot change the answer",
 });
 
 choices!(Player {

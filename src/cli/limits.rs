@@ -34,7 +34,7 @@ impl LimitArguments {
 pub(super) struct Solving {
     /// How to solve; all methods agree
     #[arg(long, value_enum, default_value_t, hide_possible_values = true)]
-    #[arg(value_name = "auto|top-down|bottom-up")]
+    #[arg(value_name = "auto|top-down|bottom-up|alpha-beta")]
     method: Method,
     /// Who wins a scored game when the totals are equal [default: a draw]
     #[arg(long, value_enum, value_name = "first|second", hide_possible_values = true)]
@@ -42,14 +42,17 @@ pub(super) struct Solving {
     /// The player who cannot move wins
     #[arg(long)]
     misere: bool,
+    /// Never compile a rule file to native code
+    #[arg(long)]
+    interpret: bool,
     #[command(flatten)]
     limits: LimitArguments,
 }
 
 impl Solving {
     pub(super) fn options(&self) -> Options {
-        let Self { method, ties, misere, ref limits } = *self;
-        Options { method, ties, misere, line: false, budget: limits.budget() }
+        let Self { method, ties, misere, interpret, ref limits } = *self;
+        Options { method, ties, misere, interpret, line: false, budget: limits.budget() }
     }
 }
 

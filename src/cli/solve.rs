@@ -8,7 +8,7 @@ use super::arguments::{GameArguments, Request};
 use super::limits::Solving;
 use super::{Status, batch, output};
 use crate::analysis::{Answer, Wanted};
-use crate::catalog::{Entry, Options, Position, Problem};
+use crate::catalog::{Entry, Options};
 use crate::coins::Fusion;
 use crate::input::{self, Reading};
 use crate::{Amount, Error, Kind, Result};
@@ -79,11 +79,8 @@ pub(super) enum AnswerStyle {
 }
 
 impl AnswerStyle {
-    pub(super) fn solve(self, position: &Position<'_>, options: &Options) -> Result<Answer> {
-        match self {
-            Self::Only(_) => position.answer(options, Wanted::Result),
-            _ => position.solve(options),
-        }
+    pub(super) fn wanted(self, options: &Options) -> Wanted {
+        if matches!(self, Self::Only(_)) { Wanted::Result } else { Wanted::by(options) }
     }
 
     pub(super) fn write(
@@ -126,7 +123,7 @@ impl Solve {
             solve_stream(&request, layout, &options)?;
         } else {
             let given = request.read(&options.budget)?;
-            let answer = layout.solve(&given.position(), &options)?;
+            let answer = given.position().answer(&options, layout.wanted(&options))?;
             output::write(|out| layout.write(out, &answer, || given.position().echo()))?;
         }
         Ok(Status::Answered)

@@ -3,6 +3,7 @@
 //! [`Row`] is the game, for the general solvers. [`Fusion`] is the fast way to its answer.
 
 mod fusion;
+mod memo;
 mod parity;
 mod pizza;
 mod row;

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use super::memo::RowMemo;
 use crate::show::{Coin, Cost, Figure, Lesson, Show};
+use crate::solve::{Brief, Specialist};
 use crate::{Flow, Game, Kind, Move, Visit};
 
 /// Players take turns to take the coin at either end. The larger total wins.
@@ -117,6 +119,10 @@ impl Game for Row<'_> {
 
     fn position_text(&self, span: &Span) -> String {
         format!("i = {}, j = {}", span.start, span.end)
+    }
+
+    fn specialist(&self, brief: Brief<'_>) -> Option<Box<dyn Specialist<Self>>> {
+        Some(Box::new(RowMemo::new(self, brief)?))
     }
 }
 

@@ -28,6 +28,14 @@ impl LazyTable {
         Self { table, largest, budget: budget.clone(), spent_on_raising: 0.into() }
     }
 
+    /// The same table, for a game whose rule [is the same](super::HeapRule::up_to) on its heaps.
+    pub(crate) fn reused_for(self, game: &Heap) -> Self {
+        let (heap, len) = (game.start(), self.table.borrow().len());
+        // Heaps may come in rising order, and each step looks over the whole table for a period.
+        let largest = if heap < len { heap } else { heap.max(len + len / 8) };
+        Self { largest, spent_on_raising: 0.into(), ..self }
+    }
+
     pub(super) fn get(&self) -> Result<Ref<'_, HeapTable>> {
         if !self.table.borrow().knows(self.largest) {
             self.table.borrow_mut().reach(self.largest, &self.budget)?;

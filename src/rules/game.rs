@@ -8,7 +8,7 @@ use super::compile::compile;
 use super::inputs::InputValue;
 use super::label::{Label, Labels, Seen, Sighting};
 use super::machine::{Address, Machine};
-use super::positions::{FieldSample, Position, Positions};
+use super::positions::{Extent, FieldSample, Position, Positions};
 use super::program::{End, MoveFamily, Program};
 use super::source::Diagnostic;
 use super::syntax::Verdict;
@@ -16,6 +16,7 @@ use super::workers::Workers;
 use super::{Rules, show};
 use crate::budget::{Lease, MeteredMap, MeteredVec};
 use crate::game::each_move;
+use crate::solve::{Brief, Specialist};
 use crate::{
     Budget, Ending, Error, ErrorKind, Flow, Game, Kind, Move, MoveOf, Outcome, Result, Stop, Visit,
 };
@@ -31,7 +32,12 @@ pub struct RuleGame {
     pub(super) program: Program,
     pub(super) positions: Positions,
     labels: Labels,
-    workers: Workers,
+    pub(super) workers: Workers,
+    /// What its fields were seen to hold.
+    pub(super) extents: Vec<Extent>,
+    /// Numbers at which a growing field may well stop.
+    pub(super) input_sizes: Vec<i64>,
+    is_interpreted: bool,
     start: Option<Position>,
     /// The heap that each start of a sum came from, where the position is not just that number.
     pub(super) heap_names: Option<MeteredMap<Position, i64>>,
@@ -43,11 +49,11 @@ pub struct RuleGame {
 }
 
 impl RuleGame {
-    /// `given` holds inputs by the place of their statement. One may be `varying`.
+    /// `given` holds inputs by the place of their statement. Some may be `varying`.
     pub(super) fn new(
         rules: &Rules,
         given: &FxHashMap<usize, &InputValue>,
-        varying: Option<usize>,
+        varying: &[usize],
         budget: &Budget,
     ) -> Result<Self> {
         let syntax = budget.lease(rules.0.size())?;
@@ -58,6 +64,9 @@ impl RuleGame {
             labels: Labels::new(std::mem::take(&mut program.spellings), budget),
             program,
             workers: Workers::new(original, budget),
+            extents: Vec::new(),
+            input_sizes: given.values().map(|value| value.size()).collect(),
+            is_interpreted: false,
             start: None,
             heap_names: None,
             is_sum: false,
@@ -65,20 +74,23 @@ impl RuleGame {
             budget: budget.clone(),
             _syntax: syntax,
         };
-        let number = varying.map_or(0, |place| given[&place].size());
-        game.start = Some(game.start_at(number)?);
+        game.start = Some(game.start_with(|place| given[&place])?);
 
         game.workers.step_limit(Some(SAMPLING_STEPS));
         let sample = FieldSample::take(&game, &game.positions);
         game.workers.step_limit(None);
 
-        let input_sizes: Vec<_> = given.values().map(|value| value.size()).collect();
-        sample.lay_out(&mut game.positions, &input_sizes, budget);
+        game.extents = sample.lay_out(&mut game.positions, &game.input_sizes, budget);
         for family in &mut game.program.families {
             family.pair = game.positions.pair(&game.program.sources[family.sources.clone()]);
         }
-        game.start = Some(game.start_at(number)?);
+        game.start = Some(game.start_with(|place| given[&place])?);
         Ok(game)
+    }
+
+    /// The same game, which if `only` is true is never compiled to native code.
+    pub(crate) fn interpreted(self, only: bool) -> Self {
+        Self { is_interpreted: only, ..self }
     }
 
     /// The same game, in which a player with no move wins. If it splits, ask this of its
@@ -137,12 +149,27 @@ impl RuleGame {
         self.program.when_stuck.map_or(Ok(None), |routine| self.verdict(position, routine))
     }
 
-    /// The start, had the varying input been `number`.
+    /// Moves the start to where these inputs put it. Only the varying ones may have changed.
+    pub(crate) fn restart(&mut self, inputs: &[(&str, InputValue)]) -> Result<()> {
+        let given = self.rules.bind(inputs)?;
+        self.start = Some(self.start_with(|place| given[&place])?);
+        Ok(())
+    }
+
+    /// The start, had the one varying input been `number`.
     pub(crate) fn start_at(&self, number: i64) -> Result<Position> {
+        let number = number.into();
+        self.start_with(|_| &number)
+    }
+
+    fn start_with<'v>(&self, value_at: impl Fn(usize) -> &'v InputValue) -> Result<Position> {
         let mut worker = self.workers.blank()?;
         let machine = &mut worker.machine;
-        if let Some(register) = self.program.varying {
-            machine.registers[register as usize] = number;
+        for &(place, register) in &self.program.varying {
+            machine.registers[register as usize] = match value_at(place) {
+                InputValue::List(items) => machine.keep_list(items.iter().copied())?,
+                number => number.size(),
+            };
         }
         machine.next = self.program.start;
         self.run(machine, None)?;
@@ -156,7 +183,7 @@ impl RuleGame {
     pub(crate) fn heaps(&mut self, sizes: &[i64]) -> Result<Vec<Position>> {
         let starts: Vec<_> =
             sizes.iter().map(|&size| self.start_at(size)).collect::<Result<_>>()?;
-        self.is_sum = true;
+        (self.is_sum, self.heap_names) = (true, None);
         let heaps = || starts.iter().zip(sizes);
         if !heaps().all(|(&start, &size)| self.as_number(start) == Some(size)) {
             let mut names = MeteredMap::new(&self.budget);
@@ -310,6 +337,11 @@ impl Game for RuleGame {
 
     fn position_text(&self, &position: &Position) -> String {
         self.fields_text(position, usize::MAX)
+    }
+
+    #[cfg(feature = "native")]
+    fn specialist(&self, brief: Brief<'_>) -> Option<Box<dyn Specialist<Self>>> {
+        Some(Box::new(super::native::Native::new(self, brief).filter(|_| !self.is_interpreted)?))
     }
 
     fn part_text(&self, &position: &Position) -> String {

@@ -112,18 +112,31 @@ impl Rules {
     ///
     /// This compiles the rules, works out every helper that reads no state, and finds the start.
     pub fn game(&self, inputs: &[(&str, InputValue)], budget: &Budget) -> Result<RuleGame> {
-        RuleGame::new(self, &self.bind(inputs)?, None, budget)
+        RuleGame::new(self, &self.bind(inputs)?, &[], budget)
     }
 
-    /// The same, but [`RuleGame::start_at`] gives the start for any other value of one number.
-    /// Tables are sized for the value in `inputs`, so that should be the largest.
+    /// The same, but it can be [restarted](RuleGame::restart) with other values of the `varying`
+    /// inputs. Tables are sized for the values in `inputs`, so those should be the largest.
     pub(crate) fn game_varying(
         &self,
         inputs: &[(&str, InputValue)],
-        varying: &str,
+        varying: &[&str],
         budget: &Budget,
     ) -> Result<RuleGame> {
-        RuleGame::new(self, &self.bind(inputs)?, Some(self.input(varying)?.place), budget)
+        let places = varying.iter().map(|name| Ok(self.input(name)?.place));
+        RuleGame::new(self, &self.bind(inputs)?, &places.collect::<Result<Vec<_>>>()?, budget)
+    }
+
+    /// Those of these inputs that only say where play starts, and may vary at no cost.
+    pub(crate) fn starting_inputs<'a>(
+        &self,
+        inputs: &[(&'a str, InputValue)],
+    ) -> Result<Vec<&'a str>> {
+        let given = self.bind(inputs)?;
+        let is_read = self.0.statements_read(|place| given.contains_key(&place), false);
+        let only_starts = |input: &Input| input.shape != Shape::Lists && !is_read[input.place];
+        let names = inputs.iter().map(|&(name, _)| name);
+        Ok(names.filter(|name| self.input(name).is_ok_and(only_starts)).collect())
     }
 
     /// The input of this name, or an error that suggests one.
@@ -154,7 +167,7 @@ impl Rules {
         Err(Error::input(message))
     }
 
-    fn bind<'a>(
+    pub(super) fn bind<'a>(
         &self,
         inputs: &'a [(&str, InputValue)],
     ) -> Result<FxHashMap<usize, &'a InputValue>> {

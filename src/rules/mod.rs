@@ -19,7 +19,8 @@
 //! ```
 //!
 //! A file is parsed and checked once. Each set of inputs compiles it for a register machine, whose
-//! positions are single 64-bit keys. `docs/rule-files.md` describes the language.
+//! positions are single 64-bit keys. A long solve compiles it again, to native code.
+//! `docs/rule-files.md` describes the language.
 
 mod bundled;
 mod check;
@@ -28,6 +29,8 @@ mod game;
 mod inputs;
 mod label;
 mod machine;
+#[cfg(feature = "native")]
+mod native;
 mod parse;
 mod positions;
 mod program;
@@ -45,7 +48,7 @@ pub use inputs::{Input, InputValue, Shape};
 pub use label::Label;
 pub use positions::Position;
 use source::Source;
-use syntax::{EndRule, Syntax};
+use syntax::{EndRule, Expression, Id, Role, Statement, Syntax};
 
 use crate::{Error, Kind, Result, words};
 
@@ -123,6 +126,11 @@ impl Rules {
         self.0.syntax.moves().any(|rule| rule.plus.is_some())
     }
 
+    /// Whether this is a clone of the other.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// What follows `# key:` on a line of its own, as in `# Example: rows=4 columns=7`.
     pub(crate) fn remark(&self, key: &str) -> Option<&str> {
         let comments = self.text().lines().filter_map(|line| line.strip_prefix('#'));
@@ -138,6 +146,44 @@ impl Parsed {
         (self.source.text.len()
             + 128 * self.syntax.nodes.len()
             + 384 * self.syntax.statements.len()) as u64
+    }
+
+    /// Which statements the moves and the ends may come to read, and `with_start`, the start too.
+    /// Each reads only earlier ones, and an input that is given reads nothing.
+    fn statements_read(&self, is_given: impl Fn(usize) -> bool, with_start: bool) -> Vec<bool> {
+        let mut is_read = vec![false; self.syntax.statements.len()];
+        for (place, statement) in self.syntax.statements.iter().enumerate().rev() {
+            match statement {
+                Statement::Declare(state) if state.role == Role::State => {
+                    is_read[place] = with_start
+                }
+                Statement::Declare(_) => {}
+                _ => is_read[place] = true,
+            }
+            for read in self.facts.reads[place].iter().filter(|_| !is_given(place)) {
+                if let Meaning::Global(earlier) = *read {
+                    is_read[earlier] |= is_read[place];
+                }
+            }
+        }
+        is_read
+    }
+
+    /// The `end` rules that are tried before any move, and the last ones, which hold only when there
+    /// is none and so can wait until that is known.
+    fn ends_in_turn(&self) -> [Vec<&EndRule>; 2] {
+        let mut rules: Vec<&EndRule> = self.syntax.ends().collect();
+        let waiting =
+            rules.iter().rev().take_while(|rule| self.needs_stuck(rule.condition)).count();
+        let when_stuck = rules.split_off(rules.len() - waiting);
+        [rules, when_stuck]
+    }
+
+    fn needs_stuck(&self, condition: Id) -> bool {
+        match &self.syntax[condition].expression {
+            Expression::And(operands) => operands.iter().any(|&operand| self.needs_stuck(operand)),
+            _ => self.facts.meaning(condition) == Some(Meaning::Stuck),
+        }
     }
 
     /// The first `end … if stuck`.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::check::Type;
 use super::machine::{Address, Op, Register};
 use super::positions::Pair;
@@ -14,8 +16,10 @@ pub(super) struct Program {
     /// For each instruction, the text to blame if it fails.
     pub spans: MeteredVec<Span>,
     pub fields: Vec<Field>,
-    /// The input that may be changed before `start` runs.
-    pub varying: Option<Register>,
+    /// The value of each input and helper that is fixed, by the place of its statement.
+    pub constants: FxHashMap<usize, i64>,
+    /// The inputs that may be changed before `start` runs, each with the place of its statement.
+    pub varying: Vec<(usize, Register)>,
     /// Sets the fields.
     pub start: Address,
     /// Yields the number of a [`MoveFamily`] for each move.
@@ -37,7 +41,8 @@ impl Program {
             code: MeteredVec::new(budget),
             spans: MeteredVec::new(budget),
             fields: Vec::new(),
-            varying: None,
+            constants: FxHashMap::default(),
+            varying: Vec::new(),
             start: 0,
             moves: 0,
             ending: None,
@@ -54,6 +59,8 @@ impl Program {
 #[derive(Clone)]
 pub(super) struct Field {
     pub name: String,
+    /// The statement that declares it; none for the turn.
+    pub place: Option<usize>,
     pub holds: Type,
     pub register: Register,
 }

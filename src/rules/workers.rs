@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::machine::{Address, Machine};
+use super::machine::{Address, ListHeap, Machine};
 use super::positions::{Position, Positions};
 use crate::{Budget, Result};
 
@@ -23,6 +23,11 @@ pub(super) struct Worker {
 impl Workers {
     pub fn new(original: Machine, budget: &Budget) -> Self {
         Self { original, idle: Cell::new(None), budget: budget.clone() }
+    }
+
+    /// The lists that every machine shares.
+    pub fn constants(&self) -> &ListHeap {
+        &self.original.heap
     }
 
     /// Begins afresh, with a limit on each machine's steps or with none.

@@ -1,30 +1,18 @@
 //! A table of one kind of value, filled on demand by whichever algorithm the game turns out to need.
 
 use super::store::Store;
+use super::tree::{Attempt, GameTree, SCORE_BOUND, Setback, Tree};
 use super::valuation::{Distance, Margin, Nim, Valuation, WinOrLoss};
-use super::{Goal, Halt, Observer, Order, Step, bottom_up, retrograde, tell, top_down};
+use super::{
+    AlphaBeta, Brief, Goal, Halt, Observer, Order, Question, Rival, Scale, Specialist, Step,
+    bottom_up, pruning_pays, retrograde, tell, top_down,
+};
 use crate::game::find_move;
-use crate::{Budget, Error, Game, Kind, MoveOf, Outcome, Result, Value};
+use crate::{Budget, Error, ErrorKind, Game, Kind, MoveOf, Outcome, Result, Value};
 
-/// Which [`Valuation`] a table holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Scale {
-    Margin,
-    WinOrLoss,
-    Distance,
-    Nim,
-}
-
-impl Scale {
-    pub(super) fn of(goal: Goal, kind: Kind) -> Result<Self> {
-        match (goal, kind) {
-            (Goal::Result, Kind::Scored) => Ok(Self::Margin),
-            (Goal::Result, _) => Ok(Self::WinOrLoss),
-            (Goal::NimValue, Kind::Impartial) => Ok(Self::Nim),
-            (Goal::NimValue, _) => Err(Error::usage("only an impartial game has nim-values")),
-        }
-    }
-}
+/// The general solvers list so many moves before something faster is sought. That takes a few
+/// milliseconds, about as long as native code takes to make, so a small game never waits for it.
+const TRIAL_MOVES: u64 = 1 << 17;
 
 /// It does not hold its game, so that one owner can keep several tables. Give it the same each time.
 pub(crate) struct Memo<G: Game> {
@@ -33,13 +21,28 @@ pub(crate) struct Memo<G: Game> {
     scale: Scale,
     /// Whether positions are known to repeat, which leaves only retrograde analysis.
     repeats: bool,
-    /// Absent at first, and after a failure has left it half written.
+    /// The general solvers' table. Absent at first, and after it was left half written.
     store: Option<Store<G>>,
+    faster: Faster<G>,
+}
+
+/// What fills the table in place of the general solvers.
+enum Faster<G: Game> {
+    /// Nothing, for so many more moves.
+    NotYet(u64),
+    Nothing,
+    Specialist(Box<dyn Specialist<G>>),
+    Pruning(Box<AlphaBeta<G::Position>>),
 }
 
 impl<G: Game> Memo<G> {
     pub(super) fn new(order: Order, scale: Scale, budget: &Budget) -> Self {
-        Self { budget: budget.clone(), order, scale, repeats: false, store: None }
+        let faster = match order {
+            _ if budget.most_steps() < u64::MAX => Faster::Nothing,
+            Order::Pruning => Faster::NotYet(0),
+            _ => Faster::NotYet(TRIAL_MOVES),
+        };
+        Self { budget: budget.clone(), order, scale, repeats: false, store: None, faster }
     }
 
     pub(crate) fn for_goal(game: &G, order: Order, goal: Goal, budget: &Budget) -> Result<Self> {
@@ -51,7 +54,12 @@ impl<G: Game> Memo<G> {
     }
 
     pub(super) fn method(&self) -> &'static str {
-        if self.repeats || self.order == Order::BottomUp { "bottom-up" } else { "top-down" }
+        match &self.faster {
+            Faster::Specialist(specialist) => specialist.method(),
+            Faster::Pruning(_) => "alpha-beta",
+            _ if self.repeats || self.order == Order::BottomUp => "bottom-up",
+            _ => "top-down",
+        }
     }
 
     pub(super) fn repeats(&self) -> bool {
@@ -79,72 +87,201 @@ impl<G: Game> Memo<G> {
         if self.scale != Scale::Distance {
             return Ok(None);
         }
-        find_move(game, position, |choice| {
-            Ok(Distance::of_move(self.number(game, &choice.to)?, choice.again) == best)
+        find_move(game, position, |choice| match self.reaches(game, choice, best)? {
+            Some(reaches) => Ok(reaches),
+            None => Ok(Distance::of_move(self.number(game, &choice.to)?, choice.again) == best),
         })
+    }
+
+    /// Whether a move is worth at least `goal`, if there is a faster way to tell than by its value.
+    pub(super) fn reaches(
+        &mut self,
+        game: &G,
+        choice: &MoveOf<G>,
+        goal: i128,
+    ) -> Result<Option<bool>> {
+        let is_small = |number: &i64| number.unsigned_abs() < SCORE_BOUND as u64;
+        let goal =
+            self.scale.narrowed(goal).filter(|goal| is_small(goal) && is_small(&choice.score));
+        let (Some(goal), scale) =
+            (goal.filter(|_| self.scale != Scale::Nim && !choice.splits()), self.scale)
+        else {
+            return Ok(None);
+        };
+        let goal = scale.goal_after(choice.score, choice.again, goal);
+        let bound = self.ask_faster(game, Question::Bound(&choice.to, goal))?;
+        Ok(bound.filter(|_| self.scale == scale).map(|bound| (bound >= goal) == choice.again))
     }
 
     fn number(&mut self, game: &G, position: &G::Position) -> Result<i128> {
         loop {
             if let Some(value) = self.store.as_ref().and_then(|store| store.value(game, position)) {
                 return Ok(value);
+            } else if let Some(value) = self.ask_faster(game, Question::Value(position))? {
+                return Ok(self.scale.widened(value));
             }
-            self.fill(game, std::slice::from_ref(position), None)?;
+            self.try_to_fill(game, std::slice::from_ref(position), &mut None)?;
         }
     }
 
     /// Solves the roots, starting again in another way if the game proves to repeat or to split.
+    /// Only the general solvers can be watched.
     pub(crate) fn fill(
         &mut self,
         game: &G,
         roots: &[G::Position],
         mut observer: Observer<'_, '_, G::Position>,
     ) -> Result<()> {
-        loop {
-            let mut store = match self.store.take() {
-                Some(store) => store,
-                None => Store::new(game, &self.budget)?,
-            };
-            let watcher = observer.as_deref_mut();
-            // What a constant rules out is not compiled.
-            let run =
-                if const { !matches!(G::IS_SCORED, Some(false)) } && self.scale == Scale::Margin {
-                    self.run::<Margin>(game, roots, &mut store, watcher)
-                } else if const { !matches!(G::IS_SCORED, Some(true)) } {
-                    match self.scale {
-                        _ if self.repeats => {
-                            retrograde::analyse(game, roots, &mut store, &self.budget, watcher)
-                        }
-                        Scale::WinOrLoss => self.run::<WinOrLoss>(game, roots, &mut store, watcher),
-                        Scale::Distance => self.run::<Distance>(game, roots, &mut store, watcher),
-                        Scale::Nim => self.run::<Nim>(game, roots, &mut store, watcher),
-                        Scale::Margin => return Err(wrong_kind()),
-                    }
-                } else {
-                    return Err(wrong_kind());
-                };
-            match run {
-                Ok(()) => {
-                    self.store = Some(store);
-                    return Ok(());
-                }
-                Err(halt) => self.change_course(game, halt)?,
-            }
-            tell(&mut observer, Step::Restart { at_repeat: self.repeats })?;
+        if observer.is_some() {
+            self.faster = Faster::Nothing;
         }
+        while self.ask_faster(game, Question::Prepare(roots))?.is_none()
+            && !self.try_to_fill(game, roots, &mut observer)?
+        {}
+        Ok(())
     }
 
-    fn run<V: Valuation>(
+    /// One run of a general solver. Returns whether it finished, or else has changed course.
+    fn try_to_fill(
+        &mut self,
+        game: &G,
+        roots: &[G::Position],
+        observer: &mut Observer<'_, '_, G::Position>,
+    ) -> Result<bool> {
+        let budget = match self.faster {
+            Faster::NotYet(0) => return self.seek_faster(game, roots).map(|()| false),
+            Faster::NotYet(moves) => self.budget.clone().with_most_steps(moves),
+            _ => self.budget.clone(),
+        };
+        let mut store = self.store.take().map_or_else(|| Store::new(game, &budget), Ok)?;
+        match (
+            self.run(game, roots, &mut store, &budget, observer.as_deref_mut()),
+            &mut self.faster,
+        ) {
+            (Ok(moves), faster) => {
+                if let Faster::NotYet(left) = faster {
+                    *left = left.saturating_sub(moves);
+                }
+                self.store = Some(store);
+                return Ok(true);
+            }
+            (Err(Halt::Failed(error)), faster) => {
+                self.store = (error.kind() != ErrorKind::Memory).then_some(store);
+                match (faster, error.kind()) {
+                    (Faster::NotYet(left), ErrorKind::Limit | ErrorKind::Memory) => *left = 0,
+                    _ => return Err(error),
+                }
+            }
+            (Err(halt), _) => {
+                self.change_course(game, halt)?;
+                tell(observer, Step::Restart { at_repeat: self.repeats })?;
+            }
+        }
+        Ok(false)
+    }
+
+    /// Returns how many moves top-down listed.
+    fn run(
         &self,
         game: &G,
         roots: &[G::Position],
         store: &mut Store<G>,
+        budget: &Budget,
         observer: Observer<'_, '_, G::Position>,
-    ) -> Result<(), Halt<G::Position>> {
-        match self.order {
-            Order::BottomUp => bottom_up::fill::<G, V>(game, roots, store, &self.budget, observer),
-            Order::TopDown => top_down::search::<G, V>(game, roots, store, &self.budget, observer),
+    ) -> Result<u64, Halt<G::Position>> {
+        // What a constant rules out is not compiled.
+        if const { !matches!(G::IS_SCORED, Some(false)) } && self.scale == Scale::Margin {
+            return self.run_on::<Margin>(game, roots, store, budget, observer);
+        } else if const { !matches!(G::IS_SCORED, Some(true)) } {
+            match self.scale {
+                _ if self.repeats => {
+                    return retrograde::analyse(game, roots, store, budget, observer).map(|()| 0);
+                }
+                Scale::WinOrLoss => {
+                    return self.run_on::<WinOrLoss>(game, roots, store, budget, observer);
+                }
+                Scale::Distance => {
+                    return self.run_on::<Distance>(game, roots, store, budget, observer);
+                }
+                Scale::Nim => return self.run_on::<Nim>(game, roots, store, budget, observer),
+                Scale::Margin => {}
+            }
         }
+        Err(Error::rules("the game's `kind` is not what its `IS_SCORED` says").into())
+    }
+
+    fn run_on<V: Valuation>(
+        &self,
+        game: &G,
+        roots: &[G::Position],
+        store: &mut Store<G>,
+        budget: &Budget,
+        observer: Observer<'_, '_, G::Position>,
+    ) -> Result<u64, Halt<G::Position>> {
+        match self.order {
+            Order::BottomUp => {
+                bottom_up::fill::<G, V>(game, roots, store, budget, observer).map(|()| 0)
+            }
+            _ => top_down::search::<G, V>(game, roots, store, budget, observer),
+        }
+    }
+
+    fn seek_faster(&mut self, game: &G, roots: &[G::Position]) -> Result<()> {
+        let Self { scale, order, repeats, ref budget, .. } = *self;
+        // The trial's table may lack the array that longer work is worth.
+        (self.faster, self.store) = (Faster::Nothing, None);
+        if let Some(specialist) = game.specialist(Brief { scale, order, repeats, budget }) {
+            self.faster = Faster::Specialist(specialist);
+            return Ok(());
+        }
+        let (Some(root), mut tree) = (roots.first(), GameTree(game)) else { return Ok(()) };
+        let pays = match order {
+            _ if repeats || scale == Scale::Nim => Ok(false),
+            Order::Fastest => pruning_pays(&mut tree, root, scale, Rival::HashTable, budget),
+            _ => Ok(order == Order::Pruning),
+        };
+        match pays {
+            Ok(true) => {
+                self.faster =
+                    Faster::Pruning(AlphaBeta::new(scale, tree.owned_bytes(root), budget)?.into());
+            }
+            // A race plays moves that the answer may not need, so what it runs into is no fault yet.
+            Err(Setback::Failed(error)) if !is_about_the_game(&error) => return Err(error),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// `None`, if the general solvers must answer.
+    fn ask_faster(&mut self, game: &G, question: Question<'_, G::Position>) -> Result<Option<i64>> {
+        let answer: Attempt<i64> = match (&mut self.faster, question) {
+            (Faster::NotYet(_) | Faster::Nothing, _) => return Ok(None),
+            (Faster::Specialist(specialist), _) => specialist.ask(game, question),
+            (Faster::Pruning(search), Question::Value(at)) => search.value(&mut GameTree(game), at),
+            (Faster::Pruning(search), Question::Bound(at, goal)) => {
+                search.bound(&mut GameTree(game), at, goal)
+            }
+            (Faster::Pruning(_), Question::Prepare(_)) => Ok(0),
+        };
+        let halt = match answer {
+            Ok(answer) => return Ok(Some(answer)),
+            Err(Setback::Failed(error))
+                if !is_about_the_game(&error) || error.kind() == ErrorKind::Memory =>
+            {
+                return Err(error);
+            }
+            Err(Setback::Repeat) if matches!(self.scale, Scale::WinOrLoss | Scale::Distance) => {
+                Halt::Repeat(Vec::new())
+            }
+            Err(Setback::Split) => Halt::Split,
+            // If the rules are at fault, the general solvers say where.
+            Err(_) => {
+                self.faster = Faster::Nothing;
+                return Ok(None);
+            }
+        };
+        self.faster = Faster::NotYet(0);
+        self.change_course(game, halt).map(|()| None)
     }
 
     fn change_course(&mut self, game: &G, halt: Halt<G::Position>) -> Result<()> {
@@ -188,8 +325,10 @@ impl<G: Game> Memo<G> {
     }
 }
 
-fn wrong_kind() -> Error {
-    Error::rules("the game's `kind` is not what its `IS_SCORED` says")
+/// Whether an error comes of the positions that were visited, and not from whoever runs the solver.
+fn is_about_the_game(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Rules | ErrorKind::Limit | ErrorKind::Memory)
+        && std::error::Error::source(error).is_none()
 }
 
 #[derive(Debug, thiserror::Error)]

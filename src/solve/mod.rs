@@ -7,27 +7,40 @@
 //! table of values that runs whichever algorithm the game turns out to need. [`Solved`] joins a game
 //! to its tables, and answers the questions of [`Solution`], as every shortcut does. A [`Sum`] plays
 //! several games side by side.
+//!
+//! Once a table proves to be much work, a `Memo` looks for something faster: the game's own
+//! `Specialist`, such as native code, or else `AlphaBeta` if a short `race` shows that it pays.
 
+mod alpha_beta;
 mod bottom_up;
+mod bounds;
 mod cells;
 mod memo;
 mod nim_line;
 mod nim_sum;
+mod race;
 mod reachable;
 mod retrograde;
+mod scale;
 mod solution;
 mod solved;
+mod specialist;
 mod store;
 mod sum;
 mod top_down;
+pub(crate) mod tree;
 mod valuation;
 
+pub(crate) use alpha_beta::AlphaBeta;
 pub(crate) use memo::{Memo, is_repeat};
 pub(crate) use nim_sum::{NimSum, NimValues};
+pub(crate) use race::{Rival, pruning_pays};
 pub(crate) use reachable::{Reachable, changed_moves};
+pub(crate) use scale::{Scale, WON};
 pub use solution::{BestMoves, Solution, Turns};
 pub(crate) use solution::{each_turn_played, first_move_worth};
 pub use solved::Solved;
+pub(crate) use specialist::{Brief, Question, Specialist};
 pub(crate) use sum::{OwnedSum, distinct};
 pub use sum::{PartMove, Sum};
 
@@ -69,11 +82,28 @@ pub fn bottom_up<'g, G: Game>(game: &'g G, goal: Goal, budget: &Budget) -> Resul
     Solved::new(game, Order::BottomUp, goal, budget)
 }
 
+/// Solves a game by alpha-beta search, which looks only at the moves that can change the answer.
+///
+/// Its table forgets when memory is short, so that makes it slower but is no error. It leaves to
+/// [`top_down`](fn@top_down) a game that splits, that lasts over 1,000 moves or goes round a cycle,
+/// or whose margins pass 2^31.
+///
+/// # Errors
+///
+/// A limit of the budget, or a fault in the game's rules.
+pub fn alpha_beta<'g, G: Game>(game: &'g G, budget: &Budget) -> Result<Solved<'g, G>> {
+    Solved::new(game, Order::Pruning, Goal::Result, budget)
+}
+
 /// The direction in which the recurrence is run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Order {
     TopDown,
     BottomUp,
+    /// Top-down, by alpha-beta where that can be used.
+    Pruning,
+    /// Top-down, by alpha-beta where that pays.
+    Fastest,
 }
 
 /// One thing that a solver did.

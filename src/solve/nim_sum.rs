@@ -4,8 +4,8 @@ use std::cell::RefCell;
 
 use once_cell::unsync::OnceCell;
 
-use super::memo::{Memo, Scale};
 use super::{BestMoves, Order, OwnedSum, PartMove, Solution, distinct, each_turn_played, nim_line};
+use super::{Memo, Scale};
 use crate::game::{find_move, finished};
 use crate::{Budget, Error, ErrorKind, Flow, Game, MoveOf, Result, Stop, Value};
 
@@ -73,6 +73,11 @@ pub(crate) struct NimSum<G: Game<Position: Ord>, N> {
 impl<G: Game<Position: Ord>, N: NimValues<G>> NimSum<G, N> {
     pub(crate) fn new(sum: OwnedSum<G>, parts: N, budget: &Budget) -> Self {
         Self { sum, parts, budget: budget.clone(), whole: OnceCell::new() }
+    }
+
+    /// The game of the parts, and their nim-values, to use for another sum.
+    pub(crate) fn dismantle(self) -> (G, N) {
+        (self.sum.into_part_game(), self.parts)
     }
 
     /// Visits the winning moves, each with its part. Returns whether there are surely no others.

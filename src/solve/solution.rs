@@ -40,6 +40,12 @@ pub trait Solution<G: Game> {
         choice.worth(|part| self.value(part))
     }
 
+    /// Whether a move is worth `best`, which none exceeds. That can be easier than its value.
+    #[doc(hidden)]
+    fn achieves(&self, choice: &MoveOf<G>, best: Value) -> Result<bool> {
+        Ok(self.value_of_move(choice)?.rank() == best.rank())
+    }
+
     /// Every move that keeps the margin, the win or the draw. None, in a lost unscored position.
     fn best_moves(&self, position: &G::Position) -> Result<BestMoves<G>> {
         let mut best = BestMoves::default();
@@ -50,11 +56,7 @@ pub trait Solution<G: Game> {
         let pacer = self.budget().pacer("moves", None);
         each_move(self.game(), position, &mut |choice| {
             pacer.tick(1)?;
-            if self.value_of_move(&choice)?.rank() == value.rank() {
-                best.add(choice.label)
-            } else {
-                Ok(())
-            }
+            if self.achieves(&choice, value)? { best.add(choice.label) } else { Ok(()) }
         })?;
         Ok(best)
     }
@@ -134,7 +136,7 @@ pub(crate) fn first_move_worth<G: Game>(
     let pacer = solution.budget().pacer("moves", None);
     find_move(solution.game(), position, |choice| {
         pacer.tick(1)?;
-        Ok(solution.value_of_move(choice)?.rank() == value.rank())
+        solution.achieves(choice, value)
     })
 }
 

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::memo::{Memo, Scale};
 use super::{Goal, Order, Solution, first_move_worth};
+use super::{Memo, Scale};
 use crate::{Budget, Game, MoveOf, Result, Value};
 
 /// A game solved by [`top_down`](fn@super::top_down) or [`bottom_up`](fn@super::bottom_up).
@@ -40,6 +40,11 @@ impl<G: Game, H: Borrow<G>> Solved<'_, G, H> {
         })
     }
 
+    /// The game, so that its start can be moved. Nothing else about it may change.
+    pub(crate) fn game_mut(&mut self) -> &mut H {
+        &mut self.game
+    }
+
     /// Whether a position was seen to repeat, so that retrograde analysis ran.
     pub(crate) fn repeats(&self) -> bool {
         self.values.borrow().repeats()
@@ -65,6 +70,16 @@ impl<G: Game, H: Borrow<G>> Solution<G> for Solved<'_, G, H> {
 
     fn solve_all(&self, positions: &[G::Position]) -> Result<()> {
         self.values.borrow_mut().fill(self.game(), positions, None)
+    }
+
+    fn achieves(&self, choice: &MoveOf<G>, best: Value) -> Result<bool> {
+        let mut values = self.values.borrow_mut();
+        // A table of distances holds more than the outcome that is asked about.
+        let is_plain = matches!(values.scale(), Scale::Margin | Scale::WinOrLoss);
+        let reaches =
+            if is_plain { values.reaches(self.game(), choice, best.rank())? } else { None };
+        drop(values);
+        reaches.map_or_else(|| Ok(self.value_of_move(choice)?.rank() == best.rank()), Ok)
     }
 
     fn perfect_move(&self, position: &G::Position) -> Result<Option<MoveOf<G>>> {

@@ -57,6 +57,10 @@ impl<G: Game<Position: Ord>, H: Borrow<G>> Sum<'_, G, H> {
         self.game.borrow()
     }
 
+    pub(crate) fn into_part_game(self) -> H {
+        self.game
+    }
+
     /// The parts that it began with, in their own order, even those with no move.
     pub(crate) fn given_parts(&self) -> &[G::Position] {
         &self.given

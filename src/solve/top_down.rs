@@ -11,16 +11,19 @@ use super::valuation::Valuation;
 use super::{Halt, Observer, Step, tell};
 use crate::budget::{Lease, MeteredVec, Pacer};
 use crate::game::visit_moves;
-use crate::{Budget, Game, MoveOf, Result, Stop};
+use crate::{Budget, ErrorKind, Game, MoveOf, Result, Stop};
 
-/// Solves the roots and whatever they need. After a [`Halt`], the store is of no further use.
+/// Solves the roots and whatever they need. Returns how many moves that took.
+///
+/// After a failure that is not for want of memory, the store is still good. After any other [`Halt`]
+/// it is not.
 pub(super) fn search<G: Game, V: Valuation>(
     game: &G,
     roots: &[G::Position],
     store: &mut Store<G>,
     budget: &Budget,
     observer: Observer<'_, '_, G::Position>,
-) -> Result<(), Halt<G::Position>> {
+) -> Result<u64, Halt<G::Position>> {
     let mut search = Search {
         game,
         store,
@@ -30,12 +33,21 @@ pub(super) fn search<G: Game, V: Valuation>(
         owned: Lease::empty(budget),
         pacer: budget.pacer("moves", None),
         observer,
+        relisting: None,
     };
-    roots.iter().try_for_each(|root| {
+    let outcome = roots.iter().try_for_each(|root| {
         search.owned.grow(game.owned_bytes(root))?;
         search.ask(root.clone(), V::Link::default())?;
         search.run()
-    })
+    });
+    if let Err(Halt::Failed(error)) = &outcome
+        && error.kind() != ErrorKind::Memory
+    {
+        for open in search.frames.iter().map(|frame| &frame.position).chain(&search.relisting) {
+            search.store.set(game, open, Known::Unknown)?;
+        }
+    }
+    outcome.map(|()| search.pacer.done())
 }
 
 struct Search<'a, 'o, 'p, G: Game, V: Valuation> {
@@ -49,6 +61,8 @@ struct Search<'a, 'o, 'p, G: Game, V: Valuation> {
     owned: Lease,
     pacer: Pacer,
     observer: Observer<'o, 'p, G::Position>,
+    /// An open position that failed while it was off the stack.
+    relisting: Option<G::Position>,
 }
 
 struct Frame<Position, V: Valuation> {
@@ -78,7 +92,8 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, G, V> {
                     let value = self.valuation.total(tally);
                     self.record(&position, link, value)?;
                 } else {
-                    self.list_moves(position, link, tally, listings)?;
+                    let listed = self.list_moves(position.clone(), link, tally, listings);
+                    listed.inspect_err(|_| self.relisting = Some(position))?;
                 }
             }
         }

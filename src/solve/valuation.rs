@@ -101,7 +101,7 @@ pub(super) struct Distance;
 
 impl Distance {
     /// A win that takes no moves. No game that fits in memory is this long.
-    const WON: i128 = 1 << 48;
+    pub(super) const WON: i128 = 1 << 48;
 
     #[inline]
     pub(super) fn of_move(after: i128, again: bool) -> i128 {

@@ -14,6 +14,7 @@ use crate::{Budget, Ending, Error, Flow, Game, Kind, MoveOf, Result, Value};
 
 /// Whoever is shown each move's score, and a way to get the whole move, which costs far more.
 type MoveScan<'a> = dyn FnMut(i64, &dyn Fn() -> Result<AnyMove>) -> Flow + 'a;
+type TakeApart<G> = for<'a> fn(&'a G, Order, &Budget) -> Result<Erased<'a>>;
 type Steps<'a> = dyn FnMut(Step<'_, AnyPosition>) -> Result<()> + 'a;
 
 /// A method with no comment is that of the same name on [`Solver`], [`Solution`] or [`Show`].
@@ -82,12 +83,13 @@ pub(super) struct Typed<'g, G: Game> {
     /// None, for just the start.
     roots: Option<Vec<G::Position>>,
     /// For a sum, takes it apart.
-    by_parts: Option<for<'a> fn(&'a G, Order, &Budget) -> Result<Erased<'a>>>,
+    by_parts: Option<TakeApart<G>>,
 }
 
 enum Held<'g, G> {
     Sendable(Box<dyn Solution<G> + Send + 'g>),
     Local(SendWrapper<Box<dyn Solution<G> + 'g>>),
+    Lent(SendWrapper<&'g (dyn Solution<G> + 'g)>),
 }
 
 impl<'g, G: Show> Typed<'g, G> {
@@ -106,6 +108,7 @@ impl<'g, G: Show> Typed<'g, G> {
         match &self.held {
             Held::Sendable(solution) => &**solution,
             Held::Local(solution) => &***solution,
+            Held::Lent(solution) => **solution,
         }
     }
 
@@ -153,9 +156,21 @@ pub(super) fn borrowing<'g, G: Show>(
     budget: &Budget,
 ) -> Result<Erased<'g>> {
     let solution: Solved<'g, G> = Solved::on_demand(game, order, goal, budget)?;
-    let held = Held::Local(SendWrapper::new(Box::new(solution)));
+    Ok(local(Held::Local(SendWrapper::new(Box::new(solution))), roots, goal, budget))
+}
+
+pub(super) fn lent<'g, G: Show>(solution: &'g dyn Solution<G>, goal: Goal) -> Erased<'g> {
+    local(Held::Lent(SendWrapper::new(solution)), None, goal, solution.budget())
+}
+
+fn local<'g, G: Show>(
+    held: Held<'g, G>,
+    roots: Option<Vec<G::Position>>,
+    goal: Goal,
+    budget: &Budget,
+) -> Erased<'g> {
     let backend = Typed { held, handles: Handles::new(budget).into(), goal, roots, by_parts: None };
-    Ok(Erased::Local(SendWrapper::new(Box::new(backend))))
+    Erased::Local(SendWrapper::new(Box::new(backend)))
 }
 
 impl<G: Show> Backend for Typed<'_, G> {

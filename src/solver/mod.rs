@@ -100,6 +100,16 @@ impl<'g> Solver<'g> {
         Ok(Self { backend, options: options.clone(), info })
     }
 
+    /// Like [`Self::over`], for a solution that its owner keeps. It must not reach the library's users.
+    pub(crate) fn lent<G: Show>(
+        solution: &'g dyn Solution<G>,
+        goal: Goal,
+        options: &Options,
+        info: GameInfo,
+    ) -> Self {
+        Self { backend: backend::lent(solution, goal), options: options.clone(), info }
+    }
+
     /// `goal` is what the solution's values are.
     pub(crate) fn over<G: Show<Position: Send> + 'g>(
         solution: impl Solution<G> + Send + 'g,

@@ -27,6 +27,8 @@ pub struct Options {
     pub misere: bool,
     /// Whether an answer includes a whole game of best moves.
     pub line: bool,
+    /// Whether a rule file is only interpreted, and never compiled to native code.
+    pub interpret: bool,
     /// The limits on memory and time.
     pub budget: Budget,
 }
@@ -52,6 +54,11 @@ impl Options {
         Self { line, ..self }
     }
 
+    /// Sets [`interpret`](Self::interpret).
+    pub fn with_interpret(self, interpret: bool) -> Self {
+        Self { interpret, ..self }
+    }
+
     /// Sets [`budget`](Self::budget).
     pub fn with_budget(self, budget: Budget) -> Self {
         Self { budget, ..self }
@@ -63,10 +70,15 @@ impl Options {
         game: H,
         goal: Goal,
     ) -> Result<Solved<'g, G, H>> {
-        Solved::on_demand(game, self.order(), goal, &self.budget)
+        let order = match self.method {
+            Method::Auto => Order::Fastest,
+            Method::AlphaBeta => Order::Pruning,
+            _ => self.order(),
+        };
+        Solved::on_demand(game, order, goal, &self.budget)
     }
 
-    /// Top-down, unless they say bottom-up.
+    /// For work that needs many positions, where pruning is no help: top-down, unless they say bottom-up.
     pub(crate) fn order(&self) -> Order {
         if self.method == Method::BottomUp { Order::BottomUp } else { Order::TopDown }
     }
@@ -83,6 +95,9 @@ pub enum Method {
     TopDown,
     /// A table, or retrograde analysis.
     BottomUp,
+    /// Search that skips the moves which cannot change the answer. Where it cannot be used, as for
+    /// nim-values, top-down runs.
+    AlphaBeta,
 }
 
 impl FromStr for Method {
@@ -93,8 +108,9 @@ impl FromStr for Method {
             "auto" => Ok(Self::Auto),
             "top-down" => Ok(Self::TopDown),
             "bottom-up" => Ok(Self::BottomUp),
+            "alpha-beta" => Ok(Self::AlphaBeta),
             _ => Err(Error::usage(format!(
-                "there is no method `{name}`; use auto, top-down or bottom-up"
+                "there is no method `{name}`; use auto, top-down, bottom-up or alpha-beta"
             ))),
         }
     }

@@ -7,5 +7,6 @@ mod common;
 mod graph;
 mod layers;
 mod limits;
+mod pruning;
 mod solver;
 mod solvers;

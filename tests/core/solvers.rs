@@ -1,4 +1,4 @@
-//! Both general solvers on random graphs.
+//! The general solvers on random graphs.
 
 use proptest::prelude::*;
 use turnwise::solve::{self, Goal, Solution, Solved, Sum};
@@ -7,8 +7,11 @@ use turnwise::{Budget, ErrorKind, Game, Kind, Outcome, Value};
 use crate::common::seeded;
 use crate::graph::{Edge, Graph, Indexing, SumMemo, graphs};
 
-fn both<G: Game>(game: &G, goal: Goal) -> [Solved<'_, G>; 2] {
-    [solve::top_down, solve::bottom_up].map(|solve| solve(game, goal, &Budget::default()).unwrap())
+fn each_way<G: Game>(game: &G, goal: Goal) -> Vec<Solved<'_, G>> {
+    let budget = Budget::default();
+    let pruned = (goal == Goal::Result).then(|| solve::alpha_beta(game, &budget));
+    let whole = [solve::top_down, solve::bottom_up].map(|solve| solve(game, goal, &budget));
+    whole.into_iter().chain(pruned).map(Result::unwrap).collect()
 }
 
 fn labels_where(graph: &Graph, is_best: impl Fn(&Edge) -> bool) -> Vec<usize> {
@@ -20,7 +23,7 @@ fn check_outcomes(graph: &Graph) {
     let (plain, start) = (graph.outcomes(), graph.start());
     let (outcome, length) = plain[start];
     let keeps = |edge: &Edge| edge.seen_by_mover(plain[edge.to[0]].0) == outcome;
-    for solved in both(graph, Goal::Result) {
+    for solved in each_way(graph, Goal::Result) {
         assert_eq!(solved.value(&start).unwrap(), Value::Outcome(outcome));
         let best = labels_where(graph, |edge| outcome != Outcome::Loss && keeps(edge));
         assert_eq!(solved.best_moves(&start).unwrap().labels, best);
@@ -43,7 +46,7 @@ proptest! {
     #[test]
     fn margins_match_minimax(graph in graphs(Kind::Scored, false, false)) {
         let (start, margin) = (graph.start(), graph.margin(graph.start()));
-        for solved in both(&graph, Goal::Result) {
+        for solved in each_way(&graph, Goal::Result) {
             assert_eq!(solved.value(&start).unwrap(), Value::Margin(margin));
             let best = labels_where(&graph, |edge| graph.margin_of(edge) == margin);
             assert_eq!(solved.best_moves(&start).unwrap().labels, best);
@@ -65,10 +68,10 @@ proptest! {
     #[test]
     fn nim_values_match_their_definition(graph in graphs(Kind::Impartial, false, true)) {
         let value = Value::Nim(graph.nim_value(graph.start()));
-        for solved in both(&graph, Goal::NimValue) {
+        for solved in each_way(&graph, Goal::NimValue) {
             assert_eq!(solved.value(&graph.start()).unwrap(), value);
         }
-        for solved in both(&graph, Goal::Result) {
+        for solved in each_way(&graph, Goal::Result) {
             assert_eq!(solved.value(&graph.start()).unwrap().outcome(), value.outcome());
         }
     }
@@ -83,7 +86,7 @@ proptest! {
         let wins = graph.wins_sum(&parts, misere, &mut SumMemo::new());
         let sum = Sum::new(&graph, parts).unwrap();
         let sum = if misere { sum.misere() } else { sum };
-        for solved in both(&sum, Goal::Result) {
+        for solved in each_way(&sum, Goal::Result) {
             assert_eq!(solved.value(&sum.start()).unwrap().outcome() == Outcome::Win, wins);
         }
     }

@@ -1,5 +1,6 @@
 //! Rule files: each construct, each error, the limits, and agreement with brute force.
 
+mod batches;
 mod brute_force;
 mod bundled;
 #[path = "../common/mod.rs"]

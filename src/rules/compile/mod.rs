@@ -56,12 +56,12 @@ struct Compiler<'a> {
     stuck: Option<Routine>,
 }
 
-/// `given` holds inputs by the place of their statement. The one that is `varying` may be changed
-/// from one start to the next, so nothing that reads it is a constant.
+/// `given` holds inputs by the place of their statement. Those that are `varying` may be changed
+/// from one start to the next, so nothing that reads them is a constant.
 pub(super) fn compile(
     rules: &Parsed,
     given: &FxHashMap<usize, &InputValue>,
-    varying: Option<usize>,
+    varying: &[usize],
     budget: &Budget,
 ) -> Result<(Program, Machine)> {
     let Parsed { source, syntax, facts, .. } = rules;
@@ -83,25 +83,22 @@ pub(super) fn compile(
     let mut supplied = FxHashMap::default();
     for (place, _) in syntax.declarations() {
         if let Some(value) = given.get(&place) {
-            let register = match varying == Some(place) {
-                true => *program.varying.insert(compiler.asm.register()?),
-                false => compiler.input(value)?,
-            };
+            let is_varying = varying.contains(&place);
+            let register =
+                if is_varying { compiler.asm.register() } else { compiler.input(value) }?;
+            program.varying.extend(is_varying.then_some((place, register)));
             supplied.insert(place, register);
         }
     }
 
-    let needed = needed_statements(rules, given);
-    // For each statement: whether it is a constant, and whether it reads the varying input.
-    let (mut fixed, mut varies) = (Vec::new(), Vec::new());
+    let needed = rules.statements_read(|place| given.contains_key(&place), true);
+    // For each statement, whether it is a constant.
+    let mut fixed = Vec::new();
     for (place, statement) in syntax.statements.iter().enumerate() {
         let reads = if supplied.contains_key(&place) { &[][..] } else { &facts.reads[place] };
         let is_state = matches!(statement, Statement::Declare(d) if d.role == Role::State);
-        let marked =
-            |marks: &[bool], read: &Meaning| matches!(*read, Meaning::Global(g) if marks[g]);
-        let is_varying = varying == Some(place);
-        fixed.push(!is_state && !is_varying && reads.iter().all(|read| marked(&fixed, read)));
-        varies.push(!is_state && (is_varying || reads.iter().any(|read| marked(&varies, read))));
+        let is_fixed = |read: &Meaning| matches!(*read, Meaning::Global(earlier) if fixed[earlier]);
+        fixed.push(!is_state && !varying.contains(&place) && reads.iter().all(is_fixed));
         if let Statement::Declare(declaration) = statement {
             let global = match (supplied.get(&place), declaration.value) {
                 _ if is_state => Global::Value(compiler.asm.register()?),
@@ -111,31 +108,20 @@ pub(super) fn compile(
                 }
                 (None, None) => unreachable!("an input with no default has been given"),
             };
+            if let Global::Value(register) = global {
+                program.constants.extend(compiler.asm.known(register).map(|value| (place, value)));
+            }
             compiler.globals.insert(place, global);
         }
     }
 
-    let mut plays = syntax.statements.iter().zip(&varies);
-    let play_varies = plays.any(|(statement, &v)| v && !matches!(statement, Statement::Declare(_)));
-    compiler.start(&supplied, varying.filter(|_| play_varies), &mut program)?;
+    let mut carried = rules.statements_read(|place| given.contains_key(&place), false);
+    (0..).zip(&mut carried).for_each(|(place, is_read)| *is_read &= varying.contains(&place));
+    compiler.start(&supplied, &carried, &mut program)?;
     compiler.moves(&mut program)?;
-    compiler.ends(&mut program)?;
+    compiler.ends(rules, &mut program)?;
     let Assembler { code, spans, machine, .. } = compiler.asm;
     Ok((Program { code, spans, ..program }, machine))
-}
-
-/// Which statements play may come to read. Each reads only earlier ones.
-fn needed_statements(rules: &Parsed, given: &FxHashMap<usize, &InputValue>) -> Vec<bool> {
-    let is_root = |statement: &Statement| !matches!(statement, Statement::Declare(d) if d.role != Role::State);
-    let mut needed: Vec<bool> = rules.syntax.statements.iter().map(is_root).collect();
-    for (place, reads) in rules.facts.reads.iter().enumerate().rev() {
-        for read in reads.iter().filter(|_| !given.contains_key(&place)) {
-            if let Meaning::Global(earlier) = *read {
-                needed[earlier] |= needed[place];
-            }
-        }
-    }
-    needed
 }
 
 impl Compiler<'_> {
@@ -226,16 +212,16 @@ impl Compiler<'_> {
     }
 
     /// Lists the fields of a position, and writes the routine that sets them for the start.
-    /// `carried` is an input that differs between starts and that play reads.
+    /// `carried` marks the inputs that differ between starts and that play reads.
     fn start(
         &mut self,
         supplied: &FxHashMap<usize, Register>,
-        carried: Option<usize>,
+        carried: &[bool],
         program: &mut Program,
     ) -> Result<()> {
         self.asm.set(self.player, 1)?;
         for (place, declaration) in self.syntax.declarations() {
-            if declaration.role != Role::State && carried != Some(place) {
+            if declaration.role != Role::State && !carried[place] {
                 continue;
             }
             let (register, holds) = (self.global(place)?, self.facts.declared[place]);
@@ -248,12 +234,17 @@ impl Compiler<'_> {
             }
             self.asm.emit(Op::Copy(register, value))?;
             let name = self.source.at(declaration.name).into();
-            program.fields.push(Field { name, holds, register });
+            program.fields.push(Field { name, place: Some(place), holds, register });
         }
         if self.facts.needs_turn {
             let is_taken = program.fields.iter().any(|field| field.name == "player");
             let name = if is_taken { "player to move" } else { "player" };
-            let turn = Field { name: name.into(), holds: Type::NUMBER, register: self.player };
+            let turn = Field {
+                name: name.into(),
+                place: None,
+                holds: Type::NUMBER,
+                register: self.player,
+            };
             program.fields.push(turn);
         }
         program.start = self.asm.link(Op::Done)?;

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Compiler, Global};
 use crate::Result;
+use crate::rules::Parsed;
 use crate::rules::check::{Meaning, Type};
 use crate::rules::machine::{Address, Function, Op, Register};
 use crate::rules::program::{End, MoveFamily, Program, Spelling};
@@ -126,12 +127,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// The last rules, if they hold only when there is no move, wait until a solver finds none.
-    pub(super) fn ends(&mut self, program: &mut Program) -> Result<()> {
-        let rules: Vec<&EndRule> = self.syntax.ends().collect();
-        let waiting =
-            rules.iter().rev().take_while(|rule| self.needs_stuck(rule.condition)).count();
-        let (before_moves, when_stuck) = rules.split_at(rules.len() - waiting);
+    pub(super) fn ends(&mut self, rules: &Parsed, program: &mut Program) -> Result<()> {
+        let [before_moves, when_stuck] = &rules.ends_in_turn();
         program.when_stuck = self.verdicts(when_stuck, program)?;
         if !before_moves.is_empty()
             && self.facts.reads.iter().flatten().any(|&r| r == Meaning::Stuck)
@@ -140,13 +137,6 @@ impl Compiler<'_> {
         }
         program.ending = self.verdicts(before_moves, program)?;
         Ok(())
-    }
-
-    fn needs_stuck(&self, condition: Id) -> bool {
-        match &self.syntax[condition].expression {
-            Expression::And(operands) => operands.iter().any(|&operand| self.needs_stuck(operand)),
-            _ => self.facts.meaning(condition) == Some(Meaning::Stuck),
-        }
     }
 
     fn is_stuck(&mut self, result: Register) -> Result<()> {

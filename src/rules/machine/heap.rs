@@ -75,6 +75,11 @@ impl ListHeap {
         }
     }
 
+    /// Every constant item. A handle of a constant list is a stretch of these.
+    pub fn shared_items(&self) -> &Arc<MeteredVec<i64>> {
+        &self.constants
+    }
+
     /// Makes constants of all the lists so far. Their handles stay good.
     pub fn freeze(&mut self, budget: &Budget) -> Result<()> {
         self.pending = MeteredVec::new(budget);

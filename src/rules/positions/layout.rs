@@ -29,7 +29,7 @@ impl Interval {
         *self = Self { least: self.least.min(number), greatest: self.greatest.max(number) };
     }
 
-    fn count(self) -> u128 {
+    pub fn count(self) -> u128 {
         u128::from(self.greatest.abs_diff(self.least)) + 1
     }
 
@@ -59,7 +59,7 @@ impl Extent {
         }
     }
 
-    fn doubled(self) -> Self {
+    pub fn doubled(self) -> Self {
         match self {
             Self::Number(bounds) => Self::Number(bounds.doubled()),
             Self::List { len, items } => Self::List { len, items: items.doubled() },

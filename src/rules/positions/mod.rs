@@ -8,8 +8,8 @@ use std::cell::RefCell;
 
 pub(super) use arena::Arena;
 use layout::Layout;
-pub(super) use layout::Pair;
-pub(super) use sample::FieldSample;
+pub(super) use layout::{Extent, Interval, Pair};
+pub(super) use sample::{FieldSample, pad};
 
 use super::machine::{Machine, Register};
 use super::program::Field;

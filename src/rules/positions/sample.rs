@@ -34,7 +34,8 @@ impl FieldSample {
 
         let blank = |(field, value): &(&super::Field, Vec<i64>)| match field.holds.is_list() {
             true => Extent::List { len: Interval::only(value.len() as i64), items: Interval::ZERO },
-            false => Extent::Number(Interval::ZERO),
+            // The turn is 1 or 2.
+            false => Extent::Number(Interval::only(field.place.is_none().into())),
         };
         let include = |extents: &mut [Extent], position| {
             for (extent, (_, value)) in extents.iter_mut().zip(positions.read(position, TOO_LONG)) {
@@ -55,10 +56,17 @@ impl FieldSample {
     }
 
     /// `input_sizes` are numbers at which a growing field may well stop, such as an input's length.
-    pub fn lay_out(self, positions: &mut Positions, input_sizes: &[i64], budget: &Budget) {
+    /// Returns what each field is expected to hold.
+    pub fn lay_out(
+        self,
+        positions: &mut Positions,
+        input_sizes: &[i64],
+        budget: &Budget,
+    ) -> Vec<Extent> {
         let pairs = self.seen.iter().zip(&self.at_start);
         let padded: Vec<_> = pairs.map(|(&seen, &start)| pad(seen, start, input_sizes)).collect();
-        let mut extents = if layout::key_count(&padded).is_some() { padded } else { self.seen };
+        let mut extents =
+            if layout::key_count(&padded).is_some() { padded.clone() } else { self.seen };
 
         let most_cells = budget.memory_limit().min(budget.memory_left() * 2) / BYTES_A_CELL;
         let (count, spare) = (layout::key_count(&extents), most_cells / 16);
@@ -77,6 +85,7 @@ impl FieldSample {
             [Extent::Number(_)] => Layout::one_number(),
             _ => Layout::new(&extents),
         };
+        padded
     }
 }
 
@@ -99,12 +108,16 @@ fn try_game<G: Game<Position = Position>>(game: &G, mut choose: impl FnMut(usize
 }
 
 /// Leaves room for a field that has grown to grow further.
-fn pad(seen: Extent, at_start: Extent, input_sizes: &[i64]) -> Extent {
+pub(in crate::rules) fn pad(seen: Extent, at_start: Extent, input_sizes: &[i64]) -> Extent {
     let room = |seen: Interval, at_start: Interval| {
         let further = |size: i64| {
-            let landmark = input_sizes.iter().copied().filter(|&landmark| landmark >= size).min();
-            // One that stayed small is likely a flag or a turn.
-            if size <= 2 { size } else { landmark.unwrap_or(size.saturating_mul(2)) }
+            let stop = input_sizes.iter().copied().filter(|&stop| stop >= size).min();
+            // One that stayed small is likely a flag or a turn, and one of all ones a set of bits.
+            if size <= 2 || size >= 255 && (size as u64 + 1).is_power_of_two() {
+                size
+            } else {
+                stop.unwrap_or(size.saturating_mul(2))
+            }
         };
         let Interval { least, greatest } = seen;
         Interval {

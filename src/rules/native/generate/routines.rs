@@ -1,0 +1,345 @@
+//! The two routines: one lists a position's moves, and one only tells whether a rule ends the game.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, types};
+use cranelift_frontend::Variable;
+
+use super::arithmetic::from_zero;
+use super::lists::Datum;
+use super::writer::{ANY, Label, Number, Pure, TRUTH};
+use super::{Generated, Generator};
+use crate::rules::check::Meaning;
+use crate::rules::native::code::{Context, status};
+use crate::rules::native::table::Coding;
+use crate::rules::syntax::{Clause, EndRule, MoveRule, Role, Statement, Verdict};
+use crate::solve::Scale;
+use crate::solve::tree::{PLUS, SCORE_BOUND};
+use crate::{Game, Kind};
+
+/// Where a routine's moves go.
+struct Outlet {
+    /// The addresses of the first edge, of the next, and of the end of their room.
+    first: Number,
+    next: Variable,
+    end: Number,
+    /// The best of the moves that were looked up; and −1, once one of those was seen to lose.
+    best: Variable,
+    worst: Variable,
+    looked_up: Option<(Scale, Coding)>,
+}
+
+impl Generator<'_, '_> {
+    pub fn write_ending(&mut self) -> Generated<()> {
+        let [before_moves, _] = self.game.rules.0.ends_in_turn();
+        self.prepare_helpers(|statement| matches!(statement, Statement::End(_)))?;
+        self.verdicts(&before_moves)?;
+        self.leave(1.into(), status::LISTED, 0.into(), 0.into());
+        Ok(())
+    }
+
+    /// With `looked_up`, a move to a position whose value is in the array is counted, and not listed.
+    pub fn write_moves(
+        &mut self,
+        [first, room]: [Number; 2],
+        looked_up: Option<(Scale, Coding)>,
+    ) -> Generated<()> {
+        let [before_moves, when_stuck] = self.game.rules.0.ends_in_turn();
+        self.prepare_helpers(|statement| matches!(statement, Statement::End(_)))?;
+        self.verdicts(&before_moves)?;
+        self.prepare_helpers(|statement| matches!(statement, Statement::Move(_)))?;
+        let bytes = self.code.unchecked(Pure::Multiply, room, self.edge_bytes());
+        let [next, best, worst] =
+            [first, i64::MIN.into(), i64::MIN.into()].map(|initial| self.code.variable(initial));
+        let outlet = Outlet {
+            first,
+            next,
+            end: self.code.unchecked(Pure::Add, first, bytes),
+            best,
+            worst,
+            looked_up,
+        };
+        if looked_up.is_some() {
+            // Read once here, they are known in every loop.
+            self.context_field(offset_of!(Context, cells));
+            self.context_field(offset_of!(Context, mask));
+        }
+        let (cut, is_cut) = (self.code.label(), self.code.variable(status::CUT.into()));
+        for (number, rule) in self.syntax.moves().enumerate() {
+            self.over_clauses(&rule.clauses, &mut |generator| {
+                generator.write_move(number, rule, &outlet, cut)
+            })?;
+        }
+        self.code.set(is_cut, status::LISTED.into());
+        self.code.place(cut);
+        let (count, status) = (self.count(&outlet), self.code.get(is_cut, TRUTH));
+        let [best, worst] = [best, worst].map(|variable| self.code.get(variable, ANY));
+        let best = self.code.extreme(Pure::Max, best, worst);
+        let (has_best, listed) = (
+            self.code.compare(IntCC::NotEqual, best, i64::MIN),
+            self.code.bitwise(Pure::Or, count, status),
+        );
+        let has_moves = self.code.bitwise(Pure::Or, has_best, listed);
+        let fuel = self.code.get(self.fuel, ANY);
+        self.code.branch(has_moves, self.exit, &[status, best, count, fuel]);
+
+        self.is_stuck = true;
+        self.verdicts(&when_stuck)?;
+        let sign = if self.game.kind() == Kind::Scored {
+            0
+        } else if self.game.misere {
+            1
+        } else {
+            -1
+        };
+        self.leave(1.into(), status::OVER, sign.into(), 0.into());
+        Ok(())
+    }
+
+    fn edge_bytes(&self) -> i64 {
+        8 + 8 * self.packing.words as i64
+    }
+
+    fn count(&mut self, outlet: &Outlet) -> Number {
+        let next = self.code.get(outlet.next, ANY);
+        let bytes =
+            self.code.unchecked(Pure::Subtract, next, outlet.first).within(from_zero(1 << 29));
+        self.code.divide(bytes, self.edge_bytes().into())[0]
+    }
+
+    pub fn context_field(&mut self, offset: usize) -> Number {
+        self.code.pure(Pure::Load, self.context, (offset as i64).into(), ANY)
+    }
+
+    fn leave(&mut self, condition: Number, status: i64, value: Number, count: Number) {
+        let fuel = self.code.get(self.fuel, ANY);
+        self.code.branch(condition, self.exit, &[status.into(), value, count, fuel]);
+    }
+
+    /// Works out once the helpers with no parameters that these statements may read. A failure in
+    /// one counts only where it is read.
+    fn prepare_helpers(&mut self, is_reader: impl Fn(&Statement) -> bool) -> Generated<()> {
+        let mut is_read: Vec<bool> = self.syntax.statements.iter().map(is_reader).collect();
+        for (place, reads) in self.facts.reads.iter().enumerate().rev() {
+            let is_followed = is_read[place] && !self.is_ready(place);
+            for read in reads.iter().filter(|_| is_followed) {
+                if let Meaning::Global(earlier) = *read {
+                    is_read[earlier] = true;
+                }
+            }
+        }
+        for (place, helper) in self.syntax.declarations().filter(|&(place, _)| is_read[place]) {
+            if helper.parameters.iter().all(Vec::is_empty) && !self.is_ready(place) {
+                let has_failed = self.code.variable(0.into());
+                self.code.deferred = Some(has_failed);
+                let guards = self.code.deferred_guards;
+                let datum = self.global(place, Vec::new())?;
+                self.code.deferred = None;
+                let range = from_zero(i64::from(self.code.deferred_guards > guards));
+                self.globals.insert(place, (datum, self.code.get(has_failed, range)));
+                self.weights.fill(None);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a name's value is at hand.
+    pub fn is_ready(&self, place: usize) -> bool {
+        self.globals.contains_key(&place)
+            || self.game.program.constants.contains_key(&place)
+            || self.declaration(place).is_some_and(|declaration| declaration.role == Role::State)
+    }
+
+    pub fn stuck(&mut self) -> Generated<Number> {
+        if self.is_stuck {
+            return Ok(1.into());
+        }
+        self.unless_jumped(|generator, found| {
+            generator.syntax.moves().try_for_each(|rule| {
+                generator.over_clauses(&rule.clauses, &mut |generator| {
+                    generator.code.jump(found);
+                    Ok(())
+                })
+            })
+        })
+    }
+
+    fn verdicts(&mut self, rules: &[&EndRule]) -> Generated<()> {
+        rules.iter().try_for_each(|rule| {
+            self.over_clauses(&[Clause::If(rule.condition)], &mut |generator| {
+                let value = match rule.verdict {
+                    Verdict::Outcome(outcome) => (outcome as i64).into(),
+                    Verdict::Winner(winner) => {
+                        let is_mover = generator.code.compare(
+                            IntCC::Equal,
+                            generator.player,
+                            winner as i64 + 1,
+                        );
+                        generator.code.select(is_mover, 1.into(), (-1).into())
+                    }
+                    Verdict::Score(score) => {
+                        generator.number(score).map(|score| generator.small(score))?
+                    }
+                };
+                generator.leave(1.into(), status::OVER, value, 0.into());
+                Ok(())
+            })
+        })
+    }
+
+    /// A score that is too large for an edge is left to the interpreter.
+    fn small(&mut self, score: Number) -> Number {
+        let shifted = self.code.unchecked(Pure::Add, score, SCORE_BOUND - 1);
+        self.code.bounded(shifted, (2 * SCORE_BOUND - 2).into());
+        score
+    }
+
+    fn write_move(
+        &mut self,
+        number: usize,
+        rule: &MoveRule,
+        outlet: &Outlet,
+        cut: Label,
+    ) -> Generated<()> {
+        let again = rule.again.map_or(Ok(0.into()), |again| self.number(again))?;
+        let other = self.code.unchecked(Pure::Subtract, 3.into(), self.player);
+        let player = self.code.select(again, self.player, other);
+        let parts = rule
+            .parts
+            .iter()
+            .map(|updates| self.key_after(updates, player))
+            .collect::<Generated<Vec<_>>>()?;
+        let score = rule.score.map_or(Ok(0.into()), |score| self.number(score))?;
+        let score = self.small(score);
+        self.skipping(|generator, counted| {
+            if let Some(looked_up) = outlet.looked_up {
+                generator.look_up(parts[0][0], [score, again], looked_up, outlet, counted)?;
+            }
+            let name = generator.writes_names.then(|| generator.name(number, rule)).transpose()?;
+            let (next, bytes) = (generator.code.get(outlet.next, ANY), generator.edge_bytes());
+            let after = generator.code.unchecked(Pure::Add, next, bytes * parts.len() as i64);
+            let is_full = generator.code.compare(IntCC::UnsignedGreaterThan, after, outlet.end);
+            generator.code.jump_if(is_full, cut);
+            let scaled = generator.code.unchecked(Pure::Multiply, score, 4);
+            let tag = generator.code.unchecked(Pure::Add, scaled, again);
+            for (part, words) in parts.iter().enumerate() {
+                let tag = generator.code.unchecked(
+                    Pure::Add,
+                    tag,
+                    if part + 1 < parts.len() { PLUS } else { 0 },
+                );
+                for (place, &word) in [&tag].into_iter().chain(words).enumerate() {
+                    generator.code.store(next, part * bytes as usize + 8 * place, word);
+                }
+                if let Some(name) = name {
+                    let (names, count) = (
+                        generator.context_field(offset_of!(Context, names)),
+                        generator.count(outlet),
+                    );
+                    let offset = generator.code.unchecked(Pure::Multiply, count, 8);
+                    let address = generator.code.unchecked(Pure::Add, names, offset);
+                    generator.code.store(
+                        address,
+                        8 * part,
+                        if part == 0 { name } else { 0.into() },
+                    );
+                }
+            }
+            generator.code.set(outlet.next, after);
+            generator.code.is_cold = false;
+            Ok(())
+        })
+    }
+
+    /// Counts the move and jumps to `counted`, if the array has the value of the position after it.
+    fn look_up(
+        &mut self,
+        key: Number,
+        [score, again]: [Number; 2],
+        (scale, coding): (Scale, Coding),
+        outlet: &Outlet,
+        counted: Label,
+    ) -> Generated<()> {
+        let [cells, mask] = [offset_of!(Context, cells), offset_of!(Context, mask)]
+            .map(|offset| self.context_field(offset));
+        let place = self.code.bitwise(Pure::And, key, mask);
+        let offset = self.code.unchecked(Pure::Multiply, place, coding.bytes() as i64);
+        let address = self.code.unchecked(Pure::Add, cells, offset);
+        let (address, flags) = (self.code.value(address), MemFlagsData::trusted());
+        let code = match coding.bytes() {
+            1 => self.code.builder.ins().uload8(types::I64, flags, address, 0),
+            2 => self.code.builder.ins().uload16(types::I64, flags, address, 0),
+            4 => self.code.builder.ins().uload32(flags, address, 0),
+            _ => self.code.builder.ins().load(types::I64, flags, address, 0),
+        };
+        let code = Number::new(code, from_zero(2 * coding.zero() - 1));
+        if scale == Scale::WinOrLoss {
+            // Most moves lose, and then there is nothing more to do.
+            let losing =
+                self.code.select(again, (coding.zero() - 1).into(), (coding.zero() + 1).into());
+            let loses = self.code.compare(IntCC::Equal, code, losing);
+            self.only_if(loses, |generator| {
+                generator.code.set(outlet.worst, (-1).into());
+                generator.code.jump(counted);
+                generator.code.is_cold = true;
+                Ok(())
+            })?;
+        }
+        let is_known = self.code.compare(IntCC::SignedGreaterThan, code, Coding::OPEN as i64);
+        self.only_if(is_known, |generator| {
+            let code_zero = Number::from(coding.zero());
+            let [own, others] = [(code, code_zero), (code_zero, code)]
+                .map(|(a, b)| generator.code.unchecked(Pure::Subtract, a, b));
+            let after = generator.code.select(again, own, others);
+            let (worth, best) = (
+                generator.code.unchecked(Pure::Add, score, after),
+                generator.code.get(outlet.best, ANY),
+            );
+            if scale == Scale::WinOrLoss {
+                let wins = generator.code.compare(IntCC::Equal, worth, 1);
+                generator.leave(wins, status::LISTED, 1.into(), 0.into());
+            }
+            let best = generator.code.extreme(Pure::Max, best, worth);
+            generator.code.set(outlet.best, best);
+            generator.code.jump(counted);
+            Ok(())
+        })
+    }
+
+    /// A hash of the move's name that is not 0; or 0, if no other move can have that name.
+    fn name(&mut self, number: usize, rule: &MoveRule) -> Generated<Number> {
+        let family = &self.game.program.families[number];
+        if !family.may_repeat {
+            return Ok(0.into());
+        }
+        let hash = self.code.variable(i64::from(family.spelling).into());
+        for clause in &rule.clauses {
+            if let Clause::For { name, .. } = clause {
+                self.mix(hash, self.locals[&name.0].clone())?;
+            }
+        }
+        self.mix(hash, Number::from(0).into())?;
+        let hash = self.code.get(hash, ANY);
+        Ok(self.code.bitwise(Pure::Or, hash, 1.into()))
+    }
+
+    fn mix(&mut self, hash: Variable, value: Datum) -> Generated<()> {
+        let number = match value {
+            Datum::Number(number) => number,
+            Datum::List(list) => {
+                self.each_item(list.clone(), false, &mut |generator, item, _| {
+                    generator.mix(hash, item)
+                })?;
+                self.len(&list)
+            }
+        };
+        let before = self.code.get(hash, ANY);
+        let spread = self.code.unchecked(Pure::Multiply, before, 0x9e37_79b9_7f4a_7c15_u64 as i64);
+        let high = self.code.pure(Pure::ShiftBitsRight, spread, 29.into(), ANY);
+        let folded = self.code.bitwise(Pure::Xor, spread, high);
+        let after = self.code.unchecked(Pure::Add, folded, number);
+        self.code.set(hash, after);
+        Ok(())
+    }
+}
