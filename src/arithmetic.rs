@@ -84,6 +84,29 @@ pub(crate) fn divisors(n: u64) -> Vec<u64> {
     found
 }
 
+/// 1, 2, 3, 5 and so on, as far as 64 bits go.
+pub(crate) fn fibonacci() -> impl Iterator<Item = i64> {
+    let pairs = std::iter::successors(Some((1i64, 1i64)), |&(a, b)| Some((b, a.checked_add(b)?)));
+    pairs.map(|(_, number)| number)
+}
+
+/// The sets of bits that touch by a side, in a grid so wide, lowest first. With no width there are none.
+pub(crate) fn regions(mut bits: u64, width: u64) -> impl Iterator<Item = u64> {
+    let width = width.min(64) as u32;
+    let first_column =
+        (0..64).step_by(width.max(1) as usize).fold(0u64, |column, bit| column | 1 << bit);
+    std::iter::from_fn(move || {
+        let (mut region, mut before) = (bits & bits.wrapping_neg(), 0);
+        while region != before {
+            before = region;
+            let across = (region << 1) & !first_column | (region & !first_column) >> 1;
+            region |= bits & (across | region.unbounded_shl(width) | region.unbounded_shr(width));
+        }
+        bits ^= region;
+        (region != 0 && width > 0).then_some(region)
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,6 +7,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The options that a message may name.
 const OPTIONS: &[&str] = &[
+    "answer",
     "batch",
     "cases",
     "column",

@@ -111,6 +111,12 @@ pub trait Game {
         self.position_text(position)
     }
 
+    /// In a game of [one total](Kind::Total), whether the player to move wants it large.
+    #[doc(hidden)]
+    fn maximises(&self, _position: &Self::Position) -> bool {
+        true
+    }
+
     /// A faster way to fill a table than by listing moves. Only this crate's games can have one.
     #[doc(hidden)]
     fn specialist(&self, _brief: Brief<'_>) -> Option<Box<dyn Specialist<Self>>> {
@@ -129,6 +135,17 @@ pub enum Kind {
     /// Unscored, and also: both sides have the same moves, turns alternate, and whoever cannot move
     /// loses. Only such a game has nim-values, and only its moves may split a position.
     Impartial,
+    /// Every score goes into one total, which one player wants large and the other small. So there is
+    /// no winner, and a move's `score` is negated for the player who wants it small. Only a rule file
+    /// can be of this kind.
+    #[non_exhaustive]
+    Total,
+}
+
+impl Kind {
+    pub(crate) fn has_scores(self) -> bool {
+        matches!(self, Self::Scored | Self::Total)
+    }
 }
 
 /// How a game ends, for the player to move.
@@ -139,13 +156,26 @@ pub enum Ending {
     Outcome(Outcome),
     /// The end of a scored game, with a last payment to that player.
     Score(i64),
+    /// The same, with a last payment to that player and then one to the other.
+    Scores(i64, i64),
+}
+
+impl Ending {
+    /// What is paid to the player to move, and to the other.
+    pub(crate) fn payments(self) -> [i128; 2] {
+        match self {
+            Self::Outcome(_) => [0, 0],
+            Self::Score(own) => [own.into(), 0],
+            Self::Scores(own, other) => [own.into(), other.into()],
+        }
+    }
 }
 
 impl From<Ending> for Value {
     fn from(ending: Ending) -> Self {
         match ending {
             Ending::Outcome(outcome) => Self::Outcome(outcome),
-            Ending::Score(payment) => Self::Margin(payment.into()),
+            _ => Self::Margin(ending.payments()[0] - ending.payments()[1]),
         }
     }
 }
@@ -216,11 +246,7 @@ impl<Position, Label> Move<Position, Label> {
             };
             after = Value::Nim(sum ^ part);
         }
-        let rank = if self.again { after.rank() } else { -after.rank() };
-        Ok(match after {
-            Value::Margin(_) => Value::Margin(rank + i128::from(self.score)),
-            _ => Value::Outcome(Outcome::from_sign(rank)),
-        })
+        Ok(after.before(self.score.into(), self.again))
     }
 
     /// The same move, with another type of label and of position.

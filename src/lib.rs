@@ -34,7 +34,7 @@ pub mod analysis;
 mod arithmetic;
 mod budget;
 pub mod catalog;
-mod check;
+pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod coins;
@@ -60,4 +60,4 @@ pub use error::{Error, ErrorKind, Result, spell_options};
 pub use game::{Ending, Flow, Game, Kind, Move, MoveOf, Stop, Visit};
 pub use heaps::divisor;
 pub use solver::{AnyMove, AnyPosition, Method, MoveList, Options, Solver};
-pub use value::{Outcome, Player, Value, Winner};
+pub use value::{Outcome, Player, Total, Value, Winner};

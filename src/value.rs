@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use serde::Serialize;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 
 /// How a game ends for one player. A better outcome compares greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -52,12 +53,83 @@ pub enum Value {
     Outcome(Outcome),
     /// The size of the equivalent heap of nim. That player loses exactly when it is 0.
     Nim(u64),
+    /// What play from here adds to the one total that both players pull at.
+    Total(Total),
+}
+
+/// What play adds to the total, in a game of [one total](crate::Kind::Total).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Total {
+    /// The total with the sign that makes more better for the player to move.
+    rank: i128,
+    /// Whether that player wants it large.
+    pub(crate) maximises: bool,
+}
+
+impl Total {
+    /// Stands for endless play. No game that fits in memory has half this total.
+    pub(crate) const ENDLESS: i128 = 1 << 120;
+
+    pub(crate) fn new(rank: i128, maximises: bool) -> Self {
+        let is_endless = rank.abs() > Self::ENDLESS / 2;
+        Self { rank: if is_endless { Self::ENDLESS * rank.signum() } else { rank }, maximises }
+    }
+
+    /// The total; `None` if play never ends, which counts as more than any.
+    pub fn count(self) -> Option<i128> {
+        (self.rank.abs() < Self::ENDLESS).then_some(if self.maximises {
+            self.rank
+        } else {
+            -self.rank
+        })
+    }
+}
+
+/// The number, or `endless`.
+impl fmt::Display for Total {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.count() {
+            Some(count) => count.fmt(f),
+            None => f.pad("endless"),
+        }
+    }
+}
+
+/// Two fields: `total`, which is null if play never ends, and `endless`.
+impl Serialize for Total {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Total", 2)?;
+        fields.serialize_field("total", &self.count())?;
+        fields.serialize_field("endless", &self.count().is_none())?;
+        fields.end()
+    }
 }
 
 impl Value {
-    /// Whether the player to move wins. Equal totals are a draw.
+    /// Whether the player to move wins. Equal totals are a draw, and so is any game of one total.
     pub fn outcome(self) -> Outcome {
-        Outcome::from_sign(self.rank())
+        if self.total().is_some() { Outcome::Draw } else { Outcome::from_sign(self.rank()) }
+    }
+
+    /// The total, in a game of one total.
+    pub fn total(self) -> Option<Total> {
+        if let Self::Total(total) = self { Some(total) } else { None }
+    }
+
+    /// The same value for one player, who gains `score` and then is to move `again` or is not.
+    pub(crate) fn before(self, score: i128, again: bool) -> Self {
+        let rank = if again { self.rank() } else { -self.rank() };
+        match self {
+            Self::Margin(_) => Self::Margin(rank + score),
+            Self::Total(after) => Self::Total(Total::new(rank + score, after.maximises == again)),
+            _ => Self::Outcome(Outcome::from_sign(rank)),
+        }
+    }
+
+    /// Whether perfect play may go on for ever.
+    pub(crate) fn may_be_endless(self) -> bool {
+        self == Self::Outcome(Outcome::Draw)
+            || self.total().is_some_and(|total| total.count().is_none())
     }
 
     /// The margin, in a scored game.
@@ -82,6 +154,7 @@ impl Value {
             Self::Outcome(outcome) => outcome as i128,
             Self::Nim(0) => -1,
             Self::Nim(_) => 1,
+            Self::Total(total) => total.rank,
         }
     }
 }

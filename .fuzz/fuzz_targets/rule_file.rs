@@ -1,38 +1,58 @@
-//! Any text is refused with a message or is a game, on which top-down and bottom-up agree.
+//! Any text is refused with a message or is a game. On it top-down and bottom-up agree, in their answers
+//! and in what they print.
 //!
-//! `cargo +nightly fuzz run rule_file fuzz/corpus/rule_file games` starts from the bundled files.
+//! Give `games` as a second corpus, to start from the bundled files.
 #![no_main]
 
 use std::time::Duration;
 
 use libfuzzer_sys::fuzz_target;
-use turnwise::rules::{InputValue, Rules, Shape};
-use turnwise::show::Show;
-use turnwise::solve::{self, Goal, Solution};
-use turnwise::{Budget, Game};
+use turnwise::catalog::{Entry, Method, Options, Position, Problem};
+use turnwise::rules::{Rules, Shape};
+use turnwise::Budget;
 
-fuzz_target!(|text: &str| {
-    let Ok(rules) = Rules::parse("fuzz.game", text) else { return };
-    let inputs = rules.inputs().iter().filter(|input| input.default.is_none()).map(|input| {
-        let value = match input.shape {
-            Shape::Number => InputValue::Number(2),
-            Shape::List => vec![1, 0, 2].into(),
-            _ => vec![vec![1], vec![0, 2], vec![1, 1]].into(),
-        };
-        (input.name.as_str(), value)
-    });
+fn options(method: Method) -> Options {
     let budget = Budget::default().with_memory(1 << 18).with_timeout(Duration::from_millis(20));
-    let Ok(game) = rules.game(&inputs.collect::<Vec<_>>(), &budget) else { return };
-    let start = game.start();
-    std::hint::black_box((game.lesson(), game.position_text(&start), game.drawing(&start)));
+    Options::default().with_method(method).with_budget(budget)
+}
 
-    let answers = [solve::top_down, solve::bottom_up].map(|method| {
-        let solved = method(&game, Goal::Result, &budget).ok()?;
-        let best = solved.best_moves(&start).ok()?.labels;
-        let best: Vec<_> = best.iter().map(|label| game.move_text(&start, label)).collect();
-        Some((solved.value(&start).ok()?.outcome(), solved.scores().ok()?, best))
+fn sample(shape: Shape) -> &'static str {
+    match shape {
+        Shape::Number => "2",
+        Shape::List => "[1,2]",
+        Shape::Lists => "[[1,2],[2,1]]",
+        Shape::Character => "'a'",
+        Shape::Text => "\"ab\"",
+        _ => "[\"ab\",\"ba\"]",
+    }
+}
+
+fn solve(position: &Position<'_>) {
+    let answers = [Method::TopDown, Method::BottomUp].map(|method| {
+        let options = options(method);
+        let answer = position.solve(&options).ok()?;
+        Some((answer.winner, answer.scores, answer.total, answer.best_moves))
     });
     if let [Some(top_down), Some(bottom_up)] = answers {
         assert_eq!(top_down, bottom_up);
+    }
+    let printed = [Method::TopDown, Method::BottomUp].map(|method| position.output(&options(method)));
+    if let [Ok(top_down), Ok(bottom_up)] = printed {
+        assert_eq!(top_down, bottom_up);
+    }
+    let solver = position.solver(&options(Method::TopDown));
+    std::hint::black_box(solver.and_then(|solver| turnwise::report::page(&solver)).ok());
+}
+
+fuzz_target!(|text: &str| {
+    // What follows a form feed is the judge's input.
+    let (text, given) = text.split_once('\x0c').map_or((text, None), |(rules, given)| (rules, Some(given)));
+    let Ok(rules) = Rules::parse("fuzz.game", text) else { return };
+    let required = rules.inputs().iter().filter(|input| input.default.is_none());
+    let samples = Vec::from_iter(required.map(|input| sample(input.shape))).join("\n");
+    let (entry, given) = (Entry::from(rules), given.unwrap_or(&samples));
+    let unset = entry.unset();
+    if let Ok(supplied) = unset.read(given.as_bytes(), &unset.format(), &options(Method::Auto).budget) {
+        solve(&unset.with(&supplied));
     }
 });

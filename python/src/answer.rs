@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 use turnwise::analysis;
 
-use crate::numbers::{exact, exact_pair};
+use crate::numbers::{exact, exact_pair, finite, is_endless};
 
 /// Who wins, by how much, and with which first moves. A field that a game lacks is None.
 #[pyclass(frozen, module = "turnwise")]
@@ -18,10 +18,22 @@ impl Answer {
         &self.0.game
     }
 
-    /// "first", "second" or "draw".
+    /// "first", "second" or "draw". A game of one total has no winner.
     #[getter]
-    fn winner(&self) -> String {
-        self.0.winner.to_string()
+    fn winner(&self) -> Option<String> {
+        self.0.total.is_none().then(|| self.0.winner.to_string())
+    }
+
+    /// In a game of one total, what that comes to, unless play is endless.
+    #[getter]
+    fn total(&self) -> Option<i128> {
+        finite(self.0.total)
+    }
+
+    /// In a game of one total, whether play never ends.
+    #[getter]
+    fn endless(&self) -> Option<bool> {
+        is_endless(self.0.total)
     }
 
     /// In a scored game, the first player's total minus the second's.
@@ -73,7 +85,8 @@ impl Answer {
     fn __repr__(answer: &Bound<'_, Self>) -> PyResult<String> {
         let mut fields = Vec::new();
         for name in
-            "game winner margin scores nim_value best_moves more_moves line method".split(' ')
+            "game winner total endless margin scores nim_value best_moves more_moves line method"
+                .split(' ')
         {
             let value = answer.getattr(name)?;
             if !value.is_none() && (name != "more_moves" || value.is_truthy()?) {

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 use turnwise::catalog::{Entry, Position};
+use turnwise::rules::{Input, Shape};
 use turnwise::solve::Goal;
-use turnwise::{Budget, Result, Unit};
+use turnwise::{Budget, Result};
 
 use crate::callbacks::{Callbacks, Game};
-use crate::errors::{UsageError, raised};
-use crate::numbers::{Numbers, is_number};
+use crate::errors::{UsageError, raised, warn};
+use crate::numbers::{Numbers, file_text, is_number, literal};
 use crate::settings::Settings;
 use crate::solver::Solver;
 
@@ -99,28 +100,49 @@ impl Call<'_> {
         let Self(game, arguments, keywords) = self;
         let mut settings = Settings::new(keywords.as_ref())?;
         let entry = find(game, &settings.options.budget)?;
-        let numbers = match arguments.get_item(0).ok().filter(|_| arguments.len() == 1) {
-            None if arguments.is_empty() => None,
-            Some(only) if only.is_instance_of::<PyDict>() => {
-                for (name, value) in only.cast::<PyDict>()? {
-                    settings.add_input(name.extract()?, &value)?;
-                }
-                None
-            }
-            Some(only) if !is_number(&only)? => Some(only),
-            _ => Some(arguments.clone().into_any()),
-        };
-        let format = entry.unset().with_inputs(&settings.inputs).format();
-        let mut numbers = numbers.map(|row| Numbers::read(&row, format, &settings)).transpose()?;
-        if let Some(text) = numbers.take_if(|numbers| !numbers.named.is_empty()) {
-            settings.inputs.extend(text.named);
+        settings.yield_to_inputs(&entry, keywords.as_ref())?;
+        let only = arguments.get_item(0).ok().filter(|_| arguments.len() == 1);
+        let by_name = only.as_ref().and_then(|only| only.cast::<PyDict>().ok());
+        for (name, value) in by_name.into_iter().flatten() {
+            settings.add_input(name.extract()?, &value)?;
         }
-        let position = numbers.as_ref().map_or(entry.unset(), |row| entry.at(row.values()));
-        let position = position.in_unit(numbers.as_ref().map_or(Unit::default(), |row| row.unit));
-        let position = position.with_inputs(&settings.inputs);
+        let unset = entry.unset().with_inputs(&settings.inputs);
+        let read = |text: &[u8]| {
+            let supplied = unset.read(text, &unset.format(), &settings.options.budget);
+            let supplied = settings.listener.outcome(supplied)?;
+            supplied.notes.iter().try_for_each(|note| warn(game.py(), note)).map(|()| supplied)
+        };
+        let (supplied, numbers);
+        let position = if arguments.is_empty() || by_name.is_some() {
+            unset
+        } else if let Some(text) = only.as_ref().map(file_text).transpose()?.flatten() {
+            supplied = read(&text)?;
+            unset.with(&supplied)
+        } else if takes_one_row(&entry, &settings) {
+            let row = match &only {
+                Some(only) if !is_number(only)? => only,
+                _ => arguments.as_any(),
+            };
+            numbers = Numbers::read(row, unset.format(), &settings)?;
+            entry.at(numbers.values()).in_unit(numbers.unit).with_inputs(&settings.inputs)
+        } else {
+            let words = arguments.iter().map(|value| literal(&value, 2, settings.max_memory));
+            supplied = read(words.collect::<PyResult<Vec<_>>>()?.join(" ").as_bytes())?;
+            unset.with(&supplied)
+        };
         let reply = game.py().detach(|| work(&position, &settings));
         settings.listener.outcome(reply)
     }
+}
+
+/// Whether the inputs that remain are only numbers, or one list of them. An array is then read in place.
+fn takes_one_row(entry: &Entry, settings: &Settings) -> bool {
+    let is_open = |input: &&Input| {
+        input.default.is_none() && settings.inputs.iter().all(|(name, _)| *name != input.name)
+    };
+    let inputs = entry.rules().map_or(&[][..], |rules| rules.inputs());
+    let shapes = Vec::from_iter(inputs.iter().filter(is_open).map(|input| input.shape));
+    shapes == [Shape::List] || shapes.iter().all(|&shape| shape == Shape::Number)
 }
 
 pub(crate) fn find(game: &Bound<'_, PyAny>, budget: &Budget) -> PyResult<Entry> {
@@ -130,7 +152,7 @@ pub(crate) fn find(game: &Bound<'_, PyAny>, budget: &Budget) -> PyResult<Entry> 
     } else if let Ok(rules) = game.cast::<Rules>() {
         Ok(rules.get().0.clone())
     } else if game.is_instance_of::<Game>() || game.is_instance_of::<Solver>() {
-        Err(UsageError::new_err("`to`, patterns and batches need a named game or a rule file"))
+        Err(UsageError::new_err("this needs a named game or a rule file"))
     } else {
         find(&game.extract::<PathBuf>()?.to_string_lossy())
     }

@@ -8,6 +8,7 @@ mod errors;
 mod numbers;
 mod settings;
 mod solver;
+mod testing;
 mod verbs;
 
 #[pyo3::pymodule]
@@ -23,8 +24,10 @@ mod _native {
     #[pymodule_export]
     use crate::solver::{Move, Position, Solver, Value};
     #[pymodule_export]
+    use crate::testing::{check_function, generate};
+    #[pymodule_export]
     use crate::verbs::{
-        explain, pattern, positions, review, run_command, solve, solve_batch, values,
+        ask, explain, output, pattern, positions, review, run_command, solve, solve_batch, values,
     };
 
     #[pymodule_export]

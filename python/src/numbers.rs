@@ -1,5 +1,7 @@
 //! Python's numbers as exact ones, and back.
 
+use std::borrow::Cow;
+
 use pyo3::buffer::{Element, PyBuffer};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -10,7 +12,7 @@ use pyo3::types::{
 };
 use pyo3::{IntoPyObjectExt, intern};
 use turnwise::input::{self, Format, Reading};
-use turnwise::{Amount, Unit};
+use turnwise::{Amount, Total, Unit};
 
 use crate::errors::{MemoryLimitError, warn};
 use crate::settings::Settings;
@@ -19,8 +21,6 @@ use crate::settings::Settings;
 pub(crate) struct Numbers {
     values: Values,
     pub(crate) unit: Unit,
-    /// What a text gave by name, in place of numbers.
-    pub(crate) named: Vec<(String, String)>,
 }
 
 enum Values {
@@ -31,7 +31,7 @@ enum Values {
 
 impl From<Vec<i64>> for Numbers {
     fn from(values: Vec<i64>) -> Self {
-        Self { values: Values::Owned(values), unit: Unit::default(), named: Vec::new() }
+        Self { values: Values::Owned(values), unit: Unit::default() }
     }
 }
 
@@ -43,12 +43,8 @@ impl Numbers {
         settings: &Settings,
     ) -> PyResult<Self> {
         let (py, budget) = (source.py(), &settings.options.budget);
-        let reading = if let Ok(text) = source.cast::<PyString>() {
-            input::read(text.to_str()?.as_bytes(), &format, budget)
-        } else if let Ok(bytes) = source.cast::<PyBytes>() {
-            input::read(bytes.as_bytes(), &format, budget)
-        } else if is_raw_bytes(source)? {
-            input::read(&*PyBuffer::<u8>::get(source)?.to_vec(py)?, &format, budget)
+        let reading = if let Some(text) = file_text(source)? {
+            input::read(&*text, &format, budget)
         } else if let Some(array) = Self::of_array(source)? {
             return Ok(array);
         } else {
@@ -69,9 +65,9 @@ impl Numbers {
             let list = format!("[{}]", words.collect::<PyResult<Vec<_>>>()?.join(", "));
             input::read_words(&[list], &format, budget)
         };
-        let Reading { values, unit, named, notes, .. } = settings.listener.outcome(reading)?;
+        let Reading { values, unit, notes, .. } = settings.listener.outcome(reading)?;
         notes.iter().try_for_each(|note| warn(py, note))?;
-        Ok(Self { values: Values::Owned(values), unit, named })
+        Ok(Self { values: Values::Owned(values), unit })
     }
 
     fn of_array(source: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
@@ -85,11 +81,7 @@ impl Numbers {
         }
         if let Some(array) = buffer::<i64>(source) {
             if array.is_c_contiguous() && array.item_count() > 0 {
-                return Ok(Some(Self {
-                    values: Values::Lent(array),
-                    unit: Unit::default(),
-                    named: Vec::new(),
-                }));
+                return Ok(Some(Self { values: Values::Lent(array), unit: Unit::default() }));
             }
             return Ok(Some(array.to_vec(py)?.into()));
         }
@@ -110,6 +102,19 @@ impl Numbers {
             },
         }
     }
+}
+
+/// What a file might hold, if the source is a text or bytes.
+pub(crate) fn file_text<'a>(source: &'a Bound<'_, PyAny>) -> PyResult<Option<Cow<'a, [u8]>>> {
+    Ok(if let Ok(text) = source.cast::<PyString>() {
+        Some(text.to_str()?.as_bytes().into())
+    } else if let Ok(bytes) = source.cast::<PyBytes>() {
+        Some(bytes.as_bytes().into())
+    } else if is_raw_bytes(source)? {
+        Some(PyBuffer::<u8>::get(source)?.to_vec(source.py())?.into())
+    } else {
+        None
+    })
 }
 
 /// Whether it holds the bytes of a file, as `bytes` does, and not an array of small numbers.
@@ -185,17 +190,32 @@ fn number_text(value: &Bound<'_, PyAny>) -> PyResult<String> {
     Ok(value.str()?.to_str()?.into())
 }
 
-/// A rule file's input as the command line would give it: a number, a list or a list of lists.
+/// A rule file's input as it would follow `name=` on the command line.
 pub(crate) fn input_text(value: &Bound<'_, PyAny>, max_memory: u64) -> PyResult<String> {
-    fn nested(value: &Bound<'_, PyAny>, depth: u8, max_memory: u64) -> PyResult<String> {
-        if depth == 0 || value.is_instance_of::<PyString>() || is_number(value)? {
-            return number_text(value);
-        }
-        // A number as text takes some eight times the room.
-        let texts = items(value, max_memory / 8)?.map(|item| nested(&item?, depth - 1, max_memory));
-        Ok(format!("[{}]", texts.collect::<PyResult<Vec<_>>>()?.join(", ")))
+    value.extract().or_else(|_| literal(value, 2, max_memory))
+}
+
+/// A number, a text in quotes, or lists of these nested at most so deep.
+pub(crate) fn literal(value: &Bound<'_, PyAny>, depth: u8, max_memory: u64) -> PyResult<String> {
+    if let Ok(text) = value.cast::<PyString>() {
+        return Ok(format!("\"{}\"", text.to_str()?.replace('\\', "\\\\").replace('"', "\\\"")));
     }
-    value.extract().or_else(|_| nested(value, 2, max_memory))
+    if depth == 0 || is_number(value)? {
+        return number_text(value);
+    }
+    // A number as text takes some eight times the room.
+    let texts = items(value, max_memory / 8)?.map(|item| literal(&item?, depth - 1, max_memory));
+    Ok(format!("[{}]", texts.collect::<PyResult<Vec<_>>>()?.join(", ")))
+}
+
+/// The total, unless there is none or play never ends.
+pub(crate) fn finite(total: Option<Total>) -> Option<i128> {
+    total.and_then(Total::count)
+}
+
+/// Of a game of one total, whether play never ends.
+pub(crate) fn is_endless(total: Option<Total>) -> Option<bool> {
+    total.map(|total| total.count().is_none())
 }
 
 /// An `int`, or a `Decimal` if the position had decimals.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
-use turnwise::catalog::Options;
+use turnwise::catalog::{Entry, Options};
 use turnwise::{Budget, Player};
 
 use crate::errors::{UsageError, raised};
@@ -60,6 +60,25 @@ impl Settings {
                 options.budget = options.budget.clone().with_timeout(time);
             }
             _ => self.add_input(name, value)?,
+        }
+        Ok(())
+    }
+
+    /// A rule file may have had an input called `interpret` before there was such an option.
+    pub(crate) fn yield_to_inputs(
+        &mut self,
+        entry: &Entry,
+        keywords: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<()> {
+        const NAME: &str = "interpret";
+        let is_input = entry
+            .rules()
+            .is_some_and(|rules| rules.inputs().iter().any(|input| input.name == NAME));
+        if let Some(value) =
+            keywords.filter(|_| is_input).map(|all| all.get_item(NAME)).transpose()?.flatten()
+        {
+            self.options.interpret = false;
+            self.add_input(NAME, &value)?;
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use turnwise::{Amount, AnyMove, AnyPosition, Result};
 use crate::call::Call;
 use crate::callbacks::Objects;
 use crate::errors::{UsageError, warn};
-use crate::numbers::exact;
+use crate::numbers::{exact, finite, is_endless};
 use crate::settings::{Listener, Settings};
 
 type Inner<'a> = turnwise::Solver<'a>;
@@ -96,7 +96,9 @@ impl Solver {
         self.ask(py, |solver| {
             let value = solver.value(&position.handle)?;
             let margin = value.margin().map(|margin| solver.unit().of(margin));
-            Ok(Value { outcome: value.outcome().to_string(), margin, nim_value: value.nim_value() })
+            let (total, endless) = (finite(value.total()), is_endless(value.total()));
+            let outcome = endless.is_none().then(|| value.outcome().to_string());
+            Ok(Value { outcome, margin, nim_value: value.nim_value(), total, endless })
         })
     }
 
@@ -189,7 +191,13 @@ impl Move {
 pub(crate) struct Value {
     /// "win", "draw" or "loss". In a scored game it is the sign of the margin.
     #[pyo3(get)]
-    outcome: String,
+    outcome: Option<String>,
+    /// In a game of one total, what play from here adds to it, unless play is endless.
+    #[pyo3(get)]
+    total: Option<i128>,
+    /// In a game of one total, whether play never ends.
+    #[pyo3(get)]
+    endless: Option<bool>,
     /// The nim-value, where the game's answers have one.
     #[pyo3(get)]
     nim_value: Option<u64>,
@@ -210,6 +218,10 @@ impl Value {
             (_, Some(value)) => format!(", nim_value={value}"),
             _ => String::new(),
         };
-        Ok(format!("Value(outcome='{}'{more})", self.outcome))
+        Ok(match (&self.outcome, self.total) {
+            (Some(outcome), _) => format!("Value(outcome='{outcome}'{more})"),
+            (_, Some(total)) => format!("Value(total={total})"),
+            _ => "Value(endless=True)".into(),
+        })
     }
 }

@@ -3,23 +3,26 @@
 use std::ffi::OsString;
 use std::fmt::Display;
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use serde::Serialize;
+use turnwise::analysis::FieldValue;
 use turnwise::catalog::{Batch, Detail, Problem, Sequence};
 use turnwise::{Error, ErrorKind, Outcome, Result, analysis};
 
 use crate::answer::Answer;
 use crate::call::{Call, Rules, find};
 use crate::errors::with_keywords;
+use crate::numbers::exact;
 use crate::settings::Settings;
 
-fn json(result: &impl Serialize) -> Result<String> {
+pub(crate) fn json(result: &impl Serialize) -> Result<String> {
     serde_json::to_string(result).map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()))
 }
 
 /// A result as JSON, and as text.
-type Report = (String, String);
+pub(crate) type Report = (String, String);
 
 fn report(result: impl Serialize + Display) -> Result<Report> {
     Ok((json(&result)?, result.to_string()))
@@ -66,6 +69,40 @@ pub(crate) fn solve_batch<'py>(
         settings.listener.outcome(call.with_position(|position, _| Ok(batch.solve(position)))?)
     });
     answers.map(|answer| answer.map(Answer)).collect()
+}
+
+/// What a rule file's `print` writes. The game, the position and the options are as for `solve`.
+#[pyfunction]
+#[pyo3(signature = (game, /, *position, **options))]
+pub(crate) fn output<'py>(
+    game: Bound<'py, PyAny>,
+    position: Bound<'py, PyTuple>,
+    options: Option<Bound<'py, PyDict>>,
+) -> PyResult<String> {
+    Call(game, position, options)
+        .with_position(|position, settings| position.output(&settings.options))
+}
+
+/// One value of the answer, for the first player, with no moves worked out.
+///
+/// `answer` is "margin", "score", "winner", "wins", "result", "nim-value" or "total". An endless total is None.
+#[pyfunction]
+#[pyo3(signature = (game, /, *position, answer, **options))]
+pub(crate) fn ask<'py>(
+    game: Bound<'py, PyAny>,
+    position: Bound<'py, PyTuple>,
+    answer: &str,
+    options: Option<Bound<'py, PyDict>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, call) = (game.py(), Call(game, position, options));
+    match call
+        .with_position(|position, settings| position.field(answer.parse()?, &settings.options))?
+    {
+        FieldValue::Amount(amount) => exact(py, amount),
+        FieldValue::Truth(truth) => truth.into_bound_py_any(py),
+        FieldValue::Endless => Ok(py.None().into_bound(py)),
+        word => word.to_string().into_bound_py_any(py),
+    }
 }
 
 #[pyfunction]

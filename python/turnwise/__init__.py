@@ -25,8 +25,10 @@ from ._native import (
     Rules,
     Solver,
     Value,
+    ask,
     game_bottomup,
     game_topdown,
+    output,
     parity,
     predict_the_winner,
     solve,
@@ -44,13 +46,14 @@ from ._results import (
     ReviewedMove,
     Table,
 )
+from ._testing import Case, Counterexample, Findings, check, generate
 from ._verbs import explain, pattern, review, table
 
 __all__ = [
-    "Answer", "Explanation", "FileError", "Game", "InputError", "Largest", "LimitError", "Losing",
-    "MemoryLimitError", "Mistake", "Move", "Parity", "Pattern", "Period", "Position",
-    "PositionRow", "Review", "ReviewedMove", "Rules", "RulesError", "Solver", "Table",
-    "TimeLimitError", "TurnwiseError", "UsageError", "Value", "__version__", "explain",
-    "game_bottomup", "game_topdown", "parity", "pattern", "predict_the_winner", "review", "solve",
-    "solve_batch", "table",
+    "Answer", "Case", "Counterexample", "Explanation", "FileError", "Findings", "Game",
+    "InputError", "Largest", "LimitError", "Losing", "MemoryLimitError", "Mistake", "Move",
+    "Parity", "Pattern", "Period", "Position", "PositionRow", "Review", "ReviewedMove", "Rules",
+    "RulesError", "Solver", "Table", "TimeLimitError", "TurnwiseError", "UsageError", "Value",
+    "__version__", "ask", "check", "explain", "game_bottomup", "game_topdown", "generate", "output",
+    "parity", "pattern", "predict_the_winner", "review", "solve", "solve_batch", "table",
 ]  # fmt: skip

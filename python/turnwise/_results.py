@@ -8,6 +8,8 @@ from typing import Any, Literal
 from ._errors import LimitError
 
 Player = Literal["first", "second"]
+# Any stands for None, which only a game of one total gives and other callers need not rule out.
+Winner = Literal["first", "second", "draw"] | Any
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +53,9 @@ class Review(_Report):
     first_mistake: Mistake | None
     moves: list[ReviewedMove]
     finished: bool
-    winner: Literal["first", "second", "draw"]
+    winner: Winner
+    total: int | None = None
+    endless: bool | None = None
     margin: int | Decimal | None = None
 
 
@@ -61,6 +65,8 @@ class PositionRow:
 
     position: str
     outcome: Literal["win", "draw", "loss"] | None = None
+    total: int | None = None
+    endless: bool | None = None
     margin: int | Decimal | None = None
     nim_value: int | None = None
     best_moves: list[str]
@@ -124,7 +130,9 @@ class Explanation(_Report):
     """Why. It prints as text, and in a notebook it displays as a page."""
 
     game: str
-    winner: Literal["first", "second", "draw"]
+    winner: Winner
+    total: int | None = None
+    endless: bool | None = None
     margin: int | Decimal | None = None
     scores: list[int | Decimal] | None = None
     nim_value: int | None = None

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Line, is_false};
+use super::{Field, Line, is_false};
 use crate::solver::GameInfo;
-use crate::{Amount, MoveList, Options, Result, Solver, Value, Winner};
+use crate::{Amount, MoveList, Options, Result, Solver, Total, Value, Winner};
 
 /// The answer for one position.
 #[derive(Debug, Serialize)]
@@ -12,8 +12,14 @@ use crate::{Amount, MoveList, Options, Result, Solver, Value, Winner};
 pub struct Answer {
     /// The game's name.
     pub game: String,
-    /// Who wins when both play perfectly.
+    /// Who wins when both play perfectly. In a game of one total neither does, and JSON has null.
+    #[serde(skip)]
     pub winner: Winner,
+    #[serde(rename = "winner")]
+    pub(crate) any_winner: Option<Winner>,
+    /// In a game of one total, what that comes to.
+    #[serde(flatten)]
+    pub total: Option<Total>,
     /// In a scored game, the first player's total minus the second's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub margin: Option<Amount>,
@@ -51,6 +57,8 @@ pub(crate) struct Opening {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Wanted {
     Result,
+    /// With the nim-value too, which the solver must have been made for.
+    NimValue,
     BestMoves,
     Line,
 }
@@ -58,6 +66,10 @@ pub(crate) enum Wanted {
 impl Wanted {
     pub(crate) fn by(options: &Options) -> Self {
         if options.line { Self::Line } else { Self::BestMoves }
+    }
+
+    pub(crate) fn for_field(field: Field) -> Self {
+        if field == Field::NimValue { Self::NimValue } else { Self::Result }
     }
 }
 
@@ -67,6 +79,8 @@ impl Answer {
         Self {
             game: info.name.clone(),
             winner: info.winner(value),
+            any_winner: info.any_winner(value),
+            total: value.total(),
             margin: value.margin().map(|margin| info.unit.of(margin)),
             scores: None,
             nim_value: value.nim_value(),
@@ -88,7 +102,7 @@ pub fn solve(solver: &Solver<'_>) -> Result<Answer> {
 pub(crate) fn answer(solver: &Solver<'_>, wanted: Wanted) -> Result<Answer> {
     let start = solver.start()?;
     let best = match wanted {
-        Wanted::Result => MoveList::default(),
+        Wanted::Result | Wanted::NimValue => MoveList::default(),
         _ => solver.best_moves(&start)?,
     };
     let mut answer = Answer::new(&solver.info, solver.value(&start)?, solver.backend().method());

@@ -14,6 +14,7 @@
 
 mod answer;
 pub(crate) mod explain;
+mod field;
 mod line;
 mod play;
 mod players;
@@ -23,6 +24,7 @@ mod review;
 pub use answer::{Answer, solve};
 pub(crate) use answer::{Opening, Wanted, answer};
 pub use explain::{Explanation, explain};
+pub use field::{Field, FieldValue};
 pub use line::Line;
 pub(crate) use play::Match;
 pub(crate) use players::{Event, Seat, Session};

@@ -1,7 +1,7 @@
 //! Where a game in progress stands.
 
 use crate::game::split_needs_sum;
-use crate::{AnyMove, AnyPosition, Ending, Kind, Player, Result, Solver, Value};
+use crate::{AnyMove, AnyPosition, Ending, Kind, Outcome, Player, Result, Solver, Total, Value};
 
 #[derive(Clone)]
 pub(crate) struct Match<'s> {
@@ -29,30 +29,39 @@ impl<'s> Match<'s> {
     /// The totals so far in a scored game, with the last payment if it is over.
     pub(crate) fn scores(&self) -> Result<Option<[i128; 2]>> {
         let mut totals = self.totals;
-        if let Some(Ending::Score(payment)) = self.solver.ending(&self.position)? {
-            totals[self.mover as usize] += i128::from(payment);
-        }
+        let [own, other] = self.solver.ending(&self.position)?.map_or([0, 0], Ending::payments);
+        totals[self.mover as usize] += own;
+        totals[self.mover.other() as usize] += other;
         Ok((self.solver.kind() == Kind::Scored).then_some(totals))
     }
 
     /// What the game came to for the first player, if it is over.
     pub(crate) fn result(&self) -> Result<Option<Value>> {
-        Ok(self.solver.ending(&self.position)?.map(|ending| self.result_with(ending.into())))
+        self.solver.ending(&self.position)?.map(|ending| self.stopped_at(ending.into())).transpose()
+    }
+
+    /// What it comes to for the first player, if the rest is worth so much to the mover.
+    pub(crate) fn stopped_at(&self, rest: Value) -> Result<Value> {
+        let rest = match self.solver.kind() {
+            Kind::Total => Value::Total(Total::new(
+                rest.rank(),
+                self.solver.backend().maximises(&self.position)?,
+            )),
+            _ => rest,
+        };
+        Ok(rest.before(self.totals[0] - self.totals[1], self.mover == Player::First))
     }
 
     /// What it will come to for the first player, if both play perfectly from here.
     pub(crate) fn forecast(&self) -> Result<Value> {
-        Ok(self.result_with(self.solver.value(&self.position)?))
+        self.stopped_at(self.solver.value(&self.position)?)
     }
 
-    /// `rest` is what the rest of the game is worth to the mover.
-    fn result_with(&self, rest: Value) -> Value {
-        let lead = self.totals[0] - self.totals[1];
-        match (rest, self.mover) {
-            (Value::Margin(margin), Player::First) => Value::Margin(lead + margin),
-            (Value::Margin(margin), Player::Second) => Value::Margin(lead - margin),
-            (_, Player::First) => Value::Outcome(rest.outcome()),
-            (_, Player::Second) => Value::Outcome(rest.outcome().reversed()),
+    /// What it comes to if play never ends.
+    pub(crate) fn endless(&self) -> Value {
+        match self.solver.kind() {
+            Kind::Total => Value::Total(Total::new(Total::ENDLESS, true)),
+            _ => Value::Outcome(Outcome::Draw),
         }
     }
 }

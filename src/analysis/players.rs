@@ -4,7 +4,7 @@
 
 use super::{Line, Match};
 use crate::budget::{MeteredMap, MeteredVec, Pacer};
-use crate::{AnyMove, AnyPosition, Error, Kind, Player, Result, Solver, Stop, Winner, words};
+use crate::{AnyMove, AnyPosition, Error, Kind, Player, Result, Solver, Stop, Value, words};
 
 /// With a random player a repeat proves nothing, so a game is called a draw only after so many.
 const RANDOM_REPEATS: u32 = 100;
@@ -25,11 +25,13 @@ pub(crate) enum Seat {
 }
 
 pub(crate) enum Event {
-    Played(Player, AnyMove),
+    /// With its score as the rules state it.
+    Played(Player, AnyMove, i128),
     /// It is a person's turn.
     Waiting,
-    Over(Winner),
-    /// The strategies are going round for ever, which is a draw.
+    /// With the result for the first player.
+    Over(Value),
+    /// The strategies are going round for ever.
     Endless,
 }
 
@@ -76,7 +78,7 @@ impl<'s> Session<'s> {
     /// Lets the strategy whose turn it is make its move.
     pub(crate) fn step(&mut self) -> Result<Event> {
         if let Some(result) = self.game.result()? {
-            return Ok(Event::Over(self.game.solver.info.winner(result)));
+            return Ok(Event::Over(result));
         }
         if self.is_endless()? {
             return Ok(Event::Endless);
@@ -89,19 +91,20 @@ impl<'s> Session<'s> {
         let before = self.game.clone();
         self.game.play(&choice)?;
         self.line.push(&choice.label)?;
-        let player = before.mover;
+        let (player, score) =
+            (before.mover, before.solver.stated_score(&before.position, choice.score)?);
         if self.seats.contains(&Seat::Human) {
             self.history.push(before)?;
         }
-        Ok(Event::Played(player, choice))
+        Ok(Event::Played(player, choice, score))
     }
 
-    /// Plays a game that must end from its start, between two perfect players, and returns who won.
+    /// Plays a game that must end from its start, between two perfect players, and returns its result.
     /// It makes no position on the way, so it takes linear time however large they are.
     pub(crate) fn play_perfectly(
         &mut self,
         mut show: impl FnMut(Player, &str, i64) -> Result<()>,
-    ) -> Result<Winner> {
+    ) -> Result<Value> {
         let (solver, mut mover) = (self.game.solver, Player::First);
         solver.backend().each_turn(&mut |text, score, again| {
             self.pacer.tick(1)?;
@@ -110,7 +113,7 @@ impl<'s> Session<'s> {
             mover = if again { mover } else { mover.other() };
             Ok(())
         })?;
-        Ok(solver.info.winner(self.game.forecast()?))
+        self.game.forecast()
     }
 
     /// Goes back to before a person's last move. Returns how many moves that takes back.
@@ -161,7 +164,7 @@ impl<'s> Session<'s> {
                     if chosen.as_ref().is_none_or(|best| score > best.score) {
                         chosen = Some(choice()?);
                     }
-                    if solver.kind() == Kind::Scored { Ok(()) } else { Err(Stop::Enough) }
+                    if solver.kind().has_scores() { Ok(()) } else { Err(Stop::Enough) }
                 })?;
             }
             Seat::Random => {

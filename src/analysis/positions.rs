@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::is_false;
 use crate::budget::Lease;
-use crate::{Amount, MoveList, Outcome, Result, Solver, Unit, Value};
+use crate::{Amount, MoveList, Outcome, Result, Solver, Total, Unit, Value};
 
 /// The table of a game's positions, those nearest the start first.
 #[derive(Clone, Debug, Serialize)]
@@ -28,6 +28,9 @@ pub struct PositionRow {
     /// In a scored game, that player's total from here on, minus the other's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub margin: Option<Amount>,
+    /// In a game of one total, what play from here adds to it.
+    #[serde(flatten)]
+    pub total: Option<Total>,
     /// The nim-value, where the game's answers have one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nim_value: Option<u64>,
@@ -42,7 +45,8 @@ impl PositionRow {
     pub(super) fn new(position: String, value: Value, unit: Unit, best: MoveList) -> Self {
         Self {
             position,
-            outcome: value.margin().is_none().then(|| value.outcome()),
+            outcome: matches!(value, Value::Outcome(_) | Value::Nim(_)).then(|| value.outcome()),
+            total: value.total(),
             margin: value.margin().map(|margin| unit.of(margin)),
             nim_value: value.nim_value(),
             best_moves: best.moves,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Match, is_false};
-use crate::{Amount, Error, Player, Result, Solver, Value, Winner};
+use crate::{Amount, Error, Player, Result, Solver, Total, Value, Winner};
 
 /// A line of play, with every move judged.
 #[derive(Clone, Debug, Serialize)]
@@ -17,8 +17,15 @@ pub struct Review {
     pub moves: Vec<ReviewedMove>,
     /// Whether the game is over after the last of them.
     pub finished: bool,
-    /// Who has won, or else who wins if both play perfectly from here.
+    /// Who has won, or else who wins if both play perfectly from here. In a game of one total neither
+    /// does, and JSON has null.
+    #[serde(skip)]
     pub winner: Winner,
+    #[serde(rename = "winner")]
+    any_winner: Option<Winner>,
+    /// In a game of one total, what that comes to, on the same terms.
+    #[serde(flatten)]
+    pub total: Option<Total>,
     /// In a scored game, the first player's final margin, on the same terms.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub margin: Option<Amount>,
@@ -39,7 +46,7 @@ pub struct Mistake {
     /// Whether there may be best moves that are not listed.
     #[serde(skip_serializing_if = "is_false")]
     pub more_moves: bool,
-    /// In a scored game, the margin given away.
+    /// The margin or the total that was given away, if that is a number.
     pub cost: Option<Amount>,
 }
 
@@ -55,7 +62,7 @@ pub struct ReviewedMove {
     pub played: String,
     /// Whether it kept the result. In a lost unscored position, every move does.
     pub best: bool,
-    /// In a scored game, the margin given away.
+    /// The margin or the total that was given away, if that is a number.
     pub cost: Option<Amount>,
     /// What the position was worth to the mover, and what the move was.
     #[serde(skip)]
@@ -82,7 +89,8 @@ fn judge(solver: &Solver<'_>, written: &[&str]) -> Result<Review> {
         let choice = solver.play(&game.position, text).map_err(at_turn)?;
         let values = [solver.value(&game.position)?, solver.value_of_move(&choice)?];
         let lost = values[0].rank() - values[1].rank();
-        let (player, cost) = (game.mover, values[0].margin().map(|_| unit.of(lost)));
+        let has_cost = solver.kind().has_scores() && lost < Total::ENDLESS / 2;
+        let (player, cost) = (game.mover, has_cost.then(|| unit.of(lost)));
         if lost > 0 && first_mistake.is_none() {
             let (played, best) = (choice.label.clone(), solver.best_moves(&game.position)?);
             let (best_moves, more_moves) = (best.moves, best.more);
@@ -99,6 +107,8 @@ fn judge(solver: &Solver<'_>, written: &[&str]) -> Result<Review> {
         moves,
         finished: game.result()?.is_some(),
         winner: solver.info.winner(result),
+        any_winner: solver.info.any_winner(result),
+        total: result.total(),
         margin: result.margin().map(|margin| unit.of(margin)),
     })
 }

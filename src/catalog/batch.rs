@@ -5,9 +5,10 @@ use std::fmt;
 use std::sync::Mutex;
 
 use super::entry::Definition;
-use super::rule_files::RuleFile;
+use super::output::Printer;
+use super::rule_files::{Bound, RuleFile};
 use super::{Method, Options, Position, heaps};
-use crate::analysis::{self, Answer, Wanted};
+use crate::analysis::{self, Answer, Field, FieldValue, Wanted};
 use crate::heaps::{HeapRule, LazyTable, Measure};
 use crate::parallel::{lock, threads};
 use crate::rules::{InputValue, RuleGame, Rules};
@@ -54,6 +55,8 @@ enum Subject {
         rules: Same,
         inputs: Vec<(String, Option<InputValue>)>,
         has_heaps: bool,
+        prints: bool,
+        by_nim_values: bool,
     },
 }
 
@@ -67,6 +70,7 @@ impl PartialEq for Same {
 
 enum Table {
     Heaps(Box<LazyTable>),
+    Printer(Box<Printer>),
     Whole(Box<Solved<'static, RuleGame, RuleGame>>),
     Parts(Box<(RuleGame, RefCell<Memo<RuleGame>>)>),
 }
@@ -86,15 +90,64 @@ impl Batch {
         self.answer(position, Wanted::by(&self.options))
     }
 
+    /// What [`Position::field`] gives.
+    ///
+    /// # Errors
+    ///
+    /// The same too. An error spoils no later position.
+    pub fn field(&self, position: &Position<'_>, field: Field) -> Result<FieldValue> {
+        field.suit(&position.entry.name, position.entry.kind(), self.options.misere)?;
+        field.of(&self.answer(position, Wanted::for_field(field))?)
+    }
+
+    /// What [`Position::output`] gives.
+    ///
+    /// # Errors
+    ///
+    /// The same too. An error spoils no later position.
+    pub fn output(&self, position: &Position<'_>) -> Result<String> {
+        let rules = position.printing_rules(&self.options)?;
+        let shared = self.with_game(rules, position, true, |table, bound, varying, options| {
+            let mut printer = match table.take() {
+                Some(Table::Printer(printer)) => printer,
+                _ => Printer::new(
+                    rules,
+                    rules.game_varying(&bound.inputs, varying, &options.budget)?,
+                    options,
+                )?
+                .into(),
+            };
+            let output = printer
+                .game_mut()
+                .restart(&bound.inputs)
+                .and_then(|()| printer.print(position.case));
+            *table = Some(Table::Printer(printer));
+            output.map(Some)
+        });
+        self.or_alone(position, shared, || position.output(&self.renewed()))
+    }
+
     pub(crate) fn answer(&self, position: &Position<'_>, wanted: Wanted) -> Result<Answer> {
-        let alone = || position.answer(&self.renewed(), wanted);
         let shared = match &position.entry.family {
             _ if self.options.misere => Ok(None),
             Definition::Board(_) => Ok(None),
             Definition::Heaps(rule) => self.of_heaps(rule, position, wanted),
-            Definition::Rules(rules) => self.of_rules(rules, position, wanted),
+            Definition::Rules(rules) => self.of_rules(rules, &position.for_answer(wanted), wanted),
         };
-        match shared.transpose().unwrap_or_else(alone) {
+        self.or_alone(position, shared, || position.answer(&self.renewed(), wanted))
+    }
+
+    fn or_alone<T>(
+        &self,
+        position: &Position<'_>,
+        shared: Result<Option<T>>,
+        alone: impl Fn() -> Result<T>,
+    ) -> Result<T> {
+        match shared
+            .map_err(|error| position.with_way_round(error))
+            .transpose()
+            .unwrap_or_else(&alone)
+        {
             // What other positions left behind must not cost this one its answer.
             Err(error) if error.kind() == ErrorKind::Memory && self.forget() => alone(),
             answer => answer,
@@ -157,6 +210,35 @@ impl Batch {
         })
     }
 
+    /// Works with the table of a rule file, if any of the position's inputs may vary.
+    fn with_game<T>(
+        &self,
+        rules: &Rules,
+        position: &Position<'_>,
+        prints: bool,
+        work: impl FnOnce(&mut Option<Table>, &Bound<'_>, &[&str], &Options) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let bound = RuleFile::new(rules, position).bind(&self.options.budget)?;
+        let varying = bound
+            .heaps
+            .map_or_else(|| rules.starting_inputs(&bound.inputs), |(heap, _)| vec![heap]);
+        if varying.is_empty() || self.options.misere {
+            return Ok(None);
+        }
+        let fixed = |(name, value): &(&str, InputValue)| {
+            (name.to_string(), (!varying.contains(name)).then(|| value.clone()))
+        };
+        let (inputs, has_heaps) = (bound.inputs.iter().map(fixed).collect(), bound.heaps.is_some());
+        let subject = Subject::Rules {
+            rules: Same(rules.clone()),
+            inputs,
+            has_heaps,
+            prints,
+            by_nim_values: position.by_nim_values,
+        };
+        self.with_table(subject, |table, options| work(table, &bound, &varying, options))
+    }
+
     /// `None`, if the position is better solved alone.
     fn of_rules(
         &self,
@@ -164,27 +246,13 @@ impl Batch {
         position: &Position<'_>,
         wanted: Wanted,
     ) -> Result<Option<Answer>> {
-        let file = RuleFile::new(rules, position);
-        let bound = file.bind(&self.options.budget)?;
-        let varying = match bound.heaps {
-            Some((heap, _)) => vec![heap],
-            None => rules.starting_inputs(&bound.inputs)?,
-        };
-        if varying.is_empty() {
-            return Ok(None);
-        }
-        let fixed = |(name, value): &(&str, InputValue)| {
-            (name.to_string(), (!varying.contains(name)).then(|| value.clone()))
-        };
-        let (inputs, has_heaps) = (bound.inputs.iter().map(fixed).collect(), bound.heaps.is_some());
-        let subject = Subject::Rules { rules: Same(rules.clone()), inputs, has_heaps };
-        self.with_table(subject, |table, options| {
+        self.with_game(rules, position, false, |table, bound, varying, options| {
             let budget = &options.budget;
             let first = || {
                 let game = rules
-                    .game_varying(&bound.inputs, &varying, budget)?
+                    .game_varying(&bound.inputs, varying, budget)?
                     .interpreted(options.interpret);
-                if !has_heaps && !rules.splits() {
+                if bound.heaps.is_none() && !RuleFile::new(rules, position).needs_nim_values() {
                     return Ok(Table::Whole(options.search(game, Goal::Result)?.into()));
                 }
                 let memo = Memo::for_goal(&game, options.order(), Goal::NimValue, budget)?;
@@ -201,7 +269,8 @@ impl Batch {
                 Table::Parts(parts) => {
                     let (mut game, mut memo) = *parts;
                     game.restart(&bound.inputs)?;
-                    let parts = file.parts(&mut game, &bound)?.unwrap_or_default();
+                    let parts =
+                        RuleFile::new(rules, position).parts(&mut game, bound)?.unwrap_or_default();
                     match memo.get_mut().fill(&game, &parts, None) {
                         Err(error) if is_repeat(&error) => return Ok(None),
                         filled => filled?,
@@ -210,7 +279,7 @@ impl Batch {
                     let answer = answer_from(&solution, Goal::NimValue, position, options, wanted);
                     (answer, Table::Parts(solution.dismantle().into()))
                 }
-                Table::Heaps(_) => return Ok(None),
+                Table::Heaps(_) | Table::Printer(_) => return Ok(None),
             };
             *table = Some(kept);
             answer.map(Some)

@@ -105,7 +105,15 @@ impl Entry {
 
     /// The game with no bare numbers, for a rule file whose inputs are named or need no value.
     pub fn unset(&self) -> Position<'_> {
-        Position { entry: self, numbers: None, unit: Unit::default(), inputs: &[] }
+        Position {
+            entry: self,
+            numbers: None,
+            unit: Unit::default(),
+            inputs: &[],
+            values: &[],
+            case: 1,
+            by_nim_values: false,
+        }
     }
 }
 

@@ -19,22 +19,29 @@ mod about;
 mod arguments;
 mod batch;
 mod boards;
+mod cases;
 mod entry;
 mod heaps;
+mod ordered;
+mod output;
 mod position;
 mod problem;
 mod rule_files;
 mod sequence;
+mod supplied;
+mod sweep;
 
 pub use about::About;
 pub(crate) use arguments::separate_inputs;
 pub use batch::Batch;
+pub(crate) use cases::Case;
 pub use entry::Entry;
 pub use position::Position;
 pub(crate) use problem::LendsSolver;
 pub use problem::{Custom, Problem};
 pub(crate) use rule_files::read_value;
 pub use sequence::{Detail, Sequence};
+pub use supplied::Supplied;
 
 pub use crate::solver::{Method, Options};
 

@@ -6,13 +6,13 @@ use super::boards::Board;
 use super::entry::Definition;
 use super::rule_files::RuleFile;
 use super::{Entry, LendsSolver, Options, Problem, heaps};
-use crate::analysis::{self, Answer, Wanted};
+use crate::analysis::{self, Answer, Field, FieldValue, Wanted};
 use crate::budget::MeteredVec;
 use crate::coins::Fusion;
 use crate::heaps::HeapRule;
 use crate::input::Format;
 use crate::preview::Preview;
-use crate::rules::{Input, Shape};
+use crate::rules::{Input, InputValue, Shape};
 use crate::solver::GameInfo;
 use crate::words::{clipped, counted};
 use crate::{Error, Player, Result, Solver, Unit};
@@ -24,6 +24,12 @@ pub struct Position<'a> {
     pub(super) numbers: Option<&'a [i64]>,
     pub(super) unit: Unit,
     pub(super) inputs: &'a [(String, String)],
+    /// A rule file's inputs, if they have been read already.
+    pub(super) values: &'a [(String, InputValue)],
+    /// Its number in a batch, from 1.
+    pub(super) case: u64,
+    /// Whether a rule file is solved by nim-values, though it may not need them.
+    pub(super) by_nim_values: bool,
 }
 
 impl<'a> Position<'a> {
@@ -32,9 +38,18 @@ impl<'a> Position<'a> {
         Self { unit, ..self }
     }
 
-    /// Sets a rule file's inputs by name, each to a text such as `4`, `1,2,3` or `[[1],[0,2]]`.
+    /// Sets a rule file's inputs by name, each to a text such as `4`, `1,2,3`, `[[1],[0,2]]` or `ab|ba`.
     pub fn with_inputs(self, inputs: &'a [(String, String)]) -> Self {
         Self { inputs, ..self }
+    }
+
+    pub(crate) fn with_values(self, values: &'a [(String, InputValue)]) -> Self {
+        Self { values, ..self }
+    }
+
+    /// Sets what `case` is in a rule file's `print`. It is 1 unless given.
+    pub fn as_case(self, case: u64) -> Self {
+        Self { case, ..self }
     }
 
     /// The game.
@@ -66,6 +81,13 @@ impl<'a> Position<'a> {
         let names = self.entry.rules().map(|rules| RuleFile::new(rules, self).named_only());
         let (heaps, names) = (self.entry.takes_heaps(), names.unwrap_or_default());
         Format { heaps, names, ..Format::default() }
+    }
+
+    /// Whether several bare numbers would be a sum of heaps.
+    pub(crate) fn takes_heaps(&self) -> bool {
+        self.entry
+            .rules()
+            .map_or(self.entry.takes_heaps(), |rules| RuleFile::new(rules, self).takes_heaps())
     }
 
     /// Whether the game cannot start without bare numbers.
@@ -128,11 +150,26 @@ impl<'a> Position<'a> {
             let _ = write!(echo, "Read {}{colon}", counted(numbers.count(), noun));
             let _ = numbers.write(self.unit, &mut echo);
         }
-        for (name, value) in self.inputs {
+        for (name, value) in self.named_briefly(60) {
             let joint = if echo.is_empty() { "Read " } else { "; " };
-            let _ = write!(echo, "{joint}{name} = {}", clipped(value, 60));
+            let _ = write!(echo, "{joint}{name} = {value}");
         }
         echo
+    }
+
+    fn named_briefly(&self, most: usize) -> impl Iterator<Item = (&String, String)> {
+        let texts = self.inputs.iter().map(move |(name, text)| (name, clipped(text, most)));
+        texts.chain(self.values.iter().map(move |(name, value)| (name, value.brief(most))))
+    }
+
+    /// Adds to a limit's message the way round it that the rule file knows of.
+    pub(super) fn with_way_round(&self, error: Error) -> Error {
+        match self.entry.rules().and_then(|rules| rules.remark("For larger positions")) {
+            Some(way) if error.kind().is_limit() => {
+                error.reworded(|why| format!("{why}\nfor larger positions, {way}"))
+            }
+            _ => error,
+        }
     }
 
     /// Every verb asks this first: it also refuses options that do not suit the game.
@@ -153,8 +190,22 @@ impl<'a> Position<'a> {
     fn as_typed(&self) -> String {
         const LONGEST: usize = 600;
         let numbers = self.numbers.unwrap_or_default().iter().take(LONGEST).map(i64::to_string);
-        let inputs = self.inputs.iter().map(|(name, value)| format!("{name}={value:.LONGEST$}"));
+        let inputs = self.named_briefly(LONGEST).map(|(name, value)| format!("{name}={value}"));
         clipped(&numbers.chain(inputs).collect::<Vec<_>>().join(" "), LONGEST)
+    }
+
+    /// Just one value of the answer, which may take less work than all of it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Problem::solve), or the game has no such value.
+    pub fn field(&self, field: Field, options: &Options) -> Result<FieldValue> {
+        field.suit(&self.entry.name, self.entry.kind(), options.misere)?;
+        field.of(&self.answer(options, Wanted::for_field(field))?)
+    }
+
+    pub(super) fn for_answer(self, wanted: Wanted) -> Self {
+        Self { by_nim_values: wanted == Wanted::NimValue, ..self }
     }
 
     /// As much of the answer as is wanted. A row of coins needs no solver for that.
@@ -162,7 +213,10 @@ impl<'a> Position<'a> {
         if self.streams(options) {
             return self.answer_fused(&Fusion::of(self.only_numbers()?, &options.budget)?, options);
         }
-        analysis::answer(&self.lend_solver(options)?, wanted)
+        let position = self.for_answer(wanted);
+        let answer =
+            position.lend_solver(options).and_then(|solver| analysis::answer(&solver, wanted));
+        answer.map_err(|error| self.with_way_round(error))
     }
 }
 

@@ -5,14 +5,15 @@ use std::io::Read;
 
 use encoding_rs::Encoding;
 
-use super::{Detail, Method, Options, Position, searched};
-use crate::budget::{Lease, MeteredVec};
+use super::ordered::{OrderedReader, read_named};
+use super::{Options, Position, searched};
+use crate::budget::Lease;
 use crate::input::{self, Format};
-use crate::rules::{self, Input, InputValue, RuleGame, Rules, Shape};
-use crate::solve::{Goal, Memo, NimSum, OwnedSum, Solution, Solved, is_repeat};
+use crate::rules::{self, Input, InputValue, RuleGame, Rules, Shape, without_comment};
+use crate::solve::{Goal, Memo, NimSum, OwnedSum, is_repeat};
 use crate::solver::GameInfo;
 use crate::words::{counted, listed};
-use crate::{Budget, Error, Game, Kind, Outcome, Result, Solver, Unit, Value};
+use crate::{Budget, Error, Game, Kind, Result, Solver, Unit};
 
 /// The most memory that parsing takes for each byte of a file outside its comments.
 const PARSING_BYTES: u64 = 56;
@@ -30,15 +31,15 @@ pub(super) fn read(name: &str, file: impl Read, budget: &Budget) -> Result<Rules
         Some((encoding, _)) => encoding.decode(&bytes).0,
         None => input::decode(&bytes),
     };
-    let code: usize = text.lines().map(|line| line.find('#').unwrap_or(line.len())).sum();
+    let code: usize = text.lines().map(|line| without_comment(line).len()).sum();
     let _parsing = budget.lease((PARSING_BYTES * code as u64).saturating_sub(UNCOUNTED))?;
     Rules::parse(name, &text)
 }
 
 /// A rule file, with the position that it was given.
 pub(super) struct RuleFile<'a> {
-    rules: &'a Rules,
-    position: &'a Position<'a>,
+    pub(super) rules: &'a Rules,
+    pub(super) position: &'a Position<'a>,
 }
 
 /// A position as the values of a rule file's inputs.
@@ -63,7 +64,13 @@ impl<'a> RuleFile<'a> {
         // Under misère play, or if positions repeat, a sum must be searched as a whole. In a game
         // that splits, a repeat is an error either way.
         match memo.fill(sum.part_game(), sum.given_parts(), None) {
-            Err(error) if !is_repeat(&error) || self.rules.splits() => Err(error),
+            Err(error)
+                if !is_repeat(&error)
+                    || self.rules.moves_split()
+                    || self.position.by_nim_values =>
+            {
+                Err(error)
+            }
             _ if options.misere => searched(sum.misere(), options, info),
             Err(_) => searched(sum, options, info),
             Ok(()) => {
@@ -85,6 +92,10 @@ impl<'a> RuleFile<'a> {
         Ok((game, None))
     }
 
+    pub(super) fn needs_nim_values(&self) -> bool {
+        self.rules.splits() || self.position.by_nim_values
+    }
+
     /// The parts that the game starts as, if it is to be played as a sum.
     pub(super) fn parts(
         &self,
@@ -93,7 +104,7 @@ impl<'a> RuleFile<'a> {
     ) -> Result<Option<Vec<rules::Position>>> {
         match bound.heaps {
             Some((_, sizes)) => game.heaps(sizes).map(Some),
-            None => Ok(self.rules.splits().then(|| vec![game.start()])),
+            None => Ok(self.needs_nim_values().then(|| game.parts().to_vec())),
         }
     }
 
@@ -104,11 +115,19 @@ impl<'a> RuleFile<'a> {
             whole(self.position.unit)?;
             let open = self.open_inputs();
             match (&open[..], numbers) {
-                (&[list, ..], _) if list.shape == Shape::List => {
+                _ if !self.takes_numbers() => inputs = self.in_order(&inputs, numbers, budget)?,
+                (&[list, ..], _) if list.shape.depth() == 1 => {
                     inputs.push((&list.name, numbers.to_vec().into()));
                 }
                 (&[heap], [] | [_, _, ..]) if self.takes_heaps() => {
                     inputs.push((&heap.name, numbers.iter().copied().max().unwrap_or(0).into()));
+                    for &size in numbers.iter().filter(|_| self.rules.constrains_inputs()) {
+                        let others = inputs.iter().take(inputs.len() - 1).cloned();
+                        self.rules.check_inputs(
+                            &Vec::from_iter(others.chain([(&*heap.name, size.into())])),
+                            budget,
+                        )?;
+                    }
                     heaps = Some((&*heap.name, numbers));
                 }
                 _ if (1..=open.len()).contains(&numbers.len()) => {
@@ -122,66 +141,36 @@ impl<'a> RuleFile<'a> {
         Ok(Bound { inputs, heaps, _held: held })
     }
 
-    /// Shows the value of the game for each value of its one unset number, from 0 to `last`: all
-    /// nim-values, or all outcomes. If a limit is met, those found by then are shown first.
-    pub(super) fn each_value(
+    fn in_order(
         &self,
-        last: u64,
-        detail: Detail,
-        options: &Options,
-        visit: &mut dyn FnMut(Value) -> Result<()>,
-    ) -> Result<()> {
-        let (mut inputs, _held) = self.named(&options.budget)?;
-        let name = &self.unset_number()?.name;
-        inputs.push((name, (last as i64).into()));
-        let mut game = self
-            .rules
-            .game_varying(&inputs, &[name], &options.budget)?
-            .interpreted(options.interpret);
-        let splits = self.rules.splits();
-        if options.misere && !splits {
-            game = game.misere()?;
-            game.check_misere_applies((0..=last as i64).map(|n| game.start_at(n)))?;
-        }
-        let mut values = MeteredVec::new(&options.budget);
-        let mut are_nim =
-            detail == Detail::NimValues && game.kind() == Kind::Impartial && !options.misere;
-        let last = last as i64;
-        if options.misere && splits {
-            let sum = OwnedSum::holding(game, Vec::new())?.misere();
-            let start_at = |n| sum.position_of(&[sum.part_game().start_at(n)?]);
-            let swept = sweep(&sum, Goal::Result, last, start_at, options, &mut values);
-            return show_found(swept, &values, false, visit);
-        }
-        let mut fill = |goal| {
-            values.truncate(0);
-            sweep(&game, goal, last, |n| game.start_at(n), options, &mut values)
-        };
-        let mut swept = fill(if are_nim { Goal::NimValue } else { Goal::Result });
-        if are_nim && !splits && swept.as_ref().is_err_and(is_repeat) {
-            (swept, are_nim) = (fill(Goal::Result), false);
-        }
-        show_found(swept, &values, are_nim, visit)
+        named: &[(&str, InputValue)],
+        numbers: &[i64],
+        budget: &Budget,
+    ) -> Result<Vec<(&'a str, InputValue)>> {
+        let _held = budget.lease(32 * numbers.len() as u64)?;
+        let text = Vec::from_iter(numbers.iter().map(i64::to_string)).join(" ");
+        let values = OrderedReader::new(self.rules, text.as_bytes(), 1, budget)?.position(named);
+        let values = values.map_err(|error| error.reworded(|why| input::unplaced(why, &text)))?;
+        values
+            .into_iter()
+            .flatten()
+            .map(|(name, value)| Ok((&*self.rules.input(&name)?.name, value)))
+            .collect()
     }
 
-    pub(super) fn unset_number(&self) -> Result<&'a Input> {
-        let (name, open) = (self.rules.name(), self.open_inputs());
-        let left = match open[..] {
-            _ if self.position.numbers.is_some() => "give the others as name=value".into(),
-            [input] if input.shape == Shape::Number => return Ok(input),
-            [first, ..] if first.shape == Shape::Number && first.default.is_some() => {
-                return Ok(first);
-            }
-            [] => format!("{name} has none left; `turnwise table {name}` lists its positions"),
-            _ => format!("{name} has {} unset", names(&open)),
-        };
-        Err(Error::usage(format!("‹to› and patterns need exactly one number left unset: {left}")))
+    /// Fails unless the position gives every input, and as the file states.
+    pub(super) fn check(&self, budget: &Budget) -> Result<()> {
+        self.rules.check_inputs(&self.bind(budget)?.inputs, budget)
     }
 
-    /// The inputs that were given as `name=value`, and a lease for them and the bare numbers.
-    fn named(&self, budget: &Budget) -> Result<(Vec<(&'a str, InputValue)>, Lease)> {
-        let mut held = budget.lease(self.position.numbers.map_or(0, size_of_val) as u64)?;
-        let values = self.position.inputs.iter().map(|(name, text)| {
+    /// The inputs that were given by name, and a lease for them and the bare numbers.
+    pub(super) fn named(&self, budget: &Budget) -> Result<(Vec<(&'a str, InputValue)>, Lease)> {
+        let Position { numbers, inputs, values, .. } = *self.position;
+        let mut held = budget.lease(
+            numbers.map_or(0, size_of_val) as u64
+                + values.iter().map(|(_, value)| value.bytes()).sum::<u64>(),
+        )?;
+        let read = inputs.iter().map(|(name, text)| {
             let input = self.rules.input(name)?;
             held.grow(4 * text.len() as u64)?;
             let value = read_value(input, text, budget);
@@ -190,34 +179,79 @@ impl<'a> RuleFile<'a> {
                 value.map_err(|error| error.reworded(|why| format!("{name}: {why}")))?,
             ))
         });
-        Ok((values.collect::<Result<_>>()?, held))
+        let known = values.iter().map(|(name, value)| Ok((name.as_str(), value.clone())));
+        Ok((read.chain(known).collect::<Result<_>>()?, held))
     }
 
-    /// The inputs that bare numbers fill: those that still need a value, or else any not named.
+    /// The inputs that bare values fill: those that still need one, or else any not named. The length
+    /// of a list that is named needs none.
     pub(super) fn open_inputs(&self) -> Vec<&'a Input> {
-        let is_named =
-            |input: &Input| self.position.inputs.iter().any(|(name, _)| *name == input.name);
-        let unnamed = self.rules.inputs().iter().filter(|input| !is_named(input));
-        let (needed, optional): (Vec<_>, _) = unnamed.partition(|input| input.default.is_none());
+        let Position { inputs, values, .. } = *self.position;
+        let is_named = |input: &Input| {
+            inputs
+                .iter()
+                .map(|pair| &pair.0)
+                .chain(values.iter().map(|pair| &pair.0))
+                .any(|name| *name == input.name)
+        };
+        let all = self.rules.inputs();
+        let lengths = Vec::from_iter(
+            all.iter()
+                .filter(|list| list.is_sized && is_named(list))
+                .flat_map(|list| list.sized_by)
+                .flatten(),
+        );
+        let unnamed = all
+            .iter()
+            .enumerate()
+            .filter(|(number, input)| !is_named(input) && !lengths.contains(number));
+        let (needed, optional): (Vec<_>, _) =
+            unnamed.map(|(_, input)| input).partition(|input| input.default.is_none());
         if needed.is_empty() { optional } else { needed }
     }
 
-    /// The input that the game cannot start without, if bare numbers can supply it.
+    /// Whether what is open is numbers alone, or else one list or text that states no length.
+    pub(super) fn takes_numbers(&self) -> bool {
+        let is_optional = |input: &&Input| input.default.is_some();
+        match &self.open_inputs()[..] {
+            [] => true,
+            [first, rest @ ..] if first.shape.depth() == 1 => {
+                !first.is_sized && rest.iter().all(is_optional)
+            }
+            [first, rest @ ..] => {
+                first.shape == Shape::Number
+                    && rest.iter().all(|input| is_optional(&input) || input.shape == Shape::Number)
+            }
+        }
+    }
+
+    /// Whether what is open is one list, which any numbers will do for.
+    pub(super) fn takes_any_row(&self) -> bool {
+        let is_list = self.open_inputs().first().is_some_and(|input| input.shape == Shape::List);
+        is_list && self.takes_numbers() && !self.rules.constrains_inputs()
+    }
+
+    /// The first input that the game cannot start without.
     pub(super) fn awaited(&self) -> Option<&'a Input> {
         let all_known = self.position.inputs.iter().all(|(name, _)| self.rules.input(name).is_ok());
-        let first = self.open_inputs().first().copied();
-        first.filter(|input| all_known && input.default.is_none() && input.shape != Shape::Lists)
+        self.open_inputs().first().copied().filter(|input| all_known && input.default.is_none())
     }
 
     /// The inputs whose names must not be dropped from a text, as bare numbers would go elsewhere.
     pub(super) fn named_only(&self) -> Vec<String> {
-        let bare = self.open_inputs().first().copied().filter(|input| input.shape != Shape::Lists);
+        let bare = self
+            .open_inputs()
+            .first()
+            .copied()
+            .filter(|input| input.shape.depth() < 2 && self.takes_numbers());
         let others = self.rules.inputs().iter().filter(|&input| Some(input) != bare);
         others.map(|input| input.name.clone()).collect()
     }
 
     pub(super) fn takes_heaps(&self) -> bool {
         self.rules.kind() == Kind::Impartial
+            && !self.rules.prints()
+            && !self.rules.starts_as_sum()
             && matches!(self.open_inputs()[..], [input] if input.shape == Shape::Number)
     }
 
@@ -238,12 +272,14 @@ impl<'a> RuleFile<'a> {
     }
 }
 
-fn names(inputs: &[&Input]) -> String {
+pub(super) fn names(inputs: &[&Input]) -> String {
     listed(inputs.iter().map(|input| format!("`{}`", input.name)), "and")
 }
 
 pub(crate) fn read_value(input: &Input, text: &str, budget: &Budget) -> Result<InputValue> {
-    if input.shape == Shape::Lists {
+    if input.shape.is_text() {
+        return read_named(text, input.shape, budget);
+    } else if input.shape == Shape::Lists {
         return input::read_lists(text, budget).map(InputValue::Lists);
     }
     let format = Format { counted: Some(false), ..Format::default() };
@@ -258,56 +294,9 @@ pub(crate) fn read_value(input: &Input, text: &str, budget: &Budget) -> Result<I
     }
 }
 
-fn whole(unit: Unit) -> Result<()> {
+pub(super) fn whole(unit: Unit) -> Result<()> {
     if unit.decimals == 0 {
         return Ok(());
     }
     Err(Error::input("a rule file works in whole numbers; count in a smaller unit, such as cents"))
-}
-
-/// Shows the values that a sweep found, if it finished or only met a limit.
-fn show_found(
-    swept: Result<()>,
-    values: &[i64],
-    are_nim: bool,
-    visit: &mut dyn FnMut(Value) -> Result<()>,
-) -> Result<()> {
-    if swept.as_ref().err().is_none_or(|error| error.kind().is_limit()) {
-        values.iter().try_for_each(|&value| {
-            let outcome = Outcome::from_sign(value.into());
-            visit(if are_nim { Value::Nim(value as u64) } else { Value::Outcome(outcome) })
-        })?;
-    }
-    swept
-}
-
-/// Adds to `values` the nim-value, or else the outcome's sign, of each start from 0 to `last`.
-fn sweep<G: Game>(
-    game: &G,
-    goal: Goal,
-    last: i64,
-    start_at: impl Fn(i64) -> Result<G::Position>,
-    options: &Options,
-    values: &mut MeteredVec<i64>,
-) -> Result<()> {
-    let (solved, budget) =
-        (Solved::<G>::on_demand(game, options.order(), goal, &options.budget)?, &options.budget);
-    let (mut starts, pacer) = (MeteredVec::new(budget), budget.pacer("heaps", Some(last as u64)));
-    for number in 0..=last {
-        pacer.tick(1)?;
-        starts.push(start_at(number)?)?;
-        // Each run of these two explores everything again, so their batches double.
-        let in_batches = options.method == Method::BottomUp || solved.repeats();
-        if in_batches && starts.len() < values.len() && number < last {
-            continue;
-        }
-        solved.solve_all(&starts)?;
-        for start in starts.iter() {
-            let value = solved.value(start)?;
-            let nim_value = value.nim_value().filter(|_| goal == Goal::NimValue);
-            values.push(nim_value.map_or(value.outcome() as i64, |value| value as i64))?;
-        }
-        starts.truncate(0);
-    }
-    Ok(())
 }

@@ -1,130 +1,178 @@
 //! The hunt for the smallest position that fails.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::{Duration, Instant};
 
-use super::space::{Candidate, Space, size};
-use crate::budget::MeteredMap;
-use crate::{Budget, Result};
+use super::candidate::{Candidate, FULL, size};
+use super::judge::{Judge, Solved};
+use super::picker::Picker;
+use super::{Bound, Counterexample, Findings, Run, Test};
+use crate::Result;
 
+pub(super) const SOLVER_TIME: Duration = Duration::from_secs(1);
 /// Unless a number of tries is given: so many, of which these are small and the rest random…
 const TRIES: usize = 500;
 const SMALL_FIFTHS: usize = 3;
 /// …but for a slow program each stage ends after this long, the first not before so many tries.
 const STAGE_TIME: Duration = Duration::from_secs(5);
 const FEWEST_SMALL: usize = 100;
+/// Positions stop growing once a run takes this long, so that a slow program is not called wrong.
+const SLOW_RUN: Duration = Duration::from_millis(400);
 /// A stage ends once so many positions were too large for the solver itself.
 const MOST_TOO_LARGE: usize = 3;
+/// With `cases`, so many small positions go to one run.
+const SMALL_ROUND: usize = 3;
 
-/// What came of one position.
-pub(crate) enum Trial<Failure> {
-    Passed,
-    Failed(Failure),
-    /// It is no position of this game.
-    Illegal,
-    /// The exact answer is out of reach.
-    TooLarge,
+pub(super) struct Hunt<'j, 'p> {
+    judge: &'j Judge<'j>,
+    program: &'p mut dyn FnMut(&Test) -> Result<Run>,
+    picker: Picker<'j>,
+    tried: u64,
+    bounds: Vec<Bound>,
+    /// How long the last run took.
+    took: Duration,
+    smallest: Option<(Vec<Candidate>, Counterexample)>,
 }
 
-pub(crate) struct Hunt<'a, F, Failure> {
-    space: &'a Space,
-    trial: F,
-    /// The hashes of the candidates so far.
-    seen: MeteredMap<u64, ()>,
-    smallest: Option<(Candidate, Failure)>,
-}
-
-impl<'a, F: FnMut(&Candidate) -> Result<Trial<Failure>>, Failure> Hunt<'a, F, Failure> {
-    pub(crate) fn new(space: &'a Space, budget: &Budget, trial: F) -> Self {
-        Self { space, trial, seen: MeteredMap::new(budget), smallest: None }
+impl<'j, 'p> Hunt<'j, 'p> {
+    pub(super) fn new(
+        judge: &'j Judge<'j>,
+        program: &'p mut dyn FnMut(&Test) -> Result<Run>,
+    ) -> Self {
+        Self {
+            judge,
+            program,
+            picker: Picker::new(judge, false),
+            tried: 0,
+            bounds: Vec::new(),
+            took: Duration::ZERO,
+            smallest: None,
+        }
     }
 
-    pub(crate) fn run(&mut self, tries: Option<usize>, seed: u64) -> Result<Option<Failure>> {
-        let (space, count) = (self.space, tries.unwrap_or(TRIES));
-        let stage_end = || tries.is_none().then(|| Instant::now() + STAGE_TIME);
-        let mut small = space.small((count * SMALL_FIFTHS).div_ceil(5)).into_iter();
-        let (steps, mut random) = (count - small.len(), fastrand::Rng::with_seed(seed));
-        let larger = (0..steps).map(|step| space.random(step, steps, &mut random));
-        let small_end = stage_end();
-        let has_failed = self.fails_on(small.by_ref().take(FEWEST_SMALL), None)?
+    pub(super) fn run(mut self) -> Result<Findings> {
+        let (plan, count) = (self.judge.plan, self.judge.plan.tries.unwrap_or(TRIES));
+        let round = if plan.cases { SMALL_ROUND } else { 1 };
+        let small = self.judge.inputs.source.small(round * (count * SMALL_FIFTHS).div_ceil(5));
+        let mut small = small.chunks(round).map(|round| round.iter().rev().cloned().collect());
+        let (steps, small_end) =
+            (count - small.len(), plan.tries.is_none().then(|| Instant::now() + STAGE_TIME));
+        if self.fails_on(small.by_ref().take(FEWEST_SMALL), None)?
             || self.fails_on(small, small_end)?
-            || self.fails_on(larger, stage_end())?;
-        if has_failed {
+            || self.fails_at_random(steps)?
+        {
             self.shrink(Instant::now() + 2 * STAGE_TIME)?;
+        } else if self.tried == 0 {
+            return Err(self.judge.nothing_to_try());
         }
-        Ok(self.smallest.take().map(|(_, failure)| failure))
+        let notes = if self.smallest.is_none() { self.picker.notes() } else { Vec::new() };
+        let (game, counterexample) =
+            (self.judge.entry.name().into(), self.smallest.map(|(_, found)| found));
+        Ok(Findings {
+            game,
+            counterexample,
+            tried: self.tried,
+            skipped: self.judge.skipped.get(),
+            bounds: self.bounds,
+            notes,
+        })
+    }
+
+    fn fails_at_random(&mut self, steps: usize) -> Result<bool> {
+        let (began, is_timed) = (Instant::now(), self.judge.plan.tries.is_none());
+        let (mut ceiling, mut too_large) = (FULL, 0);
+        for step in 1..=steps {
+            // A slow program gets fewer positions, over the same sizes.
+            let by_time = if is_timed {
+                began.elapsed().as_millis() * u128::from(FULL) / STAGE_TIME.as_millis()
+            } else {
+                0
+            };
+            let scale = ((step * FULL as usize / steps) as u32).max(by_time as u32).min(ceiling);
+            match self.picker.round(scale) {
+                Ok(Some(round)) if self.fails(&round)? => return Ok(true),
+                Ok(Some(_)) if self.took > SLOW_RUN => ceiling = scale,
+                Ok(Some(_)) => {}
+                Ok(None) if self.tried == 0 && step > 8 => break,
+                Ok(None) => {}
+                Err(error) if error.kind().is_limit() => {
+                    (ceiling, too_large) = (scale * 3 / 4, too_large + 1)
+                }
+                Err(error) => return Err(error),
+            }
+            if too_large == MOST_TOO_LARGE || by_time >= FULL.into() {
+                break;
+            }
+        }
+        Ok(false)
     }
 
     fn shrink(&mut self, end: Instant) -> Result<()> {
-        let space = self.space;
+        let source = &self.judge.inputs.source;
+        let small = source.small(2 * TRIES);
         while let Some(failed) = self.smallest.as_ref().map(|(failed, _)| failed.clone()) {
-            // No small step may lead from this failure to a smaller one, so look afresh as well.
-            let others = std::iter::once_with(|| space.small(2 * TRIES)).flatten();
-            let others = others.take_while(|other| size(other) < size(&failed));
-            if !self.fails_on(space.smaller(&failed).chain(others), Some(end))? {
+            let with = |place: usize, candidate: Option<Candidate>| {
+                let mut round = failed.clone();
+                round.splice(place..=place, candidate);
+                round
+            };
+            let fewer =
+                (0..failed.len()).filter(|_| failed.len() > 1).map(|place| with(place, None));
+            let smaller = failed.iter().enumerate().flat_map(|(place, one)| {
+                // No small step may lead from this failure to a smaller one, so look afresh as well.
+                let others = small.iter().take_while(move |other| size(other) < size(one)).cloned();
+                source.smaller(one).chain(others).map(move |smaller| with(place, Some(smaller)))
+            });
+            if !self.fails_on(fewer.chain(smaller), Some(end))? {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Tries the new ones among the candidates until one fails, and keeps that.
+    /// Tries the new ones among the rounds until one fails.
     fn fails_on(
         &mut self,
-        candidates: impl Iterator<Item = Candidate>,
+        rounds: impl Iterator<Item = Vec<Candidate>>,
         end: Option<Instant>,
     ) -> Result<bool> {
         let mut too_large = 0;
-        for candidate in candidates {
+        for round in rounds {
             if too_large == MOST_TOO_LARGE || end.is_some_and(|end| Instant::now() > end) {
                 break;
-            }
-            let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&candidate);
-            if self.seen.insert(hash, ())?.is_some() {
+            } else if !self.picker.is_new(&round) {
                 continue;
             }
-            match (self.trial)(&candidate)? {
-                Trial::Passed | Trial::Illegal => {}
-                Trial::TooLarge => too_large += 1,
-                Trial::Failed(failure) => {
-                    self.smallest = Some((candidate, failure));
-                    return Ok(true);
+            let solved =
+                (1..).zip(round).map(|(case, candidate)| self.judge.solve(candidate, case));
+            match solved.collect::<Result<Option<Vec<_>>>>() {
+                Ok(Some(round)) if self.fails(&round)? => return Ok(true),
+                Ok(round) => {
+                    round.iter().flatten().for_each(|solved| self.picker.keep(solved, false))
                 }
+                Err(error) if error.kind().is_limit() => too_large += 1,
+                Err(error) => return Err(error),
             }
         }
         Ok(false)
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::super::space::Free;
-    use super::*;
-
-    fn smallest(space: &Space, fails: impl Fn(&[i64]) -> bool) -> Option<Vec<i64>> {
-        let trial = |candidate: &Candidate| {
-            let numbers = candidate.concat();
-            assert!(numbers.iter().all(|value| space.inputs[0].values.contains(value)));
-            assert!(space.lengths.contains(&numbers.len()));
-            Ok(if fails(&numbers) { Trial::Failed(numbers) } else { Trial::Passed })
-        };
-        Hunt::new(space, &Budget::default(), trial).run(None, 1).unwrap()
-    }
-
-    #[test]
-    fn shrinks_a_failure_that_only_large_rows_show() {
-        let inputs = vec![Free { is_list: true, values: -5..=1_000_000 }];
-        let space = Space { inputs, lengths: vec![2, 4, 6, 8, 10, 12] };
-        let found = smallest(&space, |row| row.len() > 6 && row[row.len() - 1] >= 777);
-        assert_eq!(found.unwrap(), [0, 0, 0, 0, 0, 0, 0, 777]);
-        assert_eq!(smallest(&space, |row| row[0] < 0).unwrap(), [-1, 0]);
-        assert_eq!(smallest(&space, |_| false), None);
-    }
-
-    #[test]
-    fn finds_the_least_of_scattered_heaps() {
-        let space =
-            Space { inputs: vec![Free { is_list: false, values: 1..=1000 }], lengths: vec![1] };
-        assert_eq!(smallest(&space, |heap| heap[0] > 400 && heap[0] % 13 == 0).unwrap(), [403]);
+    /// Runs the program, and keeps a failure.
+    fn fails(&mut self, round: &[Solved]) -> Result<bool> {
+        self.judge.options.budget.untimed().report("positions", self.tried, None)?;
+        let test = self.judge.test(round);
+        for (place, (name, value)) in
+            test.positions.iter().flat_map(|values| values.iter().enumerate())
+        {
+            if place == self.bounds.len() {
+                self.bounds.push(Bound { name: name.clone(), length: None, values: None });
+            }
+            self.bounds[place].include(value);
+        }
+        let (began, run) = (Instant::now(), (self.program)(&test)?);
+        (self.took, self.tried) = (began.elapsed(), self.tried + 1);
+        let Some(found) = self.judge.fault(round, test, run) else { return Ok(false) };
+        self.smallest =
+            Some((round.iter().map(|solved| solved.candidate.clone()).collect(), found));
+        Ok(true)
     }
 }

@@ -1,6 +1,10 @@
-//! The positions that a program can be tried on: small ones in order, random ones, and smaller ones.
+//! Positions that are plain numbers and rows, of which the small ones can be listed in order.
 
 use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+
+use super::candidate::{Candidate, FULL, Source, size};
 
 /// The most different values in the small lists.
 const SMALL_LIST_VALUES: usize = 10;
@@ -11,20 +15,16 @@ const LENGTHS_SHARING: usize = 4;
 const MOST_SMALL: usize = 20_000;
 
 /// The numbers of each free input. An input that is one number has a list of one.
-pub(crate) type Candidate = Vec<Vec<i64>>;
+type Lists = Vec<Vec<i64>>;
 
-/// Orders candidates: shortest first, then smallest.
-pub(crate) fn size(candidate: &Candidate) -> impl Ord + use<> {
-    let sizes: Vec<(u64, bool)> =
-        candidate.iter().flatten().map(|&value| (value.unsigned_abs(), value < 0)).collect();
-    let magnitudes = sizes.iter().map(|&(magnitude, _)| u128::from(magnitude));
-    (sizes.len(), magnitudes.clone().max(), magnitudes.sum::<u128>(), sizes)
+fn candidate(lists: Lists) -> Candidate {
+    lists.into_iter().map(|list| vec![list]).collect()
 }
 
 /// One input that varies.
-pub(crate) struct Free {
-    pub(crate) is_list: bool,
-    pub(crate) values: RangeInclusive<i64>,
+pub(super) struct Free {
+    pub(super) is_list: bool,
+    pub(super) values: RangeInclusive<i64>,
 }
 
 impl Free {
@@ -39,17 +39,17 @@ impl Free {
         values.filter(|value| self.values.contains(value)).take(count).collect()
     }
 
-    fn random(&self, reach: i64, random: &mut fastrand::Rng) -> i64 {
+    fn random(&self, reach: i64, random: &mut Rng) -> i64 {
         let low = self.simplest().saturating_sub(reach).max(*self.values.start());
         random.i64(low..=self.simplest().saturating_add(reach).min(*self.values.end()))
     }
 }
 
 /// All lists have one length, since a game with two often pairs them.
-pub(crate) struct Space {
-    pub(crate) inputs: Vec<Free>,
+pub(super) struct Space {
+    pub(super) inputs: Vec<Free>,
     /// The lengths allowed, in rising order. There is at least one.
-    pub(crate) lengths: Vec<usize>,
+    pub(super) lengths: Vec<usize>,
 }
 
 impl Space {
@@ -58,7 +58,7 @@ impl Space {
     }
 
     /// Up to `count` candidates, in order of size: for each length, all of those with small values.
-    pub(crate) fn small(&self, count: usize) -> Vec<Candidate> {
+    fn small_lists(&self, count: usize) -> Vec<Lists> {
         let (mut found, count) = (Vec::new(), count.min(MOST_SMALL));
         let (lengths, share, most_values) = match self.has_lists() {
             true => (&self.lengths[..], count / LENGTHS_SHARING, SMALL_LIST_VALUES),
@@ -76,7 +76,7 @@ impl Space {
                     candidates = extended(candidates, which, &choices);
                 }
             }
-            candidates.sort_by_cached_key(size);
+            candidates.sort_by_cached_key(|lists| size(&candidate(lists.clone())));
             found.append(&mut candidates);
             if values == 1 || found.len() >= count {
                 break;
@@ -86,39 +86,58 @@ impl Space {
         found
     }
 
-    /// A random candidate. They grow as `step` approaches `steps`, and their values come in every
-    /// size, since one fault needs ties and another needs large numbers.
-    pub(crate) fn random(
-        &self,
-        step: usize,
-        steps: usize,
-        random: &mut fastrand::Rng,
-    ) -> Candidate {
-        let longest = (2 * step * self.lengths.len() / steps).min(self.lengths.len() - 1);
-        let length = self.lengths[random.usize(longest / 2..=longest)];
+    /// Their values come in every size, since one fault needs ties and another needs large numbers.
+    fn random_lists(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Lists {
+        let last = self.lengths.len() - 1;
+        let place =
+            (scale as usize * last / FULL as usize * if is_graded { 1 } else { 2 }).min(last);
+        let length = self.lengths[if is_graded { place } else { random.usize(place / 2..=place) }];
         let reaches = [2, 9, 30, 1000, i64::MAX, i64::MAX];
-        let (reach, with_gaps) = (reaches[random.usize(..reaches.len())], random.bool());
-        let mut value = |input: &Free| match input.is_list {
-            true if with_gaps && random.u8(..6) == 0 => input.simplest(),
-            false if !self.has_lists() => input.random(i64::MAX, random),
-            _ => input.random(reach, random),
-        };
+        let reach = if scale == FULL { i64::MAX } else { reaches[random.usize(..reaches.len())] };
+        let (with_gaps, style) = (random.bool(), random.u8(..16));
         let mut numbers = |input: &Free| {
-            (0..if input.is_list { length } else { 1 }).map(|_| value(input)).collect()
+            let (least, span) = (
+                i128::from(*input.values.start()),
+                i128::from(input.values.end().abs_diff(*input.values.start())),
+            );
+            let mut value = |_| match input.is_list {
+                true if with_gaps && random.u8(..6) == 0 => input.simplest(),
+                false if is_graded => {
+                    let top = span * i128::from(scale) / i128::from(FULL);
+                    (least
+                        + if scale == FULL {
+                            top
+                        } else {
+                            random.i128(top / 2..=span.min(top + i128::from(scale.min(2))))
+                        }) as i64
+                }
+                false if !self.has_lists() => input.random(i64::MAX, random),
+                _ => input.random(reach, random),
+            };
+            let mut list =
+                Vec::from_iter((0..if input.is_list { length } else { 1 }).map(&mut value));
+            match (style, list.first()) {
+                _ if !input.is_list => {}
+                (0, Some(&first)) => list.fill(first),
+                (1, _) => list.fill(*input.values.end()),
+                (2, _) => list.sort_unstable(),
+                _ => {}
+            }
+            list
         };
         self.inputs.iter().map(&mut numbers).collect()
     }
 
     /// Candidates a little smaller than this one, the boldest first.
-    pub(crate) fn smaller<'a>(&'a self, from: &'a Candidate) -> impl Iterator<Item = Candidate> {
+    fn smaller_lists<'a>(&'a self, from: &'a Candidate) -> impl Iterator<Item = Lists> {
         let lists = move || (0..from.len()).filter(|&which| self.inputs[which].is_list);
-        let length = lists().next().map_or(0, |which| from[which].len());
+        let length = lists().next().map_or(0, |which| from[which][0].len());
         let cuts = [length / 4 * 2, 2, 1].into_iter().filter(move |&cut| {
             (1..=length).contains(&cut) && self.lengths.binary_search(&(length - cut)).is_ok()
         });
         let shorter = cuts.flat_map(move |cut| (0..=length - cut).map(move |at| at..at + cut));
         let shorter = shorter.map(move |cut| {
-            let mut candidate = from.clone();
+            let mut candidate = from.concat();
             lists().for_each(|which| drop(candidate[which].drain(cut.clone())));
             candidate
         });
@@ -128,24 +147,61 @@ impl Space {
             (i128::from(value) - gap / (1 << shift)) as i64
         };
         let all_halved = (0..from.len())
-            .map(|which| from[which].iter().map(|&value| towards(which, value, 1)).collect());
-        let all_halved: Candidate = all_halved.collect();
-        let places = move || (0..from.len()).flat_map(|w| (0..from[w].len()).map(move |k| (w, k)));
+            .map(|which| from[which][0].iter().map(|&value| towards(which, value, 1)).collect());
+        let all_halved: Lists = all_halved.collect();
+        let places =
+            move || (0..from.len()).flat_map(|w| (0..from[w][0].len()).map(move |k| (w, k)));
         let one_lower = (0..64).flat_map(move |shift| {
             places().filter_map(move |(which, k)| {
-                let lower = Some(towards(which, from[which][k], shift));
-                let lower = lower.filter(|&lower| lower != from[which][k])?;
-                let mut candidate = from.clone();
+                let lower = Some(towards(which, from[which][0][k], shift));
+                let lower = lower.filter(|&lower| lower != from[which][0][k])?;
+                let mut candidate = from.concat();
                 candidate[which][k] = lower;
                 Some(candidate)
             })
         });
-        shorter.chain([all_halved]).chain(one_lower).filter(move |candidate| candidate != from)
+        shorter
+            .chain([all_halved])
+            .chain(one_lower)
+            .filter(move |candidate| *candidate != from.concat())
+    }
+}
+
+impl Source for Space {
+    fn small(&self, count: usize) -> Vec<Candidate> {
+        self.small_lists(count).into_iter().map(candidate).collect()
+    }
+
+    fn random(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Option<Candidate> {
+        Some(candidate(self.random_lists(scale, is_graded, random)))
+    }
+
+    fn near(&self, from: &Candidate, scale: u32, random: &mut Rng) -> Option<Candidate> {
+        let (mut lists, fresh) = (from.concat(), self.random_lists(scale, false, random));
+        let (which, longer) = (random.choice(0..lists.len())?, random.usize(..3));
+        for ((list, fresh), input) in lists.iter_mut().zip(&fresh).zip(&self.inputs) {
+            if input.is_list
+                && list.len() < fresh.len()
+                && self.lengths.binary_search(&(list.len() + longer)).is_ok()
+            {
+                (0..longer).for_each(|_| list.extend(random.choice(fresh)));
+            }
+        }
+        let (place, values) = (random.choice(0..lists[which].len())?, &self.inputs[which].values);
+        let nudged = lists[which][place]
+            .saturating_add(random.i64(-3..=3))
+            .clamp(*values.start(), *values.end());
+        lists[which][place] = if random.bool() { nudged } else { *random.choice(&fresh[which])? };
+        Some(candidate(lists))
+    }
+
+    fn smaller<'a>(&'a self, from: &'a Candidate) -> Box<dyn Iterator<Item = Candidate> + 'a> {
+        Box::new(self.smaller_lists(from).map(candidate))
     }
 }
 
 /// Every way to add one of the choices to one input of one of the candidates.
-fn extended(mut candidates: Vec<Candidate>, which: usize, choices: &[i64]) -> Vec<Candidate> {
+fn extended(mut candidates: Vec<Lists>, which: usize, choices: &[i64]) -> Vec<Lists> {
     let count = candidates.len();
     for _ in 1..choices.len() {
         candidates.extend_from_within(..count);

@@ -9,8 +9,9 @@ use clap::{Args, ValueHint};
 
 use super::output;
 use crate::budget::Lease;
-use crate::catalog::{Entry, Position, separate_inputs};
-use crate::input::{self, Format, Reading};
+use crate::catalog::{Entry, Position, Supplied, separate_inputs};
+use crate::input::{self, Format};
+use crate::rules::Input;
 use crate::{Budget, Error, ErrorKind, Result};
 
 /// Keeps whatever starts like a negative number, such as `-3,` or `-$5`, from being taken for an
@@ -114,22 +115,6 @@ impl Request {
         self.entry.unset().with_inputs(&self.inputs)
     }
 
-    /// The game on a reading that has been [joined](Self::joined).
-    pub(super) fn at<'a>(&'a self, numbers: &'a Reading) -> Position<'a> {
-        if !numbers.named.is_empty() {
-            return self.entry.unset().with_inputs(&numbers.named);
-        }
-        self.entry.at(&numbers.values).in_unit(numbers.unit).with_inputs(&self.inputs)
-    }
-
-    /// If a reading has named inputs, adds those from the arguments to them.
-    pub(super) fn joined(&self, mut numbers: Reading) -> Reading {
-        if !numbers.named.is_empty() {
-            numbers.named.extend_from_slice(&self.inputs);
-        }
-        numbers
-    }
-
     pub(super) fn reads_standard_input(&self) -> bool {
         match &self.file {
             Some(path) => path == Path::new("-"),
@@ -160,36 +145,49 @@ impl Request {
         })
     }
 
-    /// Reads the numbers, if there are any to read. The time limit starts afresh afterwards.
+    /// Reads the rest of the position, if there is any. The time limit starts afresh afterwards.
     pub(super) fn read(self, budget: &Budget) -> Result<Given> {
-        let numbers = if !self.words.is_empty() {
-            let words: Vec<&str> = self.words.iter().map(|word| word.trim()).collect();
-            Some(input::read_words(&words, &self.format, budget)?)
+        let supplied = if !self.words.is_empty() {
+            self.unset().read_words(&self.trimmed_words(), &self.format, budget)?
         } else if self.file.is_some() || self.reads_standard_input() {
-            let read = self.read_stream(|source| input::read(source, &self.format, budget));
-            Some(read.map_err(|error| self.with_awaited_input(error))?)
+            let read = self.read_stream(|source| self.unset().read(source, &self.format, budget));
+            read.map_err(|error| self.with_awaited_input(error))?
         } else {
-            None
+            Supplied::default()
         };
-        let numbers = numbers.map(|numbers| self.joined(numbers));
-        numbers.iter().flat_map(|numbers| &numbers.notes).for_each(output::note);
-        let bytes = numbers.as_ref().map_or(0, |numbers| size_of_val(&*numbers.values));
-        budget.restart();
-        Ok(Given { _held: budget.lease(bytes as u64)?, request: self, numbers })
+        self.with(supplied, budget)
     }
 
     /// Like [`Self::read`], for a verb that leaves a number unset and so never waits for one.
     pub(super) fn read_if_given(self, budget: &Budget) -> Result<Given> {
-        if self.words.is_empty() && self.file.is_none() {
-            return Ok(Given { _held: Lease::empty(budget), request: self, numbers: None });
-        }
-        self.read(budget)
+        let numbers = match (self.words.is_empty(), &self.file) {
+            (true, None) => return self.with(Supplied::default(), budget),
+            (true, _) => self.read_stream(|source| input::read(source, &self.format, budget))?,
+            (false, _) => input::read_words(&self.trimmed_words(), &self.format, budget)?,
+        };
+        let supplied = self.unset().numbers_read(numbers);
+        self.with(supplied, budget)
+    }
+
+    fn trimmed_words(&self) -> Vec<&str> {
+        self.words.iter().map(|word| word.trim()).collect()
+    }
+
+    fn with(self, supplied: Supplied, budget: &Budget) -> Result<Given> {
+        supplied.notes.iter().for_each(output::note);
+        budget.restart();
+        Ok(Given { _held: budget.lease(supplied.bytes())?, request: self, supplied })
     }
 
     /// Says which input of a rule file the unreadable numbers were for.
     fn with_awaited_input(&self, error: Error) -> Error {
         let (position, game) = (self.unset(), self.entry.name());
-        let Some(input) = position.awaited_input().filter(|_| error.kind() == ErrorKind::Input)
+        let is_unnamed = |input: &&Input| {
+            error.kind() == ErrorKind::Input
+                && !error.to_string().contains(&format!("`{}`", input.name))
+        };
+        let is_plain = self.entry.rules().is_some_and(|rules| !rules.constrains_inputs());
+        let Some(input) = position.awaited_input().filter(|input| is_plain && is_unnamed(input))
         else {
             return error;
         };
@@ -202,12 +200,12 @@ impl Request {
 /// A game with its position read.
 pub(super) struct Given {
     pub(super) request: Request,
-    numbers: Option<Reading>,
+    supplied: Supplied,
     _held: Lease,
 }
 
 impl Given {
     pub(super) fn position(&self) -> Position<'_> {
-        self.numbers.as_ref().map_or(self.request.unset(), |numbers| self.request.at(numbers))
+        self.request.unset().with(&self.supplied)
     }
 }

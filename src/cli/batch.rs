@@ -5,8 +5,7 @@ use std::io::Write;
 use super::arguments::Request;
 use super::solve::AnswerStyle;
 use super::{Status, output};
-use crate::catalog::{Batch, Options};
-use crate::input::{self, Reading};
+use crate::catalog::{Batch, Case, Options};
 use crate::{Error, Result};
 
 /// What a run of positions has to say.
@@ -27,16 +26,12 @@ pub(super) fn run(
         return Err(Error::usage("a batch is read from --file or from standard input"));
     }
     let batch = Batch::new(options);
-    let answer = |line: u64, numbers: Result<Reading>, printout: &mut Printout| {
-        let answered = numbers.map(|numbers| request.joined(numbers)).and_then(|mut numbers| {
-            printout.notes.append(&mut numbers.notes);
-            let position = request.at(&numbers);
-            let answer = batch.answer(&position, layout.wanted(options));
-            let answer =
-                answer.map_err(|error| error.reworded(|why| format!("line {line}: {why}")))?;
-            layout
-                .write(&mut printout.answers, &answer, || position.echo())
-                .map_err(output::unwritable)
+    let answer = |Case { line, number, supplied }, printout: &mut Printout| {
+        let answered = supplied.and_then(|mut supplied| {
+            printout.notes.append(&mut supplied.notes);
+            let position = request.unset().with(&supplied).as_case(number);
+            let answered = layout.answer(&position, &batch, &mut printout.answers);
+            answered.map_err(|error| error.reworded(|why| format!("line {line}: {why}")))
         });
         if let Err(error) = answered {
             // A line stands in for the answer, so that the rest stay in step with their positions.
@@ -64,7 +59,9 @@ pub(super) fn run(
     };
     // The time limit is for each position, not for the batch.
     let untimed = options.budget.untimed();
-    let read = |source| input::read_batch(source, &request.format, cases, &untimed, answer, print);
+    let read = |source| {
+        request.unset().read_batch(source, (&request.format, cases), &untimed, answer, print)
+    };
     request.read_stream(read)?.iter().for_each(output::note);
     Ok(status)
 }

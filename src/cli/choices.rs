@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::analysis::Seat;
+use crate::analysis::{Field, Seat};
 use crate::{Method, Player};
 
 macro_rules! choices {
@@ -40,4 +40,14 @@ choices!(Seat {
     Greedy "greedy" "The largest score now",
     Random "random" "Any legal move",
     Parity "parity" "All the odd places or all the even ones; for the first player of an even row of coins",
+});
+
+choices!(Field {
+    Margin "margin" "The first player's total minus the second's",
+    Score "score" "The first player's total",
+    Winner "winner" "first, second or draw",
+    Wins "wins" "true only if the first player wins",
+    Result "result" "1, 0 or -1, for the first player",
+    NimValue "nim-value" "The nim-value of an impartial game",
+    Total "total" "The one total of a game with `first minimises` or `maximises`",
 });

@@ -7,9 +7,11 @@ mod choices;
 mod console;
 mod explain;
 mod games;
+mod generate;
 mod limits;
 mod output;
 mod pattern;
+mod plan;
 mod play;
 mod progress;
 mod review;
@@ -49,6 +51,7 @@ enum Verb {
     Review(review::Review),
     Play(play::Play),
     Check(check::Check),
+    Generate(generate::Generate),
     Games(games::Games),
     /// Print a script that completes these commands in your shell
     #[command(after_help = "Example:\n  turnwise completions bash")]
@@ -108,6 +111,7 @@ impl Verb {
             Self::Review(verb) => verb.run()?,
             Self::Play(verb) => verb.run()?,
             Self::Check(verb) => return verb.run(),
+            Self::Generate(verb) => verb.run()?,
             Self::Games(verb) => verb.run()?,
             Self::Completions { shell } => {
                 let mut script = Vec::new();

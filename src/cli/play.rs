@@ -11,7 +11,7 @@ use crate::analysis::{Event, Line, Match, Seat, Session};
 use crate::catalog::LendsSolver;
 use crate::report::{self, Headline};
 use crate::words::counted;
-use crate::{Amount, Error, ErrorKind, Kind, Player, Result, Solver, Winner};
+use crate::{Amount, Error, ErrorKind, Kind, Player, Result, Solver, Total, Value, Winner};
 
 /// Play it: a person or a strategy on each side
 #[derive(Args)]
@@ -40,8 +40,10 @@ pub(super) struct Play {
 #[derive(Serialize)]
 struct Played<'a> {
     game: &'a str,
-    /// None, if a person left before the end.
+    /// None, if a person left before the end, and in a game of one total.
     winner: Option<Winner>,
+    #[serde(flatten)]
+    total: Option<Total>,
     #[serde(skip_serializing_if = "Option::is_none")]
     scores: Option<[Amount; 2]>,
     line: &'a Line,
@@ -73,26 +75,30 @@ impl Play {
                 "The odd places sum to {odd} and the even to {even}: parity takes the {taken}."
             ))?;
         }
-        let (winner, scores) = if seats == [Seat::Perfect; 2] && solver.info.always_ends {
-            let winner = session.play_perfectly(|player, text, score| {
-                announce(&console, &solver, player, text, score)
+        let (result, scores) = if seats == [Seat::Perfect; 2] && solver.info.always_ends {
+            let result = session.play_perfectly(|player, text, score| {
+                announce(&console, &solver, player, text, score.into())
             });
-            (Some(winner?), solver.backend().scores()?)
+            (Some(result?), solver.backend().scores()?)
         } else {
             (play_on(&mut session, &mut console)?, session.game.scores()?)
         };
         let scores = scores.map(|totals| totals.map(|total| solver.unit().of(total)));
-        match winner {
-            Some(winner) => console.say(Headline { winner, scores })?,
+        let total = result.and_then(Value::total);
+        match result {
+            Some(result) => {
+                console.say(Headline { winner: solver.info.winner(result), scores, total })?
+            }
             None => console.say("The game was left unfinished.")?,
         }
-        let played = Played { game: solver.name(), winner, scores, line: &session.line };
+        let winner = result.and_then(|result| solver.info.any_winner(result));
+        let played = Played { game: solver.name(), winner, total, scores, line: &session.line };
         if self.json { output::write(|out| output::write_json(out, &played)) } else { Ok(()) }
     }
 }
 
-/// Plays to the end, and returns who won; `None` if a person left first.
-fn play_on(session: &mut Session<'_>, console: &mut Console) -> Result<Option<Winner>> {
+/// Plays to the end, and returns the result; `None` if a person left first.
+fn play_on(session: &mut Session<'_>, console: &mut Console) -> Result<Option<Value>> {
     let solver = session.game.solver;
     loop {
         let event = match session.step()? {
@@ -100,14 +106,17 @@ fn play_on(session: &mut Session<'_>, console: &mut Console) -> Result<Option<Wi
             event => Some(event),
         };
         match event {
-            Some(Event::Played(player, choice)) => {
-                announce(console, solver, player, &choice.label, choice.score)?;
+            Some(Event::Played(player, choice, score)) => {
+                announce(console, solver, player, &choice.label, score)?;
             }
             Some(Event::Waiting) => {}
-            Some(Event::Over(winner)) => return Ok(Some(winner)),
+            Some(Event::Over(result)) => return Ok(Some(result)),
             Some(Event::Endless) => {
-                console.say("This position keeps coming round, and endless play is a draw.")?;
-                return Ok(Some(Winner::Draw));
+                console.say(match solver.kind() {
+                    Kind::Total => "This position keeps coming round.",
+                    _ => "This position keeps coming round, and endless play is a draw.",
+                })?;
+                return Ok(Some(session.game.endless()));
             }
             None => return Ok(None),
         }
@@ -119,10 +128,10 @@ fn announce(
     solver: &Solver<'_>,
     player: Player,
     text: &str,
-    score: i64,
+    score: i128,
 ) -> Result<()> {
     match (solver.kind(), solver.unit().of(score)) {
-        (Kind::Scored, score) => {
+        (Kind::Scored | Kind::Total, score) => {
             console.say(format_args!("The {player} player plays {text}, for {score}."))
         }
         _ => console.say(format_args!("The {player} player plays {text}.")),
@@ -133,10 +142,13 @@ fn announce(
 fn ask(session: &mut Session<'_>, console: &mut Console) -> Result<Option<Event>> {
     let game = session.game.clone();
     let Match { solver, position, mover, .. } = &game;
-    console.say(format_args!("\n  {}\n", report::draw(solver, position)?.join("\n  ")))?;
+    console.say(format_args!("\n  {}\n", report::draw(solver, position, *mover)?.join("\n  ")))?;
     if let Some(totals) = game.scores()? {
         let [first, second] = totals.map(|total| solver.unit().of(total));
         console.say(format_args!("The first player has {first}, the second {second}."))?;
+    } else if let Some(total) = game.stopped_at(Value::Margin(0))?.total() {
+        let aim = if solver.backend().maximises(position)? { "large" } else { "small" };
+        console.say(format_args!("The total so far is {total}, and you want it {aim}."))?;
     }
     console.say(format_args!("Moves: {}. Or hint, undo, quit.", solver.first_moves(position)?))?;
     while let Some(line) = console.ask(&format!("{mover}> "))? {
@@ -174,5 +186,7 @@ fn hint(game: &Match<'_>) -> Result<String> {
     let by = result.margin().filter(|&margin| margin != 0);
     let by = by.map_or(String::new(), |by| format!(" by {}", solver.unit().of(by.abs())));
     let text = solver.perfect_move(&game.position)?.map(|choice| choice.label);
-    Ok(format!("Try {}. With perfect play you {fate}{by}.", text.unwrap_or_default()))
+    let end =
+        result.total().map_or(format!("you {fate}{by}"), |total| format!("the total is {total}"));
+    Ok(format!("Try {}. With perfect play {end}.", text.unwrap_or_default()))
 }

@@ -2,16 +2,17 @@
 
 use std::io::{self, Write};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::arguments::{GameArguments, Request};
 use super::limits::Solving;
 use super::{Status, batch, output};
-use crate::analysis::{Answer, Wanted};
-use crate::catalog::{Entry, Options};
+use crate::Result;
+use crate::analysis::{Answer, Field};
+use crate::catalog::{Batch, Options, Position, Problem};
 use crate::coins::Fusion;
 use crate::input::{self, Reading};
-use crate::{Amount, Error, Kind, Result};
+use crate::rules::Rules;
 
 /// Who wins, by how much, and with which first moves?
 #[derive(Args)]
@@ -24,11 +25,11 @@ pub(super) struct Solve {
     line: bool,
     /// Print only this value
     #[arg(long, value_enum, conflicts_with_all = ["json", "line"])]
-    answer: Option<AnswerField>,
+    answer: Option<Field>,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
-    /// Read one position a line; with --counted, one counted position after another
+    /// Read one position after another: one a line, or as a rule file lays them out
     #[arg(long)]
     batch: bool,
     /// Read a batch that opens with the number of positions
@@ -40,50 +41,34 @@ pub(super) struct Solve {
     solving: Solving,
 }
 
-/// The one value of an answer that a judge asks for.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum AnswerField {
-    /// The first player's total minus the second's
-    Margin,
-    /// The first player's total
-    Score,
-    /// first, second or draw
-    Winner,
-}
-
-impl AnswerField {
-    pub(super) fn suit(self, entry: &Entry) -> Result<()> {
-        if self == Self::Winner || entry.kind() == Kind::Scored {
-            return Ok(());
-        }
-        Err(Error::usage(format!("{} has no scores; use --answer winner", entry.name())))
-    }
-
-    /// None, for the winner.
-    pub(super) fn amount(self, answer: &Answer) -> Option<Amount> {
-        match self {
-            Self::Margin => answer.margin,
-            Self::Score => answer.scores.map(|[first, _]| first),
-            Self::Winner => None,
-        }
-    }
-}
-
 /// How answers are printed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum AnswerStyle {
     Lines,
     OneLine,
     Json,
-    Only(AnswerField),
+    Only(Field),
+    /// As the rule file's `print` says.
+    Printed,
 }
 
 impl AnswerStyle {
-    pub(super) fn wanted(self, options: &Options) -> Wanted {
-        if matches!(self, Self::Only(_)) { Wanted::Result } else { Wanted::by(options) }
+    /// Solves the position, and adds its answer to `out`.
+    pub(super) fn answer(
+        self,
+        position: &Position<'_>,
+        batch: &Batch,
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
+        match self {
+            Self::Printed => out.write_all(batch.output(position)?.as_bytes()),
+            Self::Only(field) => writeln!(out, "{}", batch.field(position, field)?),
+            _ => self.write(out, &batch.solve(position)?, || position.echo()),
+        }
+        .map_err(output::unwritable)
     }
 
-    pub(super) fn write(
+    fn write(
         self,
         out: &mut impl Write,
         answer: &Answer,
@@ -91,12 +76,9 @@ impl AnswerStyle {
     ) -> io::Result<()> {
         match self {
             Self::Json => output::write_json(out, answer),
-            Self::Only(field) => match field.amount(answer) {
-                Some(amount) => writeln!(out, "{}", amount.plain()),
-                None => writeln!(out, "{}", answer.winner),
-            },
+            Self::Only(field) => writeln!(out, "{}", field.of(answer).map_err(io::Error::other)?),
             Self::OneLine => writeln!(out, "{answer:#} {}", echo()),
-            Self::Lines => match echo().as_str() {
+            Self::Lines | Self::Printed => match echo().as_str() {
                 "" => writeln!(out, "{answer}"),
                 echo => writeln!(out, "{answer}\n{echo}"),
             },
@@ -111,8 +93,13 @@ impl Solve {
         request.unset().info(&options)?;
         let is_batch = self.batch || self.cases;
         let layout = match self.answer {
-            Some(field) => field.suit(&request.entry).map(|()| AnswerStyle::Only(field))?,
+            Some(field) => field
+                .suit(request.entry.name(), request.entry.kind(), options.misere)
+                .map(|()| AnswerStyle::Only(field))?,
             None if self.json => AnswerStyle::Json,
+            None if !self.line && request.entry.rules().is_some_and(Rules::prints) => {
+                AnswerStyle::Printed
+            }
             None if is_batch => AnswerStyle::OneLine,
             None => AnswerStyle::Lines,
         };
@@ -123,8 +110,18 @@ impl Solve {
             solve_stream(&request, layout, &options)?;
         } else {
             let given = request.read(&options.budget)?;
-            let answer = given.position().answer(&options, layout.wanted(&options))?;
-            output::write(|out| layout.write(out, &answer, || given.position().echo()))?;
+            let position = given.position();
+            match layout {
+                AnswerStyle::Printed => position
+                    .output(&options)
+                    .and_then(|text| output::write(|out| out.write_all(text.as_bytes()))),
+                AnswerStyle::Only(field) => position
+                    .field(field, &options)
+                    .and_then(|value| output::write(|out| writeln!(out, "{value}"))),
+                _ => position.solve(&options).and_then(|answer| {
+                    output::write(|out| layout.write(out, &answer, || position.echo()))
+                }),
+            }?;
         }
         Ok(Status::Answered)
     }

@@ -26,18 +26,18 @@ pub(super) fn on_line(line: u64, message: impl Display) -> String {
 }
 
 #[cold]
-pub(super) fn refusal(line: u64, message: impl Display) -> Error {
+pub(crate) fn refusal(line: u64, message: impl Display) -> Error {
     Error::input(on_line(line, message))
 }
 
-pub(super) fn no_numbers() -> Error {
+pub(crate) fn no_numbers() -> Error {
     Error::input(
         "the input holds no numbers; give a position such as 1 5 2, or [] for an empty row",
     )
 }
 
 /// The first line of some input, made short and safe to print.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let line = clipped(text.trim().split(['\n', '\r']).next().unwrap_or(""), 40).replace('\t', " ");
     let safe = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
     format!("`{}`", line.chars().map(safe).collect::<String>())

@@ -22,8 +22,11 @@
 // with `marks`, and gathers it into `values`; `header` then decides whether the first was a count.
 // `plain` reads the easy chunks ahead of the row, on the threads of `pipeline`.
 // A `batch` is many positions, and a rule file's inputs may be `named`, or be `lists` of lists.
+// Inputs that state their layout are read by the catalog, through a `cursor`.
 mod batch;
 mod code;
+mod column;
+mod cursor;
 mod header;
 mod layout;
 mod lists;
@@ -45,7 +48,11 @@ mod values;
 use std::io::Read;
 
 pub(crate) use batch::read_batch;
+pub(crate) use column::each_cell;
+pub(crate) use cursor::{Cursor, Literal, Written, whole_number};
 pub use lists::read_lists;
+pub(crate) use message::{no_numbers, quoted, refusal};
+pub(crate) use pipeline::in_order;
 pub(crate) use text::decode;
 
 use crate::budget::MeteredVec;
@@ -128,6 +135,16 @@ pub fn read(source: impl Read + Send, format: &Format, budget: &Budget) -> Resul
     read_folded(source, format, budget).map(Reading::into_vec)
 }
 
+/// The same, for a text that starts on a later line.
+pub(crate) fn read_from_line(
+    text: &[u8],
+    line: u64,
+    format: &Format,
+    budget: &Budget,
+) -> Result<Reading> {
+    position::read_stream(text, line, format, budget).map(Reading::into_vec)
+}
+
 /// Reads one position from command-line arguments, as if they were typed on one line.
 pub fn read_words(words: &[impl AsRef<str>], format: &Format, budget: &Budget) -> Result<Reading> {
     let text = words.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" ");
@@ -149,7 +166,7 @@ pub(crate) fn read_folded<F: Fold>(
 }
 
 /// A message about an argument has no use for "line 1".
-fn unplaced(message: &str, text: &str) -> String {
+pub(crate) fn unplaced(message: &str, text: &str) -> String {
     let rest = message.strip_prefix("line 1: ").filter(|_| !text.contains(['\n', '\r']));
     rest.unwrap_or(message).into()
 }

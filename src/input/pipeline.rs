@@ -25,7 +25,7 @@ struct Queue<T> {
 ///
 /// No thread is set aside: each in turn fetches a job, and whichever finishes the earliest one hands
 /// on all that are ready. So a job's bytes stay in one core's cache, and no result waits for more input.
-pub(super) fn in_order<J, T: Send>(
+pub(crate) fn in_order<J, T: Send>(
     next: impl FnMut() -> Result<Option<J>> + Send,
     work: impl Fn(J) -> Result<T> + Sync,
     take: impl FnMut(T) -> Result<()> + Send,

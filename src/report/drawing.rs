@@ -1,7 +1,7 @@
 //! A position drawn in a terminal.
 
 use crate::show::{Coin, Figure};
-use crate::{AnyPosition, Result, Solver, Unit, words};
+use crate::{AnyPosition, Player, Result, Solver, Unit, words};
 
 /// A longer row shows only the places beside a gap or an end, and no more than this many of them.
 const MOST_PLACES: usize = 24;
@@ -9,8 +9,12 @@ const MOST_STONES: u64 = 40;
 const MOST_FIGURES: usize = 12;
 
 /// The lines that show a position.
-pub(crate) fn draw(solver: &Solver<'_>, position: &AnyPosition) -> Result<Vec<String>> {
-    let (figures, unit) = (solver.drawing(position)?, solver.unit());
+pub(crate) fn draw(
+    solver: &Solver<'_>,
+    position: &AnyPosition,
+    mover: Player,
+) -> Result<Vec<String>> {
+    let (figures, unit) = (solver.drawing(position, mover)?, solver.unit());
     if figures.is_empty() {
         return Ok(vec![solver.position_text(position)?]);
     }
@@ -24,12 +28,23 @@ pub(crate) fn draw(solver: &Solver<'_>, position: &AnyPosition) -> Result<Vec<St
             Figure::Heap(size) => lines.push(format!("{size}  ●●●…●●●")),
             Figure::Number(name, number) => lines.push(format!("{name} = {number}")),
             Figure::List(name, numbers) => lines.push(format!("{name} = {numbers:?}")),
+            Figure::Board(rows) => {
+                lines.extend((!lines.is_empty()).then(String::new));
+                lines.extend(draw_board(rows));
+            }
         }
     }
     if let Some(rest @ 1..) = figures.len().checked_sub(MOST_FIGURES) {
         lines.push(format!("and {} more", words::grouped(rest as u64)));
     }
     Ok(lines)
+}
+
+fn draw_board(rows: &[Vec<String>]) -> impl Iterator<Item = String> {
+    let width =
+        rows.iter().flatten().map(|square| square.chars().count()).max().unwrap_or(0).min(40);
+    let padded = move |square| words::printable(&format!("{square:>width$}"));
+    rows.iter().map(move |row| Vec::from_iter(row.iter().map(padded)).join(" "))
 }
 
 /// The values, and under them their places.

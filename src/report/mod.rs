@@ -22,7 +22,7 @@ pub(crate) use plot::Plot;
 pub(crate) use positions::{PositionWriter, TableFormat};
 pub(crate) use sequence::SequenceWriter;
 
-use crate::{Amount, Winner, words};
+use crate::{Amount, Total, Winner, words};
 
 /// The most moves that a sentence lists.
 const LISTED: usize = 12;
@@ -50,11 +50,16 @@ fn escaped(text: &str) -> String {
 pub(crate) struct Headline {
     pub(crate) winner: Winner,
     pub(crate) scores: Option<[Amount; 2]>,
+    pub(crate) total: Option<Total>,
 }
 
 impl fmt::Display for Headline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.winner {
+            _ if let Some(total) = self.total => match total.count() {
+                Some(count) => write!(f, "The total is {count}")?,
+                None => f.write_str("Play never ends, so the total is endless")?,
+            },
             Winner::Draw => f.write_str("The game is a draw")?,
             winner => write!(f, "The {winner} player wins")?,
         }

@@ -98,6 +98,7 @@ impl<'a, W: Write> PositionWriter<'a, W> {
 fn value_heading(rows: &[PositionRow]) -> &'static str {
     match rows.first() {
         Some(PositionRow { margin: Some(_), .. }) => "mover's margin",
+        Some(PositionRow { total: Some(_), .. }) => "total from here",
         Some(PositionRow { nim_value: Some(_), .. }) => "nim-value",
         _ => "for the mover",
     }
@@ -107,6 +108,7 @@ fn value_text(row: &PositionRow) -> String {
     match (row.margin, row.nim_value) {
         (Some(margin), _) => margin.to_string(),
         (_, Some(value)) => value.to_string(),
+        _ if let Some(total) = row.total => total.to_string(),
         _ => row.outcome.map(|outcome| outcome.to_string()).unwrap_or_default(),
     }
 }

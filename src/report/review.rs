@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::some_moves;
-use crate::Winner;
 use crate::analysis::{Review, ReviewedMove};
+use crate::{Value, Winner};
 
 impl Display for Review {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -31,6 +31,7 @@ impl Display for Review {
         f.write_str(if self.moves.is_empty() { "" } else { "\n\n" })?;
         f.write_str(if self.finished { "The game is over: " } else { "From here, " })?;
         match (self.winner, self.margin) {
+            _ if let Some(total) = self.total => write!(f, "the total is {total}")?,
             (Winner::Draw, _) => f.write_str("it is a draw")?,
             (winner, None) => write!(f, "the {winner} player wins")?,
             (winner, Some(margin)) if margin.count == 0 => {
@@ -50,6 +51,13 @@ fn judgement(step: &ReviewedMove) -> String {
         _ if before.is_lost_game() => "already lost".into(),
         _ if step.best => "best".into(),
         Some(cost) => format!("costs {cost}"),
+        None if before.total().is_some() => {
+            format!("turns {} into {}", length(before), length(after))
+        }
         None => format!("turns a {} into a {}", before.outcome(), after.outcome()),
     }
+}
+
+fn length(value: Value) -> &'static str {
+    if value.may_be_endless() { "endless play" } else { "a game that ends" }
 }

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::compile::compile;
-use super::inputs::InputValue;
+use super::inputs::{Given, InputValue};
 use super::label::{Label, Labels, Seen, Sighting};
 use super::machine::{Address, Machine};
 use super::positions::{Extent, FieldSample, Position, Positions};
@@ -39,12 +39,14 @@ pub struct RuleGame {
     pub(super) input_sizes: Vec<i64>,
     is_interpreted: bool,
     start: Option<Position>,
+    /// The parts that it starts as: just the start, unless its `state` has a `for each`.
+    parts: MeteredVec<Position>,
     /// The heap that each start of a sum came from, where the position is not just that number.
     pub(super) heap_names: Option<MeteredMap<Position, i64>>,
     /// Whether it is played on several heaps, which add by their nim-values.
     pub(super) is_sum: bool,
     pub(super) misere: bool,
-    budget: Budget,
+    pub(super) budget: Budget,
     _syntax: Lease,
 }
 
@@ -52,7 +54,7 @@ impl RuleGame {
     /// `given` holds inputs by the place of their statement. Some may be `varying`.
     pub(super) fn new(
         rules: &Rules,
-        given: &FxHashMap<usize, &InputValue>,
+        given: &Given<'_>,
         varying: &[usize],
         budget: &Budget,
     ) -> Result<Self> {
@@ -68,13 +70,14 @@ impl RuleGame {
             input_sizes: given.values().map(|value| value.size()).collect(),
             is_interpreted: false,
             start: None,
+            parts: MeteredVec::new(budget),
             heap_names: None,
             is_sum: false,
             misere: false,
             budget: budget.clone(),
             _syntax: syntax,
         };
-        game.start = Some(game.start_with(|place| given[&place])?);
+        game.start_from(given)?;
 
         game.workers.step_limit(Some(SAMPLING_STEPS));
         let sample = FieldSample::take(&game, &game.positions);
@@ -84,7 +87,7 @@ impl RuleGame {
         for family in &mut game.program.families {
             family.pair = game.positions.pair(&game.program.sources[family.sources.clone()]);
         }
-        game.start = Some(game.start_with(|place| given[&place])?);
+        game.start_from(given)?;
         Ok(game)
     }
 
@@ -151,32 +154,54 @@ impl RuleGame {
 
     /// Moves the start to where these inputs put it. Only the varying ones may have changed.
     pub(crate) fn restart(&mut self, inputs: &[(&str, InputValue)]) -> Result<()> {
-        let given = self.rules.bind(inputs)?;
-        self.start = Some(self.start_with(|place| given[&place])?);
+        self.start_from(&self.rules.bind(inputs, None, &self.budget)?)
+    }
+
+    fn start_from(&mut self, given: &Given<'_>) -> Result<()> {
+        self.parts = self.parts_with(|place| &given[&place])?;
+        self.start = Some(self.parts[0]);
         Ok(())
     }
 
-    /// The start, had the one varying input been `number`.
-    pub(crate) fn start_at(&self, number: i64) -> Result<Position> {
-        let number = number.into();
-        self.start_with(|_| &number)
+    pub(crate) fn parts(&self) -> &[Position] {
+        &self.parts
     }
 
-    fn start_with<'v>(&self, value_at: impl Fn(usize) -> &'v InputValue) -> Result<Position> {
-        let mut worker = self.workers.blank()?;
+    /// The parts that it starts as, had the one varying input been `number`.
+    pub(crate) fn parts_at(&self, number: i64) -> Result<MeteredVec<Position>> {
+        let number = number.into();
+        self.parts_with(|_| &number)
+    }
+
+    /// The same, for a game that does not start as a sum.
+    pub(crate) fn start_at(&self, number: i64) -> Result<Position> {
+        Ok(self.parts_at(number)?[0])
+    }
+
+    /// There is at least one, which may be nothing.
+    fn parts_with<'v>(
+        &self,
+        value_at: impl Fn(usize) -> &'v InputValue,
+    ) -> Result<MeteredVec<Position>> {
+        let (mut worker, mut parts) = (self.workers.blank()?, MeteredVec::new(&self.budget));
         let machine = &mut worker.machine;
-        for &(place, register) in &self.program.varying {
-            machine.registers[register as usize] = match value_at(place) {
-                InputValue::List(items) => machine.keep_list(items.iter().copied())?,
-                number => number.size(),
-            };
-        }
+        self.program
+            .varying
+            .iter()
+            .try_for_each(|&(place, register)| machine.load(register, value_at(place)))?;
         machine.next = self.program.start;
-        self.run(machine, None)?;
-        let fields: Vec<_> = self.program.fields.iter().map(|field| field.register).collect();
-        let start = self.positions.store(&fields, machine)?;
+        let fields: SmallVec<[_; 8]> =
+            self.program.fields.iter().map(|field| field.register).collect();
+        while self.run(machine, None)? == 0 {
+            parts.push(self.positions.store(&fields, machine)?)?;
+        }
+        if parts.is_empty() {
+            parts.push(
+                self.positions.store(&self.program.sources[self.program.nothing..], machine)?,
+            )?;
+        }
         self.workers.release(worker);
-        Ok(start)
+        Ok(parts)
     }
 
     /// The start of each heap of a sum. From now on a part is named by the heap that it began as.
@@ -194,7 +219,7 @@ impl RuleGame {
     }
 
     #[inline(always)]
-    fn run(&self, machine: &mut Machine, position: Option<Position>) -> Result<usize> {
+    pub(super) fn run(&self, machine: &mut Machine, position: Option<Position>) -> Result<usize> {
         machine
             .run(&self.program.code)
             .map_err(|error| self.blame(error, machine.next - 1, position))
@@ -202,7 +227,7 @@ impl RuleGame {
 
     /// Adds to an error in the rules the expression and the position.
     #[cold]
-    fn blame(&self, error: Error, op: Address, position: Option<Position>) -> Error {
+    pub(super) fn blame(&self, error: Error, op: Address, position: Option<Position>) -> Error {
         if error.kind() != ErrorKind::Rules {
             return error;
         }
@@ -224,16 +249,31 @@ impl RuleGame {
         Ok(choice.scoring(machine.get(family.score)).again_if(machine.get(family.again) != 0))
     }
 
-    /// Shows a move that may split, or that may have been shown already.
+    /// Shows a move that may split, or that may have been shown already; or keeps one of its parts.
     fn visit_with_care(
         &self,
         family: &MoveFamily,
         from: Position,
         machine: &mut Machine,
-        seen: &mut Option<Box<Seen>>,
+        (seen, parts): &mut (Option<Box<Seen>>, SmallVec<[Position; 2]>),
         visit: &mut dyn FnMut(MoveOf<Self>) -> Flow,
     ) -> Flow {
-        let mut choice = self.choice(family, machine)?;
+        if family.is_part {
+            let _held = self.budget.lease(4 * size_of_val(&parts[..]) as u64)?;
+            parts.push(
+                self.positions.store(&self.program.sources[family.sources.clone()], machine)?,
+            );
+            return Ok(());
+        }
+        let mut choice = match parts[..] {
+            [first, ref others @ ..] => others
+                .iter()
+                .fold(Move::new(self.labels.of(family, machine)?, first), |choice, &part| {
+                    choice.plus(part)
+                }),
+            [] => self.choice(family, machine)?,
+        };
+        parts.clear();
         for part in 1..family.parts {
             let sources =
                 &self.program.sources[family.sources.start + part * family.sources.len()..];
@@ -264,7 +304,10 @@ impl RuleGame {
         let ending =
             self.program.ends.get(self.run(machine, Some(position))?).map(|&end| match end {
                 End::Outcome(outcome) => Ending::Outcome(outcome),
-                End::Score(score) => Ending::Score(machine.get(score)),
+                End::Score(score, None) => Ending::Score(machine.get(score)),
+                End::Score(own, Some(other)) => {
+                    Ending::Scores(machine.get(own), machine.get(other))
+                }
                 End::Winner { winner, turn } => {
                     let is_mover = machine.get(turn) == winner as i64 + 1;
                     Ending::Outcome(if is_mover { Outcome::Win } else { Outcome::Loss })
@@ -290,12 +333,13 @@ impl Game for RuleGame {
     #[inline]
     fn moves(&self, &position: &Position, visit: &mut impl Visit<Self>) -> Flow {
         let mut worker = self.workers.at(position, self.program.moves, &self.positions)?;
-        let (machine, families, mut seen) = (&mut worker.machine, &self.program.families[..], None);
+        let (machine, families, mut kept) =
+            (&mut worker.machine, &self.program.families[..], Default::default());
         while let Some(family) = families.get(self.run(machine, Some(position))?) {
             // The usual move is made where it is handed over: copying one costs more than finding it.
-            let flow = match family.parts > 1 || family.may_repeat {
+            let flow = match family.parts != 1 || family.may_repeat {
                 false => visit(self.choice(family, machine)?),
-                true => self.visit_with_care(family, position, machine, &mut seen, visit),
+                true => self.visit_with_care(family, position, machine, &mut kept, visit),
             };
             match flow {
                 Ok(()) => {}
@@ -317,7 +361,7 @@ impl Game for RuleGame {
 
     fn when_stuck(&self, &position: &Position) -> Result<Ending> {
         Ok(self.stuck_by_rule(position)?.unwrap_or(match self.kind() {
-            Kind::Scored => Ending::Score(0),
+            Kind::Scored | Kind::Total => Ending::Score(0),
             _ => Ending::Outcome(if self.misere { Outcome::Win } else { Outcome::Loss }),
         }))
     }
@@ -339,6 +383,11 @@ impl Game for RuleGame {
         self.fields_text(position, usize::MAX)
     }
 
+    fn maximises(&self, &position: &Position) -> bool {
+        let Some((maximiser, _)) = self.rules.0.syntax.maximiser() else { return true };
+        self.last_field(position) == maximiser as i64 + 1
+    }
+
     #[cfg(feature = "native")]
     fn specialist(&self, brief: Brief<'_>) -> Option<Box<dyn Specialist<Self>>> {
         Some(Box::new(super::native::Native::new(self, brief).filter(|_| !self.is_interpreted)?))
@@ -351,6 +400,7 @@ impl Game for RuleGame {
         };
         match heap {
             Some(heap) => heap.to_string(),
+            None if self.is_nothing(position) => "nothing".into(),
             // Commas separate the moves of a line.
             None => {
                 format!("({})", self.position_text(&position).replace(" = ", "=").replace(',', ""))

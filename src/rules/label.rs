@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use smallvec::SmallVec;
 
 use super::check::Type;
+use super::inputs::character;
 use super::machine::{ListHeap, Machine};
 use super::positions::{Arena, Position};
 use super::program::{MoveFamily, Spelling};
@@ -89,14 +90,31 @@ fn name_too_long() -> Error {
 fn value_text(holds: Type, numbers: &mut dyn Iterator<Item = i64>) -> String {
     let first = numbers.next().unwrap_or(0);
     if !holds.is_list() {
-        return scalar_text(holds, first);
+        return word(&scalar_text(holds, first));
+    }
+    if holds == Type::TEXT {
+        return word(&String::from_iter(numbers.take(first as usize).map(character)));
     }
     let items: Vec<_> = (0..first).map(|_| value_text(holds.item(), numbers)).collect();
     format!("[{}]", items.join(" "))
 }
 
+/// Text as it is, unless that could be taken for several words or several moves.
+fn word(text: &str) -> String {
+    let is_odd = |c: char| c.is_whitespace() || c.is_control() || matches!(c, ',' | ';' | '"');
+    if !text.is_empty() && !text.contains(is_odd) {
+        return text.into();
+    }
+    let escaped = |c: char| if is_odd(c) { c.escape_unicode().to_string() } else { c.into() };
+    format!("\"{}\"", String::from_iter(text.chars().map(escaped)))
+}
+
 pub(super) fn scalar_text(holds: Type, value: i64) -> String {
-    if holds.holds_truths() { (value != 0).to_string() } else { value.to_string() }
+    match value {
+        _ if holds.holds_truths() => (value != 0).to_string(),
+        _ if holds.holds_characters() => character(value).into(),
+        _ => value.to_string(),
+    }
 }
 
 type RuleMove = Move<Position, Label>;

@@ -33,7 +33,9 @@ mod machine;
 mod native;
 mod parse;
 mod positions;
+mod print;
 mod program;
+mod recurrence;
 mod show;
 mod source;
 mod syntax;
@@ -42,12 +44,16 @@ mod workers;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use check::Query;
 use check::{Facts, Meaning};
 pub use game::RuleGame;
+pub(crate) use inputs::{Allowed, Extent, Intake, Lines, is_violation};
 pub use inputs::{Input, InputValue, Shape};
 pub use label::Label;
 pub use positions::Position;
 use source::Source;
+pub(crate) use source::without_comment;
+pub(crate) use syntax::Structure;
 use syntax::{EndRule, Expression, Id, Role, Statement, Syntax};
 
 use crate::{Error, Kind, Result, words};
@@ -61,6 +67,14 @@ struct Parsed {
     syntax: Syntax,
     facts: Facts,
     inputs: Vec<Input>,
+}
+
+/// What something may be read for. Each takes in those before it, and the last is the start too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Use {
+    Play,
+    Output,
+    Any,
 }
 
 impl Rules {
@@ -78,14 +92,7 @@ impl Rules {
         let source = Source::new(name, text);
         let syntax = parse::parse(&source).map_err(|problem| source.error(problem))?;
         let facts = check::check(&source, &syntax).map_err(|problem| source.error(problem))?;
-        let inputs = syntax.declarations().filter(|(_, declaration)| declaration.is_input());
-        let inputs = inputs.map(|(place, declaration)| Input {
-            name: source.at(declaration.name).into(),
-            shape: [Shape::Number, Shape::List, Shape::Lists][facts.declared[place].depth as usize],
-            default: declaration.value.map(|value| source.quote(syntax[value].span)),
-            place,
-        });
-        let inputs = inputs.collect();
+        let inputs = Input::all(&source, &syntax, &facts);
         Ok(Self(Arc::new(Parsed { source, syntax, facts, inputs })))
     }
 
@@ -121,9 +128,47 @@ impl Rules {
         self.0.facts.kind
     }
 
-    /// Whether any move uses `plus`.
+    /// Whether it falls into parts: by `plus`, or by `for each`.
     pub fn splits(&self) -> bool {
-        self.0.syntax.moves().any(|rule| rule.plus.is_some())
+        self.moves_split() || self.starts_as_sum()
+    }
+
+    pub(crate) fn starts_as_sum(&self) -> bool {
+        self.0.syntax.starting_parts().is_some()
+    }
+
+    pub(crate) fn moves_split(&self) -> bool {
+        self.0.syntax.moves().any(|rule| rule.split.is_some())
+    }
+
+    /// Whether it has a `print`.
+    pub fn prints(&self) -> bool {
+        self.0.syntax.prints().next().is_some()
+    }
+
+    pub(crate) fn asks(&self, query: Query) -> bool {
+        self.0.facts.reads.iter().flatten().any(|&read| read == Meaning::Query(query))
+    }
+
+    /// Whether it has an `until`.
+    pub(crate) fn has_end_mark(&self) -> bool {
+        self.0.syntax.statements.iter().any(|statement| matches!(statement, Statement::Until(_)))
+    }
+
+    pub(crate) fn assumes(&self) -> bool {
+        self.0.syntax.statements.iter().any(|statement| matches!(statement, Statement::Assume(_)))
+    }
+
+    /// Whether it says anything of its inputs but their names, their depth and their defaults.
+    pub(crate) fn constrains_inputs(&self) -> bool {
+        self.assumes()
+            || self.has_end_mark()
+            || self.inputs().iter().any(|input| input.is_constrained)
+    }
+
+    /// Whether an input that must be given states its length, as in a judge's layout.
+    pub(crate) fn states_lengths(&self) -> bool {
+        self.inputs().iter().any(|input| input.is_sized && input.default.is_none())
     }
 
     /// Whether this is a clone of the other.
@@ -148,25 +193,16 @@ impl Parsed {
             + 384 * self.syntax.statements.len()) as u64
     }
 
-    /// Which statements the moves and the ends may come to read, and `with_start`, the start too.
-    /// Each reads only earlier ones, and an input that is given reads nothing.
-    fn statements_read(&self, is_given: impl Fn(usize) -> bool, with_start: bool) -> Vec<bool> {
-        let mut is_read = vec![false; self.syntax.statements.len()];
-        for (place, statement) in self.syntax.statements.iter().enumerate().rev() {
-            match statement {
-                Statement::Declare(state) if state.role == Role::State => {
-                    is_read[place] = with_start
-                }
-                Statement::Declare(_) => {}
-                _ => is_read[place] = true,
-            }
-            for read in self.facts.reads[place].iter().filter(|_| !is_given(place)) {
-                if let Meaning::Global(earlier) = *read {
-                    is_read[earlier] |= is_read[place];
-                }
-            }
-        }
-        is_read
+    /// Which statements may come to be read. An input that is given reads nothing.
+    fn statements_read(&self, purpose: Use, is_given: impl Fn(usize) -> bool) -> Vec<bool> {
+        let first_use = |place: usize| match &self.syntax.statements[place] {
+            Statement::Move(_) | Statement::End(_) | Statement::Show(_) => Some(Use::Play),
+            Statement::Print(_) => Some(Use::Output),
+            Statement::Declare(state) if state.role == Role::State => Some(Use::Any),
+            _ => None,
+        };
+        let is_root = |place| first_use(place).is_some_and(|first| first <= purpose);
+        self.facts.read_from(is_root, |place| is_given(place) || first_use(place) > Some(purpose))
     }
 
     /// The `end` rules that are tried before any move, and the last ones, which hold only when there

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::check::Type;
+use super::check::{Query, Type};
 use super::machine::{Address, Op, Register};
 use super::positions::Pair;
 use super::source::Span;
@@ -20,7 +20,7 @@ pub(super) struct Program {
     pub constants: FxHashMap<usize, i64>,
     /// The inputs that may be changed before `start` runs, each with the place of its statement.
     pub varying: Vec<(usize, Register)>,
-    /// Sets the fields.
+    /// Sets the fields and yields, once for each part that the game starts as.
     pub start: Address,
     /// Yields the number of a [`MoveFamily`] for each move.
     pub moves: Address,
@@ -33,6 +33,31 @@ pub(super) struct Program {
     /// For each part that each family leaves, where to find the value of each field.
     pub sources: MeteredVec<Register>,
     pub ends: Vec<End>,
+    /// Where the stretch of `sources` for a position that is not there starts.
+    pub nothing: usize,
+    /// Yields the number of an [`Output`] for each line and each question.
+    pub print: Address,
+    pub outputs: Vec<Output>,
+    /// The registers of `player` and of `case`.
+    pub player: Register,
+    pub case: Register,
+    /// The routine of `show`, and where it leaves the board.
+    pub show: Option<(Address, Register, Type)>,
+}
+
+/// In a game whose parts may all be gone, the last field is 1, or else this. Such a game has no turn.
+pub(super) const NOTHING: i64 = 2;
+
+/// A place at which the routine of `print` stops.
+pub(super) enum Output {
+    Line(Vec<(Register, Type)>),
+    Query {
+        query: Query,
+        /// The value of each state; none, for the start.
+        state: Vec<Register>,
+        player: Option<Register>,
+        answer: Register,
+    },
 }
 
 impl Program {
@@ -51,6 +76,12 @@ impl Program {
             spellings: Vec::new(),
             sources: MeteredVec::new(budget),
             ends: Vec::new(),
+            nothing: 0,
+            print: 0,
+            outputs: Vec::new(),
+            player: 0,
+            case: 0,
+            show: None,
         }
     }
 }
@@ -59,13 +90,14 @@ impl Program {
 #[derive(Clone)]
 pub(super) struct Field {
     pub name: String,
-    /// The statement that declares it; none for the turn.
+    /// The statement that declares it; none for the turn, and for the mark of [`NOTHING`].
     pub place: Option<usize>,
     pub holds: Type,
     pub register: Register,
 }
 
-/// A `move` statement.
+/// A `move` statement, or one of its parts if they vary in number.
+#[derive(Default)]
 pub(super) struct MoveFamily {
     pub spelling: u32,
     /// The values of its `for` names.
@@ -76,7 +108,9 @@ pub(super) struct MoveFamily {
     pub sources: Range<usize>,
     /// A shortcut to that part, once the layout is chosen.
     pub pair: Option<Pair>,
+    /// 0, if they vary: they are yielded first, and `sources` is then for a move that leaves none.
     pub parts: usize,
+    pub is_part: bool,
     pub score: Register,
     pub again: Register,
     /// Whether one of its moves may be spelt like another at the same position.
@@ -105,5 +139,5 @@ impl Spelling {
 pub(super) enum End {
     Outcome(Outcome),
     Winner { winner: Player, turn: Register },
-    Score(Register),
+    Score(Register, Option<Register>),
 }

@@ -1,20 +1,71 @@
-//! A rule file's game for people: its positions in words, and the recurrence that its rules state.
+//! A rule file's game for people: its positions in words and as boards, and its lesson.
 
+use super::RuleGame;
+use super::check::Type;
 use super::label::scalar_text;
 use super::positions::Position;
-use super::program::Field;
-use super::syntax::{Clause, Expression, Id, MoveRule, Update, Verdict};
-use super::{Parsed, RuleGame};
+use super::program::{Field, NOTHING};
+use super::recurrence::Recurrence;
 use crate::show::{Figure, Lesson, Show};
-use crate::{Game, Kind, MoveOf};
+use crate::{Error, Kind, MoveOf, Player, Result};
+
+const MOST_SQUARES: u64 = 1 << 20;
 
 impl RuleGame {
+    /// The turn, or the mark of nothing, in a game that has either.
+    pub(super) fn last_field(&self, position: Position) -> i64 {
+        let mut last = 0;
+        self.positions.each_field(position, |_, value| last = value.next().unwrap_or(0));
+        last
+    }
+
+    pub(super) fn is_nothing(&self, position: Position) -> bool {
+        self.rules.0.facts.may_be_nothing && self.last_field(position) == NOTHING
+    }
+
+    fn is_shown(&self, field: &Field) -> bool {
+        field.place.is_some() || self.rules.0.facts.needs_turn
+    }
+
+    /// The fields that people know of, of which a list gives its first `most` items.
+    fn shown_fields(&self, position: Position, most: usize) -> Vec<(&Field, Vec<i64>)> {
+        let (mut fields, is_nothing) =
+            (self.positions.read(position, most), self.is_nothing(position));
+        fields.retain(|(field, _)| !is_nothing && self.is_shown(field));
+        fields
+    }
+
     /// The position, if it is just one number.
     pub(super) fn as_number(&self, position: Position) -> Option<i64> {
-        match &self.positions.read(position, 1)[..] {
-            [(field, value)] if is_number(field) => Some(value[0]),
+        match &self.shown_fields(position, 1)[..] {
+            [(field, value)] if field.holds == Type::NUMBER => Some(value[0]),
             _ => None,
         }
+    }
+
+    /// The board that the file's `show` gives, if it has one.
+    fn board(&self, position: Position, mover: Player) -> Result<Option<Figure>> {
+        let Some((routine, board, holds)) = self.program.show else { return Ok(None) };
+        let machine = &mut self.workers.at(position, routine, &self.positions)?.machine;
+        if !self.rules.0.facts.needs_turn {
+            machine.registers[self.program.player as usize] = mover as i64 + 1;
+        }
+        machine.forget_helpers();
+        self.run(machine, Some(position))?;
+        let (board, heap, mut squares) = (machine.get(board), &machine.heap, 0u64);
+        let mut row = |row: i64| {
+            squares = squares.saturating_add(heap.list(row).len().max(1));
+            if squares > MOST_SQUARES {
+                return Err(Error::limit("a board that is shown may have at most 2^20 squares"));
+            }
+            Ok(heap.list(row).iter().map(|square| scalar_text(holds, square)).collect())
+        };
+        let rows = if holds.depth == 1 {
+            vec![row(board)?]
+        } else {
+            heap.list(board).iter().map(row).collect::<Result<_>>()?
+        };
+        Ok(Some(Figure::Board(rows)))
     }
 
     /// The position for an error message, with long lists cut short.
@@ -23,14 +74,30 @@ impl RuleGame {
     }
 
     pub(super) fn fields_text(&self, position: Position, most_items: usize) -> String {
+        if self.is_nothing(position) {
+            return "nothing".into();
+        }
         let mut text = String::new();
         self.positions.each_field(position, |field, value| {
-            let [open, close] = if field.holds.is_list() { ["[", "]"] } else { ["", ""] };
+            let [open, between, close] = match field.holds {
+                _ if !self.is_shown(field) => return,
+                Type::TEXT => ["\"", "", "\""],
+                Type::CHARACTER => ["'", "", "'"],
+                holds if holds.is_list() => ["[", ", ", "]"],
+                _ => [""; 3],
+            };
             text.extend([if text.is_empty() { "" } else { ", " }, &field.name, " = ", open]);
             for (place, item) in value.take(most_items).enumerate() {
-                text.extend([if place == 0 { "" } else { ", " }, &scalar_text(field.holds, item)]);
+                text.extend([
+                    if place == 0 { "" } else { between },
+                    &scalar_text(field.holds, item),
+                ]);
             }
-            text.extend([if value.next().is_some() { ", …" } else { "" }, close]);
+            text.extend(if value.next().is_some() {
+                [between, "…", close]
+            } else {
+                ["", "", close]
+            });
         });
         if text.is_empty() { "the only position".into() } else { text }
     }
@@ -43,18 +110,24 @@ pub(super) fn effect_text(game: &RuleGame, choice: &MoveOf<RuleGame>) -> String 
     format!("`{}{score}{}`", parts.join(" plus "), if choice.again { " again" } else { "" })
 }
 
-fn is_number(field: &Field) -> bool {
-    !field.holds.is_list() && !field.holds.holds_truths()
-}
-
 impl Show for RuleGame {
     fn lesson(&self) -> Option<Lesson> {
-        let names: Vec<_> = self.program.fields.iter().map(|field| field.name.as_str()).collect();
+        let names: Vec<_> = self
+            .program
+            .fields
+            .iter()
+            .filter(|field| self.is_shown(field))
+            .map(|field| field.name.as_str())
+            .collect();
         let writer = Recurrence::new(self, &names);
         let (f, list) = (writer.entry(&[], None), crate::words::listed(&names, "and"));
         let subproblem = match writer.function {
             "margin" => format!(
                 "{f} is the most that the player to move can finish ahead by, from the position given by {list}."
+            ),
+            "total" => format!(
+                "{f} is what play adds to the total from the position given by {list}, when player {} wants it large and the other small.",
+                self.rules.0.syntax.maximiser().map_or(1, |(player, _)| player as u8 + 1)
             ),
             "nim" => format!(
                 "{f} is the nim-value of the position given by {list}: the player to move loses exactly when it is 0."
@@ -77,8 +150,14 @@ impl Show for RuleGame {
     }
 
     fn cell(&self, &position: &Position) -> Option<(i64, i64)> {
-        match &self.positions.read(position, 1)[..] {
-            fields if fields.iter().any(|(field, _)| field.holds.is_list()) => None,
+        match &self.shown_fields(position, 1)[..] {
+            fields
+                if fields
+                    .iter()
+                    .any(|(field, _)| field.holds.is_list() || field.holds.holds_characters()) =>
+            {
+                None
+            }
             [(_, column)] => Some((0, column[0])),
             [(_, row), (_, column)] => Some((row[0], column[0])),
             _ => None,
@@ -91,116 +170,18 @@ impl Show for RuleGame {
         {
             return vec![Figure::Heap(heap)];
         }
-        let fields = self.positions.read(position, usize::MAX).into_iter();
-        let figure = |(field, value): (&Field, Vec<i64>)| match field.holds.is_list() {
-            true => Figure::List(field.name.clone(), value),
-            false => Figure::Number(field.name.clone(), value[0]),
-        };
-        fields.map(figure).collect()
-    }
-}
-
-/// Writes the rules as one function of the fields, in the file's own words.
-struct Recurrence<'a> {
-    rules: &'a Parsed,
-    function: &'static str,
-    fields: &'a [&'a str],
-}
-
-impl<'a> Recurrence<'a> {
-    fn new(game: &'a RuleGame, fields: &'a [&'a str]) -> Self {
-        let function = match game.kind() {
-            Kind::Scored => "margin",
-            Kind::Impartial if game.is_sum || game.rules.splits() => "nim",
-            _ => "result",
-        };
-        Self { rules: &game.rules.0, function, fields }
-    }
-
-    fn lines(&self, misere: bool) -> Vec<String> {
-        let f = self.entry(&[], None);
-        let mut lines = Vec::new();
-        for rule in self.rules.syntax.ends() {
-            let value = match rule.verdict {
-                Verdict::Outcome(outcome) => (outcome as i8).to_string(),
-                Verdict::Winner(winner) => format!("(1 for the {winner} player, -1 for the other)"),
-                Verdict::Score(score) => self.quote(score),
-            };
-            lines.push(format!("{f} = {value} if {}", self.quote(rule.condition)));
-        }
-        let (best, stuck) = match self.function {
-            "margin" => ("the greatest of", 0),
-            "nim" => ("the least number from 0 up that is none of", 0),
-            _ => ("the greatest of", if misere { 1 } else { -1 }),
-        };
-        if self.rules.end_when_stuck().is_none() {
-            lines.push(format!("{f} = {stuck} if there is no move"));
-        }
-        lines.push(format!("{f} = {best}"));
-        lines.extend(self.rules.syntax.moves().map(|rule| self.option(rule)));
-        lines
-    }
-
-    /// What one family of moves is worth, and when it may be played.
-    fn option(&self, rule: &MoveRule) -> String {
-        let is_certain =
-            |id: Id| matches!(self.rules.syntax[id].expression, Expression::Truth(true));
-        let turn = match rule.again {
-            None => "3 - player",
-            Some(again) if is_certain(again) => "player",
-            Some(_) => "the next player",
-        };
-        let parts: Vec<_> = rule.parts.iter().map(|part| self.entry(part, Some(turn))).collect();
-        let (after, score) = (parts.join(" xor "), rule.score.map(|score| self.quote(score)));
-        // These operators, and `else`, would reach over the sign that follows.
-        let is_loose =
-            |score: &str| score.contains(['<', '>', '&', '|', '^']) || score.contains("else");
-        let score = score.map(|score| if is_loose(&score) { format!("({score})") } else { score });
-        let worth = match (score, rule.again) {
-            _ if self.function == "nim" => after,
-            (None, None) => format!("-{after}"),
-            (Some(score), None) => format!("{score} - {after}"),
-            (None, Some(again)) if is_certain(again) => after,
-            (Some(score), Some(again)) if is_certain(again) => format!("{score} + {after}"),
-            (score, Some(again)) => {
-                let (score, again) = (score.as_deref().unwrap_or("0"), self.quote(again));
-                format!("{score} ± {after} (+ when {again})")
+        let figure = |(field, value): (&Field, Vec<i64>)| match field.holds {
+            holds if holds.holds_characters() => {
+                Figure::Board(vec![value.iter().map(|&code| scalar_text(holds, code)).collect()])
             }
+            holds if holds.is_list() => Figure::List(field.name.clone(), value),
+            _ => Figure::Number(field.name.clone(), value[0]),
         };
-        let clauses = rule.clauses.iter().map(|&clause| match clause {
-            Clause::For { name, list } => {
-                format!(" for {} in {}", self.quote(name), self.quote(list))
-            }
-            Clause::If(condition) => format!(" if {}", self.quote(condition)),
-        });
-        format!("  {}: {worth}{}", self.rules.source.at(rule.name), clauses.collect::<String>())
+        self.shown_fields(position, usize::MAX).into_iter().map(figure).collect()
     }
 
-    /// The function at the position after some updates, with `turn` for the turn if it has changed.
-    fn entry(&self, updates: &[Update], turn: Option<&str>) -> String {
-        let Parsed { source, syntax, facts, .. } = self.rules;
-        let arguments = self.fields.iter().enumerate().map(|(place, &name)| {
-            if facts.needs_turn && place + 1 == self.fields.len() {
-                return turn.unwrap_or(name).into();
-            }
-            let own = updates.iter().filter(|update| source.at(syntax[update.target].span) == name);
-            own.fold(name.to_string(), |text, update| match update.index {
-                None => self.quote(update.value),
-                Some(_) => {
-                    format!(
-                        "{text} with {} = {}",
-                        source.quote(update.place),
-                        self.quote(update.value)
-                    )
-                }
-            })
-        });
-        format!("{}({})", self.function, arguments.collect::<Vec<_>>().join(", "))
-    }
-
-    /// An expression's text, in parentheses if it would swallow what follows.
-    fn quote(&self, id: super::syntax::Id) -> String {
-        let text = self.rules.source.quote(self.rules.syntax[id].span);
-        if text.starts_with("if ") { format!("({text})") } else { text }
+    fn drawing_for(&self, &position: &Position, mover: Player) -> Result<Vec<Figure>> {
+        let board = if self.is_nothing(position) { None } else { self.board(position, mover)? };
+        Ok(board.map_or_else(|| self.drawing(&position), |board| vec![board]))
     }
 }

@@ -45,8 +45,17 @@ impl Source {
 
     /// The text of a span on one line, without its comments.
     pub fn quote(&self, span: Span) -> String {
-        let code = self.at(span).lines().filter_map(|line| line.split('#').next());
-        code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+        let mut text = String::new();
+        for line in self.at(span).lines() {
+            let mut rest = without_comment(line).trim();
+            text += if text.is_empty() || rest.is_empty() { "" } else { " " };
+            while let Some(first) = rest.chars().next() {
+                let (piece, after) = rest.split_at(quoted_length(rest).unwrap_or(first.len_utf8()));
+                text += if first.is_whitespace() { " " } else { piece };
+                rest = if first.is_whitespace() { after.trim_start() } else { after };
+            }
+        }
+        text
     }
 
     /// The opening comment, up to the first line that is not part of it.
@@ -70,6 +79,28 @@ impl Source {
             .elements(help.map(|help| Level::HELP.message(help)));
         Error::new(kind, Renderer::plain().render(&[report]))
     }
+}
+
+/// The length of the character or the text that `rest` opens with, if it does and that is closed.
+pub(super) fn quoted_length(rest: &str) -> Option<usize> {
+    let (bytes, mut at) = (rest.as_bytes(), 1);
+    let quote = bytes.first().filter(|quote| matches!(quote, b'"' | b'\''))?;
+    while bytes.get(at)? != quote {
+        at += if bytes[at] == b'\\' { 2 } else { 1 };
+    }
+    Some(at + 1)
+}
+
+pub(crate) fn without_comment(line: &str) -> &str {
+    let mut at = 0;
+    while let Some(gap) = line[at..].find(['#', '"', '\'']) {
+        match quoted_length(&line[at + gap..]) {
+            Some(length) => at += gap + length,
+            None if line[at + gap..].starts_with('#') => return &line[..at + gap],
+            None => break,
+        }
+    }
+    line
 }
 
 /// Something wrong at a place in a rule file.

@@ -48,6 +48,41 @@ impl Syntax {
         })
     }
 
+    pub fn declaration(&self, place: usize) -> Option<&Declaration> {
+        if let Statement::Declare(declaration) = &self.statements[place] {
+            Some(declaration)
+        } else {
+            None
+        }
+    }
+
+    /// What the game's parts are made from, if it starts as a sum.
+    pub fn starting_parts(&self) -> Option<Each> {
+        self.declarations().find_map(|(_, declaration)| declaration.each)
+    }
+
+    pub fn prints(&self) -> impl Iterator<Item = &PrintRule> {
+        self.statements.iter().filter_map(|statement| match statement {
+            Statement::Print(rule) => Some(rule),
+            _ => None,
+        })
+    }
+
+    pub fn show(&self) -> Option<Id> {
+        self.statements.iter().find_map(|statement| match *statement {
+            Statement::Show(board) => Some(board),
+            _ => None,
+        })
+    }
+
+    /// The player who wants the one total large, and the words that say so.
+    pub fn maximiser(&self) -> Option<(Player, Span)> {
+        self.statements.iter().find_map(|statement| match *statement {
+            Statement::Maximiser(player, span) => Some((player, span)),
+            _ => None,
+        })
+    }
+
     pub fn ends(&self) -> impl Iterator<Item = &EndRule> {
         self.statements.iter().filter_map(|statement| match statement {
             Statement::End(rule) => Some(rule),
@@ -62,14 +97,71 @@ pub(super) enum Statement {
     Declare(Declaration),
     Move(MoveRule),
     End(EndRule),
+    Assume(Id),
+    Until(Id),
+    Print(PrintRule),
+    Show(Id),
+    /// `first maximises`, or for the second player, `first minimises`.
+    Maximiser(Player, Span),
+}
+
+#[derive(Debug)]
+pub(super) struct PrintRule {
+    pub items: Vec<Id>,
+    pub clauses: Vec<Clause>,
+}
+
+/// `for each NAME in LIST`
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Each {
+    pub name: Id,
+    pub list: Id,
+}
+
+/// What an input must be like.
+#[derive(Debug, Default)]
+pub(super) struct Form {
+    /// One for each pair of brackets after the name.
+    pub lengths: Vec<Length>,
+    pub allowed: Option<Id>,
+    pub shapes: Vec<(Structure, Span)>,
+}
+
+impl Form {
+    /// Whether it says no more than how deep the lists are.
+    pub fn is_open(&self) -> bool {
+        self.allowed.is_none()
+            && self.shapes.is_empty()
+            && self.lengths.iter().all(|&length| length == Length::Any)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Length {
+    Any,
+    Counted,
+    Stated(Id),
+}
+
+/// How the items of a list stand to one another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Structure {
+    Distinct,
+    Sorted,
+    Tree,
+    Dag,
+    Graph,
 }
 
 #[derive(Debug)]
 pub(super) struct Declaration {
     pub role: Role,
     pub name: Span,
-    /// How many `[]` follow the name.
-    pub brackets: u32,
+    pub form: Form,
+    /// Whether no input comes before it in its statement.
+    pub is_first_input: bool,
+    /// On each state of the statement that makes the game start as a sum.
+    pub each: Option<Each>,
     /// A helper's parameters, if it is written with parentheses.
     pub parameters: Option<Vec<Id>>,
     pub value: Option<Id>,
@@ -93,17 +185,39 @@ impl Declaration {
 pub(super) struct MoveRule {
     pub name: Span,
     pub clauses: Vec<Clause>,
-    /// The updates of each independent game that is left; there is at least one.
-    pub parts: Vec<Vec<Update>>,
-    pub plus: Option<Span>,
+    /// The independent games that are left; there is at least one.
+    pub parts: Vec<Part>,
+    /// The `plus` or the `for each` that makes them several.
+    pub split: Option<Span>,
     pub score: Option<Id>,
     /// The condition for moving again: `true`, for a bare `again`.
     pub again: Option<Id>,
 }
 
+impl MoveRule {
+    /// Whether the number of its parts depends on the position.
+    pub fn has_each(&self) -> bool {
+        self.parts.iter().any(|part| part.each.is_some())
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Part {
+    pub updates: Vec<Update>,
+    pub each: Option<Each>,
+}
+
+impl Part {
+    /// The clauses that go through its copies.
+    pub fn clauses(&self) -> Vec<Clause> {
+        Vec::from_iter(self.each.map(|Each { name, list }| Clause::For { name, list }))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Clause {
     For { name: Id, list: Id },
+    Let { name: Id, value: Id },
     If(Id),
 }
 
@@ -128,7 +242,8 @@ pub(super) enum Verdict {
     /// For the player to move.
     Outcome(Outcome),
     Winner(Player),
-    Score(Id),
+    /// What is paid to the player to move, and perhaps to the other.
+    Score(Id, Option<Id>),
 }
 
 #[derive(Debug)]
@@ -141,6 +256,11 @@ pub(super) struct Node {
 pub(super) enum Expression {
     Number(i64),
     Truth(bool),
+    /// By its code point.
+    Character(i64),
+    Text(Vec<Id>),
+    /// `player = EXPR`, as the last argument of a question.
+    Turn(Id),
     Name(Span),
     Call(Span, Vec<Id>),
     List(Vec<Id>),

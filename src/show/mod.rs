@@ -3,7 +3,7 @@
 mod sum;
 
 use crate::game::find_move;
-use crate::{Budget, Game, MoveOf, Result};
+use crate::{Budget, Game, MoveOf, Player, Result};
 
 /// How a game is taught and played by hand. Every method has a default, and no solver needs any.
 pub trait Show: Game {
@@ -21,6 +21,12 @@ pub trait Show: Game {
     /// The position as things to draw. With none, its text is shown.
     fn drawing(&self, _position: &Self::Position) -> Vec<Figure> {
         Vec::new()
+    }
+
+    /// The drawing, for a game whose positions do not say whose turn it is but whose board does.
+    #[doc(hidden)]
+    fn drawing_for(&self, position: &Self::Position, _mover: Player) -> Result<Vec<Figure>> {
+        Ok(self.drawing(position))
     }
 
     /// The legal move that is written as `text`, which has single spaces between its words.
@@ -91,6 +97,8 @@ pub enum Figure {
     Number(String, i64),
     /// A named list of numbers.
     List(String, Vec<i64>),
+    /// The rows of a board, from the top, with the text of each square.
+    Board(Vec<Vec<String>>),
 }
 
 /// One place of a row or a ring.

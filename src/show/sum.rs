@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use super::{Figure, Lesson, Show};
 use crate::solve::{Sum, distinct};
-use crate::{Budget, Game, Kind, MoveOf, Result};
+use crate::{Budget, Game, Kind, MoveOf, Player, Result};
 
 impl<G: Show<Position: Ord>, H: Borrow<G>> Show for Sum<'_, G, H> {
     fn lesson(&self) -> Option<Lesson> {
@@ -25,6 +25,11 @@ impl<G: Show<Position: Ord>, H: Borrow<G>> Show for Sum<'_, G, H> {
     }
 
     /// ` from 9` may be left out where the parts are all alike, and may be given where it is not needed.
+    fn drawing_for(&self, parts: &Self::Position, mover: Player) -> Result<Vec<Figure>> {
+        let drawings = parts.iter().map(|part| self.part_game().drawing_for(part, mover));
+        Ok(drawings.collect::<Result<Vec<_>>>()?.concat())
+    }
+
     fn read_move(
         &self,
         parts: &Self::Position,

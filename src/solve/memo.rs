@@ -5,10 +5,10 @@ use super::tree::{Attempt, GameTree, SCORE_BOUND, Setback, Tree};
 use super::valuation::{Distance, Margin, Nim, Valuation, WinOrLoss};
 use super::{
     AlphaBeta, Brief, Goal, Halt, Observer, Order, Question, Rival, Scale, Specialist, Step,
-    bottom_up, pruning_pays, retrograde, tell, top_down,
+    bottom_up, pruning_pays, retrograde, tell, top_down, totals,
 };
 use crate::game::find_move;
-use crate::{Budget, Error, ErrorKind, Game, Kind, MoveOf, Outcome, Result, Value};
+use crate::{Budget, Error, ErrorKind, Game, Kind, MoveOf, Outcome, Result, Total, Value};
 
 /// The general solvers list so many moves before something faster is sought. That takes a few
 /// milliseconds, about as long as native code takes to make, so a small game never waits for it.
@@ -46,7 +46,24 @@ impl<G: Game> Memo<G> {
     }
 
     pub(crate) fn for_goal(game: &G, order: Order, goal: Goal, budget: &Budget) -> Result<Self> {
-        Ok(Self::new(order, Scale::of(goal, game.kind())?, budget))
+        // Pruning might not come upon the repeats that a best line of one total must steer clear of.
+        let may_prune = game.kind() != Kind::Total || order == Order::BottomUp;
+        Ok(Self::new(
+            if may_prune { order } else { Order::TopDown },
+            Scale::of(goal, game.kind())?,
+            budget,
+        ))
+    }
+
+    /// The first of the moves that keep a total and end the game soonest. Positions must repeat, and
+    /// this be a table of distances.
+    pub(super) fn soonest(&mut self, game: &G, moves: &[MoveOf<G>]) -> Result<Option<usize>> {
+        (self.repeats, self.faster) = (true, Faster::Nothing);
+        let lengths = moves
+            .iter()
+            .enumerate()
+            .map(|(place, choice)| Ok((self.number(game, &choice.to)?, place)));
+        Ok(lengths.collect::<Result<Vec<_>>>()?.into_iter().min().map(|(_, place)| place))
     }
 
     pub(super) fn scale(&self) -> Scale {
@@ -62,13 +79,16 @@ impl<G: Game> Memo<G> {
         }
     }
 
-    pub(super) fn repeats(&self) -> bool {
+    pub(crate) fn repeats(&self) -> bool {
         self.repeats
     }
 
-    pub(super) fn value(&mut self, game: &G, position: &G::Position) -> Result<Value> {
+    pub(crate) fn value(&mut self, game: &G, position: &G::Position) -> Result<Value> {
         let number = self.number(game, position)?;
         Ok(match self.scale {
+            Scale::Margin if game.kind() == Kind::Total => {
+                Value::Total(Total::new(number, game.maximises(position)))
+            }
             Scale::Margin => Value::Margin(number),
             Scale::WinOrLoss | Scale::Distance => Value::Outcome(Outcome::from_sign(number)),
             Scale::Nim => Value::Nim(number as u64),
@@ -190,7 +210,11 @@ impl<G: Game> Memo<G> {
         observer: Observer<'_, '_, G::Position>,
     ) -> Result<u64, Halt<G::Position>> {
         // What a constant rules out is not compiled.
-        if const { !matches!(G::IS_SCORED, Some(false)) } && self.scale == Scale::Margin {
+        if const { G::IS_SCORED.is_none() } && self.repeats && game.kind() == Kind::Total {
+            return Ok(
+                totals::analyse(game, roots, self.scale, store, budget, observer).map(|()| 0)?
+            );
+        } else if const { !matches!(G::IS_SCORED, Some(false)) } && self.scale == Scale::Margin {
             return self.run_on::<Margin>(game, roots, store, budget, observer);
         } else if const { !matches!(G::IS_SCORED, Some(true)) } {
             match self.scale {
@@ -230,7 +254,9 @@ impl<G: Game> Memo<G> {
         let Self { scale, order, repeats, ref budget, .. } = *self;
         // The trial's table may lack the array that longer work is worth.
         (self.faster, self.store) = (Faster::Nothing, None);
-        if let Some(specialist) = game.specialist(Brief { scale, order, repeats, budget }) {
+        if repeats && game.kind() == Kind::Total {
+            return Ok(());
+        } else if let Some(specialist) = game.specialist(Brief { scale, order, repeats, budget }) {
             self.faster = Faster::Specialist(specialist);
             return Ok(());
         }
@@ -291,6 +317,7 @@ impl<G: Game> Memo<G> {
                 (self.scale, self.repeats) = (Scale::Nim, false);
             }
             Halt::Split => return Err(Error::rules("only an impartial game may split a position")),
+            Halt::Repeat(_) if game.kind() == Kind::Total => self.repeats = true,
             Halt::Repeat(_) if matches!(self.scale, Scale::WinOrLoss | Scale::Distance) => {
                 (self.scale, self.repeats) = (Scale::Distance, true);
             }

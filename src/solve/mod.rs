@@ -28,6 +28,7 @@ mod specialist;
 mod store;
 mod sum;
 mod top_down;
+mod totals;
 pub(crate) mod tree;
 mod valuation;
 

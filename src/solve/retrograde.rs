@@ -25,7 +25,7 @@ pub(super) fn analyse<G: Game>(
         return Err(Halt::Split);
     }
     let positions = reachable.positions();
-    let mut graph = Reversed::of(&reachable, budget)?;
+    let mut graph = Reversed::of(game, &reachable, budget)?;
     let mut values = MeteredVec::<i64>::zeroed(positions.len(), budget)?;
     let mut decided = MeteredVec::new(budget);
     for (number, position) in positions.iter().enumerate() {
@@ -66,16 +66,22 @@ pub(super) fn analyse<G: Game>(
 }
 
 /// The moves, grouped by where they lead.
-struct Reversed {
+pub(super) struct Reversed {
     /// The moves to position k are `edges[starts[k]..starts[k + 1]]`.
-    starts: MeteredVec<usize>,
+    pub(super) starts: MeteredVec<usize>,
     /// Twice the number of the position before the move, plus one if the mover goes again.
-    edges: MeteredVec<u32>,
-    undecided_moves: MeteredVec<usize>,
+    pub(super) edges: MeteredVec<u32>,
+    /// The score of each of those, in a game that has scores.
+    pub(super) scores: MeteredVec<i64>,
+    pub(super) undecided_moves: MeteredVec<usize>,
 }
 
 impl Reversed {
-    fn of<G: Game>(reachable: &Reachable<'_, G>, budget: &Budget) -> Result<Self> {
+    pub(super) fn of<G: Game>(
+        game: &G,
+        reachable: &Reachable<'_, G>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let count = reachable.positions().len();
         if count > i32::MAX as usize {
             return Err(Error::limit("a game with repeats may have at most 2^31 − 1 positions"));
@@ -88,11 +94,16 @@ impl Reversed {
         });
         let mut starts = MeteredVec::collect(ends, budget)?;
         let mut edges = MeteredVec::zeroed(total, budget)?;
+        let mut scores =
+            MeteredVec::zeroed(if game.kind().has_scores() { total } else { 0 }, budget)?;
         let mut undecided_moves = MeteredVec::zeroed(count, budget)?;
         for from in 0..count {
             reachable.each_edge(from, |choice, to| {
                 starts[to] = starts[to].checked_sub(1).ok_or_else(changed_moves)?;
                 edges[starts[to]] = 2 * from as u32 + u32::from(choice.again);
+                if let Some(score) = scores.get_mut(starts[to]) {
+                    *score = choice.score;
+                }
                 undecided_moves[from] += 1;
                 Ok(())
             })?;
@@ -100,6 +111,6 @@ impl Reversed {
         if !starts.is_sorted() {
             return Err(changed_moves());
         }
-        Ok(Self { starts, edges, undecided_moves })
+        Ok(Self { starts, edges, scores, undecided_moves })
     }
 }

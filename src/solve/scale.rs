@@ -20,7 +20,7 @@ pub(crate) const WON: i64 = 1 << 30;
 impl Scale {
     pub(super) fn of(goal: Goal, kind: Kind) -> Result<Self> {
         match (goal, kind) {
-            (Goal::Result, Kind::Scored) => Ok(Self::Margin),
+            (Goal::Result, Kind::Scored | Kind::Total) => Ok(Self::Margin),
             (Goal::Result, _) => Ok(Self::WinOrLoss),
             (Goal::NimValue, Kind::Impartial) => Ok(Self::Nim),
             (Goal::NimValue, _) => Err(Error::usage("only an impartial game has nim-values")),

@@ -2,7 +2,7 @@
 
 use crate::budget::MeteredMap;
 use crate::game::{each_move, find_move, game_over, split_needs_sum};
-use crate::{Budget, Ending, Flow, Game, Kind, MoveOf, Outcome, Player, Result, Stop, Value};
+use crate::{Budget, Ending, Flow, Game, Kind, MoveOf, Player, Result, Stop, Value};
 
 /// Whoever is shown each position of a game, with the move that is made there.
 pub type Turns<'a, G> = dyn FnMut(&<G as Game>::Position, &MoveOf<G>) -> Result<()> + 'a;
@@ -67,10 +67,10 @@ pub trait Solution<G: Game> {
     }
 
     /// Plays a whole game perfectly from the start, showing each position and the move made there.
-    /// A draw that goes on for ever is cut where a position first comes round again.
+    /// A game that goes on for ever is cut where a position first comes round again.
     fn play_out(&self, visit: &mut Turns<'_, G>) -> Result<()> {
         let mut position = self.game().start();
-        let may_repeat = self.value(&position)? == Value::Outcome(Outcome::Draw);
+        let may_repeat = self.value(&position)?.may_be_endless();
         let mut seen = MeteredMap::new(self.budget());
         let pacer = self.budget().pacer("moves", None);
         while !(may_repeat && seen.insert(position.clone(), ())?.is_some())
@@ -111,9 +111,9 @@ pub trait Solution<G: Game> {
             last = choice.to.clone();
             Ok(())
         })?;
-        if let Some(Ending::Score(payment)) = game_over(game, &last)? {
-            totals[mover as usize] += i128::from(payment);
-        }
+        let [own, other] = game_over(game, &last)?.map_or([0, 0], Ending::payments);
+        totals[mover as usize] += own;
+        totals[mover.other() as usize] += other;
         Ok(Some(totals))
     }
 }

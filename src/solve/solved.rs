@@ -7,7 +7,9 @@ use std::marker::PhantomData;
 
 use super::{Goal, Order, Solution, first_move_worth};
 use super::{Memo, Scale};
-use crate::{Budget, Game, MoveOf, Result, Value};
+use crate::budget::MeteredVec;
+use crate::game::each_move;
+use crate::{Budget, Game, Kind, MoveOf, Result, Value};
 
 /// A game solved by [`top_down`](fn@super::top_down) or [`bottom_up`](fn@super::bottom_up).
 /// Its perfect player wins as fast as possible, and loses as slowly.
@@ -49,6 +51,19 @@ impl<G: Game, H: Borrow<G>> Solved<'_, G, H> {
     pub(crate) fn repeats(&self) -> bool {
         self.values.borrow().repeats()
     }
+
+    /// In a game of one total, a move that keeps it. Where positions repeat, some never get any nearer.
+    fn move_towards_the_end(&self, position: &G::Position) -> Result<Option<MoveOf<G>>> {
+        let (value, mut best) = (self.value(position)?, MeteredVec::new(&self.budget));
+        if !self.repeats() || value.may_be_endless() {
+            return first_move_worth(self, position, value);
+        }
+        each_move(self.game(), position, &mut |choice| {
+            Ok(if self.achieves(&choice, value)? { best.push(choice) } else { Ok(()) }?)
+        })?;
+        let soonest = self.distances.borrow_mut().soonest(self.game(), &best)?;
+        Ok(soonest.map(|place| best[place].clone()))
+    }
 }
 
 impl<G: Game, H: Borrow<G>> Solution<G> for Solved<'_, G, H> {
@@ -85,6 +100,9 @@ impl<G: Game, H: Borrow<G>> Solution<G> for Solved<'_, G, H> {
     fn perfect_move(&self, position: &G::Position) -> Result<Option<MoveOf<G>>> {
         let scale = self.values.borrow().scale();
         let fastest = match scale {
+            Scale::Margin if self.game().kind() == Kind::Total => {
+                return self.move_towards_the_end(position);
+            }
             Scale::Margin => None,
             Scale::Distance => self.values.borrow_mut().fastest_move(self.game(), position)?,
             _ => self.distances.borrow_mut().fastest_move(self.game(), position)?,

@@ -57,6 +57,10 @@ impl<G: Game<Position: Ord>, H: Borrow<G>> Sum<'_, G, H> {
         self.game.borrow()
     }
 
+    pub(crate) fn part_game_mut(&mut self) -> &mut H {
+        &mut self.game
+    }
+
     pub(crate) fn into_part_game(self) -> H {
         self.game
     }

@@ -10,7 +10,7 @@ use crate::budget::{Lease, MeteredVec};
 use crate::game::{each_move, game_over};
 use crate::show::{Figure, Lesson, Show};
 use crate::solve::{Goal, Memo, Order, OwnedSum, Reachable, Solution, Solved, Step};
-use crate::{Budget, Ending, Error, Flow, Game, Kind, MoveOf, Result, Value};
+use crate::{Budget, Ending, Error, Flow, Game, Kind, MoveOf, Player, Result, Value};
 
 /// Whoever is shown each move's score, and a way to get the whole move, which costs far more.
 type MoveScan<'a> = dyn FnMut(i64, &dyn Fn() -> Result<AnyMove>) -> Flow + 'a;
@@ -36,7 +36,8 @@ pub(crate) trait Backend {
     fn position_text(&self, position: &AnyPosition) -> Result<String>;
     fn part_text(&self, position: &AnyPosition) -> Result<String>;
     fn cell(&self, position: &AnyPosition) -> Result<Option<(i64, i64)>>;
-    fn drawing(&self, position: &AnyPosition) -> Result<Vec<Figure>>;
+    fn drawing(&self, position: &AnyPosition, mover: Player) -> Result<Vec<Figure>>;
+    fn maximises(&self, position: &AnyPosition) -> Result<bool>;
     fn unaided(&self, order: Order) -> Result<Erased<'_>>;
     /// The positions whose sum is played, solved: just the start, unless a sum was taken apart.
     fn roots(&self) -> Result<Vec<AnyPosition>>;
@@ -268,8 +269,12 @@ impl<G: Show> Backend for Typed<'_, G> {
         Ok(self.game().cell(&self.typed(position)?))
     }
 
-    fn drawing(&self, position: &AnyPosition) -> Result<Vec<Figure>> {
-        Ok(self.game().drawing(&self.typed(position)?))
+    fn drawing(&self, position: &AnyPosition, mover: Player) -> Result<Vec<Figure>> {
+        self.game().drawing_for(&self.typed(position)?, mover)
+    }
+
+    fn maximises(&self, position: &AnyPosition) -> Result<bool> {
+        Ok(self.game().maximises(&self.typed(position)?))
     }
 
     fn unaided(&self, order: Order) -> Result<Erased<'_>> {

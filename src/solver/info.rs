@@ -31,7 +31,10 @@ impl GameInfo {
     /// Refuses the options that have no meaning for this kind of game.
     pub(crate) fn new(name: &str, kind: Kind, options: &Options) -> Result<Self> {
         match kind {
-            Kind::Scored if options.misere => Err(Error::usage(format!(
+            Kind::Total if options.ties.is_some() => Err(Error::usage(format!(
+                "‹ties› says who wins on equal totals, and {name} has just one total"
+            ))),
+            Kind::Scored | Kind::Total if options.misere => Err(Error::usage(format!(
                 "‹misere› changes who wins for want of a move, and {name} is won on score"
             ))),
             Kind::Unscored | Kind::Impartial if options.ties.is_some() => Err(Error::usage(
@@ -48,6 +51,11 @@ impl GameInfo {
             return Err(Error::usage("a game written in code says for itself who wins when stuck"));
         }
         Ok(info)
+    }
+
+    /// The [winner](Self::winner), as JSON gives it: `None` in a game of one total.
+    pub(crate) fn any_winner(&self, value: Value) -> Option<Winner> {
+        value.total().is_none().then(|| self.winner(value))
     }
 
     /// Who wins, if this is the value for the first player.

@@ -23,7 +23,7 @@ pub use options::{Method, Options};
 use crate::budget::{Lease, MeteredVec};
 use crate::show::{Figure, Show};
 use crate::solve::{Goal, Order, OwnedSum, Solution};
-use crate::{Budget, Ending, Error, Flow, Kind, Move, Result, Unit, Value};
+use crate::{Budget, Ending, Error, Flow, Kind, Move, Player, Result, Unit, Value};
 
 /// A move of any game. Its label is the move as people write it, such as `take 3`.
 pub type AnyMove = Move<AnyPosition, String>;
@@ -247,9 +247,15 @@ impl<'g> Solver<'g> {
         self.backend().position_text(position)
     }
 
-    /// The position as things to draw. With none, show its text.
-    pub fn drawing(&self, position: &AnyPosition) -> Result<Vec<Figure>> {
-        self.backend().drawing(position)
+    /// The position as things to draw. With none, show its text. `mover` is whose turn it is, which a
+    /// position need not say.
+    pub fn drawing(&self, position: &AnyPosition, mover: Player) -> Result<Vec<Figure>> {
+        self.backend().drawing(position, mover)
+    }
+
+    /// A mover's score as the rules state it, which is without the sign of a player who minimises.
+    pub(crate) fn stated_score(&self, position: &AnyPosition, score: i64) -> Result<i128> {
+        Ok(if self.backend().maximises(position)? { score.into() } else { -i128::from(score) })
     }
 
     /// The same game as its recurrence is written: under a general solver with no shortcut, and

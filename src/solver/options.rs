@@ -70,12 +70,15 @@ impl Options {
         game: H,
         goal: Goal,
     ) -> Result<Solved<'g, G, H>> {
-        let order = match self.method {
+        Solved::on_demand(game, self.search_order(), goal, &self.budget)
+    }
+
+    pub(crate) fn search_order(&self) -> Order {
+        match self.method {
             Method::Auto => Order::Fastest,
             Method::AlphaBeta => Order::Pruning,
             _ => self.order(),
-        };
-        Solved::on_demand(game, order, goal, &self.budget)
+        }
     }
 
     /// For work that needs many positions, where pruning is no help: top-down, unless they say bottom-up.

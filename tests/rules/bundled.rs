@@ -97,3 +97,40 @@ fn stone_game_9_follows_its_formula() {
         assert_eq!(first_wins("stone-game-9", &position), expected, "{position}");
     }
 }
+
+#[test]
+fn the_large_files_agree_with_the_plain_ones() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..150 {
+        let length = random.usize(2..9);
+        let mut list = |values: std::ops::Range<i64>| {
+            Vec::from_iter((0..length).map(|_| random.i64(values.clone()).to_string()))
+        };
+        for (name, position) in [
+            ("euclid", list(0..90)[..2].join(" ")),
+            (
+                "flip-game",
+                format!(
+                    "row={}",
+                    list(-2..9)
+                        .iter()
+                        .map(|n| if n.len() > 1 { "-" } else { "+" })
+                        .collect::<String>()
+                ),
+            ),
+            (
+                "stone-game-6",
+                format!("alice={} bob={}", list(1..9).join(","), list(1..9).join(",")),
+            ),
+            ("stone-game-8", list(-9..9).join(" ")),
+            ("stone-game-9", list(1..9).join(" ")),
+        ] {
+            let [plain, large] = [name.into(), format!("{name}-large")].map(|name: String| {
+                let answer =
+                    solve_entry(&Entry::named(&name).unwrap(), &position, &Options::default());
+                answer.map(|answer| (answer.winner, answer.margin)).unwrap()
+            });
+            assert_eq!(plain, large, "{name} {position}");
+        }
+    }
+}

@@ -8,9 +8,12 @@ mod common;
 mod errors;
 mod expressions;
 mod front_door;
+mod judges;
 mod limits;
 mod random_expressions;
 mod statements;
+mod testing;
+mod totals;
 
 use turnwise::analysis::Answer;
 use turnwise::catalog::{Entry, Method, Options, Problem};
@@ -45,6 +48,18 @@ fn solve_entry(entry: &Entry, position: &str, options: &Options) -> Result<Answe
 
 fn solve(text: &str, position: &str) -> Result<Answer> {
     solve_entry(&entry(text)?, position, &Options::default())
+}
+
+/// What a file prints for a judge's input. Every method must print the same.
+fn printed(text: &str, input: &str) -> Result<String> {
+    let entry = entry(text)?;
+    let unset = entry.unset();
+    let supplied = unset.read(input.as_bytes(), &unset.format(), &Budget::default())?;
+    let output = unset.with(&supplied).output(&Options::default())?;
+    for method in METHODS {
+        assert_eq!(unset.with(&supplied).output(&options(method, false))?, output, "{method:?}");
+    }
+    Ok(output)
 }
 
 /// The game of a file that needs no input.

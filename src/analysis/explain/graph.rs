@@ -8,7 +8,7 @@ use super::{Call, Purpose, Working, lesson};
 use crate::budget::Lease;
 use crate::show::Figure;
 use crate::solve::changed_moves;
-use crate::{AnyPosition, Result, Solver, Value};
+use crate::{AnyPosition, Player, Result, Solver, Value};
 
 pub(crate) struct Graph {
     /// In the order that bottom-up solved them. A position's number is its place here.
@@ -36,8 +36,10 @@ pub(crate) struct GraphNode {
     pub(crate) edges: Vec<Edge>,
     /// Which edge a perfect player takes.
     pub(crate) perfect: Option<usize>,
-    /// Only for a page.
-    pub(crate) figures: Vec<Figure>,
+    /// Only for a page: with each player to move.
+    pub(crate) figures: [Vec<Figure>; 2],
+    /// What is paid to the player who is not to move, if the game is over.
+    pub(crate) paid_to_other: i128,
 }
 
 pub(crate) struct Edge {
@@ -102,6 +104,10 @@ impl Graph {
                 working.moves.iter().position(|worked| worked.text == choice.label)
             });
             let value = solver.value(position)?;
+            let figures = |mover| match purpose {
+                Purpose::Page => solver.drawing(position, mover),
+                _ => Ok(Vec::new()),
+            };
             let node = GraphNode {
                 position: solver.position_text(position)?,
                 part: solver.backend().part_text(position)?,
@@ -111,11 +117,8 @@ impl Graph {
                 working,
                 edges,
                 perfect,
-                figures: if purpose == Purpose::Page {
-                    solver.drawing(position)?
-                } else {
-                    Vec::new()
-                },
+                figures: [figures(Player::First)?, figures(Player::Second)?],
+                paid_to_other: solver.ending(position)?.map_or(0, |ending| ending.payments()[1]),
             };
             bytes += node.bytes();
             if bytes > Self::MOST_BYTES {
@@ -149,7 +152,14 @@ impl GraphNode {
         let moves = self.working.moves.iter();
         let moves =
             moves.map(|one| A_MOVE + one.text.len() + one.term.len() + one.arithmetic.len());
-        let figures = self.figures.iter().map(|figure| match figure {
+        let figures = self.figures[0].iter().map(|figure| match figure {
+            Figure::Board(rows) => {
+                2 * rows
+                    .iter()
+                    .flatten()
+                    .map(|square| size_of::<String>() + square.len())
+                    .sum::<usize>()
+            }
             Figure::Row(coins) | Figure::Ring(coins) => size_of_val(coins.as_slice()),
             Figure::List(name, numbers) => name.len() + size_of_val(numbers.as_slice()),
             Figure::Number(name, _) => name.len() + size_of::<Figure>(),

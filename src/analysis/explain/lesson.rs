@@ -9,7 +9,8 @@ const LONGEST_ARGUMENTS: usize = 60;
 /// The game's own lesson, or else the general one for values of this kind.
 pub(super) fn or_general(own: Option<Lesson>, sample: Value) -> Lesson {
     let (subproblem, recurrence): (_, &[_]) = match sample {
-        Value::Margin(_) => (
+        // A game of one total is a rule file, which has its own.
+        Value::Margin(_) | Value::Total(_) => (
             "f(p) is the margin of the player to move at the position p: that player's total from \
              there on, minus the other's.",
             &[

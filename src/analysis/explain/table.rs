@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Graph, GraphNode};
 use crate::analysis::{PositionRow, is_false};
-use crate::{MoveList, Outcome, Unit};
+use crate::{MoveList, Unit};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct FilledTable {
@@ -72,9 +72,8 @@ impl FilledTable {
                 false => text.clone(),
             });
             let left = &node.edges[which].parts;
-            // Only a draw can go on for ever, and a drawn game is never a sum.
-            self.endless =
-                node.value.outcome() == Outcome::Draw && self.entries[left[0]].on_best_line;
+            // A game that goes on for ever is never a sum.
+            self.endless = node.value.may_be_endless() && self.entries[left[0]].on_best_line;
             if self.endless {
                 return;
             }

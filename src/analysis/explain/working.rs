@@ -83,6 +83,7 @@ pub(super) fn value_text(value: Value, unit: Unit) -> String {
         Value::Margin(margin) => unit.of(margin).to_string(),
         Value::Outcome(outcome) => outcome.to_string(),
         Value::Nim(value) => value.to_string(),
+        Value::Total(total) => total.to_string(),
     }
 }
 
@@ -103,6 +104,11 @@ fn work_move(
             };
             let arithmetic = format!("{score} {sign} {after} = {result}");
             (format!("{score} {sign} {entry}"), arithmetic, worth)
+        }
+        Value::Total(after) => {
+            let is_negated = after.maximises != choice.again;
+            let score = if is_negated { -i128::from(choice.score) } else { choice.score.into() };
+            (format!("{score} + {entry}"), format!("{score} + {after} = {result}"), worth)
         }
         Value::Outcome(after) => {
             let arithmetic = match after {
@@ -142,6 +148,9 @@ fn conclude(value: Value, mut worths: Vec<Value>, listed_all: bool, unit: Unit) 
     let list = shown.chain(rest).collect::<Vec<_>>().join(", ");
     match value {
         Value::Margin(_) => format!("max({list}) = {result}"),
+        Value::Total(total) => {
+            format!("{}({list}) = {result}", if total.maximises { "max" } else { "min" })
+        }
         Value::Nim(_) => format!("mex {{{list}}} = {result}"),
         Value::Outcome(Outcome::Win) => format!("{result}, as some move wins"),
         Value::Outcome(Outcome::Loss) => format!("{result}, as every move loses"),

@@ -9,10 +9,11 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::signals::{self, Group};
+use crate::check::{Run, Test};
 use crate::{Error, Result, words};
 
-/// No answer is longer. A program that prints on is stopped.
-const MOST_OUTPUT: u64 = 1 << 16;
+/// A program is stopped once it has printed this much more than twice the right answer.
+const SPARE_OUTPUT: u64 = 1 << 16;
 /// How much of its standard error is kept, from the end, and how much may pile up meanwhile.
 const KEPT_COMPLAINT: u64 = 1 << 11;
 const MOST_COMPLAINT: u64 = 1 << 24;
@@ -24,14 +25,6 @@ pub(super) struct UserProgram {
     time_limit: Duration,
 }
 
-pub(super) struct Execution {
-    pub(super) output: String,
-    /// The end of its standard error.
-    pub(super) complaint: String,
-    /// How it failed to finish, to follow "the program".
-    pub(super) failure: Option<String>,
-}
-
 impl UserProgram {
     /// `command` is the program and its arguments.
     pub(super) fn new(command: Vec<OsString>, time_limit: Duration) -> Result<Self> {
@@ -39,33 +32,42 @@ impl UserProgram {
         Ok(Self { command, time_limit })
     }
 
-    pub(super) fn run(&self, input: &str) -> Result<Execution> {
+    pub(super) fn run(&self, test: &Test) -> Result<Run> {
         let name = self.command[0].display();
-        self.try_run(input).map_err(|cause| Error::io(format_args!("run {name}"), cause))
+        self.try_run(&test.input, SPARE_OUTPUT + 2 * test.output.len() as u64)
+            .map_err(|cause| Error::io(format_args!("run {name}"), cause))
     }
 
-    fn try_run(&self, input: &str) -> io::Result<Execution> {
+    fn try_run(&self, input: &str, most_output: u64) -> io::Result<Run> {
         let (mut given, output, complaint) = (tempfile::tempfile()?, appended()?, appended()?);
         given.write_all(input.as_bytes()).and_then(|()| given.rewind())?;
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).stdin(given);
         command.stdout(output.try_clone()?).stderr(complaint.try_clone()?);
-        let failure = self.wait_for(Group::spawn(&mut command)?, &output, &complaint)?;
+        let failure =
+            self.wait_for(Group::spawn(&mut command)?, (&output, most_output), &complaint)?;
         let tail = complaint.metadata()?.len().saturating_sub(KEPT_COMPLAINT);
-        Ok(Execution { output: text(output, 0)?, complaint: text(complaint, tail)?, failure })
+        Ok(Run {
+            output: text(output, 0, most_output)?,
+            complaint: text(complaint, tail, KEPT_COMPLAINT)?,
+            failure,
+        })
     }
 
     fn wait_for(
         &self,
         mut group: Group,
-        output: &File,
+        (output, most_output): (&File, u64),
         complaint: &File,
     ) -> io::Result<Option<String>> {
         let mut spent = Duration::ZERO;
         loop {
             let (began, status) = (Instant::now(), group.0.try_wait()?);
-            if output.metadata()?.len() > MOST_OUTPUT {
-                return Ok(Some(format!("printed more than {}", words::bytes(MOST_OUTPUT))));
+            if output.metadata()?.len() > most_output {
+                return Ok(Some(format!(
+                    "printed more than {}",
+                    words::bytes(most_output >> 10 << 10)
+                )));
             } else if let Some(status) = status {
                 return Ok((!status.success()).then(|| format!("crashed ({status})")));
             } else if spent > self.time_limit {
@@ -85,9 +87,9 @@ fn appended() -> io::Result<File> {
     Ok(tempfile::Builder::new().append(true).tempfile()?.into_file())
 }
 
-fn text(mut file: File, from: u64) -> io::Result<String> {
+fn text(mut file: File, from: u64, most: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.seek(SeekFrom::Start(from))?;
-    file.take(MOST_OUTPUT).read_to_end(&mut bytes)?;
+    file.take(most).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).trim().to_owned())
 }

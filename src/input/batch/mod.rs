@@ -11,7 +11,7 @@ use super::source::Source;
 use super::text::{COPY_BYTES, line_spans};
 use super::{Format, Reading, pipeline, position};
 use crate::budget::MeteredVec;
-use crate::{Budget, Error, Result};
+use crate::{Budget, Result};
 
 /// The most that is read at once, and about the most that one job holds.
 const CHUNK: usize = 1 << 16;
@@ -28,11 +28,6 @@ pub(crate) fn read_batch<O: Default + Send>(
     answer: impl Fn(u64, Result<Reading>, &mut O) + Sync,
     emit: impl FnMut(O) -> Result<()> + Send,
 ) -> Result<Vec<String>> {
-    if format.column.is_some() {
-        return Err(Error::usage(
-            "‹column› reads one position, and a batch has one a line; drop one of the two",
-        ));
-    }
     let counted = format.counted == Some(true);
     let format = Format { counted: Some(counted), ..format.clone() };
     let mut jobs = Jobs {

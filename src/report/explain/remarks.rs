@@ -25,7 +25,7 @@ impl Section {
         let Explanation { sum, methods, strategies, repeats, .. } = explanation;
         [
             sum.as_ref().map(Self::of_sum),
-            Some(Self::of_methods(methods, *repeats)),
+            Some(Self::of_methods(methods, repeats.then_some(explanation.answer.total.is_some()))),
             (!strategies.is_empty()).then(|| Self::of_strategies(strategies)),
         ]
     }
@@ -53,7 +53,8 @@ impl Section {
         }
     }
 
-    fn of_methods(runs: &[RunReport; 3], repeats: bool) -> Self {
+    /// If positions repeat, `repeats` says whether the game is one of a total.
+    fn of_methods(runs: &[RunReport; 3], repeats: Option<bool>) -> Self {
         let figure = |count: Option<u64>| count.map_or(NONE.into(), grouped);
         let row = |RunReport { method, counts, .. }: &RunReport| {
             let calls = match counts.calls {
@@ -121,13 +122,22 @@ impl Section {
 }
 
 pub(crate) fn on_repeats(explanation: &Explanation) -> Option<&'static str> {
-    explanation.repeats.then_some(
-        "Positions can repeat here, so a value may depend on itself. Whatever neither side can \
-         force to a win is a draw.",
-    )
+    explanation.repeats.then_some(match explanation.answer.total {
+        None => {
+            "Positions can repeat here, so a value may depend on itself. Whatever neither side can \
+             force to a win is a draw."
+        }
+        Some(_) => {
+            "Positions can repeat here, so a value may depend on itself. Play that the minimiser \
+             cannot bring to an end is endless, which counts as more than any total."
+        }
+    })
 }
 
-fn describe(RunReport { method, counts, time, space }: &RunReport, repeats: bool) -> String {
+fn describe(
+    RunReport { method, counts, time, space }: &RunReport,
+    repeats: Option<bool>,
+) -> String {
     let how = match (method, counts.basis) {
         (_, Basis::NeverEnds) => {
             return "Plain recursion follows the moves round a cycle, and never ends.".into();
@@ -149,7 +159,12 @@ fn describe(RunReport { method, counts, time, space }: &RunReport, repeats: bool
             "Top-down is the same recursion with a memo. It starts from this position, solves \
              only what that needs, and looks up whatever it meets again: a cache hit."
         }
-        (Approach::BottomUp, _) if repeats => {
+        (Approach::BottomUp, _) if repeats == Some(true) => {
+            "Bottom-up works back from the ends, the least total first, as Dijkstra's algorithm \
+             does. The minimiser needs one move to be known, and the maximiser all of them. A heap \
+             keeps that order, and adds a logarithm to the time."
+        }
+        (Approach::BottomUp, _) if repeats.is_some() => {
             "Bottom-up works back from the ends (retrograde analysis). A position is won once one \
              move is known to win, and lost once all are known to lose; the rest are draws."
         }

@@ -2,7 +2,7 @@
 
 import { byId, data, make, press } from "./dom.js";
 import { draw } from "./figures.js";
-import { after, amount, bestChoices, choices, opening, perfectChoice, prospect, scores } from "./match.js";
+import { after, amount, bestChoices, choices, minimises, opening, perfectChoice, prospect, scores } from "./match.js";
 
 const SEATS = ["go-first", "go-second"];
 const HINTS_LISTED = 6;
@@ -74,7 +74,7 @@ export class Board {
     }
     const listed = best.slice(0, HINTS_LISTED).join(" or ") + (best.length > HINTS_LISTED ? " or …" : "");
     // Where positions repeat, a move may keep a win and still get no nearer to it.
-    const isWon = prospect(this.standing, this.you) > 0n;
+    const isWon = data.kind !== "total" && prospect(this.standing, this.you) > 0n;
     const fastest = data.repeats && isWon ? ` Fastest: ${perfectChoice(this.standing)?.text}.` : "";
     byId("advice").textContent =
       best.length > 0
@@ -85,17 +85,26 @@ export class Board {
   /** How the game ends, if both play perfectly from here. */
   result() {
     const lead = prospect(this.standing, this.you);
+    if (data.kind === "total") {
+      const isEndless = data.nodes[this.standing.parts[0]].value === "endless";
+      return `the total is ${isEndless ? "endless" : this.asTotal(lead)}`;
+    }
     const by = data.kind === "margin" ? ` by ${amount(lead < 0n ? -lead : lead)}` : "";
     if (lead !== 0n) return lead > 0n ? `you win${by}` : `you lose${by}`;
     if (data.ties === null) return "it is a draw";
     return data.ties === this.you ? "you win the tie" : "you lose the tie";
   }
 
+  /** @param {bigint} lead What the person has gained, less what the opponent has. */
+  asTotal(lead) {
+    return minimises(this.you) ? -lead : lead;
+  }
+
   show() {
     const hadFocus = byId("moves").contains(document.activeElement);
-    draw(byId("board"), this.standing.parts);
+    draw(byId("board"), this.standing.parts, this.standing.mover);
     const buttons = this.legal.map((choice) => {
-      const button = make("button", "", describe(choice));
+      const button = make("button", "", describe(choice, this.you));
       button.value = choice.text;
       button.addEventListener("click", () => {
         this.play(choice);
@@ -110,7 +119,7 @@ export class Board {
     byId("standing").textContent = this.report();
     const turns = this.turns.map(({ before, choice }) => {
       const who = before.mover === this.you ? "You" : "Opponent";
-      return make("li", "", `${who}: ${describe(choice)}`);
+      return make("li", "", `${who}: ${describe(choice, before.mover)}`);
     });
     byId("history").replaceChildren(...turns);
     if (hadFocus) (buttons[0] ?? byId("standing")).focus({ preventScroll: true });
@@ -118,15 +127,25 @@ export class Board {
 
   report() {
     const last = this.turns.at(-1);
-    const reply = last && last.before.mover !== this.you ? `The opponent played ${describe(last.choice)}. ` : "";
-    if (this.isEndless) return `${reply}It can move for ever, so it is a draw.`;
-    const [yours, theirs] = [this.you, 1 - this.you].map((side) => amount(scores(this.standing)[side]));
-    const totals = data.kind === "margin" ? `You have ${yours}, and the opponent ${theirs}. ` : "";
+    const reply = last && last.before.mover !== this.you ? `The opponent played ${describe(last.choice, 1 - this.you)}. ` : "";
+    if (this.isEndless) return `${reply}It can move for ever${data.kind === "total" ? "" : ", so it is a draw"}.`;
+    const [yours, theirs] = [this.you, 1 - this.you].map((side) => scores(this.standing)[side]);
+    const aim = minimises(this.you) ? "small" : "large";
+    const totals = {
+      margin: `You have ${amount(yours)}, and the opponent ${amount(theirs)}. `,
+      total: `The total so far is ${this.asTotal(yours - theirs)}, and you want it ${aim}. `,
+      outcome: "",
+      nim: "",
+    }[data.kind];
     return reply + totals + (this.legal.length > 0 ? "Your move." : `The game is over: ${this.result()}.`);
   }
 }
 
-/** @param {import("./match.js").Choice} choice */
-function describe({ text, move }) {
-  return move.score === "0" ? text : `${text} (${amount(BigInt(move.score))})`;
+/**
+ * @param {import("./match.js").Choice} choice
+ * @param {number} player
+ */
+function describe({ text, move }, player) {
+  const sign = data.kind === "total" && minimises(player) ? -1n : 1n;
+  return move.score === "0" ? text : `${text} (${amount(sign * BigInt(move.score))})`;
 }

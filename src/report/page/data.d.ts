@@ -1,7 +1,7 @@
 // What `data.rs` writes. Positions are named by their place in `nodes`.
 
 export interface Data {
-  kind: "margin" | "outcome" | "nim";
+  kind: "margin" | "outcome" | "nim" | "total";
   unit: { decimals: number; currency: string | null; follows: boolean };
   /** Who wins on equal totals: 0 is the first player. */
   ties: number | null;
@@ -29,13 +29,20 @@ export interface Position {
   part: string;
   cell: [string, string] | null;
   value: string;
-  /** A whole number: the margin, the nim-value, or 1, 0 or -1 for a win, a draw or a loss. */
+  /** A whole number: the margin, the nim-value, or 1, 0 or -1 for a win, a draw or a loss.
+   * A total has the sign that makes more better for the player to move, and so has each score. */
   worth: string;
   conclusion: string;
   moves: Move[];
   perfect: number | null;
   onBestLine: boolean;
   figures: Figure[];
+  /** If the board looks different when the second player is to move. */
+  figuresForSecond: Figure[] | null;
+  /** At the end, to the player who is not to move. */
+  paidToOther: string;
+  /** Whether the player to move wants the one total small. */
+  minimises: boolean;
 }
 
 export interface Move {
@@ -50,5 +57,6 @@ export interface Move {
 
 export type Figure =
   | { kind: "row" | "ring"; row: number; taken: string }
+  | { kind: "board"; squares: string[][] }
   | { kind: "heap"; size: string }
   | { kind: "number" | "list"; name: string; values: string[] };

@@ -25,6 +25,7 @@ pub(super) fn json(
         "kind": match graph.nodes.first().map(|node| node.value) {
             Some(Value::Margin(_)) => "margin",
             Some(Value::Outcome(_)) => "outcome",
+            Some(Value::Total(_)) => "total",
             _ => "nim",
         },
         "unit": { "decimals": decimals, "currency": currency, "follows": currency_follows },
@@ -51,6 +52,9 @@ fn node(node: &GraphNode, on_best_line: bool, rows: &mut Rows) -> Json {
             "again": edge.again,
         })
     });
+    let [first, second] = &node.figures;
+    let mut drawn =
+        |figures: &[Figure]| Vec::from_iter(figures.iter().map(|one| figure(one, rows)));
     json!({
         "name": node.working.name,
         "position": node.position,
@@ -62,7 +66,10 @@ fn node(node: &GraphNode, on_best_line: bool, rows: &mut Rows) -> Json {
         "moves": moves.collect::<Vec<_>>(),
         "perfect": node.perfect,
         "onBestLine": on_best_line,
-        "figures": node.figures.iter().map(|one| figure(one, rows)).collect::<Vec<_>>(),
+        "figures": drawn(first),
+        "figuresForSecond": (first != second).then(|| drawn(second)),
+        "paidToOther": node.paid_to_other.to_string(),
+        "minimises": node.value.total().is_some_and(|total| !total.maximises),
     })
 }
 
@@ -74,6 +81,7 @@ fn figure(figure: &Figure, rows: &mut Rows) -> Json {
     match figure {
         Figure::Row(row) => coins("row", row),
         Figure::Ring(ring) => coins("ring", ring),
+        Figure::Board(squares) => json!({ "kind": "board", "squares": squares }),
         Figure::Heap(size) => json!({ "kind": "heap", "size": size.to_string() }),
         Figure::Number(name, number) => {
             json!({ "kind": "number", "name": name, "values": [number.to_string()] })

@@ -11,10 +11,12 @@ const RING = { places: 12, digits: 6 };
  * Draws a position, or the parts of a sum side by side.
  * @param {HTMLElement} box
  * @param {number[]} parts
+ * @param {number} mover
  */
-export function draw(box, parts) {
+export function draw(box, parts, mover = 0) {
   const drawn = parts.slice(0, MOST_PARTS).map((part) => {
-    const { figures, position } = data.nodes[part];
+    const { figures: forFirst, figuresForSecond, position } = data.nodes[part];
+    const figures = (mover === 1 && figuresForSecond) || forFirst;
     const shown = figures.length > 0 ? figures.map(drawFigure) : [make("code", "", position)];
     return make("div", "part", ...shown);
   });
@@ -28,6 +30,8 @@ function drawFigure(figure) {
     case "row":
     case "ring":
       return drawCoins(data.rows[figure.row], figure.taken, figure.kind === "ring");
+    case "board":
+      return drawBoard(figure.squares);
     case "heap":
       return drawHeap(BigInt(figure.size));
     default: {
@@ -56,6 +60,12 @@ function drawCoins(values, taken, isRing) {
     coins.append(place);
   });
   return coins;
+}
+
+/** @param {string[][]} squares */
+function drawBoard(squares) {
+  const rows = squares.map((row) => make("tr", "", ...row.map((text) => make("td", "box", text))));
+  return make("table", "squares", ...rows);
 }
 
 /** @param {bigint} size */

@@ -102,7 +102,17 @@ export function prospect({ parts, mover, totals }, player) {
  */
 export function scores(standing) {
   const { parts, mover, totals } = standing;
-  return choices(standing).length > 0 ? totals : totals.with(mover, totals[mover] + worthOf(parts));
+  if (choices(standing).length > 0) return totals;
+  const toOther = BigInt(data.nodes[parts[0]].paidToOther);
+  return totals.map((total, player) => total + toOther + (player === mover ? worthOf(parts) : 0n));
+}
+
+/**
+ * In a game of one total, whether this player wants it small.
+ * @param {number} player
+ */
+export function minimises(player) {
+  return data.nodes[data.roots[0]].minimises === (player === 0);
 }
 
 /**

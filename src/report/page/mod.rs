@@ -50,9 +50,10 @@ pub fn page(solver: &Solver<'_>) -> Result<String> {
         "given" => escaped(given.trim()),
         "given line" if given.is_empty() => String::new(),
         "given line" => format!("<p class=\"game\">Given: {}</p>", escaped(given.trim())),
-        "verdict" => {
-            escaped(&Headline { winner: answer.winner, scores: answer.scores }.to_string())
-        }
+        "verdict" => escaped(
+            &Headline { winner: answer.winner, scores: answer.scores, total: answer.total }
+                .to_string(),
+        ),
         "advice" => escaped(answer.to_string().lines().nth(1).unwrap_or_default()),
         "subproblem" => escaped(subproblem),
         "recurrence" => elements("code", "", recurrence),

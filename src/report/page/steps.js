@@ -138,7 +138,7 @@ export class Stepper {
     }
     const [what, position] = this.run.steps[this.step - 1];
     const { name, value, worth, moves } = data.nodes[position];
-    const isLeftOver = this.order === "bottom-up" && data.repeats && worth === "0" && moves.length > 0;
+    const isLeftOver = this.order === "bottom-up" && data.repeats && data.kind === "outcome" && worth === "0" && moves.length > 0;
     const asker = stack.length > 0 ? data.nodes[stack[stack.length - 1]].name : "the sum";
     const sentence = {
       enter: `Call ${name}, at depth ${stack.length}. It is not in the memo yet.`,

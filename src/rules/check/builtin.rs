@@ -4,6 +4,7 @@ use super::Checker;
 use super::types::Type;
 use crate::rules::source::{Checked, Diagnostic, Span};
 use crate::rules::syntax::Id;
+use crate::words::listed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::rules) enum Builtin {
@@ -24,9 +25,15 @@ pub(in crate::rules) enum Builtin {
     Divisors,
     Squares,
     Primes,
+    Fibonacci,
+    TrailingZeros,
+    BitLength,
+    Text,
+    Group,
+    Regions,
 }
 
-pub(super) const BUILTINS: [(&str, Builtin); 17] = [
+pub(super) const BUILTINS: [(&str, Builtin); 23] = [
     ("len", Builtin::Len),
     ("sum", Builtin::Sum),
     ("min", Builtin::Min),
@@ -44,6 +51,12 @@ pub(super) const BUILTINS: [(&str, Builtin); 17] = [
     ("divisors", Builtin::Divisors),
     ("squares", Builtin::Squares),
     ("primes", Builtin::Primes),
+    ("fibonacci", Builtin::Fibonacci),
+    ("trailing_zeros", Builtin::TrailingZeros),
+    ("bit_length", Builtin::BitLength),
+    ("text", Builtin::Text),
+    ("group", Builtin::Group),
+    ("regions", Builtin::Regions),
 ];
 
 impl Checker<'_> {
@@ -51,31 +64,47 @@ impl Checker<'_> {
         use Builtin::*;
         let (number, truth) = (Type::NUMBER, Type::TRUTH);
         if matches!(builtin, Min | Max | Gcd | Xor) && given.len() > 1 {
-            given.iter().try_for_each(|&argument| self.expect(argument, number))?;
-            return Ok(number);
+            let item = if matches!(builtin, Min | Max) {
+                self.ordered(given[0])?
+            } else {
+                self.all(&given[..1], number)?
+            };
+            return self.all(&given[1..], item);
         }
-        let (takes, gives) = match builtin {
-            Len => (self.inference.open().list(), number),
-            Sum | Min | Max | Gcd | Xor => (number.list(), number),
-            Any | All => (truth.list(), truth),
-            Sorted => (number.list(), number.list()),
-            Reversed => {
-                let list = self.inference.open().list();
-                (list, list)
+        let (takes, gives) = match (builtin, given) {
+            (Min | Max | Sorted, &[list]) => {
+                let (found, span) = (self.infer(list)?, self.syntax[list].span);
+                let is_text = self.inference.resolve(found) == Type::TEXT;
+                let item = if is_text { Type::CHARACTER } else { number };
+                self.agree(found, item.list(), span)?;
+                return Ok(if builtin == Sorted { item.list() } else { item });
             }
-            Abs | Isqrt | Popcount => (number, number),
-            IsPrime => (number, truth),
-            Divisors | Squares | Primes => (number, number.list()),
+            (Len, _) => (vec![self.inference.open().list()], number),
+            (Sum | Min | Max | Gcd | Xor | Sorted, _) => (vec![number.list()], number),
+            (Any | All, _) => (vec![truth.list()], truth),
+            (Reversed, _) => {
+                let list = self.inference.open().list();
+                (vec![list], list)
+            }
+            (Abs | Isqrt | Popcount | TrailingZeros | BitLength, _) => (vec![number], number),
+            (IsPrime, _) => (vec![number], truth),
+            (Divisors | Squares | Primes | Fibonacci, _) => (vec![number], number.list()),
+            (Text, _) => (vec![number], Type::TEXT),
+            (Group, _) => (vec![number, number.list()], number.nested(2)),
+            (Regions, _) => (vec![number, number], number.list()),
         };
-        let &[argument] = given else {
-            let message = format!(
-                "`{}` takes one argument, {takes}, and is given {}",
-                self.source.at(name),
-                given.len()
-            );
-            return Err(Diagnostic::new(name, message));
-        };
-        self.expect(argument, takes)?;
+        if given.len() != takes.len() {
+            let count = if takes.len() == 1 { "one argument" } else { "two arguments" };
+            let (text, takes) = (self.source.at(name), listed(takes, "and"));
+            return Err(Diagnostic::new(
+                name,
+                format!("`{text}` takes {count}, {takes}, and is given {}", given.len()),
+            ));
+        }
+        given
+            .iter()
+            .zip(takes)
+            .try_for_each(|(&argument, wanted)| self.expect(argument, wanted))?;
         Ok(gives)
     }
 }

@@ -1,7 +1,7 @@
 //! The names and types within an expression.
 
 use super::builtin::BUILTINS;
-use super::{Checker, Meaning, Type};
+use super::{Checker, Meaning, Query, Type};
 use crate::rules::source::{Checked, Diagnostic, Span, suggestion};
 use crate::rules::syntax::{Clause, Comparison, Expression, Id, Operator, Statement, Subscript};
 use crate::words::counted;
@@ -16,6 +16,15 @@ impl Checker<'_> {
         let found = match &self.syntax[id].expression {
             Expression::Number(_) => Ok(Type::NUMBER),
             Expression::Truth(_) => Ok(Type::TRUTH),
+            Expression::Character(_) => Ok(Type::CHARACTER),
+            Expression::Text(characters) => self.all(characters, Type::CHARACTER).map(Type::list),
+            Expression::Turn(_) => {
+                let problem = Diagnostic::new(
+                    self.syntax[id].span,
+                    "`player = …` may only end a question, such as `wins(…)`",
+                );
+                Err(problem.help("to compare two values, write `==`"))
+            }
             Expression::Name(name) => self.name(id, *name),
             Expression::Call(name, arguments) => self.call(id, *name, arguments),
             Expression::List(items) => {
@@ -24,7 +33,7 @@ impl Checker<'_> {
             }
             Expression::Comprehension(item, clauses) => self.comprehension(*item, clauses),
             Expression::Range { from, to, .. } => {
-                self.all(&[*from, *to], Type::NUMBER).map(Type::list)
+                self.ordered(*from).and_then(|item| self.all(&[*to], item)).map(Type::list)
             }
             Expression::Access(list, subscripts) => self.access(*list, subscripts),
             Expression::Negate(operand) => self.all(&[*operand], Type::NUMBER),
@@ -38,11 +47,15 @@ impl Checker<'_> {
         Ok(found)
     }
 
-    /// Leaves the `for` names in force.
+    /// Leaves the `for` and `let` names in force.
     pub(super) fn clauses(&mut self, clauses: &[Clause]) -> Checked<()> {
         for &clause in clauses {
             match clause {
                 Clause::If(condition) => self.expect(condition, Type::TRUTH)?,
+                Clause::Let { name, value } => {
+                    let found = self.infer(value)?;
+                    self.bind(name, found);
+                }
                 Clause::For { name, list } => {
                     let found = self.infer(list)?;
                     let item = self.item_of(found, self.syntax[list].span)?;
@@ -53,7 +66,16 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn all(&mut self, operands: &[Id], wanted: Type) -> Checked<Type> {
+    /// The type of an expression that must be a character, or else a number.
+    pub(super) fn ordered(&mut self, id: Id) -> Checked<Type> {
+        let found = self.infer(id)?;
+        if self.inference.resolve(found) == Type::CHARACTER {
+            return Ok(found);
+        }
+        self.agree(found, Type::NUMBER, self.syntax[id].span).map(|()| Type::NUMBER)
+    }
+
+    pub(super) fn all(&mut self, operands: &[Id], wanted: Type) -> Checked<Type> {
         operands.iter().try_for_each(|&operand| self.expect(operand, wanted))?;
         Ok(wanted)
     }
@@ -84,25 +106,47 @@ impl Checker<'_> {
     }
 
     fn arithmetic(&mut self, first: Id, links: &[(Operator, Id)]) -> Checked<Type> {
-        let found = self.infer(first)?;
-        if links.iter().any(|&(operator, _)| operator != Operator::Add) {
-            self.agree(found, Type::NUMBER, self.syntax[first].span)?;
+        let (mut left, mut left_span) = (self.infer(first)?, self.syntax[first].span);
+        for &(operator, operand) in links {
+            let (right, span) = (self.infer(operand)?, self.syntax[operand].span);
+            let [a, b] = [left, right].map(|found| self.inference.resolve(found));
+            let (wanted, result) = match (operator, a, b) {
+                (Operator::Subtract, _, Type::CHARACTER) if a == b || a.is_open() => {
+                    ([b, b], Type::NUMBER)
+                }
+                (Operator::Add | Operator::Subtract, Type::CHARACTER, _) => ([a, Type::NUMBER], a),
+                (Operator::Add, _, Type::CHARACTER) if !a.is_list() => ([Type::NUMBER, b], b),
+                (Operator::Add, ..) => ([a, a], a),
+                _ => ([Type::NUMBER; 2], Type::NUMBER),
+            };
+            self.agree(left, wanted[0], left_span)?;
+            self.agree(right, wanted[1], span)?;
+            (left, left_span) = (result, left_span.to(span));
         }
-        for &(_, operand) in links {
-            self.expect(operand, found)?;
-        }
-        Ok(found)
+        Ok(left)
     }
 
     fn comparisons(&mut self, first: Id, links: &[(Comparison, Id)]) -> Checked<Type> {
         let (mut left, mut left_span) = (self.infer(first)?, self.syntax[first].span);
         for &(comparison, right) in links {
+            let found = self.infer(right)?;
             match comparison {
                 Comparison::Equal | Comparison::Unequal => {}
                 Comparison::In | Comparison::NotIn => left = left.list(),
-                _ => self.agree(left, Type::NUMBER, left_span)?,
+                _ => {
+                    let is_character =
+                        [left, found].map(|side| self.inference.resolve(side) == Type::CHARACTER);
+                    let wanted = if is_character[0]
+                        || is_character[1] && self.inference.resolve(left).is_open()
+                    {
+                        Type::CHARACTER
+                    } else {
+                        Type::NUMBER
+                    };
+                    self.agree(left, wanted, left_span)?;
+                }
             }
-            self.expect(right, left)?;
+            self.agree(found, left, self.syntax[right].span)?;
             left_span = self.syntax[right].span;
         }
         Ok(Type::TRUTH)
@@ -125,12 +169,13 @@ impl Checker<'_> {
             Meaning::Local(binder) => Ok(self.facts.type_of(binder)),
             Meaning::Global(place) if !is_function => Ok(self.facts.declared[place]),
             Meaning::Player => {
-                self.first_player.get_or_insert(name);
+                self.player_at[self.place].get_or_insert(name);
                 Ok(Type::NUMBER)
             }
+            Meaning::Case => Ok(Type::NUMBER),
             Meaning::Stuck if in_end => Ok(Type::TRUTH),
             Meaning::Stuck => Err(Diagnostic::new(name, "`stuck` can be read only in an `end`")),
-            Meaning::Global(_) | Meaning::Builtin(_) => {
+            Meaning::Global(_) | Meaning::Builtin(_) | Meaning::Query(_) => {
                 let text = self.source.at(name);
                 Err(Diagnostic::new(name, format!("`{text}` is a function: write `{text}(…)`")))
             }
@@ -138,6 +183,15 @@ impl Checker<'_> {
     }
 
     fn call(&mut self, id: Id, name: Span, arguments: &[Id]) -> Checked<Type> {
+        let text = self.source.at(name);
+        let is_helper =
+            |known: &Meaning| self.declaration_of(*known).is_some_and(|d| d.parameters.is_some());
+        // A state may well be called `total` or `score`, and that hides no question.
+        if let Some(query) =
+            Query::named(text).filter(|_| !self.names.get(text).is_some_and(is_helper))
+        {
+            return self.query(id, query, name, arguments);
+        }
         let meaning = self.look_up(id, name)?;
         let parameters = self.declaration_of(meaning).and_then(|d| d.parameters.as_deref());
         match (meaning, parameters) {
@@ -171,8 +225,8 @@ impl Checker<'_> {
     pub(super) fn look_up(&mut self, id: Id, name: Span) -> Checked<Meaning> {
         let meaning = *self.names.get(self.source.at(name)).ok_or_else(|| self.unknown(name))?;
         self.facts.meanings[id.index()] = Some(meaning);
-        if matches!(meaning, Meaning::Global(_) | Meaning::Player | Meaning::Stuck) {
-            self.facts.reads[self.place].push(meaning);
+        if !matches!(meaning, Meaning::Local(_) | Meaning::Builtin(_) | Meaning::Query(_)) {
+            self.note_read(meaning, name)?;
         }
         Ok(meaning)
     }
@@ -192,8 +246,12 @@ impl Checker<'_> {
             None => {
                 // The file's own names come first, to win a tie.
                 let mut known: Vec<_> = self.names.iter().collect();
-                known
-                    .sort_by_key(|&(name, meaning)| (matches!(meaning, Meaning::Builtin(_)), name));
+                known.sort_by_key(|&(name, meaning)| {
+                    (
+                        matches!(meaning, Meaning::Builtin(_) | Meaning::Query(_) | Meaning::Case),
+                        name,
+                    )
+                });
                 let known = known.into_iter().map(|(&name, _)| name).chain(["true", "false"]);
                 let problem = Diagnostic::new(name, format!("unknown name `{text}`"));
                 problem.maybe_help(suggestion(text, known))
@@ -206,7 +264,7 @@ impl Checker<'_> {
         self.agree(list, item.list(), span).map(|()| item)
     }
 
-    fn agree(&mut self, found: Type, wanted: Type, span: Span) -> Checked<()> {
+    pub(super) fn agree(&mut self, found: Type, wanted: Type, span: Span) -> Checked<()> {
         if self.inference.unify(found, wanted) {
             Ok(())
         } else {
@@ -220,6 +278,17 @@ impl Checker<'_> {
         let help = match (found, wanted) {
             (Type::NUMBER, Type::TRUTH) => Some("compare it with something, as in `n != 0`"),
             (Type::TRUTH, Type::NUMBER) => Some("write `if C then 1 else 0` to count it"),
+            (Type::TEXT, Type::CHARACTER) => {
+                Some("a character is written in single quotes, as `'a'`")
+            }
+            (Type::CHARACTER, Type::TEXT) => {
+                Some("text is written `\"a\"`, or `[c]` for a character `c`")
+            }
+            (Type::NUMBER, Type::TEXT) => Some("`text(n)` spells a number"),
+            (Type::CHARACTER, Type::NUMBER) => {
+                Some("subtract a character to get a number, as in `c - '0'`")
+            }
+            (Type::NUMBER, Type::CHARACTER) => Some("add a character to get one, as in `'0' + n`"),
             (Type::NUMBER, _) if wanted.is_list() => {
                 Some("a list is written `[a, b]` or `a..b`, and declared as `xs[]`")
             }

@@ -1,10 +1,14 @@
 //! Finds what every name means and the type of every expression, before anything is solved.
 
 mod builtin;
+mod declarations;
 mod expression;
+mod kind;
+mod queries;
 mod types;
 
 pub(super) use builtin::Builtin;
+pub(crate) use queries::Query;
 use rustc_hash::FxHashMap;
 use types::Inference;
 pub(super) use types::Type;
@@ -12,7 +16,8 @@ pub(super) use types::Type;
 use super::Rules;
 use super::source::{Checked, Diagnostic, Source, Span};
 use super::syntax::{
-    Declaration, EndRule, Expression, Id, MoveRule, Role, Statement, Syntax, Update, Verdict,
+    Declaration, EndRule, Expression, Id, MoveRule, PrintRule, Role, Statement, Syntax, Update,
+    Verdict,
 };
 use crate::Kind;
 
@@ -26,6 +31,20 @@ pub(super) enum Meaning {
     Builtin(Builtin),
     Player,
     Stuck,
+    /// The number of the position in a batch.
+    Case,
+    Query(Query),
+}
+
+/// What a value depends on, from the least to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Basis {
+    Inputs,
+    /// A state that is an input too, and is known when the inputs are read.
+    GivenState,
+    Play,
+    /// Only a `print` can know it.
+    Answers,
 }
 
 /// What checking finds out.
@@ -40,11 +59,33 @@ pub(super) struct Facts {
     pub kind: Kind,
     /// Whether a position must say whose turn it is.
     pub needs_turn: bool,
+    /// Whether a position must say if it is there at all, as a `for each` may leave none.
+    pub may_be_nothing: bool,
 }
 
 impl Facts {
     pub fn type_of(&self, id: Id) -> Type {
         self.types[id.index()]
+    }
+
+    /// Which statements these may come to read, with themselves. Each reads only earlier ones, and
+    /// one that `is_closed` reads none.
+    pub fn read_from(
+        &self,
+        is_root: impl Fn(usize) -> bool,
+        is_closed: impl Fn(usize) -> bool,
+    ) -> Vec<bool> {
+        let mut is_read = Vec::from_iter((0..self.reads.len()).map(is_root));
+        for (place, reads) in
+            self.reads.iter().enumerate().rev().filter(|&(place, _)| !is_closed(place))
+        {
+            for read in reads {
+                if let Meaning::Global(earlier) = *read {
+                    is_read[earlier] |= is_read[place];
+                }
+            }
+        }
+        is_read
     }
 
     /// What a name or a call refers to.
@@ -55,7 +96,8 @@ impl Facts {
 
 pub(super) fn check(source: &Source, syntax: &Syntax) -> Checked<Facts> {
     let functions = builtin::BUILTINS.map(|(name, builtin)| (name, Meaning::Builtin(builtin)));
-    let values = [("player", Meaning::Player), ("stuck", Meaning::Stuck)];
+    let values = [("player", Meaning::Player), ("stuck", Meaning::Stuck), ("case", Meaning::Case)];
+    let queries = Query::ALL.map(|(name, query)| (name, Meaning::Query(query)));
     let mut checker = Checker {
         source,
         syntax,
@@ -66,21 +108,36 @@ pub(super) fn check(source: &Source, syntax: &Syntax) -> Checked<Facts> {
             reads: vec![Vec::new(); syntax.statements.len()],
             kind: Kind::Impartial,
             needs_turn: false,
+            may_be_nothing: false,
         },
         inference: Inference::default(),
-        names: functions.into_iter().chain(values).collect(),
+        names: functions.into_iter().chain(values).chain(queries).collect(),
         hidden: Vec::new(),
         place: 0,
-        follows_play: vec![false; syntax.statements.len()],
-        first_player: None,
+        bases: vec![Basis::Inputs; syntax.statements.len()],
+        most: Basis::Answers,
+        player_at: vec![None; syntax.statements.len()],
+        queries: Vec::new(),
     };
     for (place, statement) in syntax.statements.iter().enumerate() {
         checker.place = place;
+        checker.most = match statement {
+            Statement::Declare(Declaration { role: Role::Helper, .. }) | Statement::Print(_) => {
+                Basis::Answers
+            }
+            _ => Basis::Play,
+        };
         match statement {
             Statement::Declare(declaration) => checker.declaration(declaration),
             Statement::Move(rule) => checker.move_rule(rule),
             Statement::End(rule) => checker.end_rule(rule),
+            Statement::Assume(condition) | Statement::Until(condition) => checker
+                .reading(Basis::GivenState, |checker| checker.expect(*condition, Type::TRUTH)),
+            Statement::Print(rule) => checker.print_rule(rule),
+            Statement::Show(board) => checker.infer(*board).map(drop),
+            Statement::Maximiser(..) => Ok(()),
         }?;
+        checker.unbind_to(0);
     }
     checker.settle_types()?;
     checker.classify()?;
@@ -97,51 +154,59 @@ struct Checker<'a> {
     hidden: Vec<(&'a str, Option<Meaning>)>,
     /// The statement being checked.
     place: usize,
-    /// For each statement, whether its value changes from position to position.
-    follows_play: Vec<bool>,
-    first_player: Option<Span>,
+    /// What each statement's value depends on, and the most that may be read just here.
+    bases: Vec<Basis>,
+    most: Basis,
+    /// Where each statement first reads `player`.
+    player_at: Vec<Option<Span>>,
+    queries: Vec<(Query, Span)>,
 }
 
 impl<'a> Checker<'a> {
-    fn declaration(&mut self, declaration: &Declaration) -> Checked<()> {
-        let &Declaration { role, name, brackets, ref parameters, value } = declaration;
-        let text = self.source.at(name);
-        if let Some(earlier) = self.names.get(text).and_then(|&known| self.declaration_of(known)) {
-            let problem = Diagnostic::new(name, format!("`{text}` is declared twice"));
-            return Err(problem.because(earlier.name, "first here"));
-        }
-        for &parameter in parameters.iter().flatten() {
-            let open = self.inference.open();
-            if let Some(Meaning::Local(_)) = self.bind(parameter, open) {
-                let span = self.syntax[parameter].span;
-                return Err(Diagnostic::new(span, "two parameters have this name"));
-            }
-        }
-        let written = Type::NUMBER.nested(brackets);
-        self.facts.declared[self.place] = match value {
-            Some(value) if brackets == 0 => self.infer(value)?,
-            Some(value) => self.expect(value, written).map(|()| written)?,
-            None => written,
-        };
-        self.unbind_to(0);
-        self.names.insert(text, Meaning::Global(self.place));
+    /// Checks something that may depend on no more than `most`.
+    fn reading<T>(
+        &mut self,
+        most: Basis,
+        check: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        let outer = std::mem::replace(&mut self.most, most);
+        check(self).inspect(|_| self.most = outer)
+    }
 
-        let reads_play = self.facts.reads[self.place].iter().any(|&read| match read {
-            Meaning::Global(place) => self.follows_play[place],
-            _ => read == Meaning::Player,
-        });
-        self.follows_play[self.place] = reads_play || role == Role::State;
-        if role == Role::Input && reads_play {
-            return Err(Diagnostic::new(name, "an input's default cannot depend on the position"));
+    fn note_read(&mut self, meaning: Meaning, name: Span) -> Checked<()> {
+        let basis = match meaning {
+            Meaning::Global(place) => self.bases[place],
+            Meaning::Case | Meaning::Query(_) => Basis::Answers,
+            _ => Basis::Play,
+        };
+        if basis > self.most {
+            let text = self.source.at(name);
+            return Err(match basis {
+                Basis::Answers => {
+                    Diagnostic::new(name, format!("`{text}` can be read only in a `print`"))
+                }
+                _ => Diagnostic::new(
+                    name,
+                    format!("`{text}` depends on the position, and only inputs can be read here"),
+                ),
+            });
         }
+        self.bases[self.place] = self.bases[self.place].max(basis);
+        self.facts.reads[self.place].push(meaning);
         Ok(())
+    }
+
+    fn print_rule(&mut self, rule: &PrintRule) -> Checked<()> {
+        self.clauses(&rule.clauses)?;
+        rule.items.iter().try_for_each(|&item| self.infer(item).map(drop))
     }
 
     fn move_rule(&mut self, rule: &MoveRule) -> Checked<()> {
         self.clauses(&rule.clauses)?;
-        for updates in &rule.parts {
-            let mut seen = FxHashMap::default();
-            for update in updates {
+        for part in &rule.parts {
+            let (mut seen, outer) = (FxHashMap::default(), self.hidden.len());
+            self.clauses(&part.clauses())?;
+            for update in &part.updates {
                 let target = self.update(update)?;
                 if let Some(earlier) = seen.insert(target, update)
                     && (earlier.index.is_none() || update.index.is_none())
@@ -151,10 +216,10 @@ impl<'a> Checker<'a> {
                     return Err(problem.because(earlier.place, "first here").help(help));
                 }
             }
+            self.unbind_to(outer);
         }
         rule.score.map(|score| self.expect(score, Type::NUMBER)).transpose()?;
         rule.again.map(|again| self.expect(again, Type::TRUTH)).transpose()?;
-        self.unbind_to(0);
         Ok(())
     }
 
@@ -179,8 +244,11 @@ impl<'a> Checker<'a> {
     }
 
     fn end_rule(&mut self, rule: &EndRule) -> Checked<()> {
-        if let Verdict::Score(score) = rule.verdict {
-            self.expect(score, Type::NUMBER)?;
+        if let Verdict::Score(own, other) = rule.verdict {
+            [own]
+                .into_iter()
+                .chain(other)
+                .try_for_each(|score| self.expect(score, Type::NUMBER))?;
         }
         self.expect(rule.condition, Type::TRUTH)
     }
@@ -202,61 +270,30 @@ impl<'a> Checker<'a> {
             self.facts.declared[place] = found;
             let allowed = match declaration.role {
                 Role::State if found.depth > 1 => {
-                    "a state holds numbers, truth values and flat lists: keep a grid row after row"
+                    "a state holds numbers, truth values, characters and flat lists: keep a grid row after row"
                 }
                 Role::Input if found.depth > 2 || found.holds_truths() => {
-                    "an input is a number, a list of numbers or a list of such lists"
+                    "an input is a number or a character, a list of them or a list of such lists"
                 }
                 _ => continue,
             };
             let message = format!("`{}` cannot be {found}", self.source.at(declaration.name));
             return Err(Diagnostic::new(declaration.name, message).help(allowed));
         }
-        Ok(())
-    }
-
-    /// Finds how the game is won, and whether every statement suits that.
-    fn classify(&mut self) -> Checked<()> {
-        let syntax = self.syntax;
-        if syntax.moves().next().is_none() && syntax.ends().next().is_none() {
-            let help = "the smallest game is `state n`, then `move take if n > 0 -> n = n - 1`";
-            return Err(Diagnostic::new(Span::default(), "this file has no `move`").help(help));
+        if let Some(board) = self.syntax.show()
+            && let found = self.facts.type_of(board)
+            && !(1..=2).contains(&found.depth)
+        {
+            let problem =
+                Diagnostic::new(self.syntax[board].span, format!("a board cannot be {found}"));
+            return Err(problem.help("show a text or a list, or a list of those for a grid"));
         }
-        let is_score = |rule: &&EndRule| matches!(rule.verdict, Verdict::Score(_));
-        let score = syntax.moves().find_map(|rule| rule.score).map(|score| syntax[score].span);
-        let score = score.or(syntax.ends().find(is_score).map(|rule| rule.verdict_span));
-        if let (Some(score), Some(end)) = (score, syntax.ends().find(|rule| !is_score(rule))) {
-            return Err(Diagnostic::new(end.verdict_span, "a scored game is won only on points")
-                .because(score, "this score makes the game a scored one")
-                .help("write `end score EXPR if …`, which pays the player to move"));
-        }
-
-        let again = syntax.moves().find_map(|rule| rule.again).map(|again| syntax[again].span);
-        let end = syntax.ends().next().map(|rule| rule.verdict_span);
-        let partial = score.or(again).or(end).or(self.first_player);
-        if let (Some(cause), Some(plus)) = (partial, syntax.moves().find_map(|rule| rule.plus)) {
-            return Err(Diagnostic::new(plus, "only an impartial game can be split with `plus`")
-                .because(cause, "this makes the game not impartial")
-                .help(
-                    "use no `score`, `again`, `player` or `end`; for misère play, give ‹misere›",
-                ));
-        }
-        self.facts.kind = match (score, partial) {
-            (Some(_), _) => Kind::Scored,
-            (None, Some(_)) => Kind::Unscored,
-            (None, None) => Kind::Impartial,
-        };
-        self.facts.needs_turn = self.first_player.is_some()
-            || syntax.ends().any(|rule| matches!(rule.verdict, Verdict::Winner(_)));
         Ok(())
     }
 
     fn declaration_of(&self, meaning: Meaning) -> Option<&'a Declaration> {
         let Meaning::Global(place) = meaning else { return None };
-        match &self.syntax.statements[place] {
-            Statement::Declare(declaration) => Some(declaration),
-            _ => None,
-        }
+        self.syntax.declaration(place)
     }
 
     /// Brings a local name into force, and returns what it hides.

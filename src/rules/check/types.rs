@@ -13,6 +13,7 @@ pub(in crate::rules) struct Type {
 enum Base {
     Number,
     Truth,
+    Character,
     /// Not known yet. If it never is, it acts as a number.
     Open(u32),
 }
@@ -20,6 +21,18 @@ enum Base {
 impl Type {
     pub const NUMBER: Self = Self { depth: 0, base: Base::Number };
     pub const TRUTH: Self = Self { depth: 0, base: Base::Truth };
+    pub const CHARACTER: Self = Self { depth: 0, base: Base::Character };
+    pub const TEXT: Self = Self { depth: 1, base: Base::Character };
+
+    /// Whether it is a character, a text, or lists of texts.
+    pub fn holds_characters(self) -> bool {
+        self.base == Base::Character
+    }
+
+    /// Whether nothing is known of it yet.
+    pub fn is_open(self) -> bool {
+        self.depth == 0 && matches!(self.base, Base::Open(_))
+    }
 
     pub fn list(self) -> Self {
         self.nested(1)
@@ -49,10 +62,13 @@ impl fmt::Display for Type {
         let base = match self.base {
             Base::Number => Some("number"),
             Base::Truth => Some("truth value"),
+            Base::Character => Some("character"),
             Base::Open(_) => None,
         };
         match (self.depth, base) {
             (0, base) => write!(f, "a {}", base.unwrap_or("value")),
+            (1, _) if self.holds_characters() => write!(f, "a text"),
+            (2, _) if self.holds_characters() => write!(f, "a list of texts"),
             (1, None) => write!(f, "a list"),
             (1, Some(base)) => write!(f, "a list of {base}s"),
             (2, None) => write!(f, "a list of lists"),
@@ -92,7 +108,7 @@ impl Inference {
     /// The type once the whole file is read.
     pub fn settle(&mut self, found: Type) -> Type {
         let found = self.resolve(found);
-        if found.holds_truths() { found } else { Type::NUMBER.nested(found.depth) }
+        if let Base::Open(_) = found.base { Type::NUMBER.nested(found.depth) } else { found }
     }
 
     /// Makes two types the same, if they can be.

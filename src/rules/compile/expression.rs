@@ -14,11 +14,14 @@ impl Compiler<'_> {
         let node = &self.syntax[id];
         let outer = std::mem::replace(&mut self.asm.span, node.span);
         let register = match &node.expression {
-            Expression::Number(number) => self.asm.constant(*number),
+            Expression::Number(number) | Expression::Character(number) => {
+                self.asm.constant(*number)
+            }
             Expression::Truth(truth) => self.asm.constant((*truth).into()),
             Expression::Name(_) => self.named(id, &[]),
             Expression::Call(_, arguments) => self.named(id, arguments),
-            Expression::List(items) => self.literal(items),
+            Expression::List(items) | Expression::Text(items) => self.literal(items),
+            Expression::Turn(player) => self.value(*player),
             Expression::Comprehension(..) => self.collect(id),
             Expression::Range { from, to, inclusive } => self.range(*from, *to, *inclusive),
             Expression::Access(list, subscripts) => self.access(*list, subscripts),
@@ -51,6 +54,8 @@ impl Compiler<'_> {
         match self.facts.meaning(id).expect("checking gives every name a meaning") {
             Meaning::Local(name) => Ok(self.locals[&name.0]),
             Meaning::Player => Ok(self.player),
+            Meaning::Case => Ok(self.case),
+            Meaning::Query(query) => self.ask(query, arguments),
             Meaning::Stuck => match self.stuck {
                 Some(routine) => self.call(routine),
                 None => self.asm.constant(1),
@@ -72,7 +77,14 @@ impl Compiler<'_> {
     }
 
     fn builtin(&mut self, id: Id, builtin: Builtin, arguments: &[Id]) -> Result<Register> {
-        if let [first, rest @ ..] = arguments
+        if let (Builtin::Group | Builtin::Regions, &[a, b]) = (builtin, arguments) {
+            let (a, b) = (self.value(a)?, self.value(b)?);
+            return self.asm.apply(
+                if builtin == Builtin::Group { Function::Group } else { Function::Regions },
+                a,
+                b,
+            );
+        } else if let [first, rest @ ..] = arguments
             && !rest.is_empty()
         {
             let mut result = self.value(*first)?;
@@ -101,6 +113,11 @@ impl Compiler<'_> {
             Builtin::Popcount => Function::Popcount,
             Builtin::IsPrime => Function::IsPrime,
             Builtin::Divisors => Function::Divisors,
+            Builtin::Fibonacci => Function::Fibonacci,
+            Builtin::TrailingZeros => Function::TrailingZeros,
+            Builtin::BitLength => Function::BitLength,
+            Builtin::Text => Function::Text,
+            Builtin::Group | Builtin::Regions => unreachable!("each takes two arguments"),
         };
         let argument = self.value(argument)?;
         self.asm.unary(function, argument)

@@ -3,6 +3,8 @@
 //! Opening a list starts one loop or several, and gives the register that holds each item in turn.
 //! Whatever is written next is their body, until they are closed.
 
+use rustc_hash::FxHashSet;
+
 use super::assembler::Label;
 use super::{Compiler, Global};
 use crate::Result;
@@ -74,6 +76,10 @@ impl Compiler<'_> {
         for &clause in clauses {
             match clause {
                 Clause::If(condition) => self.jump_if(condition, false, skip)?,
+                Clause::Let { name, value } => {
+                    let value = self.value(value)?;
+                    self.locals.insert(name.0, value);
+                }
                 Clause::For { name, list } => {
                     let items = self.open(list)?;
                     self.locals.insert(name.0, items.register);
@@ -166,11 +172,15 @@ impl Compiler<'_> {
         }
         let distinct = match (&self.syntax[id].expression, self.asm.known(list)) {
             (Expression::Range { .. }, _) => true,
+            (_, Some(list)) if self.facts.type_of(id).depth == 2 => self.rows_differ(list),
             (_, Some(list)) => self.facts.type_of(id).depth == 1 && self.all_differ(list)?,
             (Expression::Access(rows, _), _) if self.facts.type_of(id).depth == 1 => {
                 self.every_row_differs(*rows)?
             }
-            _ => self.facts.meaning(id) == Some(Meaning::Builtin(Builtin::Divisors)),
+            _ => matches!(
+                self.facts.meaning(id),
+                Some(Meaning::Builtin(Builtin::Divisors | Builtin::Fibonacci | Builtin::Regions))
+            ),
         };
         Ok(Items { register: self.asm.binary(Op::Index, list, index)?, distinct })
     }
@@ -189,6 +199,16 @@ impl Compiler<'_> {
             }
         }
         Ok(true)
+    }
+
+    /// Of a constant list of lists of numbers, if it is small, as a piece's steps are.
+    fn rows_differ(&self, list: i64) -> bool {
+        let heap = &self.asm.machine.heap;
+        let is_short = |list: i64| heap.list(list).len() <= 32;
+        let rows = || heap.list(list).iter().map(|row| Vec::from_iter(heap.list(row).iter()));
+        is_short(list)
+            && heap.list(list).iter().all(is_short)
+            && FxHashSet::from_iter(rows()).len() == rows().count()
     }
 
     /// Of a constant list of numbers. A long one is not worth sorting to find out.

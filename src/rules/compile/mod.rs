@@ -3,22 +3,25 @@
 //! The inputs are known by now, so all that does not depend on the position is worked out here.
 
 mod assembler;
+mod calculator;
 mod conditions;
 mod expression;
 mod lists;
 mod loops;
+mod output;
 mod play;
 
 use assembler::{Assembler, Label};
+pub(super) use calculator::Calculator;
 use rustc_hash::FxHashMap;
 
 use super::check::{Facts, Meaning, Type};
-use super::inputs::InputValue;
+use super::inputs::{Given, InputValue};
 use super::machine::{EPOCH, Machine, Op, Register};
-use super::program::{Field, Program};
+use super::program::{Field, Output, Program};
 use super::source::Source;
-use super::syntax::{Declaration, Id, Role, Statement, Syntax};
-use super::{Parsed, machine::Function};
+use super::syntax::{Clause, Declaration, Each, Id, Role, Statement, Syntax};
+use super::{Parsed, Use, machine::Function};
 use crate::{Budget, ErrorKind, Result};
 
 /// What a declared name compiles to.
@@ -52,6 +55,8 @@ struct Compiler<'a> {
     /// Whether lists made in the loops being opened outlive their turn.
     keeps_lists: bool,
     player: Register,
+    case: Register,
+    outputs: Vec<Output>,
     /// Absent where it is known to be true.
     stuck: Option<Routine>,
 }
@@ -60,26 +65,13 @@ struct Compiler<'a> {
 /// from one start to the next, so nothing that reads them is a constant.
 pub(super) fn compile(
     rules: &Parsed,
-    given: &FxHashMap<usize, &InputValue>,
+    given: &Given<'_>,
     varying: &[usize],
     budget: &Budget,
 ) -> Result<(Program, Machine)> {
-    let Parsed { source, syntax, facts, .. } = rules;
-    let mut asm = Assembler::new(budget)?;
-    let mut compiler = Compiler {
-        source,
-        syntax,
-        facts,
-        budget,
-        player: asm.register()?,
-        asm,
-        globals: FxHashMap::default(),
-        locals: FxHashMap::default(),
-        loops: Vec::new(),
-        keeps_lists: false,
-        stuck: None,
-    };
-    let mut program = Program::new(budget);
+    let (Parsed { syntax, facts, .. }, mut compiler) = (rules, Compiler::new(rules, budget)?);
+    let mut program =
+        Program { player: compiler.player, case: compiler.case, ..Program::new(budget) };
     let mut supplied = FxHashMap::default();
     for (place, _) in syntax.declarations() {
         if let Some(value) = given.get(&place) {
@@ -91,7 +83,7 @@ pub(super) fn compile(
         }
     }
 
-    let needed = rules.statements_read(|place| given.contains_key(&place), true);
+    let needed = rules.statements_read(Use::Any, |place| given.contains_key(&place));
     // For each statement, whether it is a constant.
     let mut fixed = Vec::new();
     for (place, statement) in syntax.statements.iter().enumerate() {
@@ -115,30 +107,38 @@ pub(super) fn compile(
         }
     }
 
-    let mut carried = rules.statements_read(|place| given.contains_key(&place), false);
+    let mut carried = rules.statements_read(Use::Play, |place| given.contains_key(&place));
     (0..).zip(&mut carried).for_each(|(place, is_read)| *is_read &= varying.contains(&place));
     compiler.start(&supplied, &carried, &mut program)?;
     compiler.moves(&mut program)?;
     compiler.ends(rules, &mut program)?;
+    compiler.outputs(&mut program)?;
     let Assembler { code, spans, machine, .. } = compiler.asm;
     Ok((Program { code, spans, ..program }, machine))
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
+    fn new(Parsed { source, syntax, facts, .. }: &'a Parsed, budget: &'a Budget) -> Result<Self> {
+        let mut asm = Assembler::new(budget)?;
+        Ok(Self {
+            source,
+            syntax,
+            facts,
+            budget,
+            player: asm.register()?,
+            case: asm.register()?,
+            outputs: Vec::new(),
+            asm,
+            globals: FxHashMap::default(),
+            locals: FxHashMap::default(),
+            loops: Vec::new(),
+            keeps_lists: false,
+            stuck: None,
+        })
+    }
+
     fn input(&mut self, value: &InputValue) -> Result<Register> {
-        let heap = &mut self.asm.machine.heap;
-        let value = match value {
-            InputValue::Number(number) => *number,
-            InputValue::List(items) => heap.store(items)?,
-            InputValue::Lists(lists) => {
-                let begun = heap.begin();
-                for items in lists {
-                    let list = heap.store(items)?;
-                    heap.push(list)?;
-                }
-                heap.finish(begun)?
-            }
-        };
+        let value = self.asm.machine.heap.input(value)?;
         self.frozen(value)
     }
 
@@ -220,6 +220,25 @@ impl Compiler<'_> {
         program: &mut Program,
     ) -> Result<()> {
         self.asm.set(self.player, 1)?;
+        let parts =
+            self.syntax.starting_parts().map(|Each { name, list }| Clause::For { name, list });
+        self.over_clauses(parts.as_slice(), |compiler, _| {
+            let one = compiler.asm.constant(1)?;
+            compiler.asm.emit(Op::Add(EPOCH, EPOCH, one))?;
+            compiler.fields(supplied, carried, program)?;
+            compiler.asm.emit(Op::Yield(0))
+        })?;
+        program.start = self.asm.link(Op::Done)?;
+        program.nothing = program.sources.len();
+        self.nothing(program)
+    }
+
+    fn fields(
+        &mut self,
+        supplied: &FxHashMap<usize, Register>,
+        carried: &[bool],
+        program: &mut Program,
+    ) -> Result<()> {
         for (place, declaration) in self.syntax.declarations() {
             if declaration.role != Role::State && !carried[place] {
                 continue;
@@ -236,7 +255,7 @@ impl Compiler<'_> {
             let name = self.source.at(declaration.name).into();
             program.fields.push(Field { name, place: Some(place), holds, register });
         }
-        if self.facts.needs_turn {
+        if self.facts.needs_turn || self.facts.may_be_nothing {
             let is_taken = program.fields.iter().any(|field| field.name == "player");
             let name = if is_taken { "player to move" } else { "player" };
             let turn = Field {
@@ -247,7 +266,6 @@ impl Compiler<'_> {
             };
             program.fields.push(turn);
         }
-        program.start = self.asm.link(Op::Done)?;
         Ok(())
     }
 

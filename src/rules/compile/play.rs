@@ -1,5 +1,7 @@
 //! The routines that list a position's moves and tell whether the game is over.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::{Compiler, Global};
@@ -7,7 +9,7 @@ use crate::Result;
 use crate::rules::Parsed;
 use crate::rules::check::{Meaning, Type};
 use crate::rules::machine::{Address, Function, Op, Register};
-use crate::rules::program::{End, MoveFamily, Program, Spelling};
+use crate::rules::program::{End, MoveFamily, NOTHING, Program, Spelling};
 use crate::rules::syntax::{Clause, EndRule, Expression, Id, MoveRule, Update, Verdict};
 
 impl Compiler<'_> {
@@ -17,6 +19,10 @@ impl Compiler<'_> {
         for rule in self.syntax.moves() {
             let count = spellings.len() as u32;
             spellings.entry(self.spelling(rule)).or_insert((count, 0)).1 += 1;
+        }
+        let (one, done) = (self.asm.constant(1)?, self.asm.label()?);
+        if self.facts.may_be_nothing {
+            self.asm.emit(Op::JumpIfUnequal(self.player, one, done))?;
         }
         for rule in self.syntax.moves() {
             let spelling = self.spelling(rule);
@@ -30,6 +36,7 @@ impl Compiler<'_> {
                 compiler.asm.emit(Op::Yield(program.families.len() as u32 - 1))
             })?;
         }
+        self.asm.place(done)?;
         program.moves = self.asm.link(Op::Done)?;
         Ok(())
     }
@@ -46,15 +53,25 @@ impl Compiler<'_> {
         may_repeat: bool,
         program: &mut Program,
     ) -> Result<MoveFamily> {
-        let first_source = program.sources.len();
-        for updates in &rule.parts {
-            let changed = self.updates(updates)?;
-            for field in &program.fields {
-                program.sources.push(*changed.get(&field.register).unwrap_or(&field.register))?;
-            }
+        // Parts that vary in number are yielded one by one, before the move itself.
+        for part in rule.parts.iter().filter(|_| rule.has_each()) {
+            self.over_clauses(&part.clauses(), |compiler, _| {
+                let sources = compiler.sources(&part.updates, program)?;
+                program.families.push(MoveFamily {
+                    sources,
+                    is_part: true,
+                    ..MoveFamily::default()
+                });
+                compiler.asm.emit(Op::Yield(program.families.len() as u32 - 1))
+            })?;
         }
-        let zero = self.asm.constant(0)?;
-        let score = rule.score.map_or(Ok(zero), |score| self.value(score))?;
+        let (first_source, zero) = (program.sources.len(), self.asm.constant(0)?);
+        let parts = if rule.has_each() { &[][..] } else { &rule.parts };
+        parts.iter().try_for_each(|part| self.sources(&part.updates, program).map(drop))?;
+        if rule.has_each() {
+            self.nothing(program)?;
+        }
+        let score = rule.score.map_or(Ok(zero), |score| self.score(score))?;
         let again = rule.again.map_or(Ok(zero), |again| self.value(again))?;
         if self.facts.needs_turn {
             // Such a game does not split, and its last field is the turn.
@@ -65,7 +82,7 @@ impl Compiler<'_> {
         let inline_values = (program.spellings[spelling as usize].is_inline())
             .then(|| std::array::from_fn(|place| *values.get(place).unwrap_or(&zero)));
         let sources = first_source..first_source + program.fields.len();
-        let (parts, name) = (rule.parts.len(), rule.name);
+        let (parts, name) = (parts.len(), rule.name);
         Ok(MoveFamily {
             spelling,
             values,
@@ -76,8 +93,42 @@ impl Compiler<'_> {
             score,
             again,
             may_repeat,
+            is_part: false,
             name,
         })
+    }
+
+    /// Adds where to find each field after these updates.
+    fn sources(&mut self, updates: &[Update], program: &mut Program) -> Result<Range<usize>> {
+        let (first, changed) = (program.sources.len(), self.updates(updates)?);
+        for field in &program.fields {
+            program.sources.push(*changed.get(&field.register).unwrap_or(&field.register))?;
+        }
+        Ok(first..program.sources.len())
+    }
+
+    /// The same, for what is left when there is no part. As a handle, 0 is the empty list.
+    pub(super) fn nothing(&mut self, program: &mut Program) -> Result<()> {
+        for field in &program.fields {
+            program.sources.push(self.asm.constant(if field.place.is_some() {
+                0
+            } else {
+                NOTHING
+            })?)?;
+        }
+        Ok(())
+    }
+
+    /// What the mover gains: in a game of one total, the minimiser loses the score.
+    fn score(&mut self, id: Id) -> Result<Register> {
+        let score = self.value(id)?;
+        let Some((maximiser, _)) = self.syntax.maximiser() else { return Ok(score) };
+        let (gain, done) = (self.asm.variable(score)?, self.asm.label()?);
+        let (maximiser, zero) = (self.asm.constant(maximiser as i64 + 1)?, self.asm.constant(0)?);
+        self.asm.span = self.syntax[id].span;
+        self.asm.emit(Op::JumpIfEqual(self.player, maximiser, done))?;
+        self.asm.emit(Op::Subtract(gain, zero, score))?;
+        self.asm.place(done).map(|()| gain)
     }
 
     fn next_player(&mut self, again: Register) -> Result<Register> {
@@ -117,7 +168,7 @@ impl Compiler<'_> {
     }
 
     /// The value, and not as a range.
-    fn built(&mut self, id: Id) -> Result<Register> {
+    pub(super) fn built(&mut self, id: Id) -> Result<Register> {
         use Expression::{Arithmetic, Comprehension, List};
         let value = self.value(id)?;
         match self.syntax[id].expression {
@@ -155,7 +206,10 @@ impl Compiler<'_> {
                 program.ends.push(match rule.verdict {
                     Verdict::Outcome(outcome) => End::Outcome(outcome),
                     Verdict::Winner(winner) => End::Winner { winner, turn: compiler.player },
-                    Verdict::Score(score) => End::Score(compiler.value(score)?),
+                    Verdict::Score(own, other) => End::Score(
+                        compiler.score(own)?,
+                        other.map(|other| compiler.value(other)).transpose()?,
+                    ),
                 });
                 compiler.asm.emit(Op::Yield(program.ends.len() as u32 - 1))
             })?;
@@ -167,6 +221,6 @@ impl Compiler<'_> {
 pub(super) fn for_names(clauses: &[Clause]) -> impl Iterator<Item = Id> {
     clauses.iter().filter_map(|clause| match *clause {
         Clause::For { name, .. } => Some(name),
-        Clause::If(_) => None,
+        _ => None,
     })
 }

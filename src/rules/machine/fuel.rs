@@ -24,6 +24,10 @@ impl Fuel {
         Self { budget: budget.clone(), left: TANK, steps: 0, step_limit: None }
     }
 
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
     #[inline]
     pub fn begin(&mut self) {
         self.steps = 0;

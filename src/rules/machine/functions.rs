@@ -2,6 +2,7 @@
 
 use super::fuel::Fuel;
 use super::{Function, List, ListHeap, overflow};
+use crate::budget::MeteredVec;
 use crate::{Error, Result, arithmetic};
 
 /// Roughly the steps that it takes to test whether a large number is prime.
@@ -56,7 +57,53 @@ pub(super) fn apply(
             fuel.burn(PRIME_TEST + number.isqrt().isqrt() as usize + divisors.len())?;
             heap.store(bytemuck::cast_slice(&divisors))
         }
+        Function::TrailingZeros => Ok((a.trailing_zeros() % 64).into()),
+        Function::BitLength => Ok((u64::BITS - a.unsigned_abs().leading_zeros()).into()),
+        Function::Fibonacci => {
+            listed(arithmetic::fibonacci().take_while(|&number| number <= a), heap)
+        }
+        Function::Text => listed(itoa::Buffer::new().format(a).bytes().map(i64::from), heap),
+        Function::Regions if b < 1 => {
+            Err(Error::rules(format!("`regions` needs a width of at least 1, not {b}")))
+        }
+        Function::Regions => {
+            listed(arithmetic::regions(a as u64, b as u64).map(|bits| bits as i64), heap)
+        }
+        Function::Group => group(not_negative("group", a)?, b, heap, fuel),
     }
+}
+
+fn listed(mut items: impl Iterator<Item = i64>, heap: &mut ListHeap) -> Result<i64> {
+    let begun = heap.begin();
+    items.try_for_each(|item| heap.push(item))?;
+    heap.finish(begun)
+}
+
+/// A counting sort of the places, of which each group is then a slice.
+fn group(count: u64, keys: i64, heap: &mut ListHeap, fuel: &mut Fuel) -> Result<i64> {
+    let keys = apply(Function::Built, keys, 0, heap, fuel)?;
+    let mut ends =
+        MeteredVec::<usize>::zeroed(usize::try_from(count).unwrap_or(usize::MAX), fuel.budget())?;
+    fuel.burn(ends.len())?;
+    for &key in heap.items(keys) {
+        let stray =
+            || Error::rules(format!("`group` makes {count} groups, from 0 up, and a key is {key}"));
+        *usize::try_from(key).ok().and_then(|key| ends.get_mut(key)).ok_or_else(stray)? += 1;
+    }
+    let mut start = 0;
+    ends.iter_mut().for_each(|size| (*size, start) = (start, start + *size));
+    let places = rearranged(keys, heap, fuel, |_| {})?;
+    for place in 0..start {
+        let end = &mut ends[heap.items(keys)[place] as usize];
+        heap.items_mut(places)[*end] = place as i64;
+        *end += 1;
+    }
+    let (begun, mut start) = (heap.begin(), 0);
+    for &end in ends.iter() {
+        let slice = heap.slice(places, std::mem::replace(&mut start, end as i64), end as i64)?;
+        heap.push(slice)?;
+    }
+    heap.finish(begun)
 }
 
 fn fit(number: i128, what: &str) -> Result<i64> {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::fuel::Fuel;
 use crate::budget::MeteredVec;
+use crate::rules::InputValue;
 use crate::words::counted;
 use crate::{Budget, Error, Result};
 
@@ -192,6 +193,29 @@ impl ListHeap {
 
     pub fn range(&mut self, first: i64, last: i64) -> Result<i64> {
         if first > last { Ok(EMPTY) } else { self.store(&[first, last]).map(|ends| !ends) }
+    }
+
+    /// The number, or the handle of a new list.
+    pub fn input(&mut self, value: &InputValue) -> Result<i64> {
+        let (begun, code) = (self.begin(), |character: char| i64::from(u32::from(character)));
+        let text = |heap: &mut Self, text: &str| {
+            let begun = heap.begin();
+            text.chars().try_for_each(|character| heap.push(code(character)))?;
+            heap.finish(begun)
+        };
+        match value {
+            InputValue::Number(number) => return Ok(*number),
+            InputValue::Character(character) => return Ok(code(*character)),
+            InputValue::List(items) => return self.store(items),
+            InputValue::Text(whole) => return text(self, whole),
+            InputValue::Lists(rows) => {
+                rows.iter().try_for_each(|row| self.store(row).and_then(|row| self.push(row)))
+            }
+            InputValue::Texts(rows) => {
+                rows.iter().try_for_each(|row| text(self, row).and_then(|row| self.push(row)))
+            }
+        }?;
+        self.finish(begun)
     }
 
     pub fn store(&mut self, items: &[i64]) -> Result<i64> {

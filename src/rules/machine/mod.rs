@@ -12,6 +12,7 @@ use fuel::Fuel;
 pub(super) use heap::{List, ListHeap};
 pub(super) use op::{Address, Function, Op, Register};
 
+use super::InputValue;
 use crate::budget::MeteredVec;
 use crate::{Budget, Error, Result};
 
@@ -41,9 +42,23 @@ impl Machine {
     /// Forgets all that was worked out for the last position.
     #[inline]
     pub fn reset(&mut self) {
-        self.registers[EPOCH as usize] += 1;
+        self.forget_helpers();
         self.heap.clear();
         self.fuel.begin();
+    }
+
+    /// Has each helper worked out afresh, and keeps the lists.
+    #[inline]
+    pub fn forget_helpers(&mut self) {
+        self.registers[EPOCH as usize] += 1;
+    }
+
+    /// Puts an input in a register, until the position changes.
+    pub fn load(&mut self, register: Register, value: &InputValue) -> Result<()> {
+        self.registers[register as usize] = self.heap.input(value)?;
+        self.heap.pin();
+        self.forget_helpers();
+        Ok(())
     }
 
     #[inline]

@@ -130,12 +130,31 @@ pub(in crate::rules) enum Function {
     Sorted,
     Reversed,
     Divisors,
+    TrailingZeros,
+    BitLength,
+    Fibonacci,
+    Text,
+    Group,
+    Regions,
 }
 
 impl Function {
     pub fn makes_list(self) -> bool {
         use Function::*;
-        matches!(self, RangeBelow | RangeThrough | Built | Copied | Sorted | Reversed | Divisors)
+        matches!(
+            self,
+            RangeBelow
+                | RangeThrough
+                | Built
+                | Copied
+                | Sorted
+                | Reversed
+                | Divisors
+                | Fibonacci
+                | Text
+                | Group
+                | Regions
+        )
     }
 }
 

@@ -252,6 +252,40 @@ pub(super) mod calls {
         0
     }
 
+    pub extern "C" fn count_fibonacci(most: i64, _: i64) -> i64 {
+        arithmetic::fibonacci().take_while(|&number| number <= most).count() as i64
+    }
+
+    /// The most items that `text` or `regions` gives.
+    pub const SHORT_LIST: usize = 64;
+
+    /// Writes the number's characters, and returns how many there are.
+    ///
+    /// # Safety
+    ///
+    /// There must be room for `SHORT_LIST` numbers at `address`, which nothing else is using.
+    pub unsafe extern "C" fn text(address: i64, number: i64) -> i64 {
+        // SAFETY: the caller's promise.
+        let room = unsafe { &mut *(address as *mut [i64; SHORT_LIST]) };
+        let mut digits = itoa::Buffer::new();
+        room.iter_mut()
+            .zip(digits.format(number).bytes())
+            .map(|(slot, digit)| *slot = digit.into())
+            .count() as i64
+    }
+
+    /// Writes the regions over the width, which is at `address`, and returns how many there are.
+    ///
+    /// # Safety
+    ///
+    /// As for [`text`], and the first of those numbers must have been written.
+    pub unsafe extern "C" fn regions(address: i64, bits: i64) -> i64 {
+        // SAFETY: the caller's promise.
+        let room = unsafe { &mut *(address as *mut [u64; SHORT_LIST]) };
+        let regions = arithmetic::regions(bits as u64, room[0]);
+        room.iter_mut().zip(regions).map(|(slot, region)| *slot = region).count() as i64
+    }
+
     /// The most divisors that any number up to `DIVISORS_UP_TO` has.
     pub const MOST_DIVISORS: usize = 1920;
     pub const DIVISORS_UP_TO: i64 = 1 << 32;

@@ -243,13 +243,18 @@ impl<const WORDS: usize> Engine for Table<WORDS> {
                 }
                 (Self::Empty, _) => {}
             }
-            self.clear();
+            // A new analysis covers the old roots too, so that questions cannot undo one another.
+            let mut roots = match std::mem::replace(self, Self::Empty) {
+                Self::Retrograde(analysis) => analysis.roots,
+                _ => MeteredVec::new(&budget),
+            };
+            roots.extend_from_slice(&keys)?;
             *self = match native.plan {
                 Plan::Race | Plan::Search => {
                     Self::Search(Search::new(kernel, scale, coding, native.may_sweep, &budget)?)
                 }
                 Plan::Pruning => Self::Pruning(AlphaBeta::new(scale, 0, &budget)?),
-                Plan::Retrograde => Self::Retrograde(Retrograde::new(kernel, &keys, &budget)?),
+                Plan::Retrograde => Self::Retrograde(Retrograde::new(kernel, roots, &budget)?),
             };
         }
     }

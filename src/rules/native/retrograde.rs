@@ -23,6 +23,7 @@ const WINS: u32 = 1 << 30;
 const WAITING: u32 = DECIDED - 1;
 
 pub(super) struct Retrograde<const WORDS: usize> {
+    pub roots: MeteredVec<Key<WORDS>>,
     /// Each key's number, and each number's key. With neither, a key is its own number.
     numbering: Option<(KeyTable<WORDS>, MeteredVec<Key<WORDS>>)>,
     states: MeteredVec<u32>,
@@ -34,7 +35,11 @@ pub(super) struct Retrograde<const WORDS: usize> {
 
 impl<const WORDS: usize> Retrograde<WORDS> {
     /// Solves the roots, and all that they reach.
-    pub fn new(kernel: &mut Kernel, roots: &[Key<WORDS>], budget: &Budget) -> Attempt<Self> {
+    pub fn new(
+        kernel: &mut Kernel,
+        roots: MeteredVec<Key<WORDS>>,
+        budget: &Budget,
+    ) -> Attempt<Self> {
         // Two arrays have an entry for every key, and must leave room for the moves.
         let fits =
             |&places: &usize| places < MOST_POSITIONS && places as u64 * 32 < budget.memory_left();
@@ -42,18 +47,18 @@ impl<const WORDS: usize> Retrograde<WORDS> {
         let numbers =
             places.is_none().then(|| KeyTable::new(None, NUMBERING, budget)).transpose()?;
         let mut analysis = Self {
+            roots: MeteredVec::new(budget),
             numbering: numbers.map(|numbers| (numbers, MeteredVec::new(budget))),
             states: MeteredVec::table(places.unwrap_or(0), budget)?,
             starts: MeteredVec::table(places.unwrap_or(0) + 1, budget)?,
             edges: Edges::new(budget),
             pacer: budget.pacer("moves", None),
         };
-        let reached = analysis.explore(kernel, roots, budget)?;
+        let reached = analysis.explore(kernel, &roots, budget)?;
         let mut decided = MeteredVec::table(reached, budget)?;
         let (arrivals, ends) = analysis.reverse(kernel, &mut decided, budget)?;
         analysis.spread(&arrivals, &mut decided, ends)?;
-        analysis.starts = MeteredVec::new(budget);
-        Ok(analysis)
+        Ok(Self { roots, starts: MeteredVec::new(budget), ..analysis })
     }
 
     /// As a distance; `None` if the position was not reached.

@@ -68,6 +68,43 @@ impl Parser<'_> {
         self.tighter_than(Level::Any)
     }
 
+    /// An expression that stops before a comparison.
+    pub(super) fn values(&mut self) -> Checked<Id> {
+        self.tighter_than(Level::Compare)
+    }
+
+    fn argument(&mut self) -> Checked<Id> {
+        if self.text() != "player" || self.text_ahead(1) != "=" {
+            return self.expression();
+        }
+        let (start, _) = (self.advance(), self.advance());
+        let player = self.expression()?;
+        Ok(self.node(Expression::Turn(player), start))
+    }
+
+    fn quoted(&mut self) -> Checked<Expression> {
+        let (text, span) = (self.text(), self.advance());
+        let (mut written, mut characters) = (text[1..text.len() - 1].chars(), Vec::new());
+        while let Some(character) = written.next() {
+            let meant = match character {
+                '\\' => written.next().filter(|escaped| matches!(escaped, '\\' | '\'' | '"')),
+                _ => Some(character),
+            };
+            let help = r#"the escapes are `\\`, `\'` and `\"`"#;
+            let meant = meant
+                .ok_or_else(|| Diagnostic::new(span, "this has an unknown escape").help(help))?;
+            characters.push(Expression::Character(u32::from(meant).into()));
+        }
+        match characters.len() {
+            _ if text.starts_with('"') => Ok(Expression::Text(
+                characters.into_iter().map(|one| self.node(one, span)).collect(),
+            )),
+            1 => Ok(characters.remove(0)),
+            _ => Err(Diagnostic::new(span, "single quotes hold one character")
+                .help("text is written `\"abc\"`")),
+        }
+    }
+
     fn tighter_than(&mut self, floor: Level) -> Checked<Id> {
         let mut left = self.operand(floor)?;
         while let Some(level) = level(self.text()).filter(|&level| level > floor) {
@@ -158,11 +195,12 @@ impl Parser<'_> {
         let (start, text) = (self.token().span, self.text());
         let expression = match self.token().kind {
             TokenKind::Number => Expression::Number(self.number(1)?),
+            TokenKind::Quoted => self.quoted()?,
             _ if self.eat("true") || self.eat("false") => Expression::Truth(text == "true"),
             TokenKind::Word if !RESERVED.contains(&text) => {
                 self.advance();
                 if self.text() == "(" {
-                    let arguments = self.bracketed(|p| p.separated(")", Self::expression))?;
+                    let arguments = self.bracketed(|p| p.separated(")", Self::argument))?;
                     Expression::Call(start, arguments)
                 } else {
                     Expression::Name(start)

@@ -1,50 +1,46 @@
 //! Reads a rule file into [`Syntax`], by recursive descent.
 //!
 //! ```text
-//! statement  = ("input" | "state") variable ("," variable)*
+//! statement  = ("input" | "state") variable ("," variable)* each?
 //!            | "let" NAME ("(" NAME,* ")")? "=" expression
-//!            | "move" WORD clause* "->" updates ("plus" updates)*
+//!            | "move" WORD clause* "->" updates each? ("plus" updates each?)*
 //!                  ("score" expression)? ("again" ("if" expression)?)?
 //!            | "end" verdict "if" expression
-//! variable   = NAME ("[" "]")* ("=" expression)?
-//! clause     = "for" NAME "in" expression | "if" expression
+//!            | ("assume" | "until" | "show") expression
+//!            | "print" expression,* clause*
+//!            | "first" ("minimises" | "maximises")
+//! variable   = NAME ("[" (expression | "counted")? "]")* ("in" expression)? SHAPE* ("=" expression)?
+//! each       = "for" "each" NAME "in" expression
+//! clause     = "for" NAME "in" expression | "if" expression | "let" NAME "=" expression
 //! updates    = (NAME ("[" expression "]")? "=" expression),*
-//! verdict    = "win" | "lose" | "draw" | "first" | "second" | "score" expression
+//! verdict    = "win" | "lose" | "draw" | "first" | "second"
+//!            | "score" expression ("against" expression)?
 //!
 //! expression = operand (OPERATOR operand)*
 //! operand    = ("not" | "-") operand
 //!            | "if" expression "then" expression "else" expression
 //!            | atom ("[" (expression | expression? (".." | "..=") expression?) "]")*
-//! atom       = NUMBER | "true" | "false" | NAME | NAME "(" expression,* ")" | "(" expression ")"
+//! atom       = NUMBER | "true" | "false" | CHARACTER | TEXT | NAME | "(" expression ")"
+//!            | NAME "(" (("player" "=")? expression),* ")"
 //!            | "[" expression,* "]" | "[" expression clause+ "]"
 //! ```
 
 mod expression;
+mod statements;
 mod tokens;
 
 use tokens::{Token, TokenKind};
 
-use super::source::{Checked, Diagnostic, Source, Span, suggestion};
-use super::syntax::{
-    Clause, Declaration, EndRule, Expression, Id, MoveRule, Node, Role, Statement, Syntax, Update,
-    Verdict,
-};
-use crate::{Outcome, Player};
+use super::source::{Checked, Diagnostic, Source, Span};
+use super::syntax::{Expression, Id, Node, Syntax};
 
 /// The words that cannot be names. A new one would break someone's file, so there never is one:
 /// every other word of the language is known by where it stands.
 const RESERVED: [&str; 10] =
     ["and", "else", "false", "for", "if", "in", "not", "or", "then", "true"];
 
-const STATEMENTS: [&str; 5] = ["input", "let", "state", "move", "end"];
-
-const VERDICTS: [(&str, Verdict); 5] = [
-    ("win", Verdict::Outcome(Outcome::Win)),
-    ("lose", Verdict::Outcome(Outcome::Loss)),
-    ("draw", Verdict::Outcome(Outcome::Draw)),
-    ("first", Verdict::Winner(Player::First)),
-    ("second", Verdict::Winner(Player::Second)),
-];
+const STATEMENTS: [&str; 10] =
+    ["input", "let", "state", "move", "end", "assume", "until", "print", "show", "first"];
 
 pub(super) fn parse(source: &Source) -> Checked<Syntax> {
     let tokens = tokens::tokens(&source.text)?;
@@ -73,151 +69,6 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn statement(&mut self) -> Checked<()> {
-        let statement = if self.eat("input") {
-            return self.variables(Role::Input);
-        } else if self.eat("state") {
-            return self.variables(Role::State);
-        } else if self.eat("let") {
-            Statement::Declare(self.helper()?)
-        } else if self.eat("move") {
-            Statement::Move(self.move_rule()?)
-        } else if self.eat("end") {
-            Statement::End(self.end_rule()?)
-        } else {
-            let problem = self.expected("`input`, `let`, `state`, `move` or `end`");
-            let indent =
-                (self.next > 0).then(|| "to continue the line above, indent this one".into());
-            return Err(problem.maybe_help(suggestion(self.text(), STATEMENTS).or(indent)));
-        };
-        self.syntax.statements.push(statement);
-        Ok(())
-    }
-
-    fn variables(&mut self, role: Role) -> Checked<()> {
-        loop {
-            let (name, mut brackets) = (self.name()?, 0);
-            while self.eat("[") {
-                self.expect("]")?;
-                brackets += 1;
-            }
-            let value = self.eat("=").then(|| self.expression()).transpose()?;
-            let declaration = Declaration { role, name, brackets, parameters: None, value };
-            self.syntax.statements.push(Statement::Declare(declaration));
-            if !self.eat(",") {
-                return self.no_missing_comma(self.token().kind == TokenKind::Word);
-            }
-        }
-    }
-
-    fn helper(&mut self) -> Checked<Declaration> {
-        let name = self.name()?;
-        let parameters = self.eat("(").then(|| self.separated(")", Self::name_node)).transpose()?;
-        self.expect("=")?;
-        let value = Some(self.expression()?);
-        Ok(Declaration { role: Role::Helper, name, brackets: 0, parameters, value })
-    }
-
-    fn move_rule(&mut self) -> Checked<MoveRule> {
-        if self.token().kind != TokenKind::Word || matches!(self.text(), "for" | "if") {
-            return Err(self.expected("the move's name").help("as in `move take if n > 0 -> …`"));
-        }
-        let name = self.advance();
-        let clauses = self.clauses()?;
-        if !self.eat("->") {
-            return Err(self.expected("`for`, `if` or `->`"));
-        }
-        let (mut parts, mut plus) = (vec![self.updates()?], None);
-        while self.text() == "plus" {
-            plus = Some(self.advance());
-            parts.push(self.updates()?);
-        }
-        let score = self.eat("score").then(|| self.expression()).transpose()?;
-        let again = match self.eat("again") {
-            false => None,
-            true if self.eat("if") => Some(self.expression()?),
-            true => Some(self.node(Expression::Truth(true), self.previous())),
-        };
-        if self.token().kind == TokenKind::Word {
-            let order = "a move is written `move NAME CLAUSES -> UPDATES score … again if …`";
-            let near = suggestion(self.text(), ["plus", "score", "again"]);
-            let near = near.filter(|_| !matches!(self.text(), "plus" | "score" | "again"));
-            return Err(self.expected("the end of the move").help(near.unwrap_or(order.into())));
-        }
-        Ok(MoveRule { name, clauses, parts, plus, score, again })
-    }
-
-    fn clauses(&mut self) -> Checked<Vec<Clause>> {
-        let mut clauses = Vec::new();
-        loop {
-            if self.eat("for") {
-                let name = self.name_node()?;
-                self.expect("in")?;
-                clauses.push(Clause::For { name, list: self.expression()? });
-            } else if self.eat("if") {
-                clauses.push(Clause::If(self.expression()?));
-            } else {
-                return Ok(clauses);
-            }
-        }
-    }
-
-    fn updates(&mut self) -> Checked<Vec<Update>> {
-        let mut updates = Vec::new();
-        let is_keyword = matches!(self.text(), "plus" | "score" | "again") && !self.at_update();
-        if is_keyword || self.token().kind == TokenKind::Break {
-            return Ok(updates);
-        }
-        loop {
-            let target = self.name_node()?;
-            let mut index = None;
-            if self.eat("[") {
-                index = Some(self.expression()?);
-                self.expect("]")?;
-            }
-            let place = self.syntax[target].span.to(self.previous());
-            if !self.eat("=") {
-                return Err(self.expected("`=`").help("an update is written `n = n - 1`"));
-            }
-            updates.push(Update { target, index, value: self.expression()?, place });
-            if !self.eat(",") {
-                return self.no_missing_comma(self.at_update()).map(|()| updates);
-            }
-        }
-    }
-
-    /// Whether `NAME =` or `NAME[…] =` comes next, which tells a state called `score` from the word.
-    fn at_update(&self) -> bool {
-        let mut open = 0;
-        let rest = self.tokens[self.next..].iter().take_while(|t| t.kind != TokenKind::Break);
-        let after_name = rest.skip(1).map(|token| self.source.at(token.span)).find(|&text| {
-            let outside = open == 0 && text != "[";
-            open += i32::from(text == "[") - i32::from(text == "]");
-            outside
-        });
-        self.token().kind == TokenKind::Word && after_name == Some("=")
-    }
-
-    fn no_missing_comma(&self, another_follows: bool) -> Checked<()> {
-        if another_follows { Err(self.expected("`,`")) } else { Ok(()) }
-    }
-
-    fn end_rule(&mut self) -> Checked<EndRule> {
-        let start = self.token().span;
-        let verdict = if self.eat("score") {
-            Verdict::Score(self.expression()?)
-        } else if let Some(&(_, verdict)) = VERDICTS.iter().find(|(word, _)| self.eat(word)) {
-            verdict
-        } else {
-            let near = suggestion(self.text(), VERDICTS.iter().map(|v| v.0).chain(["score"]));
-            let problem = self.expected("`win`, `lose`, `draw`, `first`, `second` or `score`");
-            return Err(problem.maybe_help(near));
-        };
-        let verdict_span = start.to(self.previous());
-        self.expect("if")?;
-        Ok(EndRule { verdict, verdict_span, condition: self.expression()? })
-    }
-
     /// Items with commas between them, and perhaps after the last, up to a closing bracket.
     fn separated(&mut self, close: &str, item: fn(&mut Self) -> Checked<Id>) -> Checked<Vec<Id>> {
         let mut items = Vec::new();
@@ -258,6 +109,13 @@ impl<'a> Parser<'a> {
 
     fn text(&self) -> &'a str {
         self.source.at(self.token().span)
+    }
+
+    /// Of a later token of this statement, which has none past its end.
+    fn text_ahead(&self, steps: usize) -> &'a str {
+        let mut rest =
+            self.tokens[self.next..].iter().take_while(|token| token.kind != TokenKind::Break);
+        rest.nth(steps).map_or("", |token| self.source.at(token.span))
     }
 
     fn previous(&self) -> Span {

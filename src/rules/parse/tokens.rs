@@ -1,12 +1,14 @@
 //! Cuts a rule file into words, numbers and symbols, and finds where each statement ends.
 
-use crate::rules::source::{Checked, Diagnostic, Span};
+use crate::rules::source::{Checked, Diagnostic, Span, quoted_length, without_comment};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TokenKind {
     Word,
     Number,
     Symbol,
+    /// A character or a text, with its quotes.
+    Quoted,
     /// The end of a statement. It has no width.
     Break,
 }
@@ -24,7 +26,8 @@ const SYMBOLS: [&str; 25] = [
 ];
 
 /// Habits from other languages, with what to write here.
-const FOREIGN: [(&[&str], &str); 10] = [
+const FOREIGN: [(&[&str], &str); 11] = [
+    (&["‘", "’", "“", "”"], "write straight quotes, as in `'a'` and `\"abc\"`"),
     (&["&&"], "write `and`"),
     (&["||"], "write `or`"),
     (&["**"], "there is no power operator: write `x * x`, or `1 << k` for a power of two"),
@@ -44,7 +47,7 @@ pub(super) fn tokens(text: &str) -> Checked<Vec<Token>> {
     let mut margin = None;
     let mut line_start = 0;
     for line in text.split_inclusive('\n') {
-        let code = line.split('#').next().unwrap_or_default().trim_end();
+        let code = without_comment(line).trim_end();
         let mut rest = code.trim_start();
         if !rest.is_empty() {
             let indent = code[..code.len() - rest.len()].chars().count();
@@ -76,6 +79,12 @@ fn first_token(rest: &str, start: usize) -> Checked<(TokenKind, usize)> {
     if word > 0 {
         let is_number = rest.starts_with(|c: char| c.is_numeric());
         return Ok((if is_number { TokenKind::Number } else { TokenKind::Word }, word));
+    }
+    if rest.starts_with(['\'', '"']) {
+        let unclosed = || {
+            Diagnostic::new(Span::new(start, start + 1), "this quote is never closed on its line")
+        };
+        return quoted_length(rest).map(|length| (TokenKind::Quoted, length)).ok_or_else(unclosed);
     }
     let stray = |text: &str| {
         let message = format!("`{}` has no meaning in a rule file", text.escape_debug());

@@ -32,10 +32,14 @@ impl FieldSample {
         try_game(game, |count| random.usize(..count));
         try_game(game, |count| random.usize(..count));
 
-        let blank = |(field, value): &(&super::Field, Vec<i64>)| match field.holds.is_list() {
-            true => Extent::List { len: Interval::only(value.len() as i64), items: Interval::ZERO },
-            // The turn is 1 or 2.
-            false => Extent::Number(Interval::only(field.place.is_none().into())),
+        let blank = |(field, value): &(&super::Field, Vec<i64>)| {
+            // The turn is 1 or 2, and characters lie far from 0.
+            let is_far = field.place.is_none() || field.holds.holds_characters();
+            let items = Interval::only(value.first().copied().filter(|_| is_far).unwrap_or(0));
+            match field.holds.is_list() {
+                true => Extent::List { len: Interval::only(value.len() as i64), items },
+                false => Extent::Number(items),
+            }
         };
         let include = |extents: &mut [Extent], position| {
             for (extent, (_, value)) in extents.iter_mut().zip(positions.read(position, TOO_LONG)) {
@@ -121,7 +125,11 @@ pub(in crate::rules) fn pad(seen: Extent, at_start: Extent, input_sizes: &[i64])
         };
         let Interval { least, greatest } = seen;
         Interval {
-            least: if least < at_start.least { -further(least.saturating_neg()) } else { least },
+            least: if least < at_start.least.min(0) {
+                -further(least.saturating_neg())
+            } else {
+                least
+            },
             greatest: if greatest > at_start.greatest { further(greatest) } else { greatest },
         }
     };

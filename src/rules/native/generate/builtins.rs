@@ -1,5 +1,7 @@
 //! The built-in functions.
 
+use cranelift_codegen::ir::condcodes::IntCC;
+
 use super::arithmetic::{bit_span, from_zero, union};
 use super::lists::{Datum, List, Stored};
 use super::loops::Body;
@@ -22,6 +24,24 @@ impl Generator<'_, '_> {
             }
             Builtin::Sorted => return self.sorted(argument).map(Datum::List),
             Builtin::Divisors => return self.divisors(argument).map(Datum::List),
+            Builtin::Fibonacci | Builtin::Text | Builtin::Regions => {
+                return self
+                    .short_list(builtin, arguments)
+                    .map(|list| Datum::List(List::Stored(list)));
+            }
+            Builtin::Group => return Err(Unsupported),
+            Builtin::TrailingZeros => {
+                let number = self.number(argument)?;
+                let zeros = self.code.pure(Pure::TrailingZeros, number, 0.into(), from_zero(64));
+                self.code.bitwise(Pure::And, zeros, 63.into())
+            }
+            Builtin::BitLength => {
+                let number = self.number(argument)?;
+                let negated = self.code.unchecked(Pure::Subtract, 0.into(), number);
+                let size = self.code.extreme(Pure::Max, number, negated);
+                let zeros = self.code.pure(Pure::LeadingZeros, size, 0.into(), from_zero(64));
+                self.code.unchecked(Pure::Subtract, 64.into(), zeros)
+            }
             Builtin::Any | Builtin::All => self.truth_by_jumps(id)?,
             Builtin::Min | Builtin::Max | Builtin::Gcd | Builtin::Xor => {
                 self.combine_all(builtin, arguments)?
@@ -210,6 +230,45 @@ impl Generator<'_, '_> {
         self.calls += 1 + len.range.greatest.min(1 << 11) as usize / 4;
         self.code.call(calls::sort, copy.address, copy.len, ANY);
         Ok(List::Stored(Stored { len: copy.len.within(len.range), ..copy }))
+    }
+
+    fn short_list(&mut self, builtin: Builtin, arguments: &[Id]) -> Generated<Stored> {
+        let number = self.number(arguments[0])?;
+        if builtin == Builtin::Fibonacci {
+            let most = number.range.greatest.max(1);
+            let len = self.call(
+                calls::count_fibonacci,
+                number,
+                0.into(),
+                from_zero(calls::count_fibonacci(most, 0)),
+            );
+            return Ok(Stored::of_numbers(
+                self.keep(crate::arithmetic::fibonacci())?,
+                len,
+                Interval { least: 1, greatest: most },
+            ));
+        }
+        let ((slot, address), lens) = (self.room(), from_zero(calls::SHORT_LIST as i64));
+        self.reserve(slot, calls::SHORT_LIST)?;
+        self.calls += 1;
+        let Some(&width) = arguments.get(1) else {
+            let digits = Interval { least: b'-'.into(), greatest: b'9'.into() };
+            return Ok(Stored::of_numbers(
+                address,
+                self.code.call(calls::text, address, number, lens),
+                digits,
+            ));
+        };
+        let width = self.number(width)?;
+        let is_bad = self.code.compare(IntCC::SignedLessThan, width, 1);
+        self.code.guard(is_bad);
+        self.code.store(address, 0, width);
+        let parts = if number.range.least < 0 { ANY } else { from_zero(number.range.greatest) };
+        Ok(Stored::of_numbers(
+            address,
+            self.code.call(calls::regions, address, number, lens),
+            parts,
+        ))
     }
 
     fn divisors(&mut self, number: Id) -> Generated<List> {

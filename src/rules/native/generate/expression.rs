@@ -5,15 +5,13 @@ use super::lists::{Datum, List, Stored, merge};
 use super::writer::{ANY, Fact, Number, Pure};
 use super::{Generated, Generator, Unsupported};
 use crate::rules::check::{Builtin, Meaning};
-use crate::rules::syntax::{
-    Comparison, Declaration, Expression, Id, Operator, Statement, Subscript,
-};
+use crate::rules::syntax::{Comparison, Declaration, Expression, Id, Operator, Subscript};
 
 /// An expression of up to so many nodes, and no loop, costs less to compute than a branch round it
 /// costs when it is guessed wrong.
 const LIGHT: u32 = 100;
 
-impl<'g> Generator<'g, '_> {
+impl Generator<'_, '_> {
     pub fn number(&mut self, id: Id) -> Generated<Number> {
         Ok(self.datum(id)?.number())
     }
@@ -34,7 +32,9 @@ impl<'g> Generator<'g, '_> {
                     .try_fold(list, |list, &(subscript, _)| self.access(list.list(), subscript));
             }
             Expression::If(branches, otherwise) => return self.choice(branches, *otherwise),
-            Expression::List(items) => return Ok(Datum::List(self.data(items)?.into())),
+            Expression::List(items) | Expression::Text(items) => {
+                return Ok(Datum::List(self.data(items)?.into()));
+            }
             Expression::Range { from, to, inclusive } => {
                 let (first, to) = (self.number(*from)?, self.number(*to)?);
                 return Ok(Datum::List(List::Range(
@@ -43,7 +43,7 @@ impl<'g> Generator<'g, '_> {
                 )));
             }
             _ if self.facts.type_of(id).is_list() => return self.collect(id).map(Datum::List),
-            Expression::Number(number) => (*number).into(),
+            Expression::Number(number) | Expression::Character(number) => (*number).into(),
             Expression::Truth(truth) => i64::from(*truth).into(),
             Expression::Negate(operand) => self
                 .number(*operand)
@@ -97,19 +97,12 @@ impl<'g> Generator<'g, '_> {
         match self.facts.meaning(id).ok_or(Unsupported)? {
             Meaning::Local(name) => self.locals.get(&name.0).cloned().ok_or(Unsupported),
             Meaning::Player => Ok(self.player.into()),
+            Meaning::Case | Meaning::Query(_) => Err(Unsupported),
             Meaning::Stuck => self.stuck().map(Datum::from),
             Meaning::Builtin(builtin) => self.builtin(id, builtin, arguments),
             Meaning::Global(place) => {
                 self.data(arguments).and_then(|arguments| self.global(place, arguments))
             }
-        }
-    }
-
-    pub fn declaration(&self, place: usize) -> Option<&'g Declaration> {
-        if let Statement::Declare(declaration) = &self.syntax.statements[place] {
-            Some(declaration)
-        } else {
-            None
         }
     }
 
@@ -123,7 +116,8 @@ impl<'g> Generator<'g, '_> {
             self.globals.insert(place, (datum.clone(), 0.into()));
             return Ok(datum);
         }
-        let Some(&Declaration { ref parameters, value: Some(body), .. }) = self.declaration(place)
+        let Some(&Declaration { ref parameters, value: Some(body), .. }) =
+            self.syntax.declaration(place)
         else {
             return Err(Unsupported);
         };
@@ -235,7 +229,13 @@ impl<'g> Generator<'g, '_> {
             (Expression::Call(_, arguments), Some(Meaning::Builtin(builtin))) => {
                 let is_simple = matches!(
                     builtin,
-                    Builtin::Min | Builtin::Max | Builtin::Xor | Builtin::Abs | Builtin::Popcount
+                    Builtin::Min
+                        | Builtin::Max
+                        | Builtin::Xor
+                        | Builtin::Abs
+                        | Builtin::Popcount
+                        | Builtin::TrailingZeros
+                        | Builtin::BitLength
                 );
                 (builtin == Builtin::Len || is_simple && !arguments.iter().any(is_list))
                     .then(|| arguments.clone())
@@ -246,7 +246,7 @@ impl<'g> Generator<'g, '_> {
                 } else {
                     &[]
                 };
-                let helper = self.declaration(place).filter(|_| !self.is_ready(place));
+                let helper = self.syntax.declaration(place).filter(|_| !self.is_ready(place));
                 Some(
                     arguments
                         .iter()
@@ -255,9 +255,13 @@ impl<'g> Generator<'g, '_> {
                         .collect(),
                 )
             }
-            (Expression::Number(_) | Expression::Truth(_) | Expression::Name(_), _) => {
-                Some(Vec::new())
-            }
+            (
+                Expression::Number(_)
+                | Expression::Character(_)
+                | Expression::Truth(_)
+                | Expression::Name(_),
+                _,
+            ) => Some(Vec::new()),
             (Expression::Access(list, subscripts), _) => {
                 let indexes = subscripts.iter().map(|(subscript, _)| {
                     if let Subscript::Index(index) = subscript { Some(*index) } else { None }

@@ -9,6 +9,7 @@ use super::{Generated, Generator, Unsupported};
 use crate::rules::check::Meaning;
 use crate::rules::native::packing::Digit;
 use crate::rules::positions::Interval;
+use crate::rules::program::NOTHING;
 use crate::rules::syntax::Update;
 
 /// The position whose moves are being listed.
@@ -84,6 +85,20 @@ impl Generator<'_, '_> {
                 }
                 (Some(place), _) => self.set_items(&mut words, number, place, &own)?,
             }
+        }
+        Ok(words)
+    }
+
+    /// The words of the key that stands for no position at all.
+    pub fn key_of_nothing(&mut self) -> Generated<Vec<Number>> {
+        let mut words = self.parent.words.clone();
+        for (number, field) in self.game.program.fields.iter().enumerate() {
+            let value = match field.place {
+                Some(_) if field.holds.is_list() => Datum::List(Vec::new().into()),
+                Some(_) => Number::from(0).into(),
+                None => Number::from(NOTHING).into(),
+            };
+            self.replace(&mut words, number, value)?;
         }
         Ok(words)
     }

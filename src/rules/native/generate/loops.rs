@@ -151,6 +151,11 @@ impl Generator<'_, '_> {
                 generator.jump_if(condition, false, skip)?;
                 generator.over_clauses(rest, body)
             }),
+            [Clause::Let { name, value }, ref rest @ ..] => {
+                let value = self.datum(value)?;
+                self.locals.insert(name.0, value);
+                self.nested(|generator| generator.over_clauses(rest, body))
+            }
             [Clause::For { name, list }, ref rest @ ..] => {
                 self.each(list, &mut |generator, item, is_kept| {
                     generator.locals.insert(name.0, item);

@@ -9,14 +9,13 @@ use cranelift_frontend::Variable;
 use super::arithmetic::from_zero;
 use super::lists::Datum;
 use super::writer::{ANY, Label, Number, Pure, TRUTH};
-use super::{Generated, Generator};
-use crate::rules::check::Meaning;
+use super::{Generated, Generator, Unsupported};
+use crate::Game;
 use crate::rules::native::code::{Context, status};
 use crate::rules::native::table::Coding;
-use crate::rules::syntax::{Clause, EndRule, MoveRule, Role, Statement, Verdict};
+use crate::rules::syntax::{Clause, EndRule, Id, MoveRule, Role, Statement, Verdict};
 use crate::solve::Scale;
 use crate::solve::tree::{PLUS, SCORE_BOUND};
-use crate::{Game, Kind};
 
 /// Where a routine's moves go.
 struct Outlet {
@@ -48,6 +47,10 @@ impl Generator<'_, '_> {
         let [before_moves, when_stuck] = self.game.rules.0.ends_in_turn();
         self.prepare_helpers(|statement| matches!(statement, Statement::End(_)))?;
         self.verdicts(&before_moves)?;
+        if self.facts.may_be_nothing {
+            let is_nothing = self.code.compare(IntCC::NotEqual, self.player, 1);
+            self.leave(is_nothing, status::OVER, (-1).into(), 0.into());
+        }
         self.prepare_helpers(|statement| matches!(statement, Statement::Move(_)))?;
         let bytes = self.code.unchecked(Pure::Multiply, room, self.edge_bytes());
         let [next, best, worst] =
@@ -73,7 +76,8 @@ impl Generator<'_, '_> {
         }
         self.code.set(is_cut, status::LISTED.into());
         self.code.place(cut);
-        let (count, status) = (self.count(&outlet), self.code.get(is_cut, TRUTH));
+        let end = self.code.get(next, ANY);
+        let (count, status) = (self.count_before(end, &outlet), self.code.get(is_cut, TRUTH));
         let [best, worst] = [best, worst].map(|variable| self.code.get(variable, ANY));
         let best = self.code.extreme(Pure::Max, best, worst);
         let (has_best, listed) = (
@@ -86,7 +90,7 @@ impl Generator<'_, '_> {
 
         self.is_stuck = true;
         self.verdicts(&when_stuck)?;
-        let sign = if self.game.kind() == Kind::Scored {
+        let sign = if self.game.kind().has_scores() {
             0
         } else if self.game.misere {
             1
@@ -101,10 +105,10 @@ impl Generator<'_, '_> {
         8 + 8 * self.packing.words as i64
     }
 
-    fn count(&mut self, outlet: &Outlet) -> Number {
-        let next = self.code.get(outlet.next, ANY);
+    /// How many edges lie before this address.
+    fn count_before(&mut self, edge: Number, outlet: &Outlet) -> Number {
         let bytes =
-            self.code.unchecked(Pure::Subtract, next, outlet.first).within(from_zero(1 << 29));
+            self.code.unchecked(Pure::Subtract, edge, outlet.first).within(from_zero(1 << 29));
         self.code.divide(bytes, self.edge_bytes().into())[0]
     }
 
@@ -120,15 +124,10 @@ impl Generator<'_, '_> {
     /// Works out once the helpers with no parameters that these statements may read. A failure in
     /// one counts only where it is read.
     fn prepare_helpers(&mut self, is_reader: impl Fn(&Statement) -> bool) -> Generated<()> {
-        let mut is_read: Vec<bool> = self.syntax.statements.iter().map(is_reader).collect();
-        for (place, reads) in self.facts.reads.iter().enumerate().rev() {
-            let is_followed = is_read[place] && !self.is_ready(place);
-            for read in reads.iter().filter(|_| is_followed) {
-                if let Meaning::Global(earlier) = *read {
-                    is_read[earlier] = true;
-                }
-            }
-        }
+        let is_read = self.facts.read_from(
+            |place| is_reader(&self.syntax.statements[place]),
+            |place| self.is_ready(place),
+        );
         for (place, helper) in self.syntax.declarations().filter(|&(place, _)| is_read[place]) {
             if helper.parameters.iter().all(Vec::is_empty) && !self.is_ready(place) {
                 let has_failed = self.code.variable(0.into());
@@ -148,7 +147,10 @@ impl Generator<'_, '_> {
     pub fn is_ready(&self, place: usize) -> bool {
         self.globals.contains_key(&place)
             || self.game.program.constants.contains_key(&place)
-            || self.declaration(place).is_some_and(|declaration| declaration.role == Role::State)
+            || self
+                .syntax
+                .declaration(place)
+                .is_some_and(|declaration| declaration.role == Role::State)
     }
 
     pub fn stuck(&mut self) -> Generated<Number> {
@@ -178,14 +180,26 @@ impl Generator<'_, '_> {
                         );
                         generator.code.select(is_mover, 1.into(), (-1).into())
                     }
-                    Verdict::Score(score) => {
-                        generator.number(score).map(|score| generator.small(score))?
+                    Verdict::Score(own, other) => {
+                        let (own, other) = (generator.score(Some(own))?, generator.score(other)?);
+                        let margin = generator.code.checked(Pure::Subtract, own, other);
+                        generator.small(margin)
                     }
                 };
                 generator.leave(1.into(), status::OVER, value, 0.into());
                 Ok(())
             })
         })
+    }
+
+    /// What the mover gains: in a game of one total, the minimiser loses the score.
+    fn score(&mut self, id: Option<Id>) -> Generated<Number> {
+        let score = id.map_or(Ok(0.into()), |score| self.number(score))?;
+        let score = self.small(score);
+        let Some((maximiser, _)) = self.syntax.maximiser() else { return Ok(score) };
+        let gains = self.code.compare(IntCC::Equal, self.player, maximiser as i64 + 1);
+        let loss = self.code.unchecked(Pure::Subtract, 0.into(), score);
+        Ok(self.code.select(gains, score, loss))
     }
 
     /// A score that is too large for an edge is left to the interpreter.
@@ -202,25 +216,28 @@ impl Generator<'_, '_> {
         outlet: &Outlet,
         cut: Label,
     ) -> Generated<()> {
+        if rule.has_each() {
+            return self.write_parts(number, rule, outlet, cut);
+        }
         let again = rule.again.map_or(Ok(0.into()), |again| self.number(again))?;
         let other = self.code.unchecked(Pure::Subtract, 3.into(), self.player);
-        let player = self.code.select(again, self.player, other);
+        let player = if self.facts.needs_turn {
+            self.code.select(again, self.player, other)
+        } else {
+            self.player
+        };
         let parts = rule
             .parts
             .iter()
-            .map(|updates| self.key_after(updates, player))
+            .map(|part| self.key_after(&part.updates, player))
             .collect::<Generated<Vec<_>>>()?;
-        let score = rule.score.map_or(Ok(0.into()), |score| self.number(score))?;
-        let score = self.small(score);
+        let score = self.score(rule.score)?;
         self.skipping(|generator, counted| {
             if let Some(looked_up) = outlet.looked_up {
                 generator.look_up(parts[0][0], [score, again], looked_up, outlet, counted)?;
             }
-            let name = generator.writes_names.then(|| generator.name(number, rule)).transpose()?;
-            let (next, bytes) = (generator.code.get(outlet.next, ANY), generator.edge_bytes());
-            let after = generator.code.unchecked(Pure::Add, next, bytes * parts.len() as i64);
-            let is_full = generator.code.compare(IntCC::UnsignedGreaterThan, after, outlet.end);
-            generator.code.jump_if(is_full, cut);
+            let (name, mut next) =
+                (generator.name(number, rule)?, generator.code.get(outlet.next, ANY));
             let scaled = generator.code.unchecked(Pure::Multiply, score, 4);
             let tag = generator.code.unchecked(Pure::Add, scaled, again);
             for (part, words) in parts.iter().enumerate() {
@@ -229,27 +246,80 @@ impl Generator<'_, '_> {
                     tag,
                     if part + 1 < parts.len() { PLUS } else { 0 },
                 );
-                for (place, &word) in [&tag].into_iter().chain(words).enumerate() {
-                    generator.code.store(next, part * bytes as usize + 8 * place, word);
-                }
-                if let Some(name) = name {
-                    let (names, count) = (
-                        generator.context_field(offset_of!(Context, names)),
-                        generator.count(outlet),
-                    );
-                    let offset = generator.code.unchecked(Pure::Multiply, count, 8);
-                    let address = generator.code.unchecked(Pure::Add, names, offset);
-                    generator.code.store(
-                        address,
-                        8 * part,
-                        if part == 0 { name } else { 0.into() },
-                    );
-                }
+                next = generator.write_edge(
+                    next,
+                    [tag, if part == 0 { name } else { 0.into() }],
+                    words,
+                    outlet,
+                    cut,
+                );
             }
-            generator.code.set(outlet.next, after);
+            generator.code.set(outlet.next, next);
             generator.code.is_cold = false;
             Ok(())
         })
+    }
+
+    /// A move whose parts vary in number. Each is written as if another followed, and the last is mended.
+    fn write_parts(
+        &mut self,
+        number: usize,
+        rule: &MoveRule,
+        outlet: &Outlet,
+        cut: Label,
+    ) -> Generated<()> {
+        let (name, first) = (self.name(number, rule)?, self.code.get(outlet.next, ANY));
+        let (name, next) = (self.code.variable(name), self.code.variable(first));
+        let write = |generator: &mut Self, words: &[Number]| {
+            let (at, own_name) = (generator.code.get(next, ANY), generator.code.get(name, ANY));
+            let after = generator.write_edge(at, [PLUS.into(), own_name], words, outlet, cut);
+            generator.code.set(next, after);
+            generator.code.set(name, 0.into());
+        };
+        for part in &rule.parts {
+            self.over_clauses(&part.clauses(), &mut |generator| {
+                generator
+                    .key_after(&part.updates, generator.player)
+                    .map(|words| write(generator, &words))
+            })?;
+        }
+        if rule.parts.iter().all(|part| part.each.is_some()) {
+            let end = self.code.get(next, ANY);
+            let has_none = self.code.compare(IntCC::Equal, end, first);
+            self.only_if(has_none, |generator| {
+                generator.key_of_nothing().map(|words| write(generator, &words))
+            })?;
+        }
+        let end = self.code.get(next, ANY);
+        let last = self.code.unchecked(Pure::Subtract, end, self.edge_bytes());
+        self.code.store(last, 0, 0.into());
+        self.code.set(outlet.next, end);
+        Ok(())
+    }
+
+    /// Writes an edge at this address if there is room, and returns the address after it.
+    fn write_edge(
+        &mut self,
+        at: Number,
+        [tag, name]: [Number; 2],
+        words: &[Number],
+        outlet: &Outlet,
+        cut: Label,
+    ) -> Number {
+        let after = self.code.unchecked(Pure::Add, at, self.edge_bytes());
+        let is_full = self.code.compare(IntCC::UnsignedGreaterThan, after, outlet.end);
+        self.code.jump_if(is_full, cut);
+        for (place, &word) in [&tag].into_iter().chain(words).enumerate() {
+            self.code.store(at, 8 * place, word);
+        }
+        if self.writes_names {
+            let (names, count) =
+                (self.context_field(offset_of!(Context, names)), self.count_before(at, outlet));
+            let offset = self.code.unchecked(Pure::Multiply, count, 8);
+            let address = self.code.unchecked(Pure::Add, names, offset);
+            self.code.store(address, 0, name);
+        }
+        after
     }
 
     /// Counts the move and jumps to `counted`, if the array has the value of the position after it.
@@ -309,7 +379,8 @@ impl Generator<'_, '_> {
 
     /// A hash of the move's name that is not 0; or 0, if no other move can have that name.
     fn name(&mut self, number: usize, rule: &MoveRule) -> Generated<Number> {
-        let family = &self.game.program.families[number];
+        let mut families = self.game.program.families.iter().filter(|family| !family.is_part);
+        let family = families.nth(number).ok_or(Unsupported)?;
         if !family.may_repeat {
             return Ok(0.into());
         }

@@ -78,6 +78,8 @@ pub(super) enum Pure {
     Min,
     Max,
     Popcount,
+    LeadingZeros,
+    TrailingZeros,
     Compare(IntCC),
     /// Of the first if this is true, and else of the second.
     Select(Operand),
@@ -187,7 +189,13 @@ impl<'f> Writer<'f> {
 
     fn instruction(&mut self, op: Pure, a: Number, b: Number) -> ir::Value {
         let (x, offset) = (self.value(a), b.constant().unwrap_or(0) as i32);
-        let y = if matches!(op, Pure::Load | Pure::Popcount) { x } else { self.value(b) };
+        let y =
+            if matches!(op, Pure::Load | Pure::Popcount | Pure::LeadingZeros | Pure::TrailingZeros)
+            {
+                x
+            } else {
+                self.value(b)
+            };
         let flag = match op {
             Pure::Add => return self.builder.ins().iadd(x, y),
             Pure::Subtract => return self.builder.ins().isub(x, y),
@@ -202,6 +210,8 @@ impl<'f> Writer<'f> {
             Pure::Min => return self.builder.ins().smin(x, y),
             Pure::Max => return self.builder.ins().smax(x, y),
             Pure::Popcount => return self.builder.ins().popcnt(x),
+            Pure::LeadingZeros => return self.builder.ins().clz(x),
+            Pure::TrailingZeros => return self.builder.ins().ctz(x),
             Pure::Load => return self.builder.ins().load(I64, MemFlagsData::trusted(), x, offset),
             Pure::Call(address) => return self.call_at(address, x, y),
             Pure::Select(condition) => {

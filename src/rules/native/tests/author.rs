@@ -44,6 +44,11 @@ const FORMS: [(char, &[&str]); 5] = [
             "popcount(N)",
             "isqrt(abs(N))",
             "isqrt(N)",
+            "trailing_zeros(N)",
+            "bit_length(N)",
+            "\"abc\"[I] - 'a'",
+            "len(text(N))",
+            "if 'a' + I in \"ac\" then N else N",
             "sum(table[I..I])",
             "if T then N else N",
             "if T then N else if T then N else N",
@@ -91,6 +96,11 @@ const FORMS: [(char, &[&str]); 5] = [
             "divisors(abs(N) % 40 + 1)",
             "squares(N % 50)",
             "primes(N % 30)",
+            "fibonacci(N % 90)",
+            "regions(N & 0xfff, I + 2)",
+            "group(3, [I, I, I])[I]",
+            "[N for V in L let V = N]",
+            "[digit - '0' for digit in text(N % 200)]",
             "[N for V in L]",
             "[N for V in L if T]",
             "[N for V in L for V in L]",
@@ -194,9 +204,11 @@ impl Author {
         }
         for _ in 0..self.random.usize(..3) {
             let end = match style {
-                "score" => {
-                    self.pick(&["end score N if left < 2 and T\n", "end score N if stuck\n"])
-                }
+                "score" => self.pick(&[
+                    "end score N if left < 2 and T\n",
+                    "end score N if stuck\n",
+                    "end score N against N if left < 2\n",
+                ]),
                 "splits" => "",
                 _ => self.pick(&[
                     "end win if left < 3 and T\n",
@@ -213,6 +225,7 @@ impl Author {
                 "for V in L",
                 "for V in 0..3 if T",
                 "for V in 0..2 for V in L",
+                "for V in L let V = N if T",
             ]);
             let change = self.pick(&[
                 "a = N % 5",
@@ -228,7 +241,14 @@ impl Author {
                 "score" => ("left - 1", self.pick(&["score N", "score N % 9 again if T"])),
                 "outcome" => ("left - 1", self.pick(&["", "again if T"])),
                 "repeats" => ("min(4, left - N % 3 + 1)", ""),
-                _ => ("left - 1", self.pick(&["", "plus left = left / 2, a = N % 2"])),
+                _ => (
+                    "left - 1",
+                    self.pick(&[
+                        "",
+                        "plus left = left / 2, a = N % 2",
+                        "plus left = 0, a = part % 2 for each part in L",
+                    ]),
+                ),
             };
             let change = if style == "repeats" {
                 change.replace("b = N", "b = 3 & N")

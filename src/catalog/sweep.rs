@@ -1,0 +1,131 @@
+//! A rule file's value at each value of its one unset number, from one table.
+
+use super::rule_files::{RuleFile, names};
+use super::{Detail, Method, Options};
+use crate::budget::MeteredVec;
+use crate::rules::{Input, Shape};
+use crate::solve::{Goal, OwnedSum, Solution, Solved, is_repeat};
+use crate::{Error, Game, Kind, Outcome, Result, Value};
+
+impl<'a> RuleFile<'a> {
+    /// Shows the value of the game for each value of its one unset number, from 0 to `last`: all
+    /// nim-values, or all outcomes. If a limit is met, those found by then are shown first.
+    pub(super) fn each_value(
+        &self,
+        last: u64,
+        detail: Detail,
+        options: &Options,
+        visit: &mut dyn FnMut(Value) -> Result<()>,
+    ) -> Result<()> {
+        if self.rules.kind() == Kind::Total {
+            let cure = "list its totals with `print total(n) for n in 0..=100`";
+            return Err(Error::usage(format!(
+                "‹to› and patterns need a game with a winner; {cure}"
+            )));
+        }
+        let (mut inputs, _held) = self.named(&options.budget)?;
+        let name = &self.unset_number()?.name;
+        inputs.push((name, (last as i64).into()));
+        let mut game = self
+            .rules
+            .game_counting(&inputs, name, &options.budget)?
+            .interpreted(options.interpret);
+        let splits = self.rules.splits();
+        if options.misere && !splits {
+            game = game.misere()?;
+            game.check_misere_applies((0..=last as i64).map(|n| game.start_at(n)))?;
+        }
+        let mut values = MeteredVec::new(&options.budget);
+        let mut are_nim =
+            detail == Detail::NimValues && game.kind() == Kind::Impartial && !options.misere;
+        let last = last as i64;
+        if options.misere && splits {
+            let sum = OwnedSum::holding(game, Vec::new())?.misere();
+            let start_at = |n| Ok([sum.position_of(&sum.part_game().parts_at(n)?)?]);
+            let swept = sweep(&sum, Goal::Result, last, start_at, options, &mut values);
+            return show_found(swept, &values, false, visit);
+        }
+        let mut fill = |goal| {
+            values.truncate(0);
+            sweep(&game, goal, last, |n| Ok(game.parts_at(n)?.into_vec()), options, &mut values)
+        };
+        let mut swept = fill(if are_nim || splits { Goal::NimValue } else { Goal::Result });
+        if are_nim && !splits && swept.as_ref().is_err_and(is_repeat) {
+            (swept, are_nim) = (fill(Goal::Result), false);
+        } else if splits && !are_nim {
+            values.iter_mut().for_each(|value| *value = Value::Nim(*value as u64).outcome() as i64);
+        }
+        show_found(swept, &values, are_nim, visit)
+    }
+
+    pub(super) fn unset_number(&self) -> Result<&'a Input> {
+        let (name, open) = (self.rules.name(), self.open_inputs());
+        let left = match open[..] {
+            _ if self.position.numbers.is_some() => "give the others as name=value".into(),
+            [input] if input.shape == Shape::Number => return Ok(input),
+            [first, ..] if first.shape == Shape::Number && first.default.is_some() => {
+                return Ok(first);
+            }
+            [] => format!("{name} has none left; `turnwise table {name}` lists its positions"),
+            _ => format!("{name} has {} unset", names(&open)),
+        };
+        Err(Error::usage(format!("‹to› and patterns need exactly one number left unset: {left}")))
+    }
+}
+
+/// Shows the values that a sweep found, if it finished or only met a limit.
+fn show_found(
+    swept: Result<()>,
+    values: &[i64],
+    are_nim: bool,
+    visit: &mut dyn FnMut(Value) -> Result<()>,
+) -> Result<()> {
+    if swept.as_ref().err().is_none_or(|error| error.kind().is_limit()) {
+        values.iter().try_for_each(|&value| {
+            let outcome = Outcome::from_sign(value.into());
+            visit(if are_nim { Value::Nim(value as u64) } else { Value::Outcome(outcome) })
+        })?;
+    }
+    swept
+}
+
+/// Adds to `values` the nim-value, or else the outcome's sign, of each start from 0 to `last`. Only
+/// nim-values may be asked of a start that is several parts.
+fn sweep<G: Game, Parts: IntoIterator<Item = G::Position>>(
+    game: &G,
+    goal: Goal,
+    last: i64,
+    start_at: impl Fn(i64) -> Result<Parts>,
+    options: &Options,
+    values: &mut MeteredVec<i64>,
+) -> Result<()> {
+    let (solved, budget) =
+        (Solved::<G>::on_demand(game, options.order(), goal, &options.budget)?, &options.budget);
+    let (mut starts, pacer) = (MeteredVec::new(budget), budget.pacer("heaps", Some(last as u64)));
+    let mut ends = MeteredVec::new(budget);
+    for number in 0..=last {
+        pacer.tick(1)?;
+        start_at(number)?.into_iter().try_for_each(|part| starts.push(part))?;
+        ends.push(starts.len())?;
+        // Each run of these two explores everything again, so their batches double.
+        let in_batches = options.method == Method::BottomUp || solved.repeats();
+        if in_batches && ends.len() < values.len() && number < last {
+            continue;
+        }
+        solved.solve_all(&starts)?;
+        let mut first = 0;
+        for &end in ends.iter() {
+            let mut parts = starts[std::mem::replace(&mut first, end)..end].iter();
+            values.push(parts.try_fold(0, |sum, part| {
+                let value = solved.value(part)?;
+                let nim_value = value.nim_value().filter(|_| goal == Goal::NimValue);
+                Result::<_>::Ok(
+                    sum ^ nim_value.map_or(value.outcome() as i64, |value| value as i64),
+                )
+            })?)?;
+        }
+        starts.truncate(0);
+        ends.truncate(0);
+    }
+    Ok(())
+}

@@ -1,0 +1,132 @@
+//! The recurrence that a file's rules state, in the file's own words.
+
+use super::syntax::{Clause, Expression, Id, MoveRule, Part, Update, Verdict};
+use super::{Parsed, RuleGame};
+use crate::{Game, Kind, Player};
+
+/// Writes the rules as one function of the fields.
+pub(super) struct Recurrence<'a> {
+    rules: &'a Parsed,
+    pub function: &'static str,
+    fields: &'a [&'a str],
+}
+
+impl<'a> Recurrence<'a> {
+    pub fn new(game: &'a RuleGame, fields: &'a [&'a str]) -> Self {
+        let function = match game.kind() {
+            Kind::Scored => "margin",
+            Kind::Total => "total",
+            Kind::Impartial if game.is_sum || game.rules.splits() => "nim",
+            _ => "result",
+        };
+        Self { rules: &game.rules.0, function, fields }
+    }
+
+    pub fn lines(&self, misere: bool) -> Vec<String> {
+        let f = self.entry(&[], None);
+        let mut lines = Vec::new();
+        for rule in self.rules.syntax.ends() {
+            let value = match rule.verdict {
+                Verdict::Outcome(outcome) => (outcome as i8).to_string(),
+                Verdict::Winner(winner) => format!("(1 for the {winner} player, -1 for the other)"),
+                Verdict::Score(score, None) => self.quote(score),
+                Verdict::Score(own, Some(other)) => {
+                    format!("({}) - ({})", self.quote(own), self.quote(other))
+                }
+            };
+            lines.push(format!("{f} = {value} if {}", self.quote(rule.condition)));
+        }
+        let (best, stuck) = match self.function {
+            "margin" => ("the greatest of", 0),
+            "total" => match self.rules.syntax.maximiser() {
+                Some((Player::First, _)) => {
+                    ("for player 1 the greatest, and for player 2 the least, of", 0)
+                }
+                _ => ("for player 1 the least, and for player 2 the greatest, of", 0),
+            },
+            "nim" => ("the least number from 0 up that is none of", 0),
+            _ => ("the greatest of", if misere { 1 } else { -1 }),
+        };
+        if self.rules.end_when_stuck().is_none() {
+            lines.push(format!("{f} = {stuck} if there is no move"));
+        }
+        lines.push(format!("{f} = {best}"));
+        lines.extend(self.rules.syntax.moves().map(|rule| self.option(rule)));
+        lines
+    }
+
+    /// What one family of moves is worth, and when it may be played.
+    fn option(&self, rule: &MoveRule) -> String {
+        let is_certain =
+            |id: Id| matches!(self.rules.syntax[id].expression, Expression::Truth(true));
+        let turn = match rule.again {
+            None => "3 - player",
+            Some(again) if is_certain(again) => "player",
+            Some(_) => "the next player",
+        };
+        let part = |part: &Part| match (self.entry(&part.updates, Some(turn)), part.each) {
+            (entry, Some(each)) => {
+                format!("xor([{entry} for {} in {}])", self.quote(each.name), self.quote(each.list))
+            }
+            (entry, None) => entry,
+        };
+        let parts: Vec<_> = rule.parts.iter().map(part).collect();
+        let (after, score) = (parts.join(" xor "), rule.score.map(|score| self.quote(score)));
+        // These operators, and `else`, would reach over the sign that follows.
+        let is_loose =
+            |score: &str| score.contains(['<', '>', '&', '|', '^']) || score.contains("else");
+        let score = score.map(|score| if is_loose(&score) { format!("({score})") } else { score });
+        let worth = match (score, rule.again) {
+            _ if self.function == "nim" => after,
+            (score, _) if self.function == "total" => {
+                score.map_or(String::new(), |score| score + " + ") + &after
+            }
+            (None, None) => format!("-{after}"),
+            (Some(score), None) => format!("{score} - {after}"),
+            (None, Some(again)) if is_certain(again) => after,
+            (Some(score), Some(again)) if is_certain(again) => format!("{score} + {after}"),
+            (score, Some(again)) => {
+                let (score, again) = (score.as_deref().unwrap_or("0"), self.quote(again));
+                format!("{score} ± {after} (+ when {again})")
+            }
+        };
+        let clauses = rule.clauses.iter().map(|&clause| match clause {
+            Clause::For { name, list } => {
+                format!(" for {} in {}", self.quote(name), self.quote(list))
+            }
+            Clause::Let { name, value } => {
+                format!(" let {} = {}", self.quote(name), self.quote(value))
+            }
+            Clause::If(condition) => format!(" if {}", self.quote(condition)),
+        });
+        format!("  {}: {worth}{}", self.rules.source.at(rule.name), clauses.collect::<String>())
+    }
+
+    /// The function at the position after some updates, with `turn` for the turn if it has changed.
+    pub fn entry(&self, updates: &[Update], turn: Option<&str>) -> String {
+        let Parsed { source, syntax, facts, .. } = self.rules;
+        let arguments = self.fields.iter().enumerate().map(|(place, &name)| {
+            if facts.needs_turn && place + 1 == self.fields.len() {
+                return turn.unwrap_or(name).into();
+            }
+            let own = updates.iter().filter(|update| source.at(syntax[update.target].span) == name);
+            own.fold(name.to_string(), |text, update| match update.index {
+                None => self.quote(update.value),
+                Some(_) => {
+                    format!(
+                        "{text} with {} = {}",
+                        source.quote(update.place),
+                        self.quote(update.value)
+                    )
+                }
+            })
+        });
+        format!("{}({})", self.function, arguments.collect::<Vec<_>>().join(", "))
+    }
+
+    /// An expression's text, in parentheses if it would swallow what follows.
+    fn quote(&self, id: Id) -> String {
+        let text = self.rules.source.quote(self.rules.syntax[id].span);
+        if text.starts_with("if ") { format!("({text})") } else { text }
+    }
+}
