@@ -22,6 +22,7 @@ const OPTIONS: &[&str] = &[
     "timeout",
     "to",
     "values",
+    "wins",
 ];
 
 /// Why there is no answer.

@@ -18,6 +18,11 @@ pub struct Pattern {
     pub largest: Option<Largest>,
     /// The last heap that this covers.
     pub checked_to: u64,
+    /// A short expression that holds on all of those heaps, if one was found.
+    pub formula: Option<Formula>,
+    /// What came of the user's own formula, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guess: Option<Guess>,
     /// What the number that varies is called.
     #[serde(skip)]
     pub(crate) variable: String,
@@ -30,6 +35,67 @@ pub struct Pattern {
     /// What a proof of the losing rule would rest on.
     #[serde(skip)]
     pub(crate) proof: Option<Proof>,
+}
+
+/// Expressions of the rule language, in the names that vary. At least one of the two is there.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Formula {
+    /// True exactly where the player to move loses.
+    pub losing: Option<String>,
+    /// The nim-value, the margin or the total.
+    pub value: Option<String>,
+    /// Whether a theorem says that `losing` holds beyond the range too. If not, it was only observed.
+    pub losing_proved: bool,
+    /// The same for `value`.
+    pub value_proved: bool,
+    /// Each of the two for a sentence.
+    #[serde(skip)]
+    pub(crate) words: [String; 2],
+    /// What the value is called.
+    #[serde(skip)]
+    pub(crate) noun: &'static str,
+    /// Where it was observed, such as `n = 0..100`.
+    #[serde(skip)]
+    pub(crate) range: String,
+}
+
+/// The user's own formula, held against every cell.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Guess {
+    /// Whether it was right on all of them.
+    pub holds: bool,
+    /// Where it was wrong, with the least sum of `at`.
+    pub counterexample: Option<Miss>,
+    /// The same in words, or else the range.
+    #[serde(skip)]
+    pub(crate) place: String,
+}
+
+/// A cell at which a guess is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Miss {
+    /// The value of each name that varies.
+    pub at: Vec<i64>,
+    /// What the game has there.
+    pub expected: Claim,
+    /// What the guess gives.
+    pub got: Claim,
+}
+
+/// What a formula says of one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Claim {
+    /// Whether the player to move loses.
+    Loses(bool),
+    /// The nim-value, the margin or the total.
+    Value(i128),
+    /// That play never ends, which no formula says.
+    Endless,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,8 +8,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use serde::Serialize;
 use turnwise::analysis::FieldValue;
-use turnwise::catalog::{Batch, Detail, Problem, Sequence};
-use turnwise::{Error, ErrorKind, Outcome, Result, analysis};
+use turnwise::catalog::{Batch, Detail, Entry, Problem, Sequence};
+use turnwise::rules::Shape;
+use turnwise::{Budget, Error, ErrorKind, Outcome, Result, analysis};
 
 use crate::answer::Answer;
 use crate::call::{Call, Rules, find};
@@ -117,8 +118,8 @@ pub(crate) fn positions(call: Call<'_>) -> PyResult<Report> {
 
 /// Also returns whether there is a page, and the page or the reason why not.
 #[pyfunction]
-pub(crate) fn explain(call: Call<'_>) -> PyResult<(Report, bool, String)> {
-    call.ask(|solver| {
+pub(crate) fn explain(call: Call<'_>, wins: bool) -> PyResult<(Report, bool, String)> {
+    let explain = |solver: &turnwise::Solver<'_>| {
         let explanation = report(analysis::explain(solver)?)?;
         match turnwise::report::page(solver) {
             Err(error) if error.kind().is_limit() => {
@@ -126,6 +127,36 @@ pub(crate) fn explain(call: Call<'_>) -> PyResult<(Report, bool, String)> {
             }
             page => Ok((explanation, true, page?)),
         }
+    };
+    match call.is_named() || wins {
+        true => call.with_position(|position, settings| {
+            explain(&position.solver_to_explain(detail(wins), &settings.options)?)
+        }),
+        false => call.ask(explain),
+    }
+}
+
+/// If the game is a rule file with an input of this name, whether that is a number.
+#[pyfunction]
+pub(crate) fn takes_number(call: Call<'_>, name: &str) -> PyResult<Option<bool>> {
+    let entry = call.is_named().then(|| find(&call.0, &Budget::default())).transpose()?;
+    let inputs = entry.as_ref().and_then(Entry::rules).map_or(&[][..], |rules| rules.inputs());
+    Ok(inputs.iter().find(|input| input.name == name).map(|input| input.shape == Shape::Number))
+}
+
+/// The table or, with a guess or none, its pattern; and the picture, if it can have one.
+#[pyfunction]
+pub(crate) fn grid(
+    call: Call<'_>,
+    wins: bool,
+    is_pattern: bool,
+    guess: Option<&str>,
+) -> PyResult<(Report, Option<String>)> {
+    call.with_position(|game, Settings { options, .. }| {
+        let grid = game.grid(detail(wins), options)?;
+        let result =
+            if is_pattern { report(grid.pattern(guess, &options.budget)?) } else { report(&grid) };
+        Ok((result?, grid.svg().ok()))
     })
 }
 
@@ -161,9 +192,17 @@ pub(crate) fn values(call: Call<'_>, to: u64, wins: bool) -> PyResult<(String, S
 
 /// Also returns the plot.
 #[pyfunction]
-pub(crate) fn pattern(call: Call<'_>, to: Option<u64>, wins: bool) -> PyResult<(Report, String)> {
-    call.with_position(|game, settings| {
-        let (pattern, plot) = game.pattern_with_plot(to, detail(wins), &settings.options)?;
+pub(crate) fn pattern(
+    call: Call<'_>,
+    to: Option<u64>,
+    wins: bool,
+    guess: Option<&str>,
+) -> PyResult<(Report, String)> {
+    call.with_position(|game, Settings { options, .. }| {
+        let (pattern, plot) = match guess {
+            Some(guess) => game.pattern_with_guess(guess, to, detail(wins), options)?,
+            None => game.pattern_with_plot(to, detail(wins), options)?,
+        };
         Ok((report(pattern)?, plot))
     })
 }

@@ -35,9 +35,13 @@ from ._native import (
     solve_batch,
 )
 from ._results import (
+    Cell,
     Explanation,
+    Formula,
+    Guess,
     Largest,
     Losing,
+    Miss,
     Mistake,
     Pattern,
     Period,
@@ -50,10 +54,11 @@ from ._testing import Case, Counterexample, Findings, check, generate
 from ._verbs import explain, pattern, review, table
 
 __all__ = [
-    "Answer", "Case", "Counterexample", "Explanation", "FileError", "Findings", "Game",
-    "InputError", "Largest", "LimitError", "Losing", "MemoryLimitError", "Mistake", "Move",
-    "Parity", "Pattern", "Period", "Position", "PositionRow", "Review", "ReviewedMove", "Rules",
-    "RulesError", "Solver", "Table", "TimeLimitError", "TurnwiseError", "UsageError", "Value",
-    "__version__", "ask", "check", "explain", "game_bottomup", "game_topdown", "generate", "output",
-    "parity", "pattern", "predict_the_winner", "review", "solve", "solve_batch", "table",
+    "Answer", "Case", "Cell", "Counterexample", "Explanation", "FileError", "Findings", "Formula",
+    "Game", "Guess", "InputError", "Largest", "LimitError", "Losing", "MemoryLimitError", "Miss",
+    "Mistake", "Move", "Parity", "Pattern", "Period", "Position", "PositionRow", "Review",
+    "ReviewedMove", "Rules", "RulesError", "Solver", "Table", "TimeLimitError", "TurnwiseError",
+    "UsageError", "Value", "__version__", "ask", "check", "explain", "game_bottomup",
+    "game_topdown", "generate", "output", "parity", "pattern", "predict_the_winner", "review",
+    "solve", "solve_batch", "table",
 ]  # fmt: skip

@@ -74,8 +74,20 @@ class PositionRow:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Cell:
+    """The value for the player to move, where the names that vary have the values `at`."""
+
+    at: list[int]
+    outcome: Literal["win", "draw", "loss"] | None = None
+    margin: int | None = None
+    nim_value: int | None = None
+    total: int | None = None
+    endless: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Table(_Report):
-    """One of three lists: nim-values or wins from 0 up, or every reachable position."""
+    """One list: nim-values or wins from 0 up, every reachable position, or cells over ranges."""
 
     game: str
     values: list[int] | None = None
@@ -83,6 +95,11 @@ class Table(_Report):
     # Which of the numbers that do not win are draws, if any are.
     draws: list[int] | None = None
     positions: list[PositionRow] | None = None
+    names: list[str] | None = None
+    cells: list[Cell] | None = None
+    # How many combinations of the ranges the rule file does not allow.
+    left_out: int = 0
+    svg: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,6 +130,33 @@ class Largest:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Formula:
+    """Expressions of the rule language: where the player to move loses, and the value."""
+
+    losing: str | None
+    value: str | None
+    losing_proved: bool
+    value_proved: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Miss:
+    """The smallest cell at which a guess is wrong. Endless play is expected as None."""
+
+    at: list[int]
+    expected: int | bool | None
+    got: int | bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Guess:
+    """Your own formula, held against every cell."""
+
+    holds: bool
+    counterexample: Miss | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Pattern(_Report):
     """The rule that a game's values follow. `svg` plots them."""
 
@@ -123,6 +167,11 @@ class Pattern(_Report):
     largest: Largest | None
     checked_to: int
     svg: str = field(repr=False)
+    formula: Formula | None = None
+    guess: Guess | None = None
+    # Over ranges there is no period, and these two take the place of `checked_to`, which is 0.
+    names: list[str] | None = None
+    checked: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,6 +191,7 @@ class Explanation(_Report):
     subproblem: str
     recurrence: list[str]
     repeats: bool
+    formula: Formula | None = None
     # These five are as in the JSON.
     worked: list[dict[str, Any]] = field(repr=False)
     sum: dict[str, Any] | None = field(default=None, repr=False)

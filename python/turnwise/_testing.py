@@ -76,6 +76,10 @@ def _ends(bound: range | int) -> tuple[int, int]:
     return bound[0], bound[-1]
 
 
+def range_text(bound: range) -> str:
+    return "{}..{}".format(*_ends(bound))
+
+
 def _plan(
     game: NamedGame,
     length: range | int | None,
@@ -85,7 +89,7 @@ def _plan(
 ) -> _Plan:
     for name, value in options.items():
         if isinstance(value, range):
-            options[name] = "{}..{}".format(*_ends(value))
+            options[name] = range_text(value)
     return _Plan(
         game=game,
         length=None if length is None else _ends(length),

@@ -9,9 +9,13 @@ from typing import Any, TypeAlias, TypeVar
 from . import _native
 from ._errors import InputError, UsageError
 from ._results import (
+    Cell,
     Explanation,
+    Formula,
+    Guess,
     Largest,
     Losing,
+    Miss,
     Mistake,
     Pattern,
     Period,
@@ -20,6 +24,7 @@ from ._results import (
     ReviewedMove,
     Table,
 )
+from ._testing import range_text
 
 AnyGame: TypeAlias = str | os.PathLike[str] | _native.Rules | _native.Game | _native.Solver
 Result = TypeVar("Result")
@@ -32,6 +37,10 @@ _PARTS: dict[str, type] = {
     "period": Period,
     "losing": Losing,
     "largest": Largest,
+    "cells": Cell,
+    "formula": Formula,
+    "guess": Guess,
+    "counterexample": Miss,
 }
 
 
@@ -45,7 +54,27 @@ def _part(name: str, value: Any) -> object:
     if name not in _PARTS or value is None:
         return value
     kind = _PARTS[name]
-    return [kind(**item) for item in value] if isinstance(value, list) else kind(**value)
+    if isinstance(value, list):
+        return [kind(**item) for item in value]
+    return kind(**{name: _part(name, part) for name, part in value.items()})
+
+
+def _take_ranges(game: AnyGame, options: dict[str, object], to: int | None) -> bool:
+    """Whether any number is given a range. Each is rewritten as the command would have it."""
+    found = False
+    for name, value in options.items():
+        if isinstance(value, range) and _native.takes_number((game, (), {}), name):
+            options[name], found = range_text(value), True
+    if found and to is not None:
+        raise UsageError("give `to` or ranges, not both")
+    return found
+
+
+def _take_option(game: AnyGame, options: dict[str, object], name: str) -> Any:
+    """An option that is newer than some rule files, whose input of that name comes first."""
+    if name in options and _native.takes_number((game, (), {}), name) is None:
+        return options.pop(name)
+    return None
 
 
 def _check_last(to: int | None) -> None:
@@ -64,14 +93,18 @@ def table(
     """What is the value of every position?
 
     For a game of one number, `to` lists the nim-values of 0 to `to`, or with `wins` only who wins.
+    If some of a rule file's numbers are given as ranges, it lists each combination of them.
     Otherwise it lists every position that play can reach.
     """
     _check_last(to)
+    if _take_ranges(game, options, to):
+        report, svg = _native.grid((game, position, options), wins, False, None)
+        return _load(Table, report, svg=svg)
     if to is not None:
         name, values = _native.values((game, position, options), to, wins)
         return _load(Table, (values, ""), game=name)
     if wins:
-        raise UsageError("`wins` needs `to`")
+        raise UsageError("`wins` needs `to`, or ranges")
     return _load(Table, _native.positions((game, position, options)))
 
 
@@ -81,9 +114,15 @@ def pattern(
     """What rule do the values of a game of one number follow, and is it proved?
 
     Without `to` it goes on until it has a proof, reaches heap 2^20 or has run for ten seconds.
+    A rule file's numbers may be given as ranges instead. `guess` is your own formula, to be tested.
     """
     _check_last(to)
-    report, svg = _native.pattern((game, (), options), to, wins)
+    guess = _take_option(game, options, "guess")
+    if _take_ranges(game, options, to):
+        report, picture = _native.grid((game, (), options), wins, True, guess)
+        lacking = {"period": None, "losing": None, "largest": None, "checked_to": 0}
+        return _load(Pattern, report, svg=picture or "", **lacking)
+    report, svg = _native.pattern((game, (), options), to, wins, guess)
     return _load(Pattern, report, svg=svg)
 
 
@@ -96,6 +135,10 @@ def review(
 
 
 def explain(game: AnyGame, /, *position: object, **options: object) -> Explanation:
-    """Why? The subproblem, the recurrence, the table, and top-down beside bottom-up."""
-    report, has_page, page = _native.explain((game, position, options))
+    """Why? The subproblem, the recurrence, the table, and top-down beside bottom-up.
+
+    `wins=True` teaches an impartial game by win and loss alone.
+    """
+    wins = bool(_take_option(game, options, "wins"))
+    report, has_page, page = _native.explain((game, position, options), wins)
     return _load(Explanation, report, _has_page=has_page, _page_or_reason=page)

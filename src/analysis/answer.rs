@@ -59,6 +59,8 @@ pub(crate) enum Wanted {
     Result,
     /// With the nim-value too, which the solver must have been made for.
     NimValue,
+    /// Both totals, which take a walk along the best line.
+    Scores,
     BestMoves,
     Line,
 }
@@ -69,7 +71,11 @@ impl Wanted {
     }
 
     pub(crate) fn for_field(field: Field) -> Self {
-        if field == Field::NimValue { Self::NimValue } else { Self::Result }
+        match field {
+            Field::NimValue => Self::NimValue,
+            Field::Score => Self::Scores,
+            _ => Self::Result,
+        }
     }
 }
 
@@ -102,13 +108,15 @@ pub fn solve(solver: &Solver<'_>) -> Result<Answer> {
 pub(crate) fn answer(solver: &Solver<'_>, wanted: Wanted) -> Result<Answer> {
     let start = solver.start()?;
     let best = match wanted {
-        Wanted::Result | Wanted::NimValue => MoveList::default(),
+        Wanted::Result | Wanted::NimValue | Wanted::Scores => MoveList::default(),
         _ => solver.best_moves(&start)?,
     };
     let mut answer = Answer::new(&solver.info, solver.value(&start)?, solver.backend().method());
     (answer.best_moves, answer.more_moves) = (best.moves, best.more);
-    answer.scores =
-        solver.backend().scores()?.map(|totals| totals.map(|total| solver.unit().of(total)));
+    if wanted >= Wanted::Scores {
+        answer.scores =
+            solver.backend().scores()?.map(|totals| totals.map(|total| solver.unit().of(total)));
+    }
     if solver.info.row.is_some()
         && let [left, right] = &solver.moves(&start)?[..]
     {

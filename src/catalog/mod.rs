@@ -21,11 +21,15 @@ mod batch;
 mod boards;
 mod cases;
 mod entry;
+mod formulas;
 mod heaps;
+mod inquiry;
+mod lessons;
 mod ordered;
 mod output;
 mod position;
 mod problem;
+mod ranges;
 mod rule_files;
 mod sequence;
 mod supplied;
@@ -36,13 +40,18 @@ pub(crate) use arguments::separate_inputs;
 pub use batch::Batch;
 pub(crate) use cases::Case;
 pub use entry::Entry;
+#[cfg(feature = "cli")]
+pub(crate) use inquiry::Inquiry;
 pub use position::Position;
 pub(crate) use problem::LendsSolver;
 pub use problem::{Custom, Problem};
+pub(crate) use ranges::range;
 pub(crate) use rule_files::read_value;
 pub use sequence::{Detail, Sequence};
 pub use supplied::Supplied;
 
+pub use crate::grid::{Grid, GridPattern};
+pub use crate::pattern::{Claim, Formula, Guess, Miss};
 pub use crate::solver::{Method, Options};
 
 use crate::show::Show;

@@ -66,16 +66,23 @@ impl Held {
 
 impl Printer {
     pub(super) fn new(rules: &Rules, game: RuleGame, options: &Options) -> Result<Self> {
-        let (game, budget, has_nim) = (
-            game.interpreted(options.interpret),
-            &options.budget,
-            rules.splits() || rules.asks(Query::Nim),
-        );
         if options.misere && rules.asks(Query::Nim) {
             return Err(Error::usage(
                 "under ‹misere› there are no nim-values, and the file asks for them",
             ));
         }
+        Self::keeping(rules, game, rules.asks(Query::Nim), options)
+    }
+
+    /// It keeps nim-values if they are wanted, or if the game splits.
+    pub(super) fn keeping(
+        rules: &Rules,
+        game: RuleGame,
+        wants_nim: bool,
+        options: &Options,
+    ) -> Result<Self> {
+        let (game, budget, has_nim) =
+            (game.interpreted(options.interpret), &options.budget, rules.splits() || wants_nim);
         let held = match (rules.splits(), options.misere) {
             (true, true) => Held::Parts(OwnedSum::holding(game, Vec::new())?.misere()),
             (true, false) => Held::Parts(OwnedSum::holding(game, Vec::new())?),
@@ -107,6 +114,10 @@ impl Printer {
             Held::Whole(game) => game,
             Held::Parts(sum) => sum.part_game_mut(),
         }
+    }
+
+    pub(super) fn value_of_start(&mut self) -> Result<Value> {
+        self.tables.value(&self.held, self.held.game().parts())
     }
 
     pub(super) fn print(&mut self, case: u64) -> Result<String> {

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use super::boards::Board;
 use super::entry::Definition;
 use super::rule_files::RuleFile;
-use super::{Entry, LendsSolver, Options, Problem, heaps};
-use crate::analysis::{self, Answer, Field, FieldValue, Wanted};
+use super::{Detail, Entry, LendsSolver, Options, Problem, heaps};
+use crate::analysis::{self, Answer, Explanation, Field, FieldValue, Wanted};
 use crate::budget::MeteredVec;
 use crate::coins::Fusion;
 use crate::heaps::HeapRule;
@@ -15,7 +15,7 @@ use crate::preview::Preview;
 use crate::rules::{Input, InputValue, Shape};
 use crate::solver::GameInfo;
 use crate::words::{clipped, counted};
-use crate::{Error, Player, Result, Solver, Unit};
+use crate::{Error, Player, Result, Solver, Unit, report};
 
 /// An [`Entry`] with the numbers that it is played on. Its verbs are those of [`Problem`].
 #[derive(Clone, Copy, Debug)]
@@ -231,5 +231,13 @@ impl LendsSolver for Position<'_> {
 impl Problem for Position<'_> {
     fn solve(&self, options: &Options) -> Result<Answer> {
         self.answer(options, Wanted::by(options))
+    }
+
+    fn explain(&self, options: &Options) -> Result<Explanation> {
+        analysis::explain(&self.solver_to_explain(Detail::NimValues, options)?)
+    }
+
+    fn page(&self, options: &Options) -> Result<String> {
+        report::page(&self.solver_to_explain(Detail::NimValues, options)?)
     }
 }

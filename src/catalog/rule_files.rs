@@ -80,7 +80,10 @@ impl<'a> RuleFile<'a> {
     }
 
     /// The game, and the parts that it starts as if it is to be played as a sum.
-    fn open(&self, options: &Options) -> Result<(RuleGame, Option<Vec<rules::Position>>)> {
+    pub(super) fn open(
+        &self,
+        options: &Options,
+    ) -> Result<(RuleGame, Option<Vec<rules::Position>>)> {
         let bound = self.bind(&options.budget)?;
         let varying = Vec::from_iter(bound.heaps.map(|(name, _)| name));
         let mut game = self.rules.game_varying(&bound.inputs, &varying, &options.budget)?;

@@ -5,19 +5,18 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::entry::Definition;
+use super::inquiry::{Inquiry, Run};
+use super::ranges::numbers_among;
 use super::rule_files::RuleFile;
 use super::{Method, Options, Position, heaps};
 use crate::budget::MeteredVec;
+use crate::formula::Effort;
 use crate::heaps::{Column, HeapRule, HeapTable, Measure, Pattern};
-use crate::report::Plot;
 use crate::{Budget, Error, Outcome, Result, Value};
 
 /// How far a pattern is sought when no last heap is given, and for how long.
 const OPEN_ENDED_TO: u64 = 1 << 20;
 const OPEN_ENDED_TIME: Duration = Duration::from_secs(10);
-
-/// Past a proved period, no more heaps than this are plotted.
-const MOST_PLOTTED: u64 = 1 << 22;
 
 /// Which values of a game of one number are wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,7 +62,9 @@ impl Position<'_> {
         mut visit: impl FnMut(Value) -> Result<()>,
     ) -> Result<()> {
         let Some(mut table) = self.table(Some(last), detail, options)? else {
-            return self.each_searched(last, detail, options, &mut visit);
+            let plain =
+                |value: Value| value.margin().map_or(value, |_| Value::Outcome(value.outcome()));
+            return self.each_searched(last, detail, options, &mut |value| visit(plain(value)));
         };
         let budget = table_budget(&table, options);
         table.make_room(last, &budget)?;
@@ -98,7 +99,8 @@ impl Position<'_> {
     /// With no `last` it goes on until it has a proof, reaches 2^20, has run for ten seconds or
     /// meets a limit of the budget.
     pub fn pattern(&self, last: Option<u64>, detail: Detail, options: &Options) -> Result<Pattern> {
-        self.survey(last, detail, options, |_, _| Ok(())).map(|(pattern, ())| pattern)
+        self.survey(Inquiry { last, detail, ..Inquiry::DEFAULT }, options)
+            .map(|(pattern, _)| pattern)
     }
 
     /// The [`pattern`](Self::pattern), and an SVG image that plots each value against its heap.
@@ -108,24 +110,30 @@ impl Position<'_> {
         detail: Detail,
         options: &Options,
     ) -> Result<(Pattern, String)> {
-        self.survey(last, detail, options, |pattern, values| {
-            let computed = values.len() as u64 - 1;
-            let last = pattern.checked_to.min(computed.max(MOST_PLOTTED));
-            let folded =
-                |heap| pattern.period.filter(|_| heap > computed).map_or(heap, |p| p.fold(heap));
-            Ok(Plot::new(pattern, last, |heap| values.get(folded(heap) as usize) as u64)
-                .to_string())
-        })
+        self.survey(Inquiry { last, detail, plots: true, ..Inquiry::DEFAULT }, options)
     }
 
-    /// Finds the pattern, and lets `look` see the values before they are dropped.
-    fn survey<T>(
+    /// The same, with a test of the user's own formula, as for [`Grid::pattern`](super::Grid::pattern).
+    pub fn pattern_with_guess(
         &self,
+        guess: &str,
         last: Option<u64>,
         detail: Detail,
         options: &Options,
-        look: impl FnOnce(&Pattern, &Column) -> Result<T>,
-    ) -> Result<(Pattern, T)> {
+    ) -> Result<(Pattern, String)> {
+        self.survey(
+            Inquiry { last, detail, guess: Some(guess), plots: true, ..Inquiry::DEFAULT },
+            options,
+        )
+    }
+
+    /// The pattern, and its plot if that is wanted.
+    pub(crate) fn survey(
+        &self,
+        inquiry: Inquiry<'_>,
+        options: &Options,
+    ) -> Result<(Pattern, String)> {
+        let Inquiry { last, detail, .. } = inquiry;
         let time = options.budget.time_limit().filter(|_| last.is_none());
         let time = time.map_or(OPEN_ENDED_TIME, |limit| limit.min(OPEN_ENDED_TIME));
         let open_ended = || options.clone().with_budget(options.budget.clone().with_timeout(time));
@@ -143,20 +151,27 @@ impl Position<'_> {
             };
             forgive(outcome, table.values().len())?;
             let (pattern, values) = table.into_pattern(name, last)?;
-            return look(&pattern, &values).map(|seen| (pattern, seen));
+            // These tables take milliseconds, and those that have a formula show it at a glance.
+            let run = Run { values: &values, margins: &[], effort: Effort::Glance, fixed: &[] };
+            return run.finish(pattern, inquiry, &options.budget);
         }
         let (mut values, mut measure) = (Column::new(&options.budget), Measure::Wins);
+        let (budget, mut margins) = (&options.budget, MeteredVec::new(&options.budget));
         let options = if last.is_some() { options.clone() } else { open_ended() };
         let outcome =
             self.each_searched(last.unwrap_or(OPEN_ENDED_TO), detail, &options, &mut |value| {
                 measure =
                     if value.nim_value().is_some() { Measure::NimValue } else { Measure::Wins };
+                let margin = value.margin().filter(|_| detail != Detail::Wins);
+                margin.map_or(Ok(()), |margin| margins.push(margin as i64))?;
                 values.push(Measure::entry(value))
             });
         forgive(outcome, values.len())?;
         let variable = self.rule_file()?.unset_number()?.name.clone();
         let pattern = Pattern { variable, ..Pattern::observed(name, &values, measure)? };
-        look(&pattern, &values).map(|seen| (pattern, seen))
+        let fixed = numbers_among(&self.rule_file()?.named(budget)?.0);
+        Run { values: &values, margins: &margins, effort: Effort::Full, fixed: &fixed }
+            .finish(pattern, inquiry, budget)
     }
 
     /// An empty table of a heap game; `None` for a game that only the general solvers know.

@@ -9,7 +9,7 @@ use crate::{Error, Game, Kind, Outcome, Result, Value};
 
 impl<'a> RuleFile<'a> {
     /// Shows the value of the game for each value of its one unset number, from 0 to `last`: all
-    /// nim-values, or all outcomes. If a limit is met, those found by then are shown first.
+    /// nim-values, or else outcomes, with any margins that fit 64 bits. If a limit is met, those found by then are shown first.
     pub(super) fn each_value(
         &self,
         last: u64,
@@ -18,10 +18,8 @@ impl<'a> RuleFile<'a> {
         visit: &mut dyn FnMut(Value) -> Result<()>,
     ) -> Result<()> {
         if self.rules.kind() == Kind::Total {
-            let cure = "list its totals with `print total(n) for n in 0..=100`";
-            return Err(Error::usage(format!(
-                "‹to› and patterns need a game with a winner; {cure}"
-            )));
+            let cure = "give the number a range instead, as in n=0..100";
+            return Err(Error::usage(format!("‹to› needs a game with a winner; {cure}")));
         }
         let (mut inputs, _held) = self.named(&options.budget)?;
         let name = &self.unset_number()?.name;
@@ -43,7 +41,7 @@ impl<'a> RuleFile<'a> {
             let sum = OwnedSum::holding(game, Vec::new())?.misere();
             let start_at = |n| Ok([sum.position_of(&sum.part_game().parts_at(n)?)?]);
             let swept = sweep(&sum, Goal::Result, last, start_at, options, &mut values);
-            return show_found(swept, &values, false, visit);
+            return show_found(swept, &values, Kind::Unscored, visit);
         }
         let mut fill = |goal| {
             values.truncate(0);
@@ -55,7 +53,11 @@ impl<'a> RuleFile<'a> {
         } else if splits && !are_nim {
             values.iter_mut().for_each(|value| *value = Value::Nim(*value as u64).outcome() as i64);
         }
-        show_found(swept, &values, are_nim, visit)
+        let kind = match game.kind() {
+            Kind::Impartial if !are_nim => Kind::Unscored,
+            kind => kind,
+        };
+        show_found(swept, &values, kind, visit)
     }
 
     pub(super) fn unset_number(&self) -> Result<&'a Input> {
@@ -67,7 +69,9 @@ impl<'a> RuleFile<'a> {
                 return Ok(first);
             }
             [] => format!("{name} has none left; `turnwise table {name}` lists its positions"),
-            _ => format!("{name} has {} unset", names(&open)),
+            _ => {
+                format!("{name} has {} unset; several may have ranges, as in a=0..9", names(&open))
+            }
         };
         Err(Error::usage(format!("‹to› and patterns need exactly one number left unset: {left}")))
     }
@@ -77,19 +81,22 @@ impl<'a> RuleFile<'a> {
 fn show_found(
     swept: Result<()>,
     values: &[i64],
-    are_nim: bool,
+    kind: Kind,
     visit: &mut dyn FnMut(Value) -> Result<()>,
 ) -> Result<()> {
     if swept.as_ref().err().is_none_or(|error| error.kind().is_limit()) {
         values.iter().try_for_each(|&value| {
-            let outcome = Outcome::from_sign(value.into());
-            visit(if are_nim { Value::Nim(value as u64) } else { Value::Outcome(outcome) })
+            visit(match kind {
+                Kind::Impartial => Value::Nim(value as u64),
+                Kind::Scored if value.abs() < i64::MAX => Value::Margin(value.into()),
+                _ => Value::Outcome(Outcome::from_sign(value.into())),
+            })
         })?;
     }
     swept
 }
 
-/// Adds to `values` the nim-value, or else the outcome's sign, of each start from 0 to `last`. Only
+/// Adds to `values` the nim-value, the margin or else the outcome's sign of each start from 0 to `last`. Only
 /// nim-values may be asked of a start that is several parts.
 fn sweep<G: Game, Parts: IntoIterator<Item = G::Position>>(
     game: &G,
@@ -119,9 +126,11 @@ fn sweep<G: Game, Parts: IntoIterator<Item = G::Position>>(
             values.push(parts.try_fold(0, |sum, part| {
                 let value = solved.value(part)?;
                 let nim_value = value.nim_value().filter(|_| goal == Goal::NimValue);
-                Result::<_>::Ok(
-                    sum ^ nim_value.map_or(value.outcome() as i64, |value| value as i64),
-                )
+                let margin = value
+                    .margin()
+                    .map(|margin| margin.clamp(-i128::from(i64::MAX), i64::MAX.into()) as i64);
+                let otherwise = margin.unwrap_or(value.outcome() as i64);
+                Result::<_>::Ok(sum ^ nim_value.map_or(otherwise, |value| value as i64))
             })?)?;
         }
         starts.truncate(0);

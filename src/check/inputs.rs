@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use super::Plan;
 use super::candidate::{Candidate, Source};
 use super::maker::Maker;
 use super::space::{Free, Space};
-use super::{Plan, range};
-use crate::catalog::{Entry, read_value};
+use crate::catalog::{Entry, range, read_value};
 use crate::rules::{Input, InputValue, Rules, Shape};
 use crate::{Budget, Error, Result};
 

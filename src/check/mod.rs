@@ -39,7 +39,6 @@ use judge::Judge;
 pub use judge::Test;
 use picker::Picker;
 pub use plan::Plan;
-pub(crate) use plan::range;
 
 use crate::catalog::{Entry, Options};
 use crate::{Error, Result};

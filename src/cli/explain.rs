@@ -8,8 +8,8 @@ use clap::Args;
 
 use super::arguments::GameArguments;
 use super::limits::Solving;
+use super::pattern::detail;
 use super::{output, progress};
-use crate::catalog::LendsSolver;
 use crate::report::{self, Styled};
 use crate::{Result, analysis};
 
@@ -21,6 +21,9 @@ pub(super) struct Explain {
     /// Write a page to step through and play on, for up to 6,000 positions and 30,000 moves
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Teach an impartial game by win and loss alone, with no nim-values
+    #[arg(long)]
+    wins: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -35,7 +38,7 @@ impl Explain {
         let options = self.solving.options();
         let given = self.game.request(&options.budget)?.read(&options.budget)?;
         let position = given.position();
-        let solver = position.lend_solver(&options)?;
+        let solver = position.solver_to_explain(detail(self.wins), &options)?;
         if let Some(path) = &self.html {
             output::save(path, report::page(&solver)?.as_bytes())?;
             if !self.json {

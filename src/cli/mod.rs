@@ -106,7 +106,7 @@ impl Verb {
         match self {
             Self::Solve(verb) => return verb.run(),
             Self::Table(verb) => verb.run()?,
-            Self::Pattern(verb) => verb.run()?,
+            Self::Pattern(verb) => return verb.run(),
             Self::Explain(verb) => verb.run()?,
             Self::Review(verb) => verb.run()?,
             Self::Play(verb) => verb.run()?,

@@ -6,16 +6,18 @@ use clap::{Args, ValueHint};
 
 use super::arguments::GameArguments;
 use super::limits::Solving;
-use super::output;
-use crate::catalog::Detail;
+use super::{Status, output};
+use crate::catalog::{Detail, Inquiry};
 use crate::input::{self, Format};
-use crate::{Budget, Result};
+use crate::{Budget, Error, Result};
 
 /// What rule do a game's values follow, and is it proved?
 #[derive(Args)]
 #[command(after_help = "Examples:\n  turnwise pattern divisor\n  \
                         turnwise pattern octal:0.16 --svg plot.svg\n  \
-                        turnwise pattern squares --wins --to 1000000")]
+                        turnwise pattern squares --wins --to 1000000\n  \
+                        turnwise pattern wythoff a=0..60 b=0..60\n  \
+                        turnwise pattern divisor --to 999 --guess 'n % 2 == 1'")]
 pub(super) struct Pattern {
     /// The last heap [default: until a proof, heap 2^20 or ten seconds]
     #[arg(long, value_name = "N", value_parser = last_heap)]
@@ -23,7 +25,10 @@ pub(super) struct Pattern {
     /// Find only who wins, which can be far cheaper than nim-values
     #[arg(long)]
     wins: bool,
-    /// Plot value against heap in this file
+    /// Test your own formula: true where the player to move loses, or else the value
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    guess: Option<String>,
+    /// Draw the values in this file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     svg: Option<PathBuf>,
     /// Print one JSON object
@@ -36,20 +41,42 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
-    pub(super) fn run(self) -> Result<()> {
-        let (options, detail) = (self.solving.options(), detail(self.wins));
+    pub(super) fn run(self) -> Result<Status> {
+        let (options, detail, guess) =
+            (self.solving.options(), detail(self.wins), self.guess.as_deref());
         let given = self.game.request(&options.budget)?.read_if_given(&options.budget)?;
-        let Some(path) = self.svg else {
-            return output::result(
-                &given.position().pattern(self.to, detail, &options)?,
-                self.json,
-            );
+        let (position, plots) = (given.position(), self.svg.is_some());
+        let (printed, guess, picture) = if position.has_ranges() {
+            refuse_last_heap(self.to)?;
+            let grid = position.grid(detail, &options)?;
+            let pattern = grid.pattern(guess, &options.budget)?;
+            (
+                output::result(&pattern, self.json),
+                pattern.guess,
+                plots.then(|| grid.svg()).transpose()?,
+            )
+        } else {
+            let (pattern, plot) = position.survey(
+                Inquiry { last: self.to, detail, guess, plots, ..Inquiry::DEFAULT },
+                &options,
+            )?;
+            (output::result(&pattern, self.json), pattern.guess, Some(plot))
         };
-        let (pattern, plot) = given.position().pattern_with_plot(self.to, detail, &options)?;
         // Neither failure should cost the other result.
-        let printed = output::result(&pattern, self.json);
-        output::save(&path, plot.as_bytes()).and(printed)
+        self.svg
+            .zip(picture)
+            .map_or(Ok(()), |(path, picture)| output::save(&path, picture.as_bytes()))?;
+        match guess.is_some_and(|guess| !guess.holds) {
+            true if printed.as_ref().err().is_none_or(output::is_closed_pipe) => {
+                Ok(Status::Counterexample)
+            }
+            _ => printed.map(|()| Status::Answered),
+        }
     }
+}
+
+pub(super) fn refuse_last_heap(last: Option<u64>) -> Result<()> {
+    last.map_or(Ok(()), |_| Err(Error::usage("give --to or ranges, not both")))
 }
 
 pub(super) fn detail(wins: bool) -> Detail {

@@ -6,8 +6,8 @@ use clap::{Args, ValueHint};
 
 use super::arguments::find_game;
 use crate::analysis::Field;
-use crate::catalog::{Entry, separate_inputs};
-use crate::check::{Plan, range};
+use crate::catalog::{Entry, range, separate_inputs};
+use crate::check::Plan;
 use crate::{Budget, Error, Result};
 
 #[derive(Args)]

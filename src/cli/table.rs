@@ -1,27 +1,32 @@
 //! `turnwise table`.
 
-use clap::Args;
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
 
 use super::arguments::{GameArguments, Request};
 use super::limits::Solving;
 use super::output;
-use super::pattern::{detail, last_heap};
-use crate::Result;
-use crate::catalog::{Detail, Options, Problem};
+use super::pattern::{detail, last_heap, refuse_last_heap};
+use crate::catalog::{Detail, Grid, Options, Problem};
 use crate::report::{PositionWriter, SequenceWriter, TableFormat};
+use crate::{Error, Result};
 
 /// What is the value of every position?
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  turnwise table kayles --to 99\n  turnwise table coins 1 5 233 7"
+    after_help = "Examples:\n  turnwise table kayles --to 99\n  turnwise table coins 1 5 233 7\n  turnwise table wythoff a=0..20 b=0..20"
 )]
 pub(super) struct Table {
     /// For a game of one number: list the values from 0 to this
     #[arg(long, value_name = "N", value_parser = last_heap)]
     to: Option<u64>,
-    /// List only who wins, which can be far cheaper than nim-values
-    #[arg(long, requires = "to")]
+    /// With --to or ranges: list only who wins, which can be far cheaper than nim-values
+    #[arg(long)]
     wins: bool,
+    /// With one range or two: draw the values in this file, in place of the text
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    svg: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -43,10 +48,31 @@ impl Table {
         };
         let options = self.solving.options();
         let request = self.game.request(&options.budget)?;
+        if request.unset().has_ranges() {
+            refuse_last_heap(self.to)?;
+            let grid = request
+                .read_if_given(&options.budget)?
+                .position()
+                .grid(detail(self.wins), &options)?;
+            return show_grid(&grid, format, self.svg);
+        }
         match self.to {
+            _ if self.svg.is_some() => Err(Error::usage(
+                "--svg draws ranges, as in a=0..50 b=0..50; `pattern --svg` plots a game of one number",
+            )),
+            None if self.wins => Err(Error::usage("--wins needs --to, or ranges")),
             Some(last) => list_values(request, last, detail(self.wins), format, &options),
             None => list_positions(request, format, &options),
         }
+    }
+}
+
+fn show_grid(grid: &Grid, format: TableFormat, picture: Option<PathBuf>) -> Result<()> {
+    picture.iter().try_for_each(|path| output::save(path, grid.svg()?.as_bytes()))?;
+    match (format, picture) {
+        (TableFormat::Csv, _) => output::write(|out| grid.write_csv(out)),
+        (TableFormat::Text, Some(path)) => output::line(format_args!("Wrote {}.", path.display())),
+        _ => output::result(grid, format == TableFormat::Json),
     }
 }
 

@@ -5,23 +5,39 @@ use super::{Heap, Take};
 use crate::show::{Cost, Figure, Lesson, Show};
 use crate::{Budget, MoveOf, Result};
 
-impl Show for Heap {
-    fn lesson(&self) -> Option<Lesson> {
-        let (options, time) = match &self.rule().family {
-            Family::Divisor => ("g(n − d) : d divides n, 0 < d < n".into(), "O(n log n)"),
-            Family::Nim => ("g(n − k) : 1 ≤ k ≤ n".into(), "O(n²)"),
-            Family::Squares => ("g(n − k²) : 1 ≤ k² ≤ n".into(), "O(n√n)"),
-            Family::Primes => ("g(n − p) : p is prime, p ≤ n".into(), "O(n² / log n)"),
+impl Heap {
+    /// What the function `g` is at each move, and the time that a table of it takes.
+    fn options(&self, g: &str) -> (String, &'static str) {
+        match &self.rule().family {
+            Family::Divisor => (format!("{g}(n − d) : d divides n, 0 < d < n"), "O(n log n)"),
+            Family::Nim => (format!("{g}(n − k) : 1 ≤ k ≤ n"), "O(n²)"),
+            Family::Squares => (format!("{g}(n − k²) : 1 ≤ k² ≤ n"), "O(n√n)"),
+            Family::Primes => (format!("{g}(n − p) : p is prime, p ≤ n"), "O(n² / log n)"),
             Family::Subtract(amounts) => {
                 let amounts = crate::words::listed(amounts, "or");
-                (format!("g(n − k) : k is {amounts}, k ≤ n"), "O(n)")
+                (format!("{g}(n − k) : k is {amounts}, k ≤ n"), "O(n)")
             }
-            Family::Grundy => ("g(a) xor g(n − a) : 0 < a < n − a".into(), "O(n²)"),
-            Family::Octal(_) if self.rule().splits() => {
-                ("g(a) xor g(b) : a move leaves heaps a and b, which may be empty".into(), "O(n²)")
-            }
-            Family::Octal(_) => ("g(a) : a move leaves a heap of a".into(), "O(n)"),
-        };
+            Family::Grundy => (format!("{g}(a) xor {g}(n − a) : 0 < a < n − a"), "O(n²)"),
+            Family::Octal(_) if self.rule().splits() => (
+                format!("{g}(a) xor {g}(b) : a move leaves heaps a and b, which may be empty"),
+                "O(n²)",
+            ),
+            Family::Octal(_) => (format!("{g}(a) : a move leaves a heap of a"), "O(n)"),
+        }
+    }
+
+    /// For a game that never splits.
+    pub(crate) fn wins_lesson(&self) -> Lesson {
+        let Lesson { subproblem, recurrence, .. } =
+            Lesson::of_wins("n", "a heap of n", [self.options("not wins").0], false);
+        let subproblem = format!("{subproblem} A move is to {}.", self.rule().move_in_words());
+        Lesson { subproblem, recurrence, ..self.lesson().unwrap_or_default() }
+    }
+}
+
+impl Show for Heap {
+    fn lesson(&self) -> Option<Lesson> {
+        let (options, time) = self.options("g");
         Some(Lesson {
             subproblem: format!(
                 "g(n) is the nim-value of a heap of n, which is 0 exactly when the player to move \

@@ -58,6 +58,8 @@ impl Pattern {
             largest: largest
                 .map(|(value, heap)| Largest { value: value as u64, heap: heap as u64 }),
             checked_to,
+            formula: None,
+            guess: None,
             early_losses: early.clone().take(Self::EARLY_LOSSES).map(|heap| heap as u64).collect(),
             early_loss_count: early.count() as u64,
         })

@@ -5,6 +5,9 @@
 mod answer;
 mod drawing;
 mod explain;
+mod formula;
+mod grid;
+mod heatmap;
 mod page;
 mod pattern;
 mod plot;
@@ -17,6 +20,8 @@ use std::fmt;
 pub(crate) use drawing::draw;
 #[cfg(feature = "cli")]
 pub(crate) use explain::Styled;
+pub(crate) use formula::value_noun;
+pub(crate) use heatmap::Heatmap;
 pub use page::page;
 pub(crate) use plot::Plot;
 pub(crate) use positions::{PositionWriter, TableFormat};

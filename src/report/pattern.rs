@@ -3,12 +3,13 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::LISTED;
-use crate::pattern::{Losing, Pattern, Period, Proof};
+use crate::pattern::{Formula, Losing, Pattern, Period, Proof};
 use crate::words::{counted, grouped, listed};
 
 impl Display for Pattern {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (last, n) = (grouped(self.checked_to), &self.variable);
+        self.guess.iter().try_for_each(|guess| writeln!(f, "{guess}"))?;
         match &self.losing {
             Some(rule) => {
                 writeln!(f, "{}", self.who_loses(rule))?;
@@ -19,6 +20,9 @@ impl Display for Pattern {
             }
             None if self.losing_count == 0 => {
                 writeln!(f, "The player to move never loses, up to {n} = {last}.")?;
+            }
+            None if let Some(rule) = self.formula.as_ref().and_then(Formula::who_loses) => {
+                writeln!(f, "{rule}\nThis is observed up to {n} = {last}, and not proved.")?;
             }
             None => {
                 writeln!(f, "The player to move loses when {n} is {}.", self.early_losses())?;
@@ -32,10 +36,11 @@ impl Display for Pattern {
         match self.largest {
             Some(largest) => {
                 let (value, heap) = (grouped(largest.value), grouped(largest.heap));
-                write!(f, "; the largest nim-value is {value}, first at {n} = {heap}.")
+                write!(f, "; the largest nim-value is {value}, first at {n} = {heap}.")?;
             }
-            None => f.write_str("."),
+            None => f.write_str(".")?,
         }
+        self.formula.iter().try_for_each(|formula| formula.write_code(f))
     }
 }
 

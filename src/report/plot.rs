@@ -18,7 +18,7 @@ const HEIGHT: f64 = 450.0;
 const COLUMNS: u64 = 300;
 const ROWS: u64 = 150;
 
-const SHADES: [&str; 5] = ["#9ecae1", "#6baed6", "#3182bd", "#08519c", "#08306b"];
+pub(super) const SHADES: [&str; 5] = ["#9ecae1", "#6baed6", "#3182bd", "#08519c", "#08306b"];
 
 /// What the entries of a table without nim-values stand for.
 const OUTCOMES: [&str; 3] = ["loss", "win", "draw"];
@@ -137,7 +137,12 @@ impl<'a> Plot<'a> {
     }
 }
 
-fn write_text(f: &mut Formatter<'_>, (x, y): (f64, f64), anchor: &str, text: &str) -> fmt::Result {
+pub(super) fn write_text(
+    f: &mut Formatter<'_>,
+    (x, y): (f64, f64),
+    anchor: &str,
+    text: &str,
+) -> fmt::Result {
     let text = super::escaped(text);
     writeln!(f, r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#)
 }

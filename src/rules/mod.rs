@@ -25,6 +25,7 @@
 mod bundled;
 mod check;
 mod compile;
+mod evaluator;
 mod game;
 mod inputs;
 mod label;
@@ -46,6 +47,7 @@ use std::sync::Arc;
 
 pub(crate) use check::Query;
 use check::{Facts, Meaning};
+pub(crate) use evaluator::Evaluator;
 pub use game::RuleGame;
 pub(crate) use inputs::{Allowed, Extent, Intake, Lines, is_violation};
 pub use inputs::{Input, InputValue, Shape};
@@ -202,7 +204,10 @@ impl Parsed {
             _ => None,
         };
         let is_root = |place| first_use(place).is_some_and(|first| first <= purpose);
-        self.facts.read_from(is_root, |place| is_given(place) || first_use(place) > Some(purpose))
+        let is_later = |place| first_use(place) > Some(purpose);
+        let is_read = self.facts.read_from(is_root, |place| is_given(place) || is_later(place));
+        // To read a state in play is not to read its start.
+        (0..).zip(is_read).map(|(place, is_read)| is_read && !is_later(place)).collect()
     }
 
     /// The `end` rules that are tried before any move, and the last ones, which hold only when there

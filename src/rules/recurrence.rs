@@ -55,6 +55,12 @@ impl<'a> Recurrence<'a> {
         lines
     }
 
+    /// Each family of moves, by win and loss alone.
+    pub fn winning_options(self) -> Vec<String> {
+        let writer = Self { function: "wins", ..self };
+        self.rules.syntax.moves().map(|rule| writer.option(rule)).collect()
+    }
+
     /// What one family of moves is worth, and when it may be played.
     fn option(&self, rule: &MoveRule) -> String {
         let is_certain =
@@ -78,6 +84,7 @@ impl<'a> Recurrence<'a> {
         let score = score.map(|score| if is_loose(&score) { format!("({score})") } else { score });
         let worth = match (score, rule.again) {
             _ if self.function == "nim" => after,
+            _ if self.function == "wins" => format!("not {after}"),
             (score, _) if self.function == "total" => {
                 score.map_or(String::new(), |score| score + " + ") + &after
             }

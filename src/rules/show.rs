@@ -27,6 +27,24 @@ impl RuleGame {
         field.place.is_some() || self.rules.0.facts.needs_turn
     }
 
+    fn shown_names(&self) -> Vec<&str> {
+        self.program
+            .fields
+            .iter()
+            .filter(|field| self.is_shown(field))
+            .map(|field| &*field.name)
+            .collect()
+    }
+
+    /// For an impartial game that never splits.
+    pub(crate) fn wins_lesson(&self) -> Lesson {
+        let names = self.shown_names();
+        let position = format!("the position given by {}", crate::words::listed(&names, "and"));
+        let options = Recurrence::new(self, &names).winning_options();
+        let axes = self.lesson().unwrap_or_default().axes;
+        Lesson { axes, ..Lesson::of_wins(&names.join(", "), &position, options, self.misere) }
+    }
+
     /// The fields that people know of, of which a list gives its first `most` items.
     fn shown_fields(&self, position: Position, most: usize) -> Vec<(&Field, Vec<i64>)> {
         let (mut fields, is_nothing) =
@@ -112,13 +130,7 @@ pub(super) fn effect_text(game: &RuleGame, choice: &MoveOf<RuleGame>) -> String 
 
 impl Show for RuleGame {
     fn lesson(&self) -> Option<Lesson> {
-        let names: Vec<_> = self
-            .program
-            .fields
-            .iter()
-            .filter(|field| self.is_shown(field))
-            .map(|field| field.name.as_str())
-            .collect();
+        let names = self.shown_names();
         let writer = Recurrence::new(self, &names);
         let (f, list) = (writer.entry(&[], None), crate::words::listed(&names, "and"));
         let subproblem = match writer.function {

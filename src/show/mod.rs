@@ -66,6 +66,27 @@ pub struct Lesson {
     pub bottom_up: Cost,
 }
 
+impl Lesson {
+    /// An impartial game by win and loss alone. Each of the `options` is a family of moves.
+    pub(crate) fn of_wins(
+        arguments: &str,
+        position: &str,
+        options: impl IntoIterator<Item = String>,
+        misere: bool,
+    ) -> Self {
+        let entry = format!("wins({arguments})");
+        let mut recurrence =
+            vec![format!("{entry} = true if any of these is true, and otherwise false:")];
+        recurrence.extend(options.into_iter().map(|option| format!("  {}", option.trim_start())));
+        recurrence.push(format!("{entry} = {misere} when there is no move"));
+        let subproblem = format!(
+            "{entry} is whether the player to move wins from {position}. One move to a position that \
+             loses is enough, so a search stops at the first."
+        );
+        Self { subproblem, recurrence, ..Self::default() }
+    }
+}
+
 /// What a method costs, such as "O(n²)". An empty text stands for the general bound.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

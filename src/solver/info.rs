@@ -1,6 +1,8 @@
 //! What reports need to know of a game, beyond its rules.
 
 use super::Options;
+use crate::pattern::Formula;
+use crate::show::Lesson;
 use crate::{Error, Kind, Player, Result, Unit, Value, Winner};
 
 #[derive(Clone, Debug, Default)]
@@ -17,6 +19,10 @@ pub(crate) struct GameInfo {
     /// What was given that a drawing of the position would leave out, as it is typed.
     pub(crate) given: String,
     pub(crate) row: Option<RowInfo>,
+    /// Takes the place of the game's own, if it is to be taught by win and loss alone.
+    pub(crate) wins_lesson: Option<Box<Lesson>>,
+    /// What an explanation says of the game's small positions.
+    pub(crate) formula: Option<Box<Formula>>,
 }
 
 /// A row of coins alone gets more: both openings, and the greedy and parity plans.

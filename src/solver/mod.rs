@@ -21,7 +21,7 @@ pub(crate) use info::{GameInfo, RowInfo};
 pub use options::{Method, Options};
 
 use crate::budget::{Lease, MeteredVec};
-use crate::show::{Figure, Show};
+use crate::show::{Figure, Lesson, Show};
 use crate::solve::{Goal, Order, OwnedSum, Solution};
 use crate::{Budget, Ending, Error, Flow, Kind, Move, Player, Result, Unit, Value};
 
@@ -263,6 +263,10 @@ impl<'g> Solver<'g> {
     pub(crate) fn unaided(&self, order: Order) -> Result<Solver<'_>> {
         let backend = self.backend().unaided(order)?;
         Ok(Solver { backend, options: self.options.clone(), info: self.info.clone() })
+    }
+
+    pub(crate) fn lesson(&self) -> Option<Lesson> {
+        self.info.wins_lesson.as_deref().cloned().or_else(|| self.backend().lesson())
     }
 }
 

@@ -33,7 +33,7 @@ fn run_in(folder: &Path, command: &str) -> (String, i32) {
 fn statuses_for(wanted: &str) -> &[i32] {
     match wanted {
         _ if wanted.lines().any(|line| line.starts_with("error:")) => &[2, 3],
-        _ if wanted.contains("on this input:") => &[1],
+        _ if wanted.contains("on this input:") || wanted.contains("guess fails") => &[1],
         _ => &[0],
     }
 }

@@ -3,6 +3,7 @@
 mod check;
 #[cfg(unix)]
 mod docs;
+mod formulas;
 mod limits;
 mod meaning;
 mod play;

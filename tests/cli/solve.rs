@@ -81,7 +81,9 @@ fn a_name_in_the_text_chooses_its_input() {
         run_with("solve cat-and-mouse --file - --json", &[], "graph = [[1,3],[0],[3],[0,2]]");
     assert_eq!(graph.json()["winner"], "first");
     run_with("solve chomp", &[], "4 columns=7").refuses(2, "`4` has no name");
-    run_with("solve chomp", &[], "rwos=4 columns=7").refuses(2, "rows");
+    let misspelt = run_with("solve chomp", &[], "columns=7 rwos=4");
+    assert!(misspelt.err.contains("took `rwos` as `rows`"));
+    assert!(misspelt.out.ends_with("Read rows = 4; columns = 7\n"));
     run_with("solve chomp", &[], "rows=4 columns=5+2").refuses(2, "5+2");
 }
 

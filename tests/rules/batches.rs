@@ -70,7 +70,7 @@ fn a_later_position_needs_no_new_work() {
         batch.solve(&game.at(&[8500])).unwrap();
         batch.solve(&game.at(&[12_000])).unwrap();
         forbids_work.store(true, Relaxed);
-        batch.solve(&game.at(&[11_000])).unwrap();
+        batch.field(&game.at(&[11_000]), turnwise::analysis::Field::Winner).unwrap();
         assert_eq!(game.at(&[11_000]).solve(&options).unwrap_err().kind(), ErrorKind::Cancelled);
     }
 }

@@ -31,7 +31,7 @@ fn each_mistake_has_its_own_message() {
         ("mvoe a ->", "did you mean `move`?"),
         (
             "state n = 1\nmove a\n-> n = 0",
-            "expected `for`, `if` or `->`, found the end of the line",
+            "expected `for`, `if`, `let` or `->`, found the end of the line",
         ),
         ("state n = 1\nmove a ->\nn = 0", "indent this one"),
         ("state n = 1\n  move a ->", "a new statement is not indented"),

@@ -39,7 +39,7 @@ fn bad_inputs_are_refused_with_their_cure() {
         (TAKE, "n=two", "n: "),
         (TAKE, "n=2 most=1 5", "no input left"),
         (scored, "", "needs `count` and `xs`, as in count=5 xs=1,2,3"),
-        (scored, "1 2 3", "write count=5 xs=1,2,3"),
+        (scored, "1", "`xs`"),
         (scored, "xs=1 1 2", "several heaps"),
         (scored, "count=1 xs=1 graph=1,2", "graph: "),
     ] {

@@ -72,7 +72,7 @@ impl Graph {
         let number = |position: &_| numbers.get(position).copied().ok_or_else(changed_moves);
 
         let sample = order.first().map(|position| solver.value(position)).transpose()?;
-        let lesson = lesson::or_general(solver.backend().lesson(), sample.unwrap_or(Value::Nim(0)));
+        let lesson = lesson::or_general(solver.lesson(), sample.unwrap_or(Value::Nim(0)));
         let cells = order.iter().filter_map(|position| solver.backend().cell(position).transpose());
         let cells = cells.collect::<Result<FxHashSet<_>>>()?;
         let has_cells = cells.len() == order.len() && !lesson.axes[1].is_empty();
@@ -113,7 +113,7 @@ impl Graph {
                 part: solver.backend().part_text(position)?,
                 cell: cell(position)?,
                 value,
-                value_text: value_text(value, solver.unit()),
+                value_text: value_text(value, &solver.info),
                 working,
                 edges,
                 perfect,

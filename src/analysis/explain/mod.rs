@@ -22,6 +22,7 @@ pub(crate) use trace::{Purpose, Trace};
 pub(crate) use working::Working;
 
 use super::{Answer, Wanted, answer};
+use crate::pattern::Formula;
 use crate::{Result, Solver};
 
 /// The most heaps of a sum whose values are listed.
@@ -40,6 +41,9 @@ pub struct Explanation {
     pub subproblem: String,
     /// The recurrence and its base cases, a line each.
     pub recurrence: Vec<String>,
+    /// A short expression for the game's small positions, if one was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub formula: Option<Formula>,
     /// Whether a position can come round again.
     pub(crate) repeats: bool,
     /// The recurrence at the start; in a sum, at its first few heaps.
@@ -106,6 +110,7 @@ impl Explanation {
         };
         Ok(Self {
             answer,
+            formula: solver.info.formula.as_deref().cloned(),
             repeats: trace.repeats,
             worked,
             sum,

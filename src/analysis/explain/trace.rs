@@ -33,7 +33,7 @@ impl Trace {
         if unaided.backend().root_count() == 0 && purpose == Purpose::Page {
             return Err(Error::input("there is no heap to draw; give at least one"));
         }
-        let (lesson, is_sum) = (unaided.backend().lesson(), unaided.backend().root_count() != 1);
+        let (lesson, is_sum) = (unaided.lesson(), unaided.backend().root_count() != 1);
         let mut trace =
             Self { lesson, is_sum, repeats: false, counts: Default::default(), graph: None };
         match trace.run(&unaided, purpose).map_err(|error| (error.kind(), purpose, error)) {

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use crate::analysis::is_false;
-use crate::{AnyMove, AnyPosition, Outcome, Result, Solver, Stop, Unit, Value};
+use crate::solver::GameInfo;
+use crate::{AnyMove, AnyPosition, Outcome, Result, Solver, Stop, Value};
 
 /// Names the entry of the table for a position.
 type Namer<'a> = &'a dyn Fn(&AnyPosition) -> Result<String>;
@@ -42,7 +43,7 @@ impl Working {
         name: Namer<'_>,
         most: usize,
     ) -> Result<Self> {
-        let (value, unit) = (solver.value(position)?, solver.unit());
+        let value = solver.value(position)?;
         let (mut moves, mut worths) = (Vec::new(), Vec::new());
         let listed_all = solver.each_move(position, |choice| {
             if moves.len() == most {
@@ -56,7 +57,7 @@ impl Working {
             Ok(())
         })?;
         let name = name(position)?;
-        let conclusion = format!("{name} = {}", conclude(value, worths, listed_all, unit));
+        let conclusion = format!("{name} = {}", conclude(value, worths, listed_all, &solver.info));
         Ok(Self { name, moves, more_moves: !listed_all, conclusion })
     }
 
@@ -78,9 +79,12 @@ impl Working {
 }
 
 /// A value as it stands in the table.
-pub(super) fn value_text(value: Value, unit: Unit) -> String {
+pub(super) fn value_text(value: Value, info: &GameInfo) -> String {
     match value {
-        Value::Margin(margin) => unit.of(margin).to_string(),
+        Value::Margin(margin) => info.unit.of(margin).to_string(),
+        Value::Outcome(outcome) if info.wins_lesson.is_some() && outcome != Outcome::Draw => {
+            (outcome == Outcome::Win).to_string()
+        }
         Value::Outcome(outcome) => outcome.to_string(),
         Value::Nim(value) => value.to_string(),
         Value::Total(total) => total.to_string(),
@@ -94,7 +98,7 @@ fn work_move(
     name: Namer<'_>,
 ) -> Result<(String, String, Value)> {
     let (worth, unit) = (solver.value_of_move(choice)?, solver.unit());
-    let (entry, result) = (name(&choice.to)?, value_text(worth, unit));
+    let (entry, result) = (name(&choice.to)?, value_text(worth, &solver.info));
     Ok(match solver.value(&choice.to)? {
         Value::Margin(after) => {
             let (score, sign) = (unit.of(choice.score), if choice.again { '+' } else { '−' });
@@ -109,6 +113,9 @@ fn work_move(
             let is_negated = after.maximises != choice.again;
             let score = if is_negated { -i128::from(choice.score) } else { choice.score.into() };
             (format!("{score} + {entry}"), format!("{score} + {after} = {result}"), worth)
+        }
+        Value::Outcome(after) if solver.info.wins_lesson.is_some() && after != Outcome::Draw => {
+            (format!("not {entry}"), format!("not {} = {result}", after == Outcome::Win), worth)
         }
         Value::Outcome(after) => {
             let arithmetic = match after {
@@ -132,8 +139,8 @@ fn work_move(
     })
 }
 
-fn conclude(value: Value, mut worths: Vec<Value>, listed_all: bool, unit: Unit) -> String {
-    let result = value_text(value, unit);
+fn conclude(value: Value, mut worths: Vec<Value>, listed_all: bool, info: &GameInfo) -> String {
+    let result = value_text(value, info);
     if worths.is_empty() {
         return format!("{result}, as the game is over");
     }
@@ -143,7 +150,7 @@ fn conclude(value: Value, mut worths: Vec<Value>, listed_all: bool, unit: Unit) 
     }
     // A position with too many moves to list has long values too.
     let most = if listed_all { Working::SHOWN } else { 2 };
-    let shown = worths.iter().take(most).map(|&worth| value_text(worth, unit));
+    let shown = worths.iter().take(most).map(|&worth| value_text(worth, info));
     let rest = (!listed_all || worths.len() > Working::SHOWN).then(|| "…".into());
     let list = shown.chain(rest).collect::<Vec<_>>().join(", ");
     match value {

@@ -61,6 +61,12 @@ impl Display for Styled<'_> {
             write(sum.heading, blocks(&sum))?;
         }
         write("The table", table::blocks(explanation.table.as_ref(), self.marked))?;
+        if let Some(formula) = &explanation.formula {
+            write(
+                "The formula",
+                vec![formula.to_string().lines().flat_map(self::formula).collect()],
+            )?;
+        }
         let mut rest = [methods, strategies].into_iter().flatten();
         rest.try_for_each(|section| write(section.heading, blocks(&section)))
     }

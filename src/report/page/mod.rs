@@ -45,6 +45,10 @@ pub fn page(solver: &Solver<'_>) -> Result<String> {
     let Explanation { answer, subproblem, recurrence, .. } = &explanation;
     let [sum, methods, strategies] =
         Section::all(&explanation).map(|one| one.map(section).unwrap_or_default());
+    let formula = explanation.formula.as_ref().map_or(String::new(), |formula| {
+        let paragraphs = elements("p", "", formula.to_string().lines());
+        format!("<section class=\"card\">\n<h2>The formula</h2>\n{paragraphs}\n</section>\n")
+    });
     let slot = |name: &str| match name {
         "game" => escaped(solver.name()),
         "given" => escaped(given.trim()),
@@ -59,7 +63,7 @@ pub fn page(solver: &Solver<'_>) -> Result<String> {
         "recurrence" => elements("code", "", recurrence),
         "repeats" => elements("p", "", on_repeats(&explanation)),
         "sum" => sum.clone(),
-        "comparisons" => format!("{methods}{strategies}"),
+        "comparisons" => format!("{formula}{methods}{strategies}"),
         "style" => format!("<style>\n{}</style>", include_str!("page.css")),
         "scripts" => format!(
             "<script id=\"data\" type=\"application/json\">{data}</script>\n\

@@ -23,29 +23,38 @@ pub(in crate::rules) struct Calculator {
 
 impl Calculator {
     pub fn new(rules: &Rules, budget: &Budget) -> Result<Self> {
+        Self::asked(rules, None, budget)
+    }
+
+    /// The same, and the body of this helper can be asked for too.
+    pub fn asked(rules: &Rules, helper: Option<Id>, budget: &Budget) -> Result<Self> {
         let mut compiler = Compiler::new(&rules.0, budget)?;
         let (mut inputs, mut routines) = (FxHashMap::default(), FxHashMap::default());
         for (place, statement) in rules.0.syntax.statements.iter().enumerate() {
-            let asked = match statement {
-                Statement::Assume(condition) | Statement::Until(condition) => vec![*condition],
-                Statement::Declare(declaration) => {
-                    let registers = [compiler.asm.register()?, compiler.asm.register()?];
-                    let global = compiler.awaited(declaration, registers)?;
-                    compiler.globals.insert(place, global);
-                    inputs.extend(declaration.is_input().then_some((place, registers)));
-                    let stated = |length: &Length| {
-                        if let Length::Stated(id) = *length { Some(id) } else { None }
-                    };
-                    declaration
-                        .form
-                        .lengths
-                        .iter()
-                        .filter_map(stated)
-                        .chain(declaration.form.allowed)
-                        .collect()
-                }
-                _ => Vec::new(),
-            };
+            let asked =
+                match statement {
+                    Statement::Assume(condition) | Statement::Until(condition) => vec![*condition],
+                    Statement::Declare(declaration) => {
+                        let registers = [compiler.asm.register()?, compiler.asm.register()?];
+                        let global = compiler.awaited(declaration, registers)?;
+                        compiler.globals.insert(place, global);
+                        inputs.extend(declaration.is_input().then_some((place, registers)));
+                        let stated = |length: &Length| {
+                            if let Length::Stated(id) = *length { Some(id) } else { None }
+                        };
+                        declaration
+                            .form
+                            .lengths
+                            .iter()
+                            .filter_map(stated)
+                            .chain(declaration.form.allowed)
+                            .chain(helper.filter(|body| {
+                                declaration.value.is_some_and(|own| own.0 == body.0)
+                            }))
+                            .collect()
+                    }
+                    _ => Vec::new(),
+                };
             for id in asked {
                 let value = compiler.value(id)?;
                 routines.insert(id.0, (compiler.asm.link(Op::Done)?, value));
@@ -85,7 +94,7 @@ impl Calculator {
             Err(error) if error.kind() == ErrorKind::Rules => {
                 let problem =
                     Diagnostic::new(self.spans[self.machine.next as usize - 1], error.to_string());
-                Err(self.rules.0.source.error(problem.label("while the inputs were read")))
+                Err(self.rules.0.source.error(problem.label("with the inputs given")))
             }
             outcome => outcome.map(|_| (self.machine.get(register), &self.machine.heap)),
         }

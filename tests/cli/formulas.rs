@@ -1,0 +1,102 @@
+//! `table` and `pattern` over ranges, formulas, guesses, and `explain --wins`.
+
+use serde_json::json;
+
+use crate::{run, run_on, run_with};
+
+#[test]
+fn each_cell_is_what_solve_gives() {
+    for (game, names, options) in [
+        ("wythoff", ["a", "b"], ""),
+        ("wythoff", ["b", "a"], " --misere"),
+        ("twenty-one", ["last", "most"], ""),
+    ] {
+        let [first, second] = names;
+        let grid = run(&format!("table {game} {first}=2..4 {second}=1..3 --json{options}")).json();
+        let cells = grid["cells"].as_array().unwrap();
+        assert_eq!((cells.len(), &cells[1]["at"]), (9, &json!([2, 2])));
+        for cell in cells {
+            let at = &cell["at"];
+            let wins = run(&format!(
+                "solve {game} {first}={} {second}={} --answer wins{options}",
+                at[0], at[1]
+            ));
+            assert_eq!(wins.out == "true\n", cell["outcome"] == "win", "{game} {cell}");
+        }
+    }
+}
+
+#[test]
+fn inputs_that_the_file_forbids_are_counted_and_left_out() {
+    let file = "input x, b\nassume x <= b\nstate a = x\nmove take if a > 0 -> a = a - 1 score b";
+    assert_eq!(run_on(file, "table FILE x=0..2 b=1..1 --csv").out, "x,b,value\n0,1,0\n1,1,1\n");
+    assert_eq!(run_on(file, "table FILE x=0..2 b=1..1 --json").json()["left_out"], 1);
+    run_on(file, "table FILE x=5..6 b=1..2").refuses(2, "x <= b");
+}
+
+#[test]
+fn published_rules_are_found_and_hold_further_out() {
+    for (game, seen, larger, field) in [
+        ("wythoff", "a=0..40 b=0..40", "a=0..90 b=0..90", "losing"),
+        ("euclid", "a=1..50 b=1..50", "a=1..120 b=1..120", "losing"),
+        ("twenty-one", "last=0..40 most=1..6", "last=0..99 most=1..12", "losing"),
+        ("fibonacci-nim", "--to 150", "--to 400", "losing"),
+        ("lasker-nim", "--to 100", "--to 300", "value"),
+        ("divisor", "--to 100", "--to 5000", "value"),
+    ] {
+        let formula = &run(&format!("pattern {game} {seen} --json")).json()["formula"];
+        assert_eq!(formula[format!("{field}_proved")], false);
+        let guess = formula[field].as_str().unwrap_or_else(|| panic!("{game}"));
+        let further = run_with(&format!("pattern {game} {larger} --guess"), &[guess], "");
+        assert_eq!(further.status, 0, "{game}: {guess}");
+    }
+}
+
+#[test]
+fn a_proved_period_gives_a_proved_formula_and_noise_gives_none() {
+    let formula = json!({"losing": "n % 3 == 0", "value": "n % 3", "losing_proved": true, "value_proved": true});
+    assert_eq!(run("pattern subtract:1,2 --to 1000000000000 --json").json()["formula"], formula);
+    assert!(run("pattern grundy --to 500 --json").json()["formula"].is_null());
+}
+
+#[test]
+fn a_scored_game_has_a_formula_for_its_margin() {
+    let file = "state n\nmove take if n > 0 -> n = n - 1 score 2 again";
+    assert_eq!(
+        run_on(file, "pattern FILE --to 50 --guess 2*n --json").json()["guess"]["holds"],
+        true
+    );
+    assert!(run_on(file, "pattern FILE n=0..50 --json").json()["formula"]["value"].is_string());
+}
+
+#[test]
+fn a_wrong_guess_gets_its_smallest_counterexample() {
+    let wrong = run("pattern wythoff a=0..5 b=0..5 --guess a^b --json");
+    assert_eq!(wrong.status, 1);
+    let guess = &serde_json::from_str::<serde_json::Value>(&wrong.out).unwrap()["guess"];
+    assert_eq!(guess["counterexample"], json!({"at": [1, 1], "expected": 2, "got": 0}));
+    run("pattern divisor --to 9 --guess m%2").refuses(2, "unknown name `m`");
+    run("pattern divisor --to 9 --guess 1/n").refuses(2, "at n = 0");
+    run("pattern divisor --to 9 --guess [n]").refuses(2, "a truth value or a number");
+    run("pattern divisor --to 9 --wins --guess n").refuses(2, "as a truth value");
+}
+
+#[test]
+fn bad_ranges_are_refused() {
+    run("table wythoff a=5..1 b=1").refuses(2, "low first");
+    run("table wythoff a=0..5 --to 5").refuses(2, "not both");
+    run("table wythoff a=0..5").refuses(2, "`b`");
+    run("table wythoff a=0..9000000000 b=0..9000000000").refuses(3, "memory");
+}
+
+#[test]
+fn explain_teaches_by_wins_alone() {
+    insta::assert_snapshot!(run("explain divisor 8 --wins").out);
+    let positions = |options| {
+        run(&format!("explain squares 35 --json{options}")).json()["methods"][1]["calls"].as_u64()
+    };
+    assert!(positions(" --wins") < positions(""));
+    assert!(run("explain wythoff 3 5 --wins").out.contains("not wins(a - amount, b)"));
+    assert!(run("explain kayles 3 4 --wins").out.starts_with("The first player wins."));
+    run("explain coins 1 2 --wins").refuses(2, "impartial");
+}
