@@ -37,6 +37,7 @@ pub mod catalog;
 pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod code;
 pub mod coins;
 mod error;
 mod formula;

@@ -7,9 +7,9 @@
 use std::time::Duration;
 
 use libfuzzer_sys::fuzz_target;
+use turnwise::Budget;
 use turnwise::catalog::{Entry, Method, Options, Position, Problem};
 use turnwise::rules::{Rules, Shape};
-use turnwise::Budget;
 
 fn options(method: Method) -> Options {
     let budget = Budget::default().with_memory(1 << 18).with_timeout(Duration::from_millis(20));
@@ -36,7 +36,8 @@ fn solve(position: &Position<'_>) {
     if let [Some(top_down), Some(bottom_up)] = answers {
         assert_eq!(top_down, bottom_up);
     }
-    let printed = [Method::TopDown, Method::BottomUp].map(|method| position.output(&options(method)));
+    let printed =
+        [Method::TopDown, Method::BottomUp].map(|method| position.output(&options(method)));
     if let [Ok(top_down), Ok(bottom_up)] = printed {
         assert_eq!(top_down, bottom_up);
     }
@@ -46,13 +47,16 @@ fn solve(position: &Position<'_>) {
 
 fuzz_target!(|text: &str| {
     // What follows a form feed is the judge's input.
-    let (text, given) = text.split_once('\x0c').map_or((text, None), |(rules, given)| (rules, Some(given)));
+    let (text, given) =
+        text.split_once('\x0c').map_or((text, None), |(rules, given)| (rules, Some(given)));
     let Ok(rules) = Rules::parse("fuzz.game", text) else { return };
     let required = rules.inputs().iter().filter(|input| input.default.is_none());
     let samples = Vec::from_iter(required.map(|input| sample(input.shape))).join("\n");
     let (entry, given) = (Entry::from(rules), given.unwrap_or(&samples));
     let unset = entry.unset();
-    if let Ok(supplied) = unset.read(given.as_bytes(), &unset.format(), &options(Method::Auto).budget) {
+    if let Ok(supplied) =
+        unset.read(given.as_bytes(), &unset.format(), &options(Method::Auto).budget)
+    {
         solve(&unset.with(&supplied));
     }
 });

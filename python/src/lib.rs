@@ -27,8 +27,8 @@ mod _native {
     use crate::testing::{check_function, generate};
     #[pymodule_export]
     use crate::verbs::{
-        ask, explain, grid, output, pattern, positions, review, run_command, solve, solve_batch,
-        takes_number, values,
+        ask, code, explain, grid, output, pattern, positions, review, run_command, solve,
+        solve_batch, takes_number, values,
     };
 
     #[pymodule_export]

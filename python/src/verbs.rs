@@ -8,13 +8,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use serde::Serialize;
 use turnwise::analysis::FieldValue;
-use turnwise::catalog::{Batch, Detail, Entry, Problem, Sequence};
+use turnwise::catalog::{Batch, CodePlan, Detail, Entry, Problem, Sequence};
 use turnwise::rules::Shape;
 use turnwise::{Budget, Error, ErrorKind, Outcome, Result, analysis};
 
 use crate::answer::Answer;
 use crate::call::{Call, Rules, find};
-use crate::errors::with_keywords;
+use crate::errors::{UsageError, raised, with_keywords};
 use crate::numbers::exact;
 use crate::settings::Settings;
 
@@ -104,6 +104,29 @@ pub(crate) fn ask<'py>(
         FieldValue::Endless => Ok(py.None().into_bound(py)),
         word => word.to_string().into_bound_py_any(py),
     }
+}
+
+/// One whole program that solves the game, in "python", "java", "cpp", "go", "typescript" or "rust".
+///
+/// It has top-down and bottom-up, or just the `method` given. The other keywords are as for the command.
+#[pyfunction]
+#[pyo3(signature = (game, /, lang, *, answer = None, counted = false, cases = false, **options))]
+pub(crate) fn code(
+    game: &Bound<'_, PyAny>,
+    lang: &str,
+    answer: Option<&str>,
+    counted: bool,
+    cases: bool,
+    options: Option<&Bound<'_, PyDict>>,
+) -> PyResult<String> {
+    let settings = Settings::new(options)?;
+    if let Some((name, _)) = settings.inputs.first() {
+        return Err(UsageError::new_err(format!("there is no option called `{name}`")));
+    }
+    let mut plan = CodePlan::new(lang.parse().map_err(raised)?);
+    (plan.answer, plan.counted, plan.cases) =
+        (answer.map(str::parse).transpose().map_err(raised)?, counted, cases);
+    find(game, &settings.options.budget)?.code(&plan, &settings.options).map_err(raised)
 }
 
 #[pyfunction]

@@ -15,7 +15,9 @@ def test_a_range_is_still_a_list_where_the_input_is_one():
 
 
 def test_a_formula_and_a_guess():
-    pattern = turnwise.pattern("twenty-one", last=range(40), most=range(1, 7), guess="last % 4 == 1")
+    pattern = turnwise.pattern(
+        "twenty-one", last=range(40), most=range(1, 7), guess="last % 4 == 1"
+    )
     assert not pattern.guess.holds
     again = turnwise.pattern(
         "twenty-one", last=range(90), most=range(1, 12), guess=pattern.formula.losing
@@ -32,6 +34,8 @@ def test_explain_by_wins():
 
 
 def test_inputs_keep_the_names_of_newer_options():
-    rules = turnwise.Rules("input guess = 1\nstate wins\nmove take if wins >= guess -> wins = wins - guess")
+    rules = turnwise.Rules(
+        "input guess = 1\nstate wins\nmove take if wins >= guess -> wins = wins - guess"
+    )
     assert turnwise.explain(rules, wins=3).winner == "first"
     assert turnwise.pattern(rules, to=40, guess=2).period.length == 4

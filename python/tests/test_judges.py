@@ -1,7 +1,9 @@
 """A judge's problem from Python: its input, its output, and testing a solution to it."""
 
-import pytest
+import runpy
+import sys
 
+import pytest
 import turnwise
 
 STICKS = turnwise.Rules("""
@@ -46,7 +48,11 @@ def test_text_and_grids():
 
 def test_a_game_of_one_total():
     solver = turnwise.Solver(WALK, grid=["..", "##"])
-    for result in [turnwise.solve(solver), turnwise.explain(solver), turnwise.review(solver, moves=["right"])]:
+    for result in [
+        turnwise.solve(solver),
+        turnwise.explain(solver),
+        turnwise.review(solver, moves=["right"]),
+    ]:
         assert (result.winner, result.total, result.endless) == (None, 1, False)
     assert solver.value(solver.start).total == turnwise.table(solver).positions[0].total == 1
 
@@ -59,7 +65,9 @@ def test_ask_gives_one_value():
 
 
 def test_an_input_may_be_called_interpret():
-    rules = turnwise.Rules("state interpret\nmove take if interpret > 0 -> interpret = interpret - 1")
+    rules = turnwise.Rules(
+        "state interpret\nmove take if interpret > 0 -> interpret = interpret - 1"
+    )
     assert [turnwise.solve(rules, interpret=n).winner for n in (1, 2)] == ["first", "second"]
 
 
@@ -90,3 +98,14 @@ def test_generate_is_repeatable_and_right():
     assert cases == turnwise.generate(STICKS, count=6, seed=4)
     assert [case.positions[0]["n"] for case in (cases[0], cases[-1])] == [1, 40]
     assert all(turnwise.output(STICKS, case.input) == case.output for case in cases)
+
+
+def test_code_writes_a_solution_that_passes_check(tmp_path):
+    (tmp_path / "solution.py").write_text(turnwise.code("stone-game-3", "python"))
+    limit = sys.getrecursionlimit()
+    program = runpy.run_path(tmp_path / "solution.py")
+    sys.setrecursionlimit(limit)
+    for name in ["game_topdown", "game_bottomup"]:
+        assert turnwise.check("stone-game-3", program[name], answer="margin")
+    with pytest.raises(turnwise.UsageError, match="cobol"):
+        turnwise.code("divisor", "cobol")

@@ -133,13 +133,21 @@ def test_a_batch_answers_as_solve_does():
     heaps = [1222, 900, [700, 800], 1223]
     answers = turnwise.solve_batch("grundy", heaps)
     assert [a.nim_value for a in answers] == [turnwise.solve("grundy", h).nim_value for h in heaps]
-    rules = turnwise.Rules("input takes[]\nstate n\nmove take for t in takes if t <= n -> n = n - t")
+    rules = turnwise.Rules(
+        "input takes[]\nstate n\nmove take for t in takes if t <= n -> n = n - t"
+    )
     answers = turnwise.solve_batch(rules, range(99_990, 100_000), takes=[1, 3, 4])
-    assert [a.winner == "second" for a in answers] == [n % 7 in (0, 2) for n in range(99_990, 100_000)]
+    assert [a.winner == "second" for a in answers] == [
+        n % 7 in (0, 2) for n in range(99_990, 100_000)
+    ]
 
 
 def test_native_code_and_pruning_agree_with_the_interpreter():
     plain = turnwise.solve("kalah", 3, 3, method="top-down", interpret=True)
     for method in ["top-down", "alpha-beta"]:
         fast = turnwise.solve("kalah", 3, 3, method=method)
-        assert (fast.method, fast.scores, fast.best_moves) == (method, plain.scores, plain.best_moves)
+        assert (fast.method, fast.scores, fast.best_moves) == (
+            method,
+            plain.scores,
+            plain.best_moves,
+        )

@@ -77,5 +77,9 @@ def test_examples_in_the_docs(page):
 
 def test_a_table_tells_draws_from_losses():
     table = turnwise.table("can-i-win", top=4, to=12)
-    assert (table.wins[:2], table.wins[11:], table.draws) == ([True, True], [False, False], [11, 12])
+    assert (table.wins[:2], table.wins[11:], table.draws) == (
+        [True, True],
+        [False, False],
+        [11, 12],
+    )
     assert turnwise.table("stone-game-4", to=4).values == [0, 1, 0, 1, 2]

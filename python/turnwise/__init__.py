@@ -26,6 +26,7 @@ from ._native import (
     Solver,
     Value,
     ask,
+    code,
     game_bottomup,
     game_topdown,
     output,
@@ -58,7 +59,7 @@ __all__ = [
     "Game", "Guess", "InputError", "Largest", "LimitError", "Losing", "MemoryLimitError", "Miss",
     "Mistake", "Move", "Parity", "Pattern", "Period", "Position", "PositionRow", "Review",
     "ReviewedMove", "Rules", "RulesError", "Solver", "Table", "TimeLimitError", "TurnwiseError",
-    "UsageError", "Value", "__version__", "ask", "check", "explain", "game_bottomup",
+    "UsageError", "Value", "__version__", "ask", "check", "code", "explain", "game_bottomup",
     "game_topdown", "generate", "output", "parity", "pattern", "predict_the_winner", "review",
     "solve", "solve_batch", "table",
 ]  # fmt: skip

@@ -51,7 +51,7 @@ def _load(kind: type[Result], report: tuple[str, str], **extra: object) -> Resul
 
 
 def _part(name: str, value: Any) -> object:
-    if name not in _PARTS or value is None:
+    if name not in _PARTS or not isinstance(value, dict | list):
         return value
     kind = _PARTS[name]
     if isinstance(value, list):

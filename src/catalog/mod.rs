@@ -1,7 +1,7 @@
 //! The front door: a name and a position become a game, solved by the fastest exact method.
 //!
 //! An [`Entry`] is a game found by its name. With numbers it becomes a [`Position`], which picks the
-//! method and makes a [`Solver`](crate::Solver): there is a file for each family of games. The
+//! method and makes a [`Solver`]: there is a file for each family of games. The
 //! methods of [`Problem`] make a solver and run one verb on it. A [`Batch`] solves many positions
 //! from one table.
 //!
@@ -32,6 +32,7 @@ mod problem;
 mod ranges;
 mod rule_files;
 mod sequence;
+mod solution;
 mod supplied;
 mod sweep;
 
@@ -48,8 +49,10 @@ pub use problem::{Custom, Problem};
 pub(crate) use ranges::range;
 pub(crate) use rule_files::read_value;
 pub use sequence::{Detail, Sequence};
+pub use solution::CodePlan;
 pub use supplied::Supplied;
 
+pub use crate::code::Language;
 pub use crate::grid::{Grid, GridPattern};
 pub use crate::pattern::{Claim, Formula, Guess, Miss};
 pub use crate::solver::{Method, Options};

@@ -223,7 +223,7 @@ impl<'a> RuleFile<'a> {
             }
             [first, rest @ ..] => {
                 first.shape == Shape::Number
-                    && rest.iter().all(|input| is_optional(&input) || input.shape == Shape::Number)
+                    && rest.iter().all(|input| is_optional(input) || input.shape == Shape::Number)
             }
         }
     }

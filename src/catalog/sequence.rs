@@ -121,10 +121,7 @@ impl Position<'_> {
         detail: Detail,
         options: &Options,
     ) -> Result<(Pattern, String)> {
-        self.survey(
-            Inquiry { last, detail, guess: Some(guess), plots: true, ..Inquiry::DEFAULT },
-            options,
-        )
+        self.survey(Inquiry { last, detail, guess: Some(guess), plots: true }, options)
     }
 
     /// The pattern, and its plot if that is wanted.

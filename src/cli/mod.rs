@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod check;
 mod choices;
+mod code;
 mod console;
 mod explain;
 mod games;
@@ -52,6 +53,7 @@ enum Verb {
     Play(play::Play),
     Check(check::Check),
     Generate(generate::Generate),
+    Code(code::Code),
     Games(games::Games),
     /// Print a script that completes these commands in your shell
     #[command(after_help = "Example:\n  turnwise completions bash")]
@@ -111,6 +113,7 @@ impl Verb {
             Self::Review(verb) => verb.run()?,
             Self::Play(verb) => verb.run()?,
             Self::Check(verb) => return verb.run(),
+            Self::Code(verb) => verb.run()?,
             Self::Generate(verb) => verb.run()?,
             Self::Games(verb) => verb.run()?,
             Self::Completions { shell } => {

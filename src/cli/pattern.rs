@@ -56,10 +56,8 @@ impl Pattern {
                 plots.then(|| grid.svg()).transpose()?,
             )
         } else {
-            let (pattern, plot) = position.survey(
-                Inquiry { last: self.to, detail, guess, plots, ..Inquiry::DEFAULT },
-                &options,
-            )?;
+            let (pattern, plot) =
+                position.survey(Inquiry { last: self.to, detail, guess, plots }, &options)?;
             (output::result(&pattern, self.json), pattern.guess, Some(plot))
         };
         // Neither failure should cost the other result.

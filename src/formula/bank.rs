@@ -73,6 +73,15 @@ impl Bank {
         for operator in [Xor, Add].into_iter().filter(|_| names > 2) {
             seeds.extend((0..names).map(Term::Name).reduce(|all, name| all.with(operator, &name)));
         }
+        for [a, b] in
+            (0..names).flat_map(|a| (0..names).map(move |b| [a, b])).filter(|[a, b]| a != b)
+        {
+            let others =
+                (b + 1..names).filter(|&c| c != a).map(Term::Name).chain([Term::Number(1)]);
+            seeds.extend(
+                others.map(|c| Term::Name(a).with(Remainder, &Term::Name(b).with(Add, &c))),
+            );
+        }
         for size in 1..12 {
             for seed in seeds.iter().filter(|seed| seed.size() == size) {
                 bank.add(at_each(|probe| seed.value(&probes[probe].at)), size, |_| seed.clone());

@@ -209,7 +209,12 @@ impl<'a> Search<'a> {
                 let is_new = self.lessons.len() < most_lessons && !self.lessons.contains(wrong);
                 self.lessons.extend(is_new.then_some(wrong));
             } else {
-                best = best.into_iter().chain(self.finished(term)).min_by_key(|(size, _)| *size);
+                let plainer = Some(term.plainer())
+                    .filter(|plainer| self.inner.iter().all(|sample| sample.fits(plainer)));
+                let finished = plainer
+                    .and_then(|plainer| self.finished(&plainer))
+                    .or_else(|| self.finished(term));
+                best = best.into_iter().chain(finished).min_by_key(|(size, _)| *size);
             }
         }
         Ok(best)

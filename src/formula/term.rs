@@ -195,6 +195,20 @@ impl Term {
         }
     }
 
+    /// With remainders in place of tricks on bits. It may differ at 0.
+    pub(super) fn plainer(&self) -> Self {
+        let Self::Binary(operator, a, b) = self else { return self.clone() };
+        match (operator, &**a, &**b) {
+            (Binary::BitAnd, _, &Self::Number(mask @ (1 | 3 | 7))) => {
+                a.plainer().with_number(Binary::Remainder, mask + 1)
+            }
+            (Binary::Equal, Self::Unary(Unary::TrailingZeros, a), Self::Number(0)) => {
+                a.plainer().has_remainder(2, &[1])
+            }
+            _ => a.plainer().with(*operator, &b.plainer()),
+        }
+    }
+
     /// About how many choices went into it. The shapes that the field knows count as few.
     pub(super) fn size(&self) -> u32 {
         match self {
@@ -208,6 +222,12 @@ impl Term {
                 if a.is_pair(*operator) && matches!(**last, Self::Name(_)) =>
             {
                 2
+            }
+            Self::Binary(Binary::Remainder, a, by)
+                if matches!((&**a, &**by), (Self::Name(_), Self::Binary(Binary::Add, ..)))
+                    && by.size() == 3 =>
+            {
+                3
             }
             Self::Unary(_, a) => 1 + a.size(),
             Self::Binary(_, a, b) => 1 + a.size() + b.size(),

@@ -26,6 +26,7 @@ mod pattern;
 mod period;
 mod reach;
 mod rule;
+mod rule_text;
 mod table;
 
 pub(crate) use column::Column;

@@ -29,6 +29,7 @@ mod evaluator;
 mod game;
 mod inputs;
 mod label;
+mod lower;
 mod machine;
 #[cfg(feature = "native")]
 mod native;
@@ -52,6 +53,7 @@ pub use game::RuleGame;
 pub(crate) use inputs::{Allowed, Extent, Intake, Lines, is_violation};
 pub use inputs::{Input, InputValue, Shape};
 pub use label::Label;
+pub(crate) use lower::Brief;
 pub use positions::Position;
 use source::Source;
 pub(crate) use source::without_comment;

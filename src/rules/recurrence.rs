@@ -19,7 +19,11 @@ impl<'a> Recurrence<'a> {
             Kind::Impartial if game.is_sum || game.rules.splits() => "nim",
             _ => "result",
         };
-        Self { rules: &game.rules.0, function, fields }
+        Self::of(&game.rules.0, function, fields)
+    }
+
+    pub fn of(rules: &'a Parsed, function: &'static str, fields: &'a [&'a str]) -> Self {
+        Self { rules, function, fields }
     }
 
     pub fn lines(&self, misere: bool) -> Vec<String> {
@@ -27,6 +31,12 @@ impl<'a> Recurrence<'a> {
         let mut lines = Vec::new();
         for rule in self.rules.syntax.ends() {
             let value = match rule.verdict {
+                Verdict::Outcome(outcome) if self.function == "wins" => {
+                    (outcome as i8 > 0).to_string()
+                }
+                Verdict::Winner(winner) if self.function == "wins" => {
+                    format!("(true for the {winner} player only)")
+                }
                 Verdict::Outcome(outcome) => (outcome as i8).to_string(),
                 Verdict::Winner(winner) => format!("(1 for the {winner} player, -1 for the other)"),
                 Verdict::Score(score, None) => self.quote(score),
@@ -45,8 +55,10 @@ impl<'a> Recurrence<'a> {
                 _ => ("for player 1 the least, and for player 2 the greatest, of", 0),
             },
             "nim" => ("the least number from 0 up that is none of", 0),
+            "wins" => ("whether any of these holds", 0),
             _ => ("the greatest of", if misere { 1 } else { -1 }),
         };
+        let stuck = if self.function == "wins" { misere.to_string() } else { stuck.to_string() };
         if self.rules.end_when_stuck().is_none() {
             lines.push(format!("{f} = {stuck} if there is no move"));
         }
@@ -84,7 +96,10 @@ impl<'a> Recurrence<'a> {
         let score = score.map(|score| if is_loose(&score) { format!("({score})") } else { score });
         let worth = match (score, rule.again) {
             _ if self.function == "nim" => after,
-            _ if self.function == "wins" => format!("not {after}"),
+            (_, None) if self.function == "wins" => format!("not {after}"),
+            (_, Some(again)) if self.function == "wins" => {
+                format!("{after} == ({})", self.quote(again))
+            }
             (score, _) if self.function == "total" => {
                 score.map_or(String::new(), |score| score + " + ") + &after
             }

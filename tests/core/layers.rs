@@ -13,7 +13,7 @@ const LAYERS: &[&[&str]] = &[
     &["solver"],
     &["coins", "heaps", "rules"],
     &["show"],
-    &["solve", "formula"],
+    &["solve", "formula", "code"],
 ];
 
 fn sources(path: PathBuf) -> Vec<(PathBuf, String)> {

@@ -33,7 +33,7 @@ pub(in crate::rules) enum Builtin {
     Regions,
 }
 
-pub(super) const BUILTINS: [(&str, Builtin); 23] = [
+pub(in crate::rules) const BUILTINS: [(&str, Builtin); 23] = [
     ("len", Builtin::Len),
     ("sum", Builtin::Sum),
     ("min", Builtin::Min),

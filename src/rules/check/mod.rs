@@ -7,7 +7,7 @@ mod kind;
 mod queries;
 mod types;
 
-pub(super) use builtin::Builtin;
+pub(super) use builtin::{BUILTINS, Builtin};
 pub(crate) use queries::Query;
 use rustc_hash::FxHashMap;
 use types::Inference;

@@ -1,0 +1,110 @@
+//! A game as a program that solves it.
+
+use super::boards::Board;
+use super::entry::Definition;
+use super::{Entry, Method, Options};
+use crate::analysis::Field;
+use crate::code::{self, Language};
+use crate::rules::{Brief, Query, Rules};
+use crate::{Error, Kind, Result};
+
+const COINS: &str = "\
+# Take a coin from either end of a row. The larger total wins.
+input coins[]
+state i = 0, j = len(coins)
+move left  if i < j -> i = i + 1 score coins[i]
+move right if i < j -> j = j - 1 score coins[j - 1]
+";
+
+const PIZZA: &str = "\
+# The first move takes any slice of a ring, and later ones a slice beside the gap. The larger total wins.
+input slices[]
+let n = len(slices)
+state left = n, at = 0
+move first if left == n for k in 0..n -> left = n - 1, at = (k + 1) % n score slices[k]
+move front if 0 < left < n -> left = left - 1, at = (at + 1) % n score slices[at]
+move back  if 0 < left < n -> left = left - 1 score slices[(at + left - 1) % n]
+";
+
+/// What a program that [`Entry::code`] writes is to read and print.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CodePlan {
+    /// The language that it is in.
+    pub language: Language,
+    /// What it prints. With `None` it is the file's `print`, or else the margin, the total or whether
+    /// the first player wins.
+    pub answer: Option<Field>,
+    /// Whether a list that states no length has one before it.
+    pub counted: bool,
+    /// Whether the input holds several positions, after their number.
+    pub cases: bool,
+}
+
+impl CodePlan {
+    /// For one position, with the usual answer.
+    pub fn new(language: Language) -> Self {
+        Self { language, answer: None, counted: false, cases: false }
+    }
+}
+
+impl Entry {
+    /// One whole program that solves this game, by the options' method or else by both.
+    ///
+    /// ```
+    /// use turnwise::catalog::{CodePlan, Entry, Language, Options};
+    ///
+    /// let code = Entry::named("divisor")?.code(&CodePlan::new(Language::Python), &Options::default())?;
+    /// assert!(code.contains("def game_topdown(n: int) -> bool:"));
+    /// # Ok::<(), turnwise::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The plan or an option does not suit the game, or no such program can be written; it says why.
+    pub fn code(&self, plan: &CodePlan, options: &Options) -> Result<String> {
+        let ties = self.unset().info(options)?.ties;
+        let rules = match &self.family {
+            Definition::Rules(rules) => rules.clone(),
+            Definition::Heaps(rule) => Rules::parse(&self.name, &rule.as_rules())?,
+            Definition::Board(Board::Coins | Board::PredictTheWinner) => {
+                Rules::parse(&self.name, COINS)?
+            }
+            Definition::Board(Board::Pizza) => Rules::parse(&self.name, PIZZA)?,
+            Definition::Board(Board::Termites) => {
+                return Err(Error::usage(
+                    "no program can be written for termites: it has no plain recurrence",
+                ));
+            }
+        };
+        let field = plan.answer.or((!rules.prints()).then_some(match rules.kind() {
+            Kind::Scored => Field::Margin,
+            Kind::Total => Field::Total,
+            _ => Field::Wins,
+        }));
+        field.iter().try_for_each(|field| field.suit(&self.name, rules.kind(), options.misere))?;
+        let brief = Brief {
+            language: plan.language,
+            methods: match options.method {
+                Method::AlphaBeta => {
+                    return Err(Error::usage("a program is top-down or bottom-up, or has both"));
+                }
+                method => [method != Method::BottomUp, method != Method::TopDown],
+            },
+            answer: field.map(|field| match field {
+                Field::Margin => Query::Margin,
+                Field::Score => Query::Score,
+                Field::Winner | Field::Result => Query::Result,
+                Field::Wins => Query::Wins,
+                Field::NimValue => Query::Nim,
+                Field::Total => Query::Total,
+            }),
+            names_winner: field == Some(Field::Winner),
+            ties,
+            misere: options.misere,
+            counted: plan.counted,
+            cases: plan.cases,
+        };
+        Ok(code::print(rules.lowered(&brief)?, plan.language))
+    }
+}

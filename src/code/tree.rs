@@ -1,0 +1,196 @@
+//! The form of a program. A list is never changed once it has a second name.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    /// Signed and 64-bit. A character is its code.
+    Int,
+    Bool,
+    /// The language's own string, for input and output.
+    Str,
+    List(Box<Type>),
+    /// Several values as one key of a map.
+    Key(Vec<Type>),
+    Map(Box<[Type; 2]>),
+    Nothing,
+}
+
+impl Type {
+    pub(crate) fn list(self) -> Self {
+        Self::List(self.into())
+    }
+
+    /// What a list or a map holds.
+    pub(crate) fn item(&self) -> Self {
+        match self {
+            Self::List(item) => (**item).clone(),
+            Self::Map(pair) => pair[1].clone(),
+            _ => Self::Nothing,
+        }
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self, Self::List(_))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Expr {
+    pub(crate) form: Form,
+    pub(crate) holds: Type,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Int(i64),
+    Character(u8),
+    Bool(bool),
+    Str(String),
+    Name(String),
+    /// An operator, a helper of the library, or a function of the program.
+    Apply(String, Vec<Expr>),
+}
+
+impl Expr {
+    pub(crate) fn int(number: i64) -> Self {
+        Self { form: Form::Int(number), holds: Type::Int }
+    }
+
+    pub(crate) fn bool(truth: bool) -> Self {
+        Self { form: Form::Bool(truth), holds: Type::Bool }
+    }
+
+    pub(crate) fn str(text: &str) -> Self {
+        Self { form: Form::Str(text.into()), holds: Type::Str }
+    }
+
+    pub(crate) fn name(name: &str, holds: Type) -> Self {
+        Self { form: Form::Name(name.into()), holds }
+    }
+
+    pub(crate) fn call(function: &str, arguments: Vec<Self>, holds: Type) -> Self {
+        Self { form: Form::Apply(function.into(), arguments), holds }
+    }
+
+    pub(crate) fn list(items: Vec<Self>, item: Type) -> Self {
+        Self::call(if items.is_empty() { "empty" } else { "list" }, items, item.list())
+    }
+
+    /// The name of a variable or of what is applied; or else nothing.
+    pub(crate) fn head(&self) -> &str {
+        match &self.form {
+            Form::Name(name) | Form::Apply(name, _) => name,
+            _ => "",
+        }
+    }
+
+    pub(crate) fn arguments(&self) -> &[Self] {
+        if let Form::Apply(_, arguments) = &self.form { arguments } else { &[] }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        1 + self.arguments().iter().map(Self::size).sum::<usize>()
+    }
+
+    pub(super) fn visit(&mut self, visitor: &mut dyn FnMut(&mut Self)) {
+        if let Form::Apply(_, arguments) = &mut self.form {
+            arguments.iter_mut().for_each(|argument| argument.visit(visitor));
+        }
+        visitor(self);
+    }
+}
+
+pub(crate) type Block = Vec<Statement>;
+
+/// A variable is given as the expression that reads it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Statement {
+    /// With no value, each way through what follows sets it once.
+    Let(Expr, Option<Expr>),
+    Set(Expr, Expr),
+    Do(Expr),
+    Return(Expr),
+    Break,
+    If(Expr, Block, Block),
+    While(Expr, Block),
+    /// `direction` is `up`, `through` or `down`, and the last two include the end.
+    Count {
+        variable: Expr,
+        ends: [Expr; 2],
+        direction: &'static str,
+        body: Block,
+    },
+    Each(Expr, Expr, Block),
+    Comment(String),
+}
+
+impl Statement {
+    pub(crate) fn when(condition: Expr, then: Block) -> Self {
+        Self::If(condition, then, Vec::new())
+    }
+
+    /// The variable that it declares, what it reads, and the blocks inside it.
+    pub(super) fn parts(&mut self) -> (Option<&Expr>, Vec<&mut Expr>, Vec<&mut Block>) {
+        match self {
+            Self::Let(variable, value) => (Some(variable), value.iter_mut().collect(), vec![]),
+            Self::Set(_, value) | Self::Do(value) | Self::Return(value) => {
+                (None, vec![value], vec![])
+            }
+            Self::Break | Self::Comment(_) => (None, vec![], vec![]),
+            Self::If(condition, then, otherwise) => (None, vec![condition], vec![then, otherwise]),
+            Self::While(condition, body) => (None, vec![condition], vec![body]),
+            Self::Count { variable, ends, body, .. } => {
+                (Some(variable), ends.iter_mut().collect(), vec![body])
+            }
+            Self::Each(variable, list, body) => (Some(variable), vec![list], vec![body]),
+        }
+    }
+}
+
+/// Shows every expression that a block reads, the inner ones first.
+pub(super) fn visit(block: &mut [Statement], visitor: &mut dyn FnMut(&mut Expr)) {
+    for statement in block {
+        let (_, reads, blocks) = statement.parts();
+        reads.into_iter().for_each(|read| read.visit(visitor));
+        blocks.into_iter().for_each(|block| visit(block, visitor));
+    }
+}
+
+pub(super) fn any(block: &[Statement], test: impl Fn(&Expr) -> bool) -> bool {
+    let mut is_found = false;
+    visit(&mut block.to_vec(), &mut |expr| is_found |= test(expr));
+    is_found
+}
+
+pub(super) fn reads(block: &[Statement], name: &str) -> bool {
+    any(block, |expr| matches!(&expr.form, Form::Name(own) if own == name))
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    pub(crate) name: String,
+    pub(crate) comment: String,
+    pub(crate) parameters: Vec<Expr>,
+    pub(crate) returns: Type,
+    pub(crate) body: Block,
+}
+
+impl Function {
+    pub(crate) fn new(name: &str, parameters: Vec<Expr>, returns: Type, body: Block) -> Self {
+        Self { name: name.into(), comment: String::new(), parameters, returns, body }
+    }
+
+    pub(crate) fn with_comment(self, comment: &str) -> Self {
+        Self { comment: comment.into(), ..self }
+    }
+
+    pub(super) fn is_recursive(&self) -> bool {
+        any(&self.body, |expr| matches!(&expr.form, Form::Apply(name, _) if *name == self.name))
+    }
+}
+
+pub(crate) struct Program {
+    /// The lines of the opening comment.
+    pub(crate) heading: Vec<String>,
+    /// Each comes after those that it calls, and the last is `answer_input`.
+    pub(crate) functions: Vec<Function>,
+}

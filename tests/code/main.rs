@@ -1,0 +1,206 @@
+//! The programs that `code` writes: compiled with warnings as errors, and run against the solver.
+
+mod games;
+mod toolchains;
+
+use std::sync::Mutex;
+
+use toolchains::{LANGUAGES, run};
+use turnwise::analysis::Field;
+use turnwise::catalog::{CodePlan, Entry, Method, Options};
+use turnwise::check::{Plan, generate};
+use turnwise::rules::Rules;
+
+/// A game, with what its program is asked and the bounds of its inputs.
+#[derive(Clone)]
+struct Trial {
+    game: Entry,
+    plan: Plan,
+    options: Options,
+}
+
+impl Trial {
+    /// `bounds` is such as `n=1..9 length=2..5`.
+    fn new(game: Entry, answer: Option<Field>, bounds: &str) -> Self {
+        let mut plan = Plan::default();
+        (plan.answer, plan.cases) = (answer, true);
+        for (name, text) in bounds.split_whitespace().filter_map(|bound| bound.split_once('=')) {
+            let range = || {
+                text.split_once("..")
+                    .map(|(low, high)| low.parse().unwrap()..=high.parse().unwrap())
+            };
+            match name {
+                "length" => plan.length = range(),
+                "values" => plan.values = range(),
+                _ => plan.inputs.push((name.into(), text.into())),
+            }
+        }
+        Self { game, plan, options: Options::default() }
+    }
+
+    fn run(&self, language: &str, method: Method) -> Result<(), String> {
+        let (mut tests, mut plan) = (Vec::new(), CodePlan::new(language.parse().unwrap()));
+        (plan.answer, plan.cases, plan.counted) =
+            (self.plan.answer, self.plan.cases, self.plan.counted);
+        let keep = |test| {
+            tests.push(test);
+            Ok(())
+        };
+        generate(&self.game, &self.plan, 4, &self.options, keep)
+            .map_err(|error| error.to_string())?;
+        let code = self
+            .game
+            .code(&plan, &self.options.clone().with_method(method))
+            .map_err(|error| error.to_string())?;
+        let outputs = run(language, &code, &Vec::from_iter(tests.iter().map(|test| &*test.input)))?;
+        match tests
+            .iter()
+            .zip(outputs)
+            .find(|(test, output)| !test.output.split_whitespace().eq(output.split_whitespace()))
+        {
+            Some((test, output)) => {
+                Err(format!("on\n{}it printed\n{output}and not\n{}", test.input, test.output))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// Runs each by both methods, on two threads.
+fn assert_all_right(trials: Vec<(Trial, &str)>) {
+    let runs = trials
+        .iter()
+        .flat_map(|trial| [Method::TopDown, Method::BottomUp].map(|method| (trial, method)));
+    let (queue, faults) = (Mutex::new(runs), Mutex::new(Vec::new()));
+    let next = || queue.lock().unwrap().next();
+    std::thread::scope(|scope| {
+        for _ in 0..2 {
+            scope.spawn(|| {
+                while let Some(((trial, language), method)) = next() {
+                    if let Err(fault) = trial.run(language, method) {
+                        faults.lock().unwrap().push(format!(
+                            "{} in {language}, {method:?}: {fault:.900}",
+                            trial.game.name()
+                        ));
+                    }
+                }
+            });
+        }
+    });
+    let faults = faults.into_inner().unwrap();
+    assert!(faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+#[test]
+fn every_bundled_game_is_right_in_two_languages() {
+    let trials = Rules::bundled_names().zip(LANGUAGES[1..].iter().cycle());
+    assert_all_right(
+        trials
+            .flat_map(|(name, other)| {
+                [LANGUAGES[0], other].map(|language| (games::bundled(name), language))
+            })
+            .collect(),
+    );
+}
+
+#[test]
+fn a_spread_of_games_is_right_in_all_six() {
+    assert_all_right(
+        games::spread()
+            .iter()
+            .flat_map(|trial| LANGUAGES.map(|language| (trial.clone(), language)))
+            .collect(),
+    );
+}
+
+#[test]
+fn the_other_built_in_games_and_options_are_right() {
+    assert_all_right(games::others().into_iter().map(|trial| (trial, LANGUAGES[0])).collect());
+}
+
+fn code(game: &Entry, language: &str, method: Method) -> turnwise::Result<String> {
+    game.code(&CodePlan::new(language.parse().unwrap()), &Options::default().with_method(method))
+}
+
+#[test]
+fn the_classic_programs_read_as_they_did() {
+    for (game, language) in ["predict-the-winner", "divisor"]
+        .into_iter()
+        .flat_map(|game| LANGUAGES.map(|language| (game, language)))
+    {
+        for (method, name) in [(Method::TopDown, "top-down"), (Method::BottomUp, "bottom-up")] {
+            let mut plan = CodePlan::new(language.parse().unwrap());
+            plan.answer = Some(Field::Wins);
+            let code =
+                Entry::named(game).unwrap().code(&plan, &Options::default().with_method(method));
+            insta::assert_snapshot!(format!("{game} {language} {name}"), code.unwrap());
+        }
+    }
+}
+
+#[test]
+fn deep_recursion_and_large_numbers_are_exact() {
+    let game = games::file(
+        "input big\nstate n\nmove take if n > 0 -> n = n - 1 score if n == 1 then big else 1",
+    );
+    for language in LANGUAGES {
+        let outputs = run(
+            language,
+            &code(&game, language, Method::TopDown).unwrap(),
+            &["9007199254740993 300001"],
+        );
+        assert!(
+            outputs.unwrap().iter().all(|output| output.trim() == "9007199254740993"),
+            "{language}"
+        );
+    }
+}
+
+#[test]
+fn what_was_not_proved_is_checked() {
+    let stops = |file: &str, method, language, input, says| {
+        let ran = run(language, &code(&games::file(file), language, method).unwrap(), &[input]);
+        assert!(
+            ran.as_ref().map_or_else(|fault| fault.contains(says), Vec::is_empty),
+            "{file}: {ran:?}"
+        );
+    };
+    let swing = "state n\nmove swing -> n = 1 - n";
+    stops(swing, Method::TopDown, "python", "0", "use the bottom-up program");
+    stops(&format!("{swing} score 1"), Method::BottomUp, "python", "0", "a position repeats");
+    stops(
+        "input big\nstate n = 2\nmove take if n > 0 -> n = n - 1 score big again",
+        Method::BottomUp,
+        "rust",
+        "9000000000000000000",
+        "64 bits",
+    );
+}
+
+#[test]
+fn loops_are_written_only_where_every_cell_is_safe() {
+    let has_loops =
+        |game: &Entry| code(game, "python", Method::BottomUp).unwrap().contains("def fill_table");
+    for name in
+        ["coins", "divisor", "kayles", "wythoff", "stone-game-2", "stone-game-3", "stone-game-7"]
+    {
+        assert!(has_loops(&Entry::named(name).unwrap()), "{name}");
+    }
+    for file in [
+        "input xs[]\nstate i = 0\nend score 0 if i == 3\nmove take -> i = i + 1 score xs[i]",
+        "state n\nmove take if n > 1 -> n = n - 2 score 12 / (n - 3)",
+        "state n\nmove take if n > 0 -> n = n - 2",
+        "state n\nmove halve if n > 0 -> n = n / 2",
+        "state n = 5\nmove take if n > 0 -> n = n - 1\nprint wins(6)",
+    ] {
+        assert!(!has_loops(&games::file(file)), "{file}");
+    }
+}
+
+#[test]
+fn what_cannot_be_written_is_refused() {
+    let refusal = |game: Entry| code(&game, "go", Method::Auto).unwrap_err().to_string();
+    assert!(refusal(Entry::named("termites").unwrap()).contains("no plain recurrence"));
+    assert!(refusal(games::file("state n\nmove wait ->\nprint \"é\"")).contains("ASCII"));
+    assert!(refusal(games::file("input k\ninput rows[k][]\nmove wait ->")).contains("`rows`"));
+}

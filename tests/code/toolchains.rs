@@ -1,0 +1,70 @@
+//! Builds and runs a program in each language.
+
+use std::fs;
+use std::io::Write;
+use std::process::Command;
+
+pub const LANGUAGES: [&str; 6] = ["python", "java", "cpp", "go", "typescript", "rust"];
+
+/// The file's name, the command that builds it, and the one that runs it.
+fn toolchain(language: &str) -> [String; 3] {
+    let modules = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/browser/node_modules");
+    let tsc = format!(
+        "{modules}/.bin/tsc --strict --noUnusedLocals --skipLibCheck --lib es2022 --target es2022 --module nodenext a.ts node.d.ts"
+    );
+    match language {
+        "python" => ["a.py", "python3 -W error -m py_compile a.py", "python3 -W error a.py"],
+        "java" => [
+            "Main.java",
+            "javac -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror Main.java",
+            "java -XX:TieredStopAtLevel=1 Main",
+        ],
+        "cpp" => ["a.cpp", "g++ -std=c++17 -Wall -Werror a.cpp -o a", "./a"],
+        "go" => ["a.go", "go build -o a a.go", "./a"],
+        "typescript" => ["a.ts", &tsc, "node a.js"],
+        _ => ["a.rs", "rustc --edition 2021 -D warnings a.rs -o a", "./a"],
+    }
+    .map(String::from)
+}
+
+/// The little of Node that the programs use, so that no package of types is needed.
+const NODE: &str = "declare module 'node:fs' { export function readFileSync(file: number, encoding: string): string; }
+declare const process: { stdout: { write(text: string): void } };
+declare const console: { log(text: string): void };";
+
+/// What it prints for each input; nothing, if the toolchain is missing. In CI that is a failure.
+pub fn run(language: &str, code: &str, inputs: &[&str]) -> Result<Vec<String>, String> {
+    let ([file, build, start], folder) = (toolchain(language), tempfile::tempdir().unwrap());
+    let shell = |command: &str, input: &str| {
+        fs::write(folder.path().join("input"), input).unwrap();
+        let ran = Command::new("sh")
+            .args(["-c", &format!("{command} < input")])
+            .current_dir(&folder)
+            .output()
+            .unwrap();
+        let [out, err] =
+            [ran.stdout, ran.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        if ran.status.success() {
+            Ok(out)
+        } else {
+            Err(format!("`{command}` failed on\n{input}{err}{out}"))
+        }
+    };
+    if shell(&format!("command -v {}", build.split(' ').next().unwrap()), "").is_err()
+        && std::env::var_os("CI").is_none()
+    {
+        static SAID: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+        let mut said = SAID.lock().unwrap();
+        if !said.contains(&file) {
+            // Written directly, so that the test runner does not hide it.
+            let note = format!("Skipped the generated {language}: its toolchain is missing.\n");
+            std::io::stderr().write_all(note.as_bytes()).unwrap();
+            said.push(file);
+        }
+        return Ok(Vec::new());
+    }
+    fs::write(folder.path().join(file), code).unwrap();
+    fs::write(folder.path().join("node.d.ts"), NODE).unwrap();
+    shell(&build, "")?;
+    inputs.iter().map(|input| shell(&start, input)).collect()
+}
