@@ -1,6 +1,7 @@
 //! The one error type. Its message names the cause and the cure; its kind says who can mend it.
 
 use std::fmt;
+use std::ops::Range;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -68,13 +69,16 @@ struct Details {
     kind: ErrorKind,
     message: String,
     source: Option<Source>,
+    /// The name of the rule file at fault, and the bytes of it.
+    #[cfg_attr(not(feature = "playground"), expect(dead_code, reason = "only an editor reads it"))]
+    place: Option<(String, Range<usize>)>,
 }
 
 impl Error {
     /// An error whose message starts in lower case and has no final full stop.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), source: None }))
+        Self(Box::new(Details { kind, message: message.into(), source: None, place: None }))
     }
 
     /// Attaches the cause, which [`std::error::Error::source`] gives back.
@@ -86,6 +90,17 @@ impl Error {
     /// Why there is no answer.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    pub(crate) fn placed(mut self, file: &str, bytes: Range<usize>) -> Self {
+        self.0.place = Some((file.into(), bytes));
+        self
+    }
+
+    /// The bytes of this rule file that are at fault, for an editor to mark.
+    #[cfg(feature = "playground")]
+    pub(crate) fn place_in(&self, file: &str) -> Option<Range<usize>> {
+        self.0.place.clone().filter(|(name, _)| name == file).map(|(_, bytes)| bytes)
     }
 
     /// Rewrites the message, keeping the kind and the cause.

@@ -1,5 +1,5 @@
 //! Hints to the processor and the system. None changes what any memory holds.
-#![expect(unsafe_code, reason = "neither hint has a safe form")]
+#![allow(unsafe_code, reason = "neither hint has a safe form")]
 
 /// Starts to fetch something into the cache, so that several misses overlap.
 #[inline(always)]

@@ -23,7 +23,7 @@
 //!
 //! # Features
 //!
-//! All are on by default. `cli` adds the command and its dependencies. `native` compiles rule files
+//! Three are on by default. `cli` adds the command and its dependencies. `native` compiles rule files
 //! to machine code, with Cranelift. `threads` uses every core; without it the library starts no thread.
 
 // Some helpers serve only the command. With it, the lint still finds what nothing uses.
@@ -48,6 +48,8 @@ mod hints;
 pub mod input;
 mod parallel;
 mod pattern;
+#[cfg(feature = "playground")]
+mod playground;
 mod preview;
 pub mod report;
 pub mod rules;

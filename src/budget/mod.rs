@@ -11,7 +11,9 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use memory::Account;
 pub(crate) use memory::{Lease, MeteredMap, MeteredVec, refused_by_system};

@@ -28,11 +28,10 @@ impl Position<'_> {
     ///
     /// As for [`solver`](Self::solver), or the game is not impartial and only wins are wanted.
     pub fn solver_to_explain(&self, detail: Detail, options: &Options) -> Result<Solver<'_>> {
-        let mut solver = if detail == Detail::Wins {
-            self.solver_of_wins(options)?
-        } else {
-            self.lend_solver(options)?
-        };
+        let mut solver = self.described(match detail {
+            Detail::Wins => self.solver_of_wins(options)?,
+            Detail::NimValues => self.lend_solver(options)?,
+        });
         let budget = options.budget.untimed().with_timeout(MOST_TIME).with_most_steps(MOST_STEPS);
         solver.info.formula = match self.formula(detail, &options.clone().with_budget(budget)) {
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),

@@ -31,6 +31,7 @@ mod position;
 mod problem;
 mod ranges;
 mod rule_files;
+mod rule_text;
 mod sequence;
 mod solution;
 mod supplied;
@@ -41,7 +42,7 @@ pub(crate) use arguments::separate_inputs;
 pub use batch::Batch;
 pub(crate) use cases::Case;
 pub use entry::Entry;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "playground"))]
 pub(crate) use inquiry::Inquiry;
 pub use position::Position;
 pub(crate) use problem::LendsSolver;

@@ -64,6 +64,17 @@ impl<'a> Position<'a> {
     ///
     /// The numbers or the inputs do not suit the game, or an option does not.
     pub fn solver(&self, options: &Options) -> Result<Solver<'static>> {
+        self.bare_solver(options).map(|solver| self.described(solver))
+    }
+
+    /// Adds the words that only an explanation needs, and that would slow a batch.
+    pub(super) fn described<'g>(&self, mut solver: Solver<'g>) -> Solver<'g> {
+        solver.info.rules = self.entry.rules_in_words(solver.options.misere);
+        solver.info.given = self.entry.rules().map(|_| self.as_typed()).unwrap_or_default();
+        solver
+    }
+
+    fn bare_solver(&self, options: &Options) -> Result<Solver<'static>> {
         let info = self.info(options)?;
         match &self.entry.family {
             Definition::Board(board) => {
@@ -110,6 +121,14 @@ impl<'a> Position<'a> {
         let numbers = open.iter().filter(|input| input.shape == Shape::Number).take(count);
         let names: Vec<_> = numbers.map(|input| input.name.clone()).collect();
         (names.len() == count && open.len() > count).then_some(names)
+    }
+
+    /// The value that each of a rule file's inputs is given, by its name.
+    #[cfg(feature = "playground")]
+    pub(crate) fn input_values(&self, budget: &crate::Budget) -> Result<Vec<(String, InputValue)>> {
+        let Some(rules) = self.entry.rules() else { return Ok(Vec::new()) };
+        let inputs = RuleFile::new(rules, self).bind(budget)?.inputs;
+        Ok(inputs.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
 
     /// The numbers of a built-in game, which has no other input.
@@ -163,7 +182,7 @@ impl<'a> Position<'a> {
     }
 
     /// Adds to a limit's message the way round it that the rule file knows of.
-    pub(super) fn with_way_round(&self, error: Error) -> Error {
+    pub(crate) fn with_way_round(&self, error: Error) -> Error {
         match self.entry.rules().and_then(|rules| rules.remark("For larger positions")) {
             Some(way) if error.kind().is_limit() => {
                 error.reworded(|why| format!("{why}\nfor larger positions, {way}"))
@@ -182,7 +201,6 @@ impl<'a> Position<'a> {
             ties: options.ties.or(predicts.then_some(Player::First)),
             true_or_false: predicts || is_divisor,
             always_ends: self.entry.rules().is_none(),
-            given: self.entry.rules().map(|_| self.as_typed()).unwrap_or_default(),
             ..GameInfo::new(name, self.entry.kind(), options)?
         })
     }
@@ -222,7 +240,7 @@ impl<'a> Position<'a> {
 
 impl LendsSolver for Position<'_> {
     fn lend_solver(&self, options: &Options) -> Result<Solver<'_>> {
-        let Definition::Board(board) = self.entry.family else { return self.solver(options) };
+        let Definition::Board(board) = self.entry.family else { return self.bare_solver(options) };
         let info = self.info(options)?;
         board.solver(self.only_numbers()?, options, info)
     }

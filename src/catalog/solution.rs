@@ -8,24 +8,6 @@ use crate::code::{self, Language};
 use crate::rules::{Brief, Query, Rules};
 use crate::{Error, Kind, Result};
 
-const COINS: &str = "\
-# Take a coin from either end of a row. The larger total wins.
-input coins[]
-state i = 0, j = len(coins)
-move left  if i < j -> i = i + 1 score coins[i]
-move right if i < j -> j = j - 1 score coins[j - 1]
-";
-
-const PIZZA: &str = "\
-# The first move takes any slice of a ring, and later ones a slice beside the gap. The larger total wins.
-input slices[]
-let n = len(slices)
-state left = n, at = 0
-move first if left == n for k in 0..n -> left = n - 1, at = (k + 1) % n score slices[k]
-move front if 0 < left < n -> left = left - 1, at = (at + 1) % n score slices[at]
-move back  if 0 < left < n -> left = left - 1 score slices[(at + left - 1) % n]
-";
-
 /// What a program that [`Entry::code`] writes is to read and print.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -66,16 +48,12 @@ impl Entry {
         let ties = self.unset().info(options)?.ties;
         let rules = match &self.family {
             Definition::Rules(rules) => rules.clone(),
-            Definition::Heaps(rule) => Rules::parse(&self.name, &rule.as_rules())?,
-            Definition::Board(Board::Coins | Board::PredictTheWinner) => {
-                Rules::parse(&self.name, COINS)?
-            }
-            Definition::Board(Board::Pizza) => Rules::parse(&self.name, PIZZA)?,
             Definition::Board(Board::Termites) => {
                 return Err(Error::usage(
                     "no program can be written for termites: it has no plain recurrence",
                 ));
             }
+            _ => Rules::parse(&self.name, &self.rule_text())?,
         };
         let field = plan.answer.or((!rules.prints()).then_some(match rules.kind() {
             Kind::Scored => Field::Margin,

@@ -1,6 +1,8 @@
 //! The hunt for the smallest position that fails.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::candidate::{Candidate, FULL, size};
 use super::judge::{Judge, Solved};

@@ -80,7 +80,7 @@ impl Game for Pizza<'_> {
 
     #[inline]
     fn index(&self, span: &Span) -> Option<usize> {
-        Some(span.start * self.slices.len() + span.len())
+        (span.start as u64 * self.slices.len() as u64 + span.len() as u64).try_into().ok()
     }
 
     fn move_text(&self, _: &Span, &index: &usize) -> String {
@@ -95,18 +95,23 @@ impl Game for Pizza<'_> {
 impl Show for Pizza<'_> {
     fn lesson(&self) -> Option<Lesson> {
         Some(Lesson {
-            subproblem: "f(i, k) is the margin of the player to move when the k slices from c[i] \
-                         onwards are left. Indexes wrap round the ring of n slices."
-                .into(),
+            subproblem:
+                "f(i, k) is the margin of the player to move when the k slices that follow \
+                         slice i are left: that player's total minus the other's."
+                    .into(),
             recurrence: vec![
                 "f(i, 0) = 0".into(),
-                "f(i, k) = max(c[i] − f(i + 1, k − 1), c[i + k − 1] − f(i, k − 1))".into(),
-                "f(0, n) = max over every i of c[i] − f(i + 1, n − 1)".into(),
+                "f(i, k) = max(c[i + 1] − f(i + 1, k − 1), c[i + k] − f(i, k − 1))".into(),
+                "f(0, n) = max over every i of c[i] − f(i, n − 1)".into(),
             ],
             axes: ["i".into(), "k".into()],
             plain: Cost::new("O(n · 2ⁿ)", "O(n)"),
             top_down: Cost::new("O(n²)", "O(n²)"),
             bottom_up: Cost::new("O(n²)", "O(n²), or O(n) keeping one column"),
+            names: vec![
+                "c[1], …, c[n] are the slices; places wrap round the ring, so 0 stands for n"
+                    .into(),
+            ],
         })
     }
 

@@ -109,8 +109,8 @@ impl Game for Row<'_> {
     /// Spans with one start lie together, in the order that a search meets them.
     #[inline]
     fn index(&self, span: &Span) -> Option<usize> {
-        let longest = self.coins.len() - span.start;
-        Some(longest * (longest + 1) / 2 + span.len())
+        let longest = (self.coins.len() - span.start) as u64;
+        (longest * (longest + 1) / 2 + span.len() as u64).try_into().ok()
     }
 
     fn move_text(&self, _: &Span, side: &End) -> String {
@@ -140,6 +140,7 @@ impl Show for Row<'_> {
             plain: Cost::new("O(2ⁿ)", "O(n)"),
             top_down: Cost::new("O(n²)", "O(n²)"),
             bottom_up: Cost::new("O(n²)", "O(n²), or O(n) keeping one diagonal"),
+            names: vec!["c is the row, counted from 0, and n is its length".into()],
         })
     }
 

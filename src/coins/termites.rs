@@ -112,6 +112,7 @@ impl Show for Termites<'_> {
                 "f({}) = 0".into(),
                 "f(S) = max over each p in S beside a gap of c[p] − f(S without p)".into(),
             ],
+            names: vec!["c[p] is the value at place p".into()],
             ..Lesson::default()
         })
     }

@@ -30,7 +30,6 @@ impl Heap {
     pub(crate) fn wins_lesson(&self) -> Lesson {
         let Lesson { subproblem, recurrence, .. } =
             Lesson::of_wins("n", "a heap of n", [self.options("not wins").0], false);
-        let subproblem = format!("{subproblem} A move is to {}.", self.rule().move_in_words());
         Lesson { subproblem, recurrence, ..self.lesson().unwrap_or_default() }
     }
 }
@@ -39,16 +38,15 @@ impl Show for Heap {
     fn lesson(&self) -> Option<Lesson> {
         let (options, time) = self.options("g");
         Some(Lesson {
-            subproblem: format!(
-                "g(n) is the nim-value of a heap of n, which is 0 exactly when the player to move \
-                 loses. A move is to {}.",
-                self.rule().move_in_words()
-            ),
+            subproblem: "g(n) is the nim-value of a heap of n, which is 0 exactly when the player \
+                         to move loses."
+                .into(),
             recurrence: vec![
                 format!("g(n) = mex {{ {options} }}"),
                 "mex is the least of 0, 1, 2, … that is not in the set".into(),
                 "g(n) = 0 when there is no move".into(),
             ],
+            names: Vec::from_iter(self.rule().splits().then(|| Lesson::XOR.into())),
             axes: [String::new(), "n".into()],
             plain: Cost::new("up to exponential in n", "O(n) for the stack"),
             top_down: Cost::new(time, "O(n) for the memo and the stack"),

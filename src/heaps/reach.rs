@@ -1,6 +1,8 @@
 //! How far a table is taken, and when a heap is refused as out of reach.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::rule::Family;
 use super::{HeapTable, Measure};

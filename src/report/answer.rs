@@ -15,7 +15,7 @@ impl Display for Answer {
         if self.true_or_false {
             write!(f, "{}. ", self.winner == Winner::First)?;
         }
-        write!(f, "{}", Headline { winner: self.winner, scores: self.scores, total: self.total })?;
+        write!(f, "{}", Headline::of(self))?;
         if let Some(value) = self.nim_value {
             write!(f, " The nim-value is {value}.")?;
         }

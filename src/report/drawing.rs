@@ -28,6 +28,12 @@ pub(crate) fn draw(
             Figure::Heap(size) => lines.push(format!("{size}  ●●●…●●●")),
             Figure::Number(name, number) => lines.push(format!("{name} = {number}")),
             Figure::List(name, numbers) => lines.push(format!("{name} = {numbers:?}")),
+            Figure::Marked(name, numbers, marks) => {
+                let shown = Vec::from_iter(numbers.iter().take(MOST_PLACES).map(i64::to_string));
+                let rest = if numbers.len() > MOST_PLACES { ", …" } else { "" };
+                lines.push(format!("{name} = [{}{rest}]", shown.join(", ")));
+                lines.extend(marks.iter().map(|mark| format!("{} = {}", mark.name, mark.at)));
+            }
             Figure::Board(rows) => {
                 lines.extend((!lines.is_empty()).then(String::new));
                 lines.extend(draw_board(rows));

@@ -7,7 +7,7 @@ use super::formula::{left_out, value_noun};
 use crate::grid::{Grid, count, inputs_at};
 use crate::{Outcome, Value};
 
-fn plain(value: Value) -> String {
+pub(crate) fn plain_value(value: Value) -> String {
     match value {
         Value::Nim(value) => value.to_string(),
         Value::Margin(margin) => margin.to_string(),
@@ -23,7 +23,7 @@ fn brief(value: Option<Value>) -> String {
         Some(Value::Outcome(Outcome::Win)) => ".".into(),
         Some(Value::Outcome(Outcome::Loss)) => "L".into(),
         Some(Value::Outcome(Outcome::Draw)) => "D".into(),
-        Some(value) => plain(value),
+        Some(value) => plain_value(value),
     }
 }
 
@@ -37,7 +37,7 @@ impl Grid {
         writeln!(out, "{},value", self.names.join(","))?;
         self.cells().try_for_each(|(at, value)| {
             at.iter().try_for_each(|at| write!(out, "{at},"))?;
-            writeln!(out, "{}", plain(value))
+            writeln!(out, "{}", plain_value(value))
         })
     }
 }

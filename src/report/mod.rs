@@ -26,7 +26,14 @@ pub use page::page;
 pub(crate) use plot::Plot;
 pub(crate) use positions::{PositionWriter, TableFormat};
 pub(crate) use sequence::SequenceWriter;
+#[cfg(feature = "playground")]
+pub(crate) use {
+    explain::from_margin_to_totals,
+    grid::plain_value,
+    page::{Artist, lesson, spots},
+};
 
+use crate::analysis::Answer;
 use crate::{Amount, Total, Winner, words};
 
 /// The most moves that a sentence lists.
@@ -56,6 +63,12 @@ pub(crate) struct Headline {
     pub(crate) winner: Winner,
     pub(crate) scores: Option<[Amount; 2]>,
     pub(crate) total: Option<Total>,
+}
+
+impl Headline {
+    pub(crate) fn of(answer: &Answer) -> Self {
+        Self { winner: answer.winner, scores: answer.scores, total: answer.total }
+    }
 }
 
 impl fmt::Display for Headline {

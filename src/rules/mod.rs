@@ -34,6 +34,7 @@ mod machine;
 #[cfg(feature = "native")]
 mod native;
 mod parse;
+mod pointers;
 mod positions;
 mod print;
 mod program;

@@ -1,7 +1,10 @@
 //! The recurrence that a file's rules state, in the file's own words.
 
-use super::syntax::{Clause, Expression, Id, MoveRule, Part, Update, Verdict};
+use super::syntax::{
+    Clause, Declaration, Expression, Id, MoveRule, Part, Role, Statement, Update, Verdict,
+};
 use super::{Parsed, RuleGame};
+use crate::show::Lesson;
 use crate::{Game, Kind, Player};
 
 /// Writes the rules as one function of the fields.
@@ -65,6 +68,53 @@ impl<'a> Recurrence<'a> {
         lines.push(format!("{f} = {best}"));
         lines.extend(self.rules.syntax.moves().map(|rule| self.option(rule)));
         lines
+    }
+
+    /// What the other names and signs in these `lines` stand for. `value_of` gives an input's value.
+    pub fn names(
+        &self,
+        lines: &[String],
+        value_of: &dyn Fn(usize) -> Option<String>,
+    ) -> Vec<String> {
+        const MOST: usize = 30;
+        let Parsed { source, syntax, .. } = self.rules;
+        let is_root =
+            |place| matches!(syntax.statements[place], Statement::Move(_) | Statement::End(_));
+        let is_closed =
+            |place| syntax.declaration(place).is_some_and(|named| named.role != Role::Helper);
+        let is_read = self.rules.facts.read_from(is_root, is_closed);
+        let define = |(place, declaration): (usize, &Declaration)| {
+            let name = source.at(declaration.name);
+            let parameters = declaration.parameters.as_ref().map_or(String::new(), |names| {
+                format!(
+                    "({})",
+                    Vec::from_iter(names.iter().map(|&name| self.quote(name))).join(", ")
+                )
+            });
+            match (declaration.role, declaration.value) {
+                _ if !is_read[place] => None,
+                (Role::Input, _) => Some(match value_of(place) {
+                    Some(value) => format!("{name} = {value}, as given"),
+                    None => format!("{name} is given"),
+                }),
+                (Role::Helper, Some(value)) => {
+                    Some(format!("{name}{parameters} = {}", source.quote(syntax[value].span)))
+                }
+                _ => None,
+            }
+        };
+        let mut names = Vec::from_iter(syntax.declarations().filter_map(define).take(MOST + 1));
+        names.get_mut(MOST).into_iter().for_each(|last| *last = "… and more, in the rules".into());
+        let text = lines.concat() + &names.concat();
+        let signs = [
+            ("player", "player is 1 or 2: whose turn it is"),
+            ("stuck", "stuck is true when there is no legal move"),
+            ("..", "a..b counts from a to b − 1, and a..=b from a to b"),
+            (" xor ", Lesson::XOR),
+        ];
+        let used = signs.into_iter().filter(|(sign, _)| text.contains(sign));
+        names.extend(used.map(|(_, meaning)| meaning.into()));
+        names
     }
 
     /// Each family of moves, by win and loss alone.

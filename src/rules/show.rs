@@ -1,12 +1,13 @@
 //! A rule file's game for people: its positions in words and as boards, and its lesson.
 
-use super::RuleGame;
 use super::check::Type;
 use super::label::scalar_text;
+use super::machine::ListHeap;
 use super::positions::Position;
 use super::program::{Field, NOTHING};
 use super::recurrence::Recurrence;
-use crate::show::{Figure, Lesson, Show};
+use super::{Parsed, RuleGame};
+use crate::show::{Figure, Lesson, Mark, Show};
 use crate::{Error, Kind, MoveOf, Player, Result};
 
 const MOST_SQUARES: u64 = 1 << 20;
@@ -41,8 +42,35 @@ impl RuleGame {
         let names = self.shown_names();
         let position = format!("the position given by {}", crate::words::listed(&names, "and"));
         let options = Recurrence::new(self, &names).winning_options();
-        let axes = self.lesson().unwrap_or_default().axes;
-        Lesson { axes, ..Lesson::of_wins(&names.join(", "), &position, options, self.misere) }
+        let lesson = Lesson::of_wins(&names.join(", "), &position, options, self.misere);
+        let Lesson { axes, names, .. } = self.lesson().unwrap_or_default();
+        Lesson { axes, names, ..lesson }
+    }
+
+    /// The value of the input that the statement at this place declares, cut short.
+    fn input_text(&self, place: usize) -> Option<String> {
+        let (value, holds) =
+            (*self.program.constants.get(&place)?, self.rules.0.facts.declared[place]);
+        Some(crate::words::clipped(&brief_value(value, holds, self.workers.constants()), 100))
+    }
+
+    /// Each input that is a list of numbers, with the fields that say where in it play stands.
+    fn marked_lists(&self, position: Position) -> Vec<Figure> {
+        let (Parsed { source, syntax, .. }, fields) =
+            (&*self.rules.0, self.shown_fields(position, 1));
+        let figure = |(list, pointers): (usize, Vec<(usize, bool)>)| {
+            let mark = |(state, on_item): (usize, bool)| {
+                let (field, value) = fields.iter().find(|(field, _)| field.place == Some(state))?;
+                Some(Mark { name: field.name.clone(), at: *value.first()?, on_item })
+            };
+            let items = self.workers.constants().list(*self.program.constants.get(&list)?);
+            (items.len() <= MOST_SQUARES).then_some(Figure::Marked(
+                source.at(syntax.declaration(list)?.name).into(),
+                items.iter().take(MOST_SQUARES as usize).collect(),
+                pointers.into_iter().filter_map(mark).collect(),
+            ))
+        };
+        self.rules.0.pointers().into_iter().filter_map(figure).collect()
     }
 
     /// The fields that people know of, of which a list gives its first `most` items.
@@ -121,6 +149,23 @@ impl RuleGame {
     }
 }
 
+/// A value as a rule file writes it, with only the first items of each list.
+fn brief_value(value: i64, holds: Type, heap: &ListHeap) -> String {
+    const LISTED: usize = 30;
+    if !holds.is_list() {
+        return scalar_text(holds, value);
+    }
+    let items =
+        heap.list(value).iter().take(LISTED).map(|item| brief_value(item, holds.item(), heap));
+    let more = (heap.list(value).len() > LISTED as u64).then(|| "…".into());
+    let items: Vec<_> = items.chain(more).collect();
+    if holds == Type::TEXT {
+        format!("\"{}\"", items.concat())
+    } else {
+        format!("[{}]", items.join(", "))
+    }
+}
+
 /// Where a move leads, and what else it does.
 pub(super) fn effect_text(game: &RuleGame, choice: &MoveOf<RuleGame>) -> String {
     let parts: Vec<_> = choice.parts().map(|&part| game.brief_text(part)).collect();
@@ -148,17 +193,14 @@ impl Show for RuleGame {
                 "{f} is the result for the player to move, from the position given by {list}. In the recurrence a win counts 1, a draw 0 and a loss -1."
             ),
         };
-        let subproblem = match self.rules.description().as_str() {
-            "" => subproblem,
-            rules => format!("{subproblem} The rules: {}", crate::words::clipped(rules, 600)),
-        };
         let axes = match names[..] {
             [columns] => ["", columns],
             [rows, columns] => [rows, columns],
             _ => ["", ""],
         };
         let (recurrence, axes) = (writer.lines(self.misere), axes.map(String::from));
-        Some(Lesson { subproblem, recurrence, axes, ..Lesson::default() })
+        let names = writer.names(&recurrence, &|place| self.input_text(place));
+        Some(Lesson { subproblem, recurrence, axes, names, ..Lesson::default() })
     }
 
     fn cell(&self, &position: &Position) -> Option<(i64, i64)> {
@@ -194,6 +236,20 @@ impl Show for RuleGame {
 
     fn drawing_for(&self, &position: &Position, mover: Player) -> Result<Vec<Figure>> {
         let board = if self.is_nothing(position) { None } else { self.board(position, mover)? };
-        Ok(board.map_or_else(|| self.drawing(&position), |board| vec![board]))
+        if let Some(board) = board {
+            return Ok(vec![board]);
+        }
+        let (mut figures, mut fields) = (self.marked_lists(position), self.drawing(&position));
+        let is_marked = |name: &str| {
+            let has_it = |marks: &[Mark]| marks.iter().any(|mark| mark.name == name);
+            figures.iter().any(|list| matches!(list, Figure::Marked(_, _, marks) if has_it(marks)))
+        };
+        fields.retain(|field| match field {
+            Figure::Number(name, _) => !is_marked(name),
+            Figure::Heap(_) => figures.is_empty(),
+            _ => true,
+        });
+        figures.append(&mut fields);
+        Ok(figures)
     }
 }

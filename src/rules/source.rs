@@ -77,7 +77,7 @@ impl Source {
         let report = (Level::ERROR.no_name().primary_title(message))
             .element(snippet.annotations(earlier))
             .elements(help.map(|help| Level::HELP.message(help)));
-        Error::new(kind, Renderer::plain().render(&[report]))
+        Error::new(kind, Renderer::plain().render(&[report])).placed(&self.name, span.range())
     }
 }
 

@@ -64,9 +64,13 @@ pub struct Lesson {
     pub top_down: Cost,
     /// The cost of filling a table.
     pub bottom_up: Cost,
+    /// What the recurrence's other names stand for, a line each.
+    pub(crate) names: Vec<String>,
 }
 
 impl Lesson {
+    pub(crate) const XOR: &str = "xor adds in binary with no carrying, so 6 xor 3 is 5";
+
     /// An impartial game by win and loss alone. Each of the `options` is a family of moves.
     pub(crate) fn of_wins(
         arguments: &str,
@@ -120,6 +124,20 @@ pub enum Figure {
     List(String, Vec<i64>),
     /// The rows of a board, from the top, with the text of each square.
     Board(Vec<Vec<String>>),
+    /// A named list of numbers that never changes, with marks that move along it.
+    Marked(String, Vec<i64>, Vec<Mark>),
+}
+
+/// A named place in a list.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Mark {
+    /// Its name.
+    pub name: String,
+    /// An index from 0, which may lie outside the list.
+    pub at: i64,
+    /// Whether it stands for the item there, and not for the edge before it.
+    pub(crate) on_item: bool,
 }
 
 /// One place of a row or a ring.

@@ -16,7 +16,9 @@ pub(crate) struct GameInfo {
     pub(crate) true_or_false: bool,
     /// Whether it is known that no position can come round again.
     pub(crate) always_ends: bool,
-    /// What was given that a drawing of the position would leave out, as it is typed.
+    /// How it is played, in words. Only a solver that may be explained has this and `given`.
+    pub(crate) rules: String,
+    /// A rule file's inputs, as they are typed.
     pub(crate) given: String,
     pub(crate) row: Option<RowInfo>,
     /// Takes the place of the game's own, if it is to be taught by win and loss alone.

@@ -24,7 +24,8 @@ export default defineConfig([
       ],
     },
   },
-  { files: ["tests/browser/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["tests/browser/*.js", "playground/build.js"], languageOptions: { globals: globals.node } },
+  { files: ["playground/src/engine.js"], languageOptions: { globals: { WORKER_SOURCE: "readonly" } } },
   {
     files: ["**/*.css"],
     language: "css/css",

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// A module may import only those on later lines.
 const LAYERS: &[&[&str]] = &[
-    &["cli"],
+    &["cli", "playground"],
     &["check"],
     &["catalog"],
     &["report", "input"],

@@ -105,8 +105,8 @@ impl Graph {
             });
             let value = solver.value(position)?;
             let figures = |mover| match purpose {
-                Purpose::Page => solver.drawing(position, mover),
-                _ => Ok(Vec::new()),
+                Purpose::Summary => Ok(Vec::new()),
+                _ => solver.drawing(position, mover),
             };
             let node = GraphNode {
                 position: solver.position_text(position)?,
@@ -161,7 +161,9 @@ impl GraphNode {
                     .sum::<usize>()
             }
             Figure::Row(coins) | Figure::Ring(coins) => size_of_val(coins.as_slice()),
-            Figure::List(name, numbers) => name.len() + size_of_val(numbers.as_slice()),
+            Figure::List(name, numbers) | Figure::Marked(name, numbers, _) => {
+                name.len() + size_of_val(numbers.as_slice())
+            }
             Figure::Number(name, _) => name.len() + size_of::<Figure>(),
             Figure::Heap(_) => size_of::<Figure>(),
         });

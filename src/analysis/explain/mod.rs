@@ -14,7 +14,7 @@ mod working;
 
 use serde::Serialize;
 
-pub(crate) use graph::{Graph, GraphNode};
+pub(crate) use graph::{Edge, Graph, GraphNode};
 pub(crate) use runs::{Approach, Basis, Call, RunReport};
 pub(crate) use strategies::Strategy;
 pub(crate) use table::{FilledTable, TableEntry};
@@ -41,6 +41,12 @@ pub struct Explanation {
     pub subproblem: String,
     /// The recurrence and its base cases, a line each.
     pub recurrence: Vec<String>,
+    /// How the game is played, in words, if that is known.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) rules: String,
+    /// What the recurrence's other names stand for, a line each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) names: Vec<String>,
     /// A short expression for the game's small positions, if one was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub formula: Option<Formula>,
@@ -117,6 +123,8 @@ impl Explanation {
             table: trace.graph.as_ref().map(|graph| FilledTable::of(graph, solver.unit())),
             methods: RunReport::all(&trace.counts, &lesson),
             strategies: Strategy::all(solver)?,
+            rules: solver.info.rules.clone(),
+            names: lesson.names,
             subproblem: lesson.subproblem,
             recurrence: lesson.recurrence,
         })

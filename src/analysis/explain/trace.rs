@@ -16,6 +16,9 @@ pub(crate) enum Purpose {
     Summary,
     /// The whole graph with its drawings, or else a refusal.
     Page,
+    /// The same, or else whatever can be had quickly.
+    #[cfg_attr(not(feature = "playground"), expect(dead_code, reason = "the command refuses"))]
+    PageIfSmall,
 }
 
 /// What the general solvers' runs showed.
@@ -24,27 +27,25 @@ pub(crate) struct Trace {
     pub(super) is_sum: bool,
     pub(super) repeats: bool,
     pub(super) counts: [Counts; 3],
-    pub(super) graph: Option<Graph>,
+    /// None, if it is too large to keep.
+    pub(crate) graph: Option<Graph>,
 }
 
 impl Trace {
     pub(crate) fn of(solver: &Solver<'_>, purpose: Purpose) -> Result<Self> {
         let unaided = solver.unaided(Order::BottomUp)?;
-        if unaided.backend().root_count() == 0 && purpose == Purpose::Page {
+        if unaided.backend().root_count() == 0 && purpose != Purpose::Summary {
             return Err(Error::input("there is no heap to draw; give at least one"));
         }
         let (lesson, is_sum) = (unaided.lesson(), unaided.backend().root_count() != 1);
         let mut trace =
             Self { lesson, is_sum, repeats: false, counts: Default::default(), graph: None };
         match trace.run(&unaided, purpose).map_err(|error| (error.kind(), purpose, error)) {
-            Ok(()) | Err((ErrorKind::Limit | ErrorKind::Memory, Purpose::Summary, _)) => Ok(trace),
-            Err((ErrorKind::Limit, ..)) => Err(too_large_for_a_page()),
+            Err((ErrorKind::Limit, Purpose::Page, _)) => Err(too_large_for_a_page()),
+            Err((_, Purpose::Page, error)) => Err(error),
+            Ok(()) | Err((ErrorKind::Limit | ErrorKind::Memory, ..)) => Ok(trace),
             Err((.., error)) => Err(error),
         }
-    }
-
-    pub(crate) fn whole_graph(&self) -> Result<&Graph> {
-        self.graph.as_ref().ok_or_else(too_large_for_a_page)
     }
 
     /// Fills in all that it can before it meets a limit. Each stage is larger than the one before.

@@ -30,6 +30,10 @@ pub(crate) struct WorkedMove {
     /// What that comes to, such as `1 − (-221) = 222`.
     pub(crate) arithmetic: String,
     pub(crate) best: bool,
+    /// What it brings to the max or the mex.
+    #[serde(skip)]
+    #[cfg_attr(not(feature = "playground"), expect(dead_code, reason = "only the quiz reads it"))]
+    pub(crate) worth: Value,
 }
 
 impl Working {
@@ -52,7 +56,7 @@ impl Working {
             let (term, arithmetic, worth) = work_move(solver, &choice, name)?;
             let best =
                 !value.is_lost_game() && solver.value_of_move(&choice)?.rank() == value.rank();
-            moves.push(WorkedMove { text: choice.label, term, arithmetic, best });
+            moves.push(WorkedMove { text: choice.label, term, arithmetic, best, worth });
             worths.push(worth);
             Ok(())
         })?;

@@ -7,7 +7,9 @@ use std::fmt::{self, Display, Formatter};
 
 use comfy_table::{CellAlignment, presets};
 
-pub(super) use remarks::{Listing, Section, on_repeats};
+use remarks::Listing;
+pub(crate) use remarks::from_margin_to_totals;
+pub(super) use remarks::{Section, on_repeats};
 
 use crate::analysis::explain::{Explanation, Working};
 use crate::words::printable;
@@ -49,12 +51,22 @@ impl Display for Styled<'_> {
                 line => write!(f, "\n{INDENT}{line}"),
             })
         };
+        if !explanation.rules.is_empty() {
+            write("The rules", vec![wrapped(&explanation.rules)])?;
+        }
         write("The subproblem", vec![wrapped(&explanation.subproblem)])?;
         let recurrence = explanation.recurrence.iter().flat_map(|line| formula(line)).collect();
         let repeats = on_repeats(explanation).map(wrapped).unwrap_or_default();
-        write("The recurrence", vec![recurrence, repeats])?;
+        let names = explanation.names.iter().flat_map(|line| formula(line)).collect();
+        write("The recurrence", vec![recurrence, names, repeats])?;
         if !explanation.worked.is_empty() {
             write("At this position", explanation.worked.iter().map(worked).collect())?;
+        }
+        if let Some(lines) = from_margin_to_totals(&explanation.answer) {
+            write(
+                "From the margin to the totals",
+                vec![lines.iter().flat_map(|line| formula(line)).collect()],
+            )?;
         }
         let [sum, methods, strategies] = Section::all(explanation);
         if let Some(sum) = sum {

@@ -1,5 +1,8 @@
 //! The parts of an explanation that the terminal and the page word alike.
 
+use serde::Serialize;
+
+use crate::analysis::Answer;
 use crate::analysis::explain::{Addition, Approach, Basis, Explanation, RunReport, Strategy};
 use crate::words::{counted, grouped};
 
@@ -7,6 +10,7 @@ use crate::words::{counted, grouped};
 const NONE: &str = "–";
 
 /// A small table, and what it shows.
+#[derive(Serialize)]
 pub(crate) struct Section {
     pub(crate) heading: &'static str,
     pub(crate) listing: Listing,
@@ -14,6 +18,7 @@ pub(crate) struct Section {
 }
 
 /// Its first column names the rows, and the others hold figures.
+#[derive(Serialize)]
 pub(crate) struct Listing {
     pub(crate) headings: &'static [&'static str],
     pub(crate) rows: Vec<Vec<String>>,
@@ -119,6 +124,22 @@ impl Section {
             paragraphs: vec![plans.join(" ")],
         }
     }
+}
+
+/// In a scored game: a sentence, then the sum that gives each player's total.
+pub(crate) fn from_margin_to_totals(answer: &Answer) -> Option<[String; 3]> {
+    let (margin, [first, second]) = answer.margin.zip(answer.scores)?;
+    let (both, lead) =
+        (margin.unit.of(first.count + second.count), margin.unit.of(margin.count.abs()));
+    let [own, other] = if margin.count < 0 { ['−', '+'] } else { ['+', '−'] };
+    Some([
+        format!(
+            "The margin, {margin}, is the first player's total minus the second's. With best play \
+             the two come to {both} together, so:"
+        ),
+        format!("first  = ({both} {own} {lead}) / 2 = {first}"),
+        format!("second = ({both} {other} {lead}) / 2 = {second}"),
+    ])
 }
 
 pub(crate) fn on_repeats(explanation: &Explanation) -> Option<&'static str> {

@@ -1,151 +1,202 @@
-// The board, on which a person plays the perfect opponent.
+// The board, on which a person plays the perfect opponent. It knows no rules: a referee does.
 
-import { byId, data, make, press } from "./dom.js";
-import { draw } from "./figures.js";
-import { after, amount, bestChoices, choices, minimises, opening, perfectChoice, prospect, scores } from "./match.js";
+import { button, make, switcher, tip } from "./dom.js";
+import { drawing } from "./figures.js";
+import { Spots } from "./spots.js";
 
-const SEATS = ["go-first", "go-second"];
+/** @import { Choice, Fate, Player, Referee, Scene, Turn } from "./data" */
+
 const HINTS_LISTED = 6;
+const TURNS_LISTED = 200;
 
 export class Board {
   /** The person's side. */
-  you = 0;
-  standing = opening();
-  /** @type {{ before: import("./match.js").Standing, choice: import("./match.js").Choice }[]} */
-  turns = [];
-  /** Whether the opponent, moving again and again, has come back to a position. */
-  isEndless = false;
+  side = 0;
+  /** @type {Scene | undefined} */
+  scene = undefined;
+  isWaiting = false;
 
-  constructor() {
-    SEATS.forEach((id, side) => byId(id).addEventListener("click", () => this.start(side)));
-    byId("hint").addEventListener("click", () => this.hint());
-    byId("undo").addEventListener("click", () => this.undo());
-    this.start(0);
+  seats = switcher("Start a game", { "go-first": "Go first", "go-second": "Go second" }, (seat) => this.open(seat === "go-first" ? 0 : 1, []));
+  hinter = button({ id: "hint", "aria-keyshortcuts": "H" }, "Hint", () => this.hint());
+  undoer = button({ id: "undo", "aria-keyshortcuts": "U" }, "Undo", () => this.undo());
+  picture = make("div", { id: "board" });
+  standing = make("p", { id: "standing", role: "status", tabindex: -1 });
+  moves = make("div", { id: "moves", class: "controls", role: "group", "aria-label": "Your moves" });
+  typed = make("input", { id: "typed-move", autocomplete: "off", spellcheck: "false" });
+  form = make("form", "controls", make("label", { for: "typed-move" }, "Any other move"), this.typed, make("button", "", "Play it"));
+  advice = make("p", { id: "advice", role: "status" });
+  history = make("ol", { id: "history" });
+  spots = new Spots(this.picture, []);
+  element = make(
+    "section",
+    "card",
+    make("div", "controls", make("h2", "", "Play the perfect opponent"), this.seats.element, this.hinter, this.undoer),
+    ...[this.picture, this.standing, this.moves, this.form, this.advice, this.history],
+    tip("Pick a move, or click what it changes on the board. [H] gives a hint, and [U] takes a move back."),
+  );
+
+  /** @type {import("./dom.js").Keys} */
+  keys = { h: () => this.hint(), u: () => this.undo() };
+
+  /**
+   * @param {Referee} referee
+   * @param {(game: { side: Player, line: string[] }) => void} [onMove]
+   */
+  constructor(referee, onMove) {
+    this.referee = referee;
+    this.onMove = onMove;
+    this.form.hidden = true;
+    this.picture.addEventListener("click", (event) => this.choose(this.spots.meantBy(event.target), event));
+    this.picture.addEventListener("pointerover", ({ target }) => this.aim(this.spots.meantBy(target)));
+    this.element.addEventListener("pointerout", () => this.aim([]));
+    // A key that is held down would play a whole game.
+    this.moves.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+    this.form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.play(this.typed.value);
+    });
   }
 
-  /** @param {number} side */
-  start(side) {
-    press(SEATS, SEATS[side]);
-    this.you = side;
-    this.standing = opening();
-    this.turns = [];
-    this.reply();
-  }
-
-  /** @param {import("./match.js").Choice} choice */
-  play(choice) {
-    this.turns.push({ before: this.standing, choice });
-    this.standing = after(this.standing, choice);
-  }
-
-  /** Plays the opponent's moves until it is the person's turn, or the game is over. */
-  reply() {
-    const seen = new Set();
-    this.isEndless = false;
-    while (this.standing.mover !== this.you && !this.isEndless) {
-      const choice = perfectChoice(this.standing);
-      if (!choice) break;
-      seen.add(`${this.standing.parts}`);
-      this.play(choice);
-      this.isEndless = choice.move.again && seen.has(`${this.standing.parts}`);
-    }
-    this.show();
-  }
-
-  get legal() {
-    return this.isEndless ? [] : choices(this.standing);
+  get line() {
+    return this.scene?.turns.map(({ move }) => move) ?? [];
   }
 
   get yourLastTurn() {
-    return this.turns.findLastIndex(({ before }) => before.mover === this.you);
+    return this.scene?.turns.findLastIndex(({ player }) => player === this.side) ?? -1;
+  }
+
+  /**
+   * Shows the game after these moves. If the referee refuses them, it stays as it was.
+   * @param {Player} side
+   * @param {string[]} line
+   */
+  async open(side, line, wantsHint = false) {
+    if (this.isWaiting) return;
+    this.isWaiting = true;
+    try {
+      this.show(side, await this.referee(side, line, wantsHint));
+      this.onMove?.({ side, line: this.line });
+    } catch (error) {
+      this.advise("fault", error instanceof Error ? error.message : `${error}`);
+    } finally {
+      this.isWaiting = false;
+    }
+  }
+
+  /** @param {string} move */
+  play(move) {
+    return this.open(this.side, [...this.line, move]);
   }
 
   undo() {
-    if (this.yourLastTurn < 0) return;
-    this.standing = this.turns.splice(this.yourLastTurn)[0].before;
-    this.reply();
+    if (this.yourLastTurn >= 0) this.open(this.side, this.line.slice(0, this.yourLastTurn));
   }
 
   hint() {
-    if (this.legal.length === 0) return;
-    const best = bestChoices(this.standing).map(({ text }) => text);
-    for (const button of byId("moves").querySelectorAll("button")) {
-      button.classList.toggle("hinted", best.includes(button.value));
+    if (this.scene && !this.scene.result) this.open(this.side, this.line, true);
+  }
+
+  /**
+   * @param {Choice[]} meant
+   * @param {MouseEvent} click
+   */
+  choose(meant, click) {
+    // The second half of a double click lands on the next position.
+    if (click.detail > 1) return;
+    if (meant.length === 1) return this.play(meant[0].move);
+    this.offer(meant.length > 0 ? meant : (this.scene?.choices ?? []));
+    this.advise("", meant.length > 0 ? "Several moves change that place. Pick one, or click beside the board for them all." : "");
+  }
+
+  /** @param {Choice[]} choices */
+  aim(choices) {
+    this.spots.light("aimed", choices.length === 1 ? choices : []);
+  }
+
+  /** @param {Choice[]} choices */
+  offer(choices) {
+    const best = this.scene?.hint?.best ?? [];
+    this.moves.replaceChildren();
+    for (const choice of choices) {
+      const look = best.includes(choice.move) ? "hinted" : "";
+      const offered = button({ class: look, value: choice.move }, describe(choice), (event) => this.choose([choice], event));
+      for (const event of ["pointerover", "focus"]) offered.addEventListener(event, () => this.aim([choice]));
+      offered.addEventListener("blur", () => this.aim([]));
+      this.moves.append(offered);
     }
-    const listed = best.slice(0, HINTS_LISTED).join(" or ") + (best.length > HINTS_LISTED ? " or …" : "");
-    // Where positions repeat, a move may keep a win and still get no nearer to it.
-    const isWon = data.kind !== "total" && prospect(this.standing, this.you) > 0n;
-    const fastest = data.repeats && isWon ? ` Fastest: ${perfectChoice(this.standing)?.text}.` : "";
-    byId("advice").textContent =
-      best.length > 0
-        ? `Best: ${listed}. With perfect play ${this.result()}.${fastest}`
-        : "Every move loses against perfect play.";
   }
 
-  /** How the game ends, if both play perfectly from here. */
-  result() {
-    const lead = prospect(this.standing, this.you);
-    if (data.kind === "total") {
-      const isEndless = data.nodes[this.standing.parts[0]].value === "endless";
-      return `the total is ${isEndless ? "endless" : this.asTotal(lead)}`;
-    }
-    const by = data.kind === "margin" ? ` by ${amount(lead < 0n ? -lead : lead)}` : "";
-    if (lead !== 0n) return lead > 0n ? `you win${by}` : `you lose${by}`;
-    if (data.ties === null) return "it is a draw";
-    return data.ties === this.you ? "you win the tie" : "you lose the tie";
+  /**
+   * @param {string} className
+   * @param {string} text
+   */
+  advise(className, text) {
+    this.advice.className = className;
+    this.advice.textContent = text;
   }
 
-  /** @param {bigint} lead What the person has gained, less what the opponent has. */
-  asTotal(lead) {
-    return minimises(this.you) ? -lead : lead;
-  }
-
-  show() {
-    const hadFocus = byId("moves").contains(document.activeElement);
-    draw(byId("board"), this.standing.parts, this.standing.mover);
-    const buttons = this.legal.map((choice) => {
-      const button = make("button", "", describe(choice, this.you));
-      button.value = choice.text;
-      button.addEventListener("click", () => {
-        this.play(choice);
-        this.reply();
-      });
-      return button;
-    });
-    byId("moves").replaceChildren(...buttons);
-    byId("hint").setAttribute("aria-disabled", `${buttons.length === 0}`);
-    byId("undo").setAttribute("aria-disabled", `${this.yourLastTurn < 0}`);
-    byId("advice").textContent = "";
-    byId("standing").textContent = this.report();
-    const turns = this.turns.map(({ before, choice }) => {
-      const who = before.mover === this.you ? "You" : "Opponent";
-      return make("li", "", `${who}: ${describe(choice, before.mover)}`);
-    });
-    byId("history").replaceChildren(...turns);
-    if (hadFocus) (buttons[0] ?? byId("standing")).focus({ preventScroll: true });
-  }
-
-  report() {
-    const last = this.turns.at(-1);
-    const reply = last && last.before.mover !== this.you ? `The opponent played ${describe(last.choice, 1 - this.you)}. ` : "";
-    if (this.isEndless) return `${reply}It can move for ever${data.kind === "total" ? "" : ", so it is a draw"}.`;
-    const [yours, theirs] = [this.you, 1 - this.you].map((side) => scores(this.standing)[side]);
-    const aim = minimises(this.you) ? "small" : "large";
-    const totals = {
-      margin: `You have ${amount(yours)}, and the opponent ${amount(theirs)}. `,
-      total: `The total so far is ${this.asTotal(yours - theirs)}, and you want it ${aim}. `,
-      outcome: "",
-      nim: "",
-    }[data.kind];
-    return reply + totals + (this.legal.length > 0 ? "Your move." : `The game is over: ${this.result()}.`);
+  /**
+   * @param {Player} side
+   * @param {Scene} scene
+   */
+  show(side, scene) {
+    this.side = side;
+    this.scene = scene;
+    const { parts, lists, turns, choices, moreChoices, result, hint } = scene;
+    const hadFocus = this.moves.contains(document.activeElement);
+    this.seats.press(this.side === 0 ? "go-first" : "go-second");
+    this.picture.replaceChildren(drawing(parts, lists, "full"));
+    this.spots = new Spots(this.picture, choices);
+    const surest = hint?.best.length ? choices.filter(({ move }) => move === hint.surest) : [];
+    this.spots.light("advised", surest);
+    this.offer(choices);
+    this.form.hidden = !moreChoices;
+    this.typed.value = "";
+    this.hinter.setAttribute("aria-disabled", `${result !== null}`);
+    this.undoer.setAttribute("aria-disabled", `${this.yourLastTurn < 0}`);
+    this.standing.textContent = standingOf(scene, this.side);
+    this.advise("hint", hint ? adviceOf(hint) : "");
+    this.history.start = Math.max(turns.length - TURNS_LISTED, 0) + 1;
+    const listed = turns.slice(-TURNS_LISTED).map((turn) => `${turn.player === this.side ? "You" : "Opponent"}: ${describe(turn)}`);
+    this.history.replaceChildren(...listed.map((text) => make("li", "", text)));
+    const next = this.moves.querySelector(".hinted") ?? this.moves.firstElementChild ?? this.standing;
+    if (hadFocus && next instanceof HTMLElement) next.focus({ preventScroll: true });
   }
 }
 
+/** @param {Turn} turn */
+export function describe({ move, score }) {
+  return score === null ? move : `${move} (${score})`;
+}
+
+/** @param {Fate} fate */
+function wordsOf(fate) {
+  if ("total" in fate) return `the total is ${fate.total}`;
+  if (fate.outcome === "draw") return "it is a draw";
+  return `you ${fate.outcome}${fate.isTie ? " the tie" : fate.by ? ` by ${fate.by}` : ""}`;
+}
+
 /**
- * @param {import("./match.js").Choice} choice
- * @param {number} player
+ * @param {Scene} scene
+ * @param {Player} side
  */
-function describe({ text, move }, player) {
-  const sign = data.kind === "total" && minimises(player) ? -1n : 1n;
-  return move.score === "0" ? text : `${text} (${amount(sign * BigInt(move.score))})`;
+function standingOf({ turns, scores, total, isRepeated, result }, side) {
+  const last = turns.at(-1);
+  const sentences = [
+    last && last.player !== side && `The opponent played ${describe(last)}.`,
+    scores && `You have ${scores[side]}, and the opponent ${scores[1 - side]}.`,
+    total && !result && `The total so far is ${total.soFar}, and you want it ${total.aim}.`,
+    isRepeated && "This position has come up three times, and play could go on for ever.",
+    result ? `The game is over: ${wordsOf(result)}.` : "Your move.",
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** @param {NonNullable<Scene["hint"]>} hint */
+function adviceOf({ best, surest, fate }) {
+  if (best.length === 0) return "Every move loses against perfect play.";
+  const listed = best.slice(0, HINTS_LISTED).join(" or ") + (best.length > HINTS_LISTED ? " or …" : "");
+  // Where positions repeat, a move may keep a win and still get no nearer to it.
+  const chosen = best.length > 1 ? ` A perfect player would choose ${surest}.` : "";
+  return `Best: ${listed}. With perfect play ${wordsOf(fate)}.${chosen}`;
 }

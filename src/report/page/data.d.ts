@@ -1,18 +1,51 @@
-// What `data.rs` writes. Positions are named by their place in `nodes`.
+// What the Rust files beside this one write. Any number that may pass 2^53 is text.
 
-export interface Data {
+/** 0 is the first player. */
+export type Player = number;
+
+export interface Lesson {
+  verdict: string;
+  rules: string;
+  subproblem: string;
+  recurrence: string[];
+  /** What the names in the recurrence stand for. */
+  names: string[];
+  onRepeats: string | null;
+  /** The recurrence at the start, or at the first few heaps of a sum. */
+  worked: { name: string; moves: WorkedMove[]; more_moves?: true; conclusion: string }[];
+  /** A sentence, then the sum that gives each player's total. */
+  totals: string[] | null;
+  sum: Section | null;
+  formula: string[] | null;
+  comparisons: Section[];
+  /** None, for a position that is too large to step through. */
+  graph: Graph | null;
+}
+
+export interface Section {
+  heading: string;
+  listing: { headings: string[]; rows: string[][] };
+  paragraphs: string[];
+}
+
+export interface WorkedMove {
+  move: string;
+  term: string;
+  arithmetic: string;
+  best: boolean;
+}
+
+/** Positions are named by their place in `nodes`. */
+export interface Graph {
   kind: "margin" | "outcome" | "nim" | "total";
   unit: { decimals: number; currency: string | null; follows: boolean };
-  /** Who wins on equal totals: 0 is the first player. */
-  ties: number | null;
-  /** Whether it is coins in a row, whose moves name no place. */
-  isRow: boolean;
+  /** Who wins on equal totals. */
+  ties: Player | null;
   /** Whether bottom-up ran as retrograde analysis. */
   repeats: boolean;
   /** What rows and columns count. A table of one row has no row name; a list has no axes. */
   axes: [string, string] | null;
-  /** The values of the coins in figures. */
-  rows: string[][];
+  lists: Lists;
   /** In the order that bottom-up solves them. */
   nodes: Position[];
   /** The start, or each heap of a sum. */
@@ -36,27 +69,67 @@ export interface Position {
   moves: Move[];
   perfect: number | null;
   onBestLine: boolean;
-  figures: Figure[];
-  /** If the board looks different when the second player is to move. */
-  figuresForSecond: Figure[] | null;
+  /** Whose turn it is when play first comes here. */
+  mover: Player;
+  figures: BySide<Figure[]>;
   /** At the end, to the player who is not to move. */
   paidToOther: string;
   /** Whether the player to move wants the one total small. */
   minimises: boolean;
 }
 
-export interface Move {
-  text: string;
-  term: string;
-  arithmetic: string;
-  best: boolean;
+export interface Move extends WorkedMove {
   parts: number[];
   score: string;
   again: boolean;
+  spots: BySide<Spot[]>;
 }
 
+/** With the first player to move, and then with the second if that differs. */
+export type BySide<T> = T[];
+
+/** The values that figures share, by number. */
+export type Lists = string[][];
+
 export type Figure =
-  | { kind: "row" | "ring"; row: number; taken: string }
+  | { kind: "row" | "ring"; list: number; /** A 1 for each place that is gone. */ taken: string; firstPlace: number }
   | { kind: "board"; squares: string[][] }
   | { kind: "heap"; size: string }
-  | { kind: "number" | "list"; name: string; values: string[] };
+  | { kind: "list"; name: string; values: string[] }
+  | { kind: "marked"; name: string; list: number; marks: [name: string, at: string][] }
+  | { kind: "text"; text: string };
+
+/** Where a move is clicked. Figures are counted through all the parts that are drawn. */
+export type Spot = [figure: number, first: number, end: number];
+
+/** How a game stands once the `line` is played and the opponent has replied. */
+export type Referee = (side: Player, line: string[], hint: boolean) => Promise<Scene>;
+
+export interface Scene {
+  parts: Figure[][];
+  lists: Lists;
+  turns: Turn[];
+  choices: Choice[];
+  /** Whether there are legal moves beyond the `choices`. */
+  moreChoices: boolean;
+  scores: string[] | null;
+  /** In a game of one total, with how the person wants it. */
+  total: { soFar: string; aim: "large" | "small" } | null;
+  /** Whether it ended because a position came round for the third time. */
+  isRepeated: boolean;
+  result: Fate | null;
+  hint: { best: string[]; surest: string | null; fate: Fate } | null;
+}
+
+export interface Turn {
+  move: string;
+  score: string | null;
+  player: Player;
+}
+
+export interface Choice extends Turn {
+  spots: Spot[];
+}
+
+/** A game's result, for the person. */
+export type Fate = { total: string } | { outcome: "win" | "lose" | "draw"; by: string | null; isTie: boolean };

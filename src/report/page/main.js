@@ -1,35 +1,20 @@
-// Starts the page, and gives it its keys.
+// Starts the page that `explain --html` writes.
 
 import { Board } from "./board.js";
-import { byId, data } from "./dom.js";
-import { draw } from "./figures.js";
+import { byId, listenForKeys, swapLightAndDark } from "./dom.js";
+import { sketch } from "./figures.js";
+import { answerCard, closingCards, problemCard } from "./lesson.js";
+import { refereeOf } from "./match.js";
 import { Stepper } from "./steps.js";
 
-draw(byId("start"), data.roots);
-const stepper = new Stepper();
-const board = new Board();
+/** @type {import("./data").Lesson & { graph: import("./data").Graph }} */
+const lesson = JSON.parse(byId("data").textContent);
+const stepper = new Stepper(lesson.graph);
+const board = new Board(refereeOf(lesson.graph));
 
-byId("theme").addEventListener("click", () => {
-  const { style } = document.documentElement;
-  const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : prefersDark;
-  style.colorScheme = isDark ? "light" : "dark";
-});
-
-/** @type {Record<string, (() => void) | undefined>} */
-const KEYS = {
-  arrowleft: () => stepper.jump(stepper.step - 1),
-  arrowright: () => stepper.jump(stepper.step + 1),
-  p: () => stepper.playOrPause(),
-  h: () => board.hint(),
-  u: () => board.undo(),
-};
-
-document.addEventListener("keydown", (event) => {
-  const { key, altKey, ctrlKey, metaKey, shiftKey, target } = event;
-  const action = KEYS[key.toLowerCase()];
-  // With Shift, the arrow keys are left to scroll.
-  if (!action || altKey || ctrlKey || metaKey || shiftKey || target === stepper.speed) return;
-  event.preventDefault();
-  action();
-});
+byId("start").append(sketch(lesson.graph, lesson.graph.roots));
+byId("lesson").append(problemCard(lesson), stepper.element, answerCard(lesson), board.element, ...closingCards(lesson));
+stepper.choose("bottom-up", 0);
+board.open(0, []);
+byId("theme").addEventListener("click", swapLightAndDark);
+listenForKeys(() => ({ ...stepper.keys, ...board.keys }));

@@ -1,129 +1,193 @@
-// A game in progress, and perfect play in it. Nothing here touches the page.
+// The referee of a page that has no solver: it follows the moves and values in the graph.
 
-import { data } from "./dom.js";
+import { forSide } from "./figures.js";
 
-/**
- * How a game stands. Players are 0 and 1.
- * @typedef {object} Standing
- * @property {number[]} parts One position, unless the game is a sum.
- * @property {number} mover
- * @property {bigint[]} totals
- */
+/** @import { Choice, Fate, Graph, Move, Player, Referee, Spot, Turn } from "./data" */
 
 /**
- * A move in one of the parts.
- * @typedef {object} Choice
- * @property {number} place
- * @property {import("./data").Move} move
- * @property {string} text
+ * A move in the part at some place of a sum.
+ * @typedef {{ place: number, move: Move, text: string }} Option
  */
 
-/** @returns {Standing} */
-export function opening() {
-  return { parts: inPlay(data.roots), mover: 0, totals: [0n, 0n] };
-}
+/** A drawn position ends the game when it has come up so many times. */
+const REPETITIONS = 3;
 
 /**
- * A sum drops the parts that have no move, unless it has no others.
- * @param {number[]} parts
+ * @param {Graph} graph
+ * @returns {Referee}
  */
-function inPlay(parts) {
-  const live = parts.filter((part) => data.nodes[part].moves.length > 0);
-  return live.length > 0 ? live : parts.slice(0, 1);
-}
-
-/**
- * The legal moves. Equal parts give theirs once.
- * @param {Standing} standing
- * @returns {Choice[]}
- */
-export function choices({ parts }) {
-  const isSum = parts.length > 1 || data.roots.length > 1;
-  return [...new Set(parts)].flatMap((part) => {
-    const [node, place] = [data.nodes[part], parts.indexOf(part)];
-    const from = isSum ? ` from ${node.part}` : "";
-    return node.moves.map((move) => ({ place, move, text: move.text + from }));
-  });
-}
-
-/**
- * @param {Standing} standing
- * @param {Choice} choice
- * @returns {Standing}
- */
-export function after({ parts, mover, totals }, { place, move }) {
-  return {
-    parts: inPlay([...parts.slice(0, place), ...move.parts, ...parts.slice(place + 1)]),
-    mover: move.again ? mover : 1 - mover,
-    totals: totals.with(mover, totals[mover] + BigInt(move.score)),
+export function refereeOf(graph) {
+  return async (side, line, wantsHint) => {
+    const match = new Match(graph);
+    for (const text of line) match.play(match.options().find((option) => option.text === text));
+    while (match.mover !== side && !match.isOver) match.play(match.perfectOption());
+    const { isOver, isRepeated, parts, mover } = match;
+    const scores = match.scores();
+    const hint = () => ({
+      best: match.bestOptions().map(({ text }) => text),
+      surest: match.perfectOption()?.text ?? null,
+      fate: match.fate(side),
+    });
+    const total = { soFar: match.stated(scores[0] - scores[1], 0), aim: /** @type {"small" | "large"} */ (match.minimises(side) ? "small" : "large") };
+    return {
+      parts: parts.map((part) => forSide(graph.nodes[part].figures, mover)),
+      lists: graph.lists,
+      turns: match.turns,
+      choices: isOver ? [] : match.options().map((option) => match.choice(option)),
+      moreChoices: false,
+      scores: graph.kind === "margin" ? scores.map((score) => match.stated(score, 0)) : null,
+      total: graph.kind === "total" ? total : null,
+      isRepeated,
+      result: isOver ? match.fate(side) : null,
+      hint: wantsHint && !isOver ? hint() : null,
+    };
   };
 }
 
-/** @param {number[]} parts */
-function worthOf(parts) {
-  return parts.reduce((xor, part) => xor ^ BigInt(data.nodes[part].worth), 0n);
-}
+class Match {
+  mover = 0;
+  totals = [0n, 0n];
+  /** @type {Turn[]} */
+  turns = [];
+  /** @type {Map<string, number>} */
+  visits = new Map();
+  isRepeated = false;
 
-/**
- * The moves that keep the result. There are none in a lost game without scores.
- * @param {Standing} standing
- */
-export function bestChoices(standing) {
-  const total = worthOf(standing.parts);
-  return choices(standing).filter(({ place, move }) =>
-    data.kind === "nim" ? total === worthOf([standing.parts[place], ...move.parts]) : move.best,
-  );
-}
+  /** @param {Graph} graph */
+  constructor(graph) {
+    this.graph = graph;
+    this.nodes = graph.nodes;
+    /** One position, unless the game is a sum. */
+    this.parts = this.inPlay(graph.roots);
+    this.visit();
+  }
 
-/**
- * @param {Standing} standing
- * @returns {Choice | undefined}
- */
-export function perfectChoice(standing) {
-  const [legal, { parts }] = [choices(standing), standing];
-  if (parts.length > 1) return bestChoices(standing)[0] ?? legal[0];
-  return legal[data.nodes[parts[0]].perfect ?? 0];
-}
+  /**
+   * A sum drops the parts that have no move, unless it has no others.
+   * @param {number[]} parts
+   */
+  inPlay(parts) {
+    const live = parts.filter((part) => this.nodes[part].moves.length > 0);
+    return live.length > 0 ? live : parts.slice(0, 1);
+  }
 
-/**
- * What perfect play from here comes to for a player: the margin of the whole game, or 1, 0 or -1.
- * @param {Standing} standing
- * @param {number} player
- */
-export function prospect({ parts, mover, totals }, player) {
-  const worth = worthOf(parts);
-  const forMover = data.kind !== "nim" ? worth : worth === 0n ? -1n : 1n;
-  return totals[player] - totals[1 - player] + (player === mover ? forMover : -forMover);
-}
+  get isOver() {
+    return this.isRepeated || this.parts.every((part) => this.nodes[part].moves.length === 0);
+  }
 
-/**
- * Both totals, with the last payment if the game is over.
- * @param {Standing} standing
- */
-export function scores(standing) {
-  const { parts, mover, totals } = standing;
-  if (choices(standing).length > 0) return totals;
-  const toOther = BigInt(data.nodes[parts[0]].paidToOther);
-  return totals.map((total, player) => total + toOther + (player === mover ? worthOf(parts) : 0n));
-}
+  /**
+   * The legal moves. Equal parts give theirs once.
+   * @returns {Option[]}
+   */
+  options() {
+    const isSum = this.parts.length > 1 || this.graph.roots.length > 1;
+    return [...new Set(this.parts)].flatMap((part) => {
+      const [node, place] = [this.nodes[part], this.parts.indexOf(part)];
+      return node.moves.map((move) => ({ place, move, text: isSum ? `${move.move} from ${node.part}` : move.move }));
+    });
+  }
 
-/**
- * In a game of one total, whether this player wants it small.
- * @param {number} player
- */
-export function minimises(player) {
-  return data.nodes[data.roots[0]].minimises === (player === 0);
-}
+  /** @param {Option | undefined} option */
+  play(option) {
+    if (!option) throw new Error("That move is not legal here.");
+    const { place, move } = option;
+    this.turns.push(this.turn(option));
+    this.totals[this.mover] += BigInt(move.score);
+    this.parts = this.inPlay(this.parts.toSpliced(place, 1, ...move.parts));
+    if (!move.again) this.mover = 1 - this.mover;
+    this.visit();
+  }
 
-/**
- * So many of the game's unit, exactly.
- * @param {bigint} count
- */
-export function amount(count) {
-  const { decimals, currency, follows } = data.unit;
-  const digits = `${count < 0n ? -count : count}`.padStart(decimals + 1, "0");
-  const number = decimals > 0 ? `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}` : digits;
-  const sign = count < 0n ? "-" : "";
-  if (!currency) return sign + number;
-  return follows ? `${sign}${number} ${currency}` : sign + currency + number;
+  visit() {
+    const key = `${this.parts} ${this.mover}`;
+    const count = (this.visits.get(key) ?? 0) + 1;
+    this.visits.set(key, count);
+    this.isRepeated = count >= REPETITIONS && ["draw", "endless"].includes(this.nodes[this.parts[0]].value);
+  }
+
+  /**
+   * @param {Option} option
+   * @returns {Turn}
+   */
+  turn({ text, move: { score } }) {
+    return { move: text, score: score === "0" ? null : this.stated(BigInt(score), this.mover), player: this.mover };
+  }
+
+  /**
+   * @param {Option} option
+   * @returns {Choice}
+   */
+  choice(option) {
+    /** @type {Spot[]} */
+    const spots = [];
+    let before = 0;
+    for (const part of this.parts) {
+      const own = part === this.parts[option.place] ? forSide(option.move.spots, this.mover) : [];
+      for (const [figure, first, end] of own) spots.push([before + figure, first, end]);
+      before += forSide(this.nodes[part].figures, this.mover).length;
+    }
+    return { ...this.turn(option), spots };
+  }
+
+  /** @param {number[]} parts */
+  worth(parts = this.parts) {
+    return parts.reduce((xor, part) => xor ^ BigInt(this.nodes[part].worth), 0n);
+  }
+
+  /** The moves that keep the result. There are none in a lost game without scores. */
+  bestOptions() {
+    const total = this.worth();
+    return this.options().filter(({ place, move }) =>
+      this.graph.kind === "nim" ? total === this.worth([this.parts[place], ...move.parts]) : move.best,
+    );
+  }
+
+  perfectOption() {
+    const legal = this.options();
+    return this.parts.length > 1 ? (this.bestOptions()[0] ?? legal.at(0)) : legal.at(this.nodes[this.parts[0]].perfect ?? 0);
+  }
+
+  /** Both totals, with the last payment if the game is over. */
+  scores() {
+    if (!this.isOver || this.isRepeated || this.graph.kind === "nim") return this.totals;
+    const toOther = BigInt(this.nodes[this.parts[0]].paidToOther);
+    return this.totals.map((total, player) => total + toOther + (player === this.mover ? this.worth() : 0n));
+  }
+
+  /**
+   * What perfect play from here comes to.
+   * @param {Player} player
+   * @returns {Fate}
+   */
+  fate(player) {
+    const [{ kind, ties }, worth] = [this.graph, this.worth()];
+    const forMover = kind !== "nim" ? worth : worth === 0n ? -1n : 1n;
+    const lead = this.totals[player] - this.totals[1 - player] + (player === this.mover ? forMover : -forMover);
+    if (kind === "total") return { total: this.nodes[this.parts[0]].value === "endless" ? "endless" : this.stated(lead, player) };
+    if (lead === 0n) return { outcome: ties === null ? "draw" : ties === player ? "win" : "lose", by: null, isTie: kind === "margin" };
+    const by = kind === "margin" ? this.stated(lead < 0n ? -lead : lead, player) : null;
+    return { outcome: lead > 0n ? "win" : "lose", by, isTie: false };
+  }
+
+  /**
+   * In a game of one total, whether this player wants it small.
+   * @param {Player} player
+   */
+  minimises(player) {
+    return this.graph.kind === "total" && this.nodes[this.graph.roots[0]].minimises === (player === 0);
+  }
+
+  /**
+   * A player's gain as the rules state it, exactly, in the game's unit.
+   * @param {bigint} gain
+   * @param {Player} player
+   */
+  stated(gain, player) {
+    const [count, { decimals, currency, follows }] = [this.minimises(player) ? -gain : gain, this.graph.unit];
+    const digits = `${count < 0n ? -count : count}`.padStart(decimals + 1, "0");
+    const number = decimals > 0 ? `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}` : digits;
+    const sign = count < 0n ? "-" : "";
+    if (!currency) return sign + number;
+    return follows ? `${sign}${number} ${currency}` : sign + currency + number;
+  }
 }

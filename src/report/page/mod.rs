@@ -1,29 +1,35 @@
 //! An explanation as one web page that needs nothing else.
 //!
-//! The template's `{{slots}}` take what never changes, escaped. The scripts draw the rest from [`data`], and
-//! only ever set text.
+//! Rust writes what is known as JSON: the `lesson`, the `graph` of positions, and their `figures`
+//! with the `spots` at which each move is clicked. The scripts draw that, and only ever set text. The
+//! playground is given the same JSON, and draws it with the same scripts and style.
 
-mod data;
+mod figures;
+mod graph;
+mod lesson;
+mod spots;
 
-use super::explain::{Listing, Section, on_repeats};
+#[cfg(feature = "playground")]
+pub(crate) use {figures::Artist, lesson::lesson, spots::spots};
+
 use super::{Headline, escaped};
 use crate::analysis::explain::{Explanation, Purpose, Trace};
-use crate::{Error, ErrorKind, Result, Solver};
+use crate::{Result, Solver};
 
 /// Each comes after those that it imports.
-const SCRIPTS: [&str; 8] = [
+const SCRIPTS: [&str; 11] = [
     include_str!("dom.js"),
     include_str!("figures.js"),
     include_str!("table.js"),
     include_str!("tree.js"),
+    include_str!("working.js"),
     include_str!("steps.js"),
+    include_str!("lesson.js"),
     include_str!("match.js"),
+    include_str!("spots.js"),
     include_str!("board.js"),
     include_str!("main.js"),
 ];
-
-/// On its way into the page, the graph takes up about this many times its own room.
-const COPIES: u64 = 8;
 
 /// The [explanation](fn@crate::analysis::explain) as a web page that works offline, with a table to
 /// step through and a board to play on.
@@ -33,37 +39,21 @@ const COPIES: u64 = 8;
 /// A game of more than 6,000 positions or 30,000 moves is refused as a limit.
 pub fn page(solver: &Solver<'_>) -> Result<String> {
     let trace = Trace::of(solver, Purpose::Page)?;
-    let (explanation, graph) = (Explanation::of(solver, &trace)?, trace.whole_graph()?);
-    let _held = solver.budget().lease(graph.bytes * COPIES)?;
+    let explanation = Explanation::of(solver, &trace)?;
+    let (data, _held) = lesson::lesson(solver, &explanation, trace.graph.as_ref())?;
     // Inside a script element, only `<` can start anything but text.
-    let data = data::json(&explanation, graph, &solver.info).map_err(unwritable)?;
-    let data = data.replace('<', "\\u003c");
+    let data = data.to_string().replace('<', "\\u003c");
     // The scripts are modules, for the linters' sake. Joined into one, they need no imports.
     let script = SCRIPTS.iter().flat_map(|script| script.lines());
     let script: Vec<&str> = script.filter(|line| !line.starts_with("import ")).collect();
     let given = solver.info.given.clone() + if solver.options.misere { " (misère)" } else { "" };
-    let Explanation { answer, subproblem, recurrence, .. } = &explanation;
-    let [sum, methods, strategies] =
-        Section::all(&explanation).map(|one| one.map(section).unwrap_or_default());
-    let formula = explanation.formula.as_ref().map_or(String::new(), |formula| {
-        let paragraphs = elements("p", "", formula.to_string().lines());
-        format!("<section class=\"card\">\n<h2>The formula</h2>\n{paragraphs}\n</section>\n")
-    });
+    let answer = &explanation.answer;
     let slot = |name: &str| match name {
         "game" => escaped(solver.name()),
         "given" => escaped(given.trim()),
-        "given line" if given.is_empty() => String::new(),
-        "given line" => format!("<p class=\"game\">Given: {}</p>", escaped(given.trim())),
-        "verdict" => escaped(
-            &Headline { winner: answer.winner, scores: answer.scores, total: answer.total }
-                .to_string(),
-        ),
+        "verdict" => escaped(&Headline::of(answer).to_string()),
         "advice" => escaped(answer.to_string().lines().nth(1).unwrap_or_default()),
-        "subproblem" => escaped(subproblem),
-        "recurrence" => elements("code", "", recurrence),
-        "repeats" => elements("p", "", on_repeats(&explanation)),
-        "sum" => sum.clone(),
-        "comparisons" => format!("{formula}{methods}{strategies}"),
+        "text" => Vec::from_iter(explanation.to_string().lines().map(escaped)).join("\n"),
         "style" => format!("<style>\n{}</style>", include_str!("page.css")),
         "scripts" => format!(
             "<script id=\"data\" type=\"application/json\">{data}</script>\n\
@@ -77,33 +67,4 @@ pub fn page(solver: &Solver<'_>) -> Result<String> {
         None => piece.into(),
     };
     Ok(include_str!("page.html").split("{{").map(fill).collect())
-}
-
-fn section(
-    Section { heading, listing: Listing { headings, rows }, paragraphs }: Section,
-) -> String {
-    let row = |row: &Vec<String>| {
-        let (name, figures) =
-            (elements("th", " scope=\"row\"", &row[..1]), elements("td", "", &row[1..]));
-        format!("<tr>{name}{figures}</tr>\n")
-    };
-    format!(
-        "<section class=\"card\">\n<h2>{heading}</h2>\n\
-         <div class=\"scroll\" tabindex=\"0\" role=\"group\" aria-label=\"{heading}\">\n\
-         <table class=\"listing\"><thead><tr>{}</tr></thead>\n<tbody>{}</tbody></table>\n\
-         </div>\n{}\n</section>\n",
-        elements("th", " scope=\"col\"", headings),
-        rows.iter().map(row).collect::<String>(),
-        elements("p", "", paragraphs),
-    )
-}
-
-/// An element for each of the texts.
-fn elements(tag: &str, attributes: &str, texts: impl IntoIterator<Item: AsRef<str>>) -> String {
-    let element = |text: &str| format!("<{tag}{attributes}>{}</{tag}>", escaped(text));
-    texts.into_iter().map(|text| element(text.as_ref())).collect()
-}
-
-fn unwritable(cause: serde_json::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot write the page: {cause}")).with_source(cause)
 }

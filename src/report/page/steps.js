@@ -1,21 +1,27 @@
 // Stepping through the two solvers' recorded runs.
 
-import { byId, counted, data, make, press } from "./dom.js";
-import { draw } from "./figures.js";
-import { TableView } from "./table.js";
+import { button, counted, make, reveal, scroller, switcher, tip } from "./dom.js";
+import { sketch } from "./figures.js";
+import { TableView, tableKey } from "./table.js";
 import { TreeView } from "./tree.js";
+import { workedSoFar } from "./working.js";
 
+/** @import { Graph, Step } from "./data" */
 /** @typedef {"top-down" | "bottom-up"} Order */
 
-/** @type {Order[]} */
-const ORDERS = ["top-down", "bottom-up"];
+/** The milliseconds that a step is shown for. */
+const PACES = { Slow: 1600, Steady: 700, Fast: 80 };
+const STRIDE = 10;
 
 /** One solver's steps, which count from 1. */
 class Run {
-  /** @param {import("./data").Step[]} steps */
-  constructor(steps) {
+  /**
+   * @param {Graph} graph
+   * @param {Step[]} steps
+   */
+  constructor(graph, steps) {
     this.steps = steps;
-    this.filledAt = data.nodes.map(() => Infinity);
+    this.filledAt = graph.nodes.map(() => Infinity);
     steps.forEach(([what, position], index) => {
       if (what === "solve") this.filledAt[position] = index + 1;
     });
@@ -32,27 +38,73 @@ class Run {
 }
 
 export class Stepper {
-  runs = {
-    "top-down": new Run(data.steps),
-    "bottom-up": new Run(data.nodes.map((_, position) => ["solve", position])),
-  };
   /** @type {Order} */
   order = "bottom-up";
   step = 0;
   /** @type {number | undefined} */
   timer = undefined;
-  slider = /** @type {HTMLInputElement} */ (byId("slider"));
-  speed = /** @type {HTMLSelectElement} */ (byId("speed"));
-  table = new TableView(byId("table"), (position) => this.pick(position));
-  tree = new TreeView(byId("tree"), byId("tree-caption"), (step) => this.choose("top-down", step));
 
-  constructor() {
-    for (const order of ORDERS) byId(order).addEventListener("click", () => this.choose(order, 0));
-    byId("back").addEventListener("click", () => this.jump(this.step - 1));
-    byId("forward").addEventListener("click", () => this.jump(this.step + 1));
-    byId("run").addEventListener("click", () => this.playOrPause());
+  orders = switcher("Order", { "top-down": "Top-down", "bottom-up": "Bottom-up" }, (order) => this.choose(order, 0));
+  player = button({ id: "run", class: "primary", "aria-keyshortcuts": "P" }, "Play", () => this.playOrPause());
+  slider = make("input", { id: "slider", type: "range", min: 0, "aria-label": "Step" });
+  pace = make("select", { id: "speed", "aria-label": "Speed" });
+  count = make("span", { id: "count", class: "quiet" });
+  narration = make("p", { id: "narration", role: "status" });
+  picture = make("div", { id: "position" });
+  working = scroller("working", "The arithmetic");
+  conclusion = make("p", { id: "conclusion", class: "conclusion" });
+
+  /** @type {import("./dom.js").Keys} */
+  keys = {
+    arrowleft: ({ shiftKey }) => this.walk(shiftKey ? -STRIDE : -1),
+    arrowright: ({ shiftKey }) => this.walk(shiftKey ? STRIDE : 1),
+    p: () => this.playOrPause(),
+  };
+
+  /**
+   * It draws nothing until an order is chosen, which is done once its element is on the page.
+   * @param {Graph} graph
+   * @param {(place: { order: Order, step: number }) => void} [onMove]
+   */
+  constructor(graph, onMove) {
+    this.graph = graph;
+    this.onMove = onMove;
+    this.runs = {
+      "top-down": new Run(graph, graph.steps),
+      "bottom-up": new Run(graph, graph.nodes.map((_, position) => ["solve", position])),
+    };
+    this.table = new TableView(graph, "table", (position) => this.pick(position));
+    this.tree = new TreeView(graph, (step) => {
+      // The click gave the focus to the tree, which the arrow keys would scroll.
+      this.slider.focus({ preventScroll: true });
+      this.choose("top-down", step);
+    });
     this.slider.addEventListener("input", () => this.jump(this.slider.valueAsNumber));
-    this.jump(this.last);
+    this.pace.append(...Object.entries(PACES).map(([name, value]) => make("option", { value }, name)));
+    this.pace.value = `${PACES.Steady}`;
+    this.element = this.layOut();
+  }
+
+  layOut() {
+    const back = button({ id: "back", "aria-label": "Step back" }, "←", () => this.jump(this.step - 1));
+    const forward = button({ id: "forward", "aria-label": "Step forward" }, "→", () => this.jump(this.step + 1));
+    const key = tableKey(this.graph, { current: "this step", read: "read by it", open: "waiting", "filled best": "best line" });
+    return make(
+      "section",
+      "card",
+      make("div", "controls", make("h2", "", "The table"), this.orders.element, this.pace),
+      make("div", "controls steering", back, this.player, forward, this.slider, this.count),
+      make(
+        "div",
+        "stage",
+        make("div", "", this.table.element, key),
+        make("div", "detail", this.narration, this.picture, this.working, this.conclusion),
+      ),
+      tip(`Pick a cell, or step with [←] and [→], ${STRIDE} at a time with [Shift]. [P] plays and pauses.`),
+      make("h2", "", "Top-down's calls"),
+      this.tree.caption,
+      this.tree.box,
+    );
   }
 
   get run() {
@@ -69,7 +121,7 @@ export class Stepper {
    */
   choose(order, step) {
     this.order = order;
-    press(ORDERS, order);
+    this.orders.press(order);
     this.jump(step);
   }
 
@@ -82,6 +134,16 @@ export class Stepper {
     this.choose(order, this.runs[order].filledAt[position]);
   }
 
+  /**
+   * A key works from anywhere on the page, so the steps are brought into view.
+   * @param {number} steps
+   */
+  walk(steps) {
+    this.jump(this.step + steps);
+    const { top, bottom } = this.element.getBoundingClientRect();
+    if (top > innerHeight * 0.75 || bottom < innerHeight * 0.25) this.element.scrollIntoView();
+  }
+
   /** @param {number} step */
   jump(step) {
     this.pause();
@@ -91,7 +153,7 @@ export class Stepper {
   pause() {
     clearTimeout(this.timer);
     this.timer = undefined;
-    byId("run").textContent = "Play";
+    this.player.textContent = "Play";
   }
 
   playOrPause() {
@@ -100,9 +162,9 @@ export class Stepper {
     const advance = (step) => {
       this.show(step);
       if (step === this.last) return this.pause();
-      this.timer = setTimeout(() => advance(step + 1), Number(this.speed.value));
+      this.timer = setTimeout(() => advance(step + 1), Number(this.pace.value));
     };
-    byId("run").textContent = "Pause";
+    this.player.textContent = "Pause";
     advance(this.step === this.last ? 0 : this.step + 1);
   }
 
@@ -111,7 +173,7 @@ export class Stepper {
     this.step = step;
     this.slider.max = `${this.last}`;
     this.slider.value = `${step}`;
-    byId("count").textContent = `Step ${step} of ${this.last}`;
+    this.count.textContent = `Step ${step} of ${this.last}`;
 
     const [what, current] = this.run.steps[step - 1] ?? [];
     const stack = this.run.stack(step);
@@ -119,11 +181,28 @@ export class Stepper {
     const isFilled = (position) => this.run.filledAt[position] <= step;
     // A cache hit is one read by the call that is open, so it is that call's working that shows.
     const subject = (what === "hit" ? stack.at(-1) : undefined) ?? current;
-    const reads = showWorking(subject, isFilled);
-    const read = new Set(what === "solve" ? reads : []);
-    this.table.show({ isFilled, open: new Set(stack), read, current, isDone: step === this.last });
+    const known = this.showWorking(subject, isFilled);
+    const read = known && what === "solve" ? known : new Set(/** @type {number[]} */ ([]));
+    this.table.show({ isFilled, open: new Set(stack), read, current, showsBestLine: step === this.last });
     this.tree.show(this.order === "top-down" ? step : undefined);
-    byId("narration").textContent = this.narrate(stack, read.size);
+    this.narration.textContent = this.narrate(stack, read.size);
+    this.onMove?.({ order: this.order, step });
+  }
+
+  /**
+   * Returns the cells that the position has read.
+   * @param {number | undefined} position
+   * @param {(position: number) => boolean} isFilled
+   */
+  showWorking(position, isFilled) {
+    const { graph } = this;
+    this.picture.replaceChildren(sketch(graph, position === undefined ? graph.roots : [position]));
+    this.conclusion.textContent = position !== undefined && isFilled(position) ? graph.nodes[position].conclusion : "";
+    const worked = position === undefined ? undefined : workedSoFar(graph, position, isFilled);
+    this.working.replaceChildren(worked?.table ?? "");
+    const best = this.working.querySelector(".best th");
+    if (best) reveal(this.working, best);
+    return worked?.read;
   }
 
   /**
@@ -133,13 +212,14 @@ export class Stepper {
   narrate(stack, reads) {
     if (this.step === 0) {
       return this.order === "top-down"
-        ? "The memo is empty. Top-down begins by asking for the starting position."
-        : "The table is empty. Bottom-up begins where the game is over.";
+        ? "The memo is empty. Top-down begins by asking for the starting position. Press → or Play."
+        : "The table is empty. Bottom-up begins where the game is over. Press → or Play.";
     }
+    const { kind, nodes, repeats } = this.graph;
     const [what, position] = this.run.steps[this.step - 1];
-    const { name, value, worth, moves } = data.nodes[position];
-    const isLeftOver = this.order === "bottom-up" && data.repeats && data.kind === "outcome" && worth === "0" && moves.length > 0;
-    const asker = stack.length > 0 ? data.nodes[stack[stack.length - 1]].name : "the sum";
+    const { name, value, worth, moves } = nodes[position];
+    const isLeftOver = this.order === "bottom-up" && repeats && kind === "outcome" && worth === "0" && moves.length > 0;
+    const asker = stack.length > 0 ? nodes[stack[stack.length - 1]].name : "the sum";
     const sentence = {
       enter: `Call ${name}, at depth ${stack.length}. It is not in the memo yet.`,
       hit: `Cache hit: ${asker} asks for ${name}, which is in the memo as ${value}.`,
@@ -151,37 +231,4 @@ export class Stepper {
       ? `${sentence} The next call is to a position that is still being solved, so top-down stops.`
       : sentence;
   }
-}
-
-/**
- * Shows a position's arithmetic as far as it is known, and returns the cells that it reads.
- * @param {number | undefined} position
- * @param {(position: number) => boolean} isFilled
- */
-function showWorking(position, isFilled) {
-  const node = position === undefined ? undefined : data.nodes[position];
-  const isSolved = position !== undefined && isFilled(position);
-  draw(byId("position"), position === undefined ? data.roots : [position]);
-  byId("conclusion").textContent = isSolved ? (node?.conclusion ?? "") : "";
-
-  const reads = [];
-  const rows = document.createDocumentFragment();
-  let isSettled = false;
-  for (const move of node?.moves ?? []) {
-    const isRead = !isSettled && move.parts.every(isFilled);
-    if (isRead) reads.push(...move.parts);
-    // A search for an outcome stops at the first winning move.
-    if (isRead && move.best && data.kind === "outcome" && node?.worth === "1") isSettled = true;
-    const isBest = isSolved && isRead && move.best && data.roots.length === 1;
-    const unread = isSolved && node?.worth === "1" ? "not needed" : "not known yet";
-    const result = isRead ? make("span", "", `= ${move.arithmetic}`) : make("span", "quiet", unread);
-    const cells = [
-      make("th", "", `${move.text}:`),
-      make("td", "", make("span", "", move.term), " ", result),
-      make("td", "", isBest ? "← best" : ""),
-    ];
-    rows.append(make("tr", isBest ? "best" : "", ...cells));
-  }
-  byId("working").replaceChildren(rows);
-  return reads;
 }

@@ -1,6 +1,8 @@
 // Top-down's calls, as a tree that grows to the right and downwards.
 
-import { counted, data, reveal, shape } from "./dom.js";
+import { counted, make, reveal, scroller, shape } from "./dom.js";
+
+/** @import { Graph, Step } from "./data" */
 
 /** A larger tree is drawn this many calls at a time. */
 const CALLS_DRAWN = 400;
@@ -18,14 +20,17 @@ const TREE = { letter: 9.1, height: 28, row: 36, gap: 26, padding: 16 };
  * @property {number} row
  */
 
-/** Each call, in the order made. A first call shares its caller's row. */
-function listCalls() {
+/**
+ * Each call, in the order made. A first call shares its caller's row.
+ * @param {Step[]} steps
+ */
+function listCalls(steps) {
   /** @type {Call[]} */
   const calls = [];
   /** @type {Call[]} */
   const open = [];
   let row = -1;
-  data.steps.forEach(([what, position], index) => {
+  steps.forEach(([what, position], index) => {
     const [step, caller] = [index + 1, open.at(-1)];
     if (what === "solve") {
       if (caller) caller.answeredAt = step;
@@ -43,18 +48,18 @@ function listCalls() {
 }
 
 export class TreeView {
-  calls = listCalls();
+  caption = make("p", { id: "tree-caption", class: "quiet" });
+  box = scroller("tree", "The call tree");
   /** The calls that are drawn, and the place of the first among them all. */
   drawn = { first: -1, shapes: new Map(/** @type {[Call, Element][]} */ ([])) };
 
   /**
-   * @param {HTMLElement} box
-   * @param {HTMLElement} caption
+   * @param {Graph} graph
    * @param {(step: number) => void} pick
    */
-  constructor(box, caption, pick) {
-    this.box = box;
-    this.caption = caption;
+  constructor(graph, pick) {
+    this.graph = graph;
+    this.calls = listCalls(graph.steps);
     this.pick = pick;
   }
 
@@ -66,12 +71,13 @@ export class TreeView {
     const first = Math.floor(Math.max(place, 0) / CALLS_DRAWN) * CALLS_DRAWN;
     if (first !== this.drawn.first) this.draw(first);
     for (const [call, drawn] of this.drawn.shapes) {
-      const isCurrent = call === this.calls[place];
       drawn.classList.toggle("ahead", call.madeAt > reached);
-      drawn.classList.toggle("open", call.answeredAt > Math.min(reached, data.steps.length));
-      drawn.classList.toggle("current", isCurrent);
-      if (isCurrent && drawn.lastElementChild) reveal(this.box, drawn.lastElementChild);
+      drawn.classList.toggle("open", call.answeredAt > Math.min(reached, this.graph.steps.length));
+      drawn.classList.toggle("current", call === this.calls[place]);
     }
+    // Most of a large drawing is blank, so the box is always kept on some call.
+    const seen = this.drawn.shapes.get(this.calls[Math.max(place, 0)])?.lastElementChild;
+    if (seen) reveal(this.box, seen);
     const hits = counted(made.filter((call) => call.isHit).length, "cache hit");
     const soFar = made.length < this.calls.length ? " so far" : "";
     const range = `Calls ${first + 1} to ${first + this.drawn.shapes.size} are drawn. `;
@@ -86,7 +92,7 @@ export class TreeView {
     const calls = this.calls.slice(first, first + CALLS_DRAWN);
     /** @type {(call: Call) => string[]} */
     const label = ({ position, isHit }) => {
-      const { name, value } = data.nodes[position];
+      const { name, value } = this.graph.nodes[position];
       return [isHit ? `↺ ${name}` : name, ` = ${value}`];
     };
     const letters = Math.max(...calls.map((call) => label(call).join("").length));
@@ -109,7 +115,7 @@ export class TreeView {
         shape("rect", { x, y, width, height: TREE.height, rx: call.isHit ? TREE.height / 2 : 4 }),
         shape("text", { x: x + TREE.padding / 2, y: middle }, name, shape("tspan", {}, value)),
       );
-      drawn.addEventListener("click", () => this.pick(Math.min(call.answeredAt, data.steps.length)));
+      drawn.addEventListener("click", () => this.pick(Math.min(call.answeredAt, this.graph.steps.length)));
       shapes.set(call, drawn);
       [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + TREE.height)];
     }

@@ -189,6 +189,12 @@ impl Rules {
             .collect()
     }
 
+    /// Whether this input is part of the position, as `state n` is.
+    #[cfg(feature = "playground")]
+    pub(crate) fn is_state(&self, input: &Input) -> bool {
+        self.0.syntax.declaration(input.place).is_some_and(|named| named.role == super::Role::State)
+    }
+
     /// Whether the input with this number is the length of some list.
     pub(crate) fn is_length(&self, number: usize) -> bool {
         self.inputs().iter().any(|list| list.sized_by.contains(&Some(number)))

@@ -1,0 +1,95 @@
+// What the page and the solver say to each other. The other side is `src/playground/`.
+
+import type { Figure, Lesson, Lists, Player, Scene, Turn } from "../../src/report/page/data";
+
+/** A game with its position. The solver ignores an option that does not suit the game. */
+export interface Setup {
+  game: string;
+  /** None, for the bundled game of that name. */
+  rules: string | null;
+  position: string;
+  layout: "one" | "batch" | "cases";
+  misere: boolean;
+  ties: "draw" | "first" | "second";
+  wins: boolean;
+  /** In MiB. */
+  memory: number;
+}
+
+/** Each question, with what it is asked with and what comes back. */
+export interface Questions {
+  gallery: [{}, Card[]];
+  card: [{}, Card];
+  answer: [{}, Verdict | Printout];
+  line: [{}, Line];
+  lesson: [{}, Lesson];
+  scene: [{ side: Player; line: string[]; hint: boolean }, Scene];
+  /** There is no `why` if the entry is right. */
+  mark: [{ cell: number; entry: string }, { why: string | null }];
+  /** Null, for a game that has no number to vary. */
+  ranges: [{ ranges: string; guess: string }, Survey | null];
+  code: [{ language: string; method: string }, string];
+}
+
+export type Ask = <Name extends keyof Questions>(name: Name, details: Questions[Name][0]) => Promise<Questions[Name][1]>;
+
+export interface Card {
+  name: string;
+  description: string;
+  /** What a position is. */
+  wants: string;
+  example: string;
+  rules: string;
+  isBuiltIn: boolean;
+  kind: "scored" | "total" | "unscored" | "impartial";
+}
+
+export interface Verdict {
+  verdict: string;
+  advice: string;
+  echo: string;
+  totals: string[] | null;
+  figures: Figure[];
+  lists: Lists;
+  notes: string[];
+}
+
+/** What a batch, or a file's `print`, writes. */
+export interface Printout {
+  output: string;
+  errors: string[];
+  notes: string[];
+}
+
+export interface Line {
+  frames: (Turn & { figures: Figure[] })[];
+  goesOn: boolean;
+  lists: Lists;
+}
+
+export interface Survey {
+  ranges: string;
+  noun: string | null;
+  table: { corner: string; columns: string[]; rows: { label: string; cells: (Entry | null)[] }[] } | null;
+  /** An SVG file. */
+  picture: string | null;
+  findings: string;
+}
+
+export type Entry = [text: string, outcome: "win" | "loss" | "draw" | null];
+
+export interface Refused {
+  kind: "memory" | "limit" | "rules" | "input" | "stopped";
+  message: string;
+  /** Where the rules are at fault. */
+  place: [from: number, to: number] | null;
+}
+
+export interface Progress {
+  unit: string;
+  done: string;
+  total: string | undefined;
+}
+
+/** From the worker. An `answer` is JSON that holds a `reply` or a `refusal`. */
+export type Report = { progress: Progress } | { answer: string } | { crash: string };

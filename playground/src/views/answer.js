@@ -1,0 +1,80 @@
+// Who wins, and a perfect game; or what a batch or a file's `print` writes.
+
+import { describe } from "../../../src/report/page/board.js";
+import { button, card, counted, make, scroller } from "../../../src/report/page/dom.js";
+import { drawing } from "../../../src/report/page/figures.js";
+import { saveFile } from "../files.js";
+import { fill } from "../notices.js";
+
+/** @import { Context, View } from "../app.js" */
+/** @import { Line, Printout } from "../protocol" */
+
+/** A perfect game takes a solve for each move, so it waits to be asked for if one took this many milliseconds. */
+const SLOW = 1000;
+const MOST_SHOWN = 100_000;
+const MOST_REMARKS = 20;
+
+/**
+ * @param {Context} context
+ * @returns {Promise<View>}
+ */
+export async function answerView({ ask, go }) {
+  const startedAt = performance.now();
+  const answer = await ask("answer", {});
+  if ("output" in answer) return { content: [printoutCard(answer)] };
+  const isSlow = performance.now() - startedAt > SLOW;
+
+  const summary = make(
+    "section",
+    "card answer",
+    make("h2", { id: "verdict" }, answer.verdict),
+    make("p", { id: "best-move" }, answer.advice),
+    drawing([answer.figures], answer.lists, "full"),
+    make("p", "tip", answer.echo),
+    ...remarks("tip", answer.notes),
+    make(
+      "div",
+      "controls",
+      button({ class: "primary" }, "See why", () => go("explain")),
+      button({}, "Play it", () => go("play")),
+      button({}, "Test yourself", () => go("quiz")),
+    ),
+  );
+  const game = make("div", { id: "line" });
+  const showLine = () => fill(game, async () => lineCard(await ask("line", {})));
+  if (isSlow) game.append(make("p", "", button({}, "Show a perfect game", showLine)));
+  return { content: [summary, game], start: isSlow ? undefined : showLine };
+}
+
+/** @param {Line} line */
+function lineCard({ frames, goesOn, lists }) {
+  if (frames.length === 0) return [];
+  const moves = frames.map((frame) =>
+    make("li", "", make("p", "", make("span", "quiet", frame.player === 0 ? "First: " : "Second: "), describe(frame)), drawing([frame.figures], lists, "small")),
+  );
+  return [card("A perfect game", make("ol", "frames", ...moves), goesOn ? make("p", "quiet", "And so on.") : "")];
+}
+
+/** @param {Printout} printout */
+function printoutCard({ output, errors, notes }) {
+  const isCut = output.length > MOST_SHOWN;
+  const shown = isCut ? output.slice(0, output.lastIndexOf("\n", MOST_SHOWN) + 1 || MOST_SHOWN) : output;
+  return make(
+    "section",
+    "card",
+    make("div", "controls", make("h2", "", "The output"), button({}, "Save", () => saveFile("output.txt", output))),
+    scroller("output", "The output", make("pre", "", shown)),
+    isCut ? make("p", "quiet", "That is how it starts. Save it to have it all.") : "",
+    ...remarks("fault", errors),
+    ...remarks("tip", notes),
+  );
+}
+
+/**
+ * @param {string} className
+ * @param {string[]} texts
+ */
+function remarks(className, texts) {
+  const rest = texts.length > MOST_REMARKS ? [`And ${counted(texts.length - MOST_REMARKS, "other")}.`] : [];
+  return [...texts.slice(0, MOST_REMARKS), ...rest].map((text) => make("p", className, text));
+}

@@ -1,0 +1,29 @@
+//! The games to choose from, and what the page must know of the one that is open.
+
+use serde_json::{Value as Json, json};
+
+use crate::catalog::{About, Entry};
+use crate::{Kind, Result};
+
+pub(super) fn all() -> Result<Json> {
+    Ok(Entry::all()?.iter().map(card).collect())
+}
+
+pub(super) fn card(entry: &Entry) -> Json {
+    let About { name, description, position, example, .. } = entry.about();
+    let example = example.strip_prefix(&format!("turnwise solve {name}")).unwrap_or_default();
+    json!({
+        "name": name,
+        "description": description,
+        "wants": position,
+        "example": example.trim(),
+        "rules": entry.rule_text(),
+        "isBuiltIn": entry.rules().is_none(),
+        "kind": match entry.kind() {
+            Kind::Scored => "scored",
+            Kind::Total => "total",
+            Kind::Unscored => "unscored",
+            Kind::Impartial => "impartial",
+        },
+    })
+}

@@ -1,0 +1,126 @@
+//! The values over ranges of a game's numbers: a table, a picture and a formula.
+
+use serde_json::{Value as Json, json};
+
+use super::setup::Opened;
+use crate::catalog::{Inquiry, range, separate_inputs};
+use crate::grid::{Grid, count, inputs_at};
+use crate::report::{plain_value, value_noun};
+use crate::rules::{InputValue, Rules, Shape};
+use crate::{Error, Result, Value};
+
+/// A larger table is shown only as a picture.
+const MOST_CELLS: u64 = 4_200;
+const HEAPS: &str = "n=0..99";
+
+/// Null, for a game that has no number to vary. With no `ranges`, some are chosen.
+pub(super) fn survey(opened: &Opened, ranges: &str, guess: &str) -> Result<Json> {
+    let guess = Some(guess.trim()).filter(|guess| !guess.is_empty());
+    let ranges = Some(ranges.trim()).filter(|ranges| !ranges.is_empty());
+    match opened.entry.rules() {
+        Some(rules) => of_rules(opened, rules, ranges, guess),
+        None if opened.entry.takes_heaps() => of_heaps(opened, ranges.unwrap_or(HEAPS), guess),
+        None => Ok(Json::Null),
+    }
+}
+
+fn of_heaps(opened: &Opened, ranges: &str, guess: Option<&str>) -> Result<Json> {
+    let heaps = range(ranges.trim_start_matches(['n', ' ', '='])).ok();
+    let last = heaps.filter(|heaps| *heaps.start() == 0).map(|heaps| *heaps.end() as u64);
+    let last =
+        last.ok_or_else(|| Error::input(format!("give the heaps from 0 up, as in {HEAPS}")))?;
+    let (unset, detail, options) = (opened.entry.unset(), opened.detail(), &opened.options);
+    let (pattern, picture) =
+        unset.survey(Inquiry { last: Some(last), detail, guess, plots: true }, options)?;
+    let mut values = Vec::new();
+    unset.each_value(last.min(MOST_CELLS), detail, options, |value| {
+        values.push(Some(value));
+        Ok(())
+    })?;
+    let table = (last < MOST_CELLS).then(|| {
+        let columns = Vec::from_iter((0..=last).map(|heap| heap.to_string()));
+        json!({ "corner": "n", "columns": columns, "rows": [row(String::new(), &values)] })
+    });
+    let noun = values[0].map(value_noun);
+    Ok(
+        json!({ "ranges": ranges, "noun": noun, "table": table, "picture": picture, "findings": pattern.to_string() }),
+    )
+}
+
+fn of_rules(
+    opened: &Opened,
+    rules: &Rules,
+    ranges: Option<&str>,
+    guess: Option<&str>,
+) -> Result<Json> {
+    let (budget, unset) = (&opened.options.budget, opened.entry.unset());
+    // Inputs that have no range keep their values from the position, which need not be whole.
+    let values = opened.position().and_then(|position| position.input_values(budget));
+    let (ranges, mut values) = match ranges {
+        Some(ranges) => (ranges.into(), values.unwrap_or_default()),
+        None => values.map(|values| (likely_ranges(rules, &values), values))?,
+    };
+    if ranges.is_empty() {
+        return Ok(Json::Null);
+    }
+    let (inputs, words) = separate_inputs(ranges.split_whitespace().map(String::from).collect());
+    if let Some(word) = words.first() {
+        return Err(Error::input(format!("`{word}` needs an input's name, as in n=0..50")));
+    }
+    let inputs = Vec::from_iter(
+        inputs.into_iter().map(|(name, text)| (name, text.trim_end_matches(',').into())),
+    );
+    values.retain(|(name, _)| inputs.iter().all(|input| input.0 != *name));
+    let grid =
+        unset.with_inputs(&inputs).with_values(&values).grid(opened.detail(), &opened.options)?;
+    let (table, picture) = (table(&grid), grid.svg().ok());
+    Ok(json!({
+        "ranges": ranges,
+        "noun": grid.values.iter().flatten().next().copied().map(value_noun),
+        "table": table,
+        "picture": picture,
+        "findings": grid.pattern(guess, budget)?.to_string(),
+    }))
+}
+
+/// Ranges that are quick to solve, for the first two numbers that are no list's length.
+fn likely_ranges(rules: &Rules, values: &[(String, InputValue)]) -> String {
+    let inputs = rules.inputs().iter().enumerate();
+    let numbers =
+        inputs.filter(|&(number, input)| input.shape == Shape::Number && !rules.is_length(number));
+    let numbers = Vec::from_iter(numbers.map(|(_, input)| input).take(2));
+    let longest = if numbers.len() == 1 { 99 } else { 24 };
+    let ranges = numbers.iter().map(|&input| {
+        let given =
+            values.iter().find(|(name, _)| *name == input.name).map(|(_, value)| value.size());
+        let size = given.or_else(|| input.default.as_ref()?.parse().ok()).unwrap_or(3);
+        match rules.is_state(input) {
+            true => format!("{}=0..{longest}", input.name),
+            // Any other number may be the side of a board.
+            false => format!("{}=1..{}", input.name, size.clamp(1, longest)),
+        }
+    });
+    Vec::from_iter(ranges).join(" ")
+}
+
+/// The last name runs across, and any others down.
+fn table(grid: &Grid) -> Option<Json> {
+    let ((across, down), columns) = (grid.names.split_last()?, grid.ranges.last()?);
+    let corner =
+        if down.is_empty() { across.clone() } else { format!("{} \\ {across}", down.join(", ")) };
+    (grid.values.len() as u64 <= MOST_CELLS).then(|| {
+        let width = count(columns) as usize;
+        let rows = grid.values.chunks(width).enumerate().map(|(place, values)| {
+            let at = inputs_at(&grid.ranges, place * width);
+            row(Vec::from_iter(at[..down.len()].iter().map(i64::to_string)).join(", "), values)
+        });
+        let columns = Vec::from_iter(columns.clone().map(|at| at.to_string()));
+        json!({ "corner": corner, "columns": columns, "rows": Vec::from_iter(rows) })
+    })
+}
+
+fn row(label: String, values: &[Option<Value>]) -> Json {
+    let cell =
+        |value: Value| (plain_value(value), value.total().is_none().then(|| value.outcome()));
+    json!({ "label": label, "cells": Vec::from_iter(values.iter().map(|value| value.map(cell))) })
+}

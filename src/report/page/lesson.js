@@ -1,0 +1,60 @@
+// The parts of an explanation that are only read: from the rules to the answer.
+
+import { card, make, scroller } from "./dom.js";
+import { workedRow, workedTable } from "./working.js";
+
+/** @import { Lesson, Section } from "./data" */
+
+/** @param {string[]} lines */
+function formulas(lines) {
+  return make("div", "formulas", ...lines.map((line) => make("code", "", line)));
+}
+
+/**
+ * The rules, the subproblem and the recurrence.
+ * @param {Lesson} lesson
+ */
+export function problemCard({ rules, subproblem, recurrence, names, onRepeats }) {
+  /** @type {(heading: string, text: string) => HTMLElement[]} */
+  const told = (heading, text) => (text ? [make("h2", "", heading), make("p", "", text)] : []);
+  const solution = make("div", "", make("h2", "", "The recurrence"), formulas(recurrence));
+  if (names.length > 0) solution.append(make("p", "quiet", "where"), formulas(names));
+  if (onRepeats) solution.append(make("p", "", onRepeats));
+  return make("section", "card lesson", make("div", "", ...told("The rules", rules), ...told("The subproblem", subproblem)), solution);
+}
+
+/**
+ * How the answer follows from the values.
+ * @param {Lesson} lesson
+ */
+export function answerCard({ worked, sum, totals, verdict }) {
+  const steps = worked.flatMap(({ moves, more_moves, conclusion }) => [
+    workedTable(moves.map((move) => workedRow(move))),
+    more_moves ? make("p", "quiet", "… and more moves.") : "",
+    make("p", "conclusion", conclusion),
+  ]);
+  const answer = card("From the recurrence to the answer", scroller("worked", "The recurrence at the start", ...steps));
+  if (sum) answer.append(make("h3", "", sum.heading), ...sectionBody(sum));
+  if (totals) answer.append(make("p", "", totals[0]), formulas(totals.slice(1)));
+  answer.append(make("p", "upshot", verdict));
+  return answer;
+}
+
+/**
+ * A formula, if there is one, and how the methods compare.
+ * @param {Lesson} lesson
+ */
+export function closingCards({ formula, comparisons }) {
+  const cards = comparisons.map((section) => card(section.heading, ...sectionBody(section)));
+  return formula ? [card("A formula", ...formula.map((line) => make("p", "", line))), ...cards] : cards;
+}
+
+/** @param {Section} section */
+function sectionBody({ heading, listing: { headings, rows }, paragraphs }) {
+  const top = make("tr", "", ...headings.map((text) => make("th", { scope: "col" }, text)));
+  const body = rows.map(([name, ...figures]) =>
+    make("tr", "", make("th", { scope: "row" }, name), ...figures.map((figure) => make("td", "", figure))),
+  );
+  const listing = make("table", "listing", make("thead", "", top), make("tbody", "", ...body));
+  return [scroller("", heading, listing), ...paragraphs.map((text) => make("p", "", text))];
+}
