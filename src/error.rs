@@ -70,7 +70,6 @@ struct Details {
     message: String,
     source: Option<Source>,
     /// The name of the rule file at fault, and the bytes of it.
-    #[cfg_attr(not(feature = "playground"), expect(dead_code, reason = "only an editor reads it"))]
     place: Option<(String, Range<usize>)>,
 }
 

@@ -86,9 +86,8 @@ const TESTS = {
  * @param {State} state
  */
 export function stored(state) {
-  /** @type {Record<string, unknown>} */
-  const defaults = DEFAULTS;
-  return Object.fromEntries(Object.entries(state).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(defaults[name])));
+  const defaults = new Map(Object.entries(DEFAULTS));
+  return Object.fromEntries(Object.entries(state).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(defaults.get(name))));
 }
 
 /**
@@ -102,7 +101,7 @@ export function restored(fields) {
     if (!tests.get(name)?.(value)) throw new Error(`its “${name.slice(0, 40)}” is not one that this playground knows`);
   }
   if (!("game" in fields)) throw new Error("it names no game");
-  return { ...DEFAULTS, ...fields };
+  return /** @type {State} */ ({ ...DEFAULTS, ...fields });
 }
 
 /**

@@ -1,4 +1,4 @@
-// Writes a page with the real binary, and opens it in Chromium.
+// Opens the playground in Chromium, or a page that the real binary has written.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -7,12 +7,14 @@ import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { deflateSync } from "node:zlib";
 
 import { chromium } from "playwright-core";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** A relative path counts from the root of the repository. */
 const TURNWISE = resolve(ROOT, process.env.TURNWISE ?? "target/debug/turnwise");
+const PLAYGROUND = pathToFileURL(join(ROOT, "target/playground/index.html")).href;
 
 let browser;
 let folder;
@@ -36,16 +38,16 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-/**
- * Explains a position, and hands `visit` the page and what `--json` says. Fails on any console
- * message, error, dialog or request. `rules` is the text of `my.game`.
- */
-export async function withPage({ position, rules = "", ...browserOptions }, visit) {
-  writeFileSync(join(folder, "my.game"), rules);
-  const args = ["explain", ...position.split(" "), "--html", "page.html", "--json"];
-  const explained = JSON.parse(execFileSync(TURNWISE, args, { cwd: folder, maxBuffer: 1 << 26 }));
-  const url = pathToFileURL(join(folder, "page.html")).href;
+export const texts = (page, selector) => page.locator(selector).allTextContents();
+export const count = (page, selector) => page.locator(selector).count();
 
+/** What the command prints. */
+export function turnwise(args, input = "") {
+  return execFileSync(TURNWISE, args, { cwd: folder, input, encoding: "utf8", maxBuffer: 1 << 26, stdio: "pipe" });
+}
+
+/** Hands `visit` the page at an address. Fails on any console message, error, dialog or request. */
+async function withAddress(url, browserOptions, visit) {
   const page = await browser.newPage(browserOptions);
   const faults = [];
   page.on("console", (message) => faults.push(`console: ${message.text()}`));
@@ -54,12 +56,48 @@ export async function withPage({ position, rules = "", ...browserOptions }, visi
     faults.push(`dialog: ${dialog.message()}`);
     return dialog.dismiss();
   });
-  page.on("request", (request) => request.url() === url || faults.push(`request: ${request.url()}`));
+  const isOwn = (asked) => asked === url.split("#")[0] || /^(blob|data):/.test(asked);
+  page.on("request", (request) => isOwn(request.url()) || faults.push(`request: ${request.url()}`));
   try {
     await page.goto(url);
-    await visit(page, explained);
+    return await visit(page);
   } finally {
     await page.close();
     assert.deepEqual(faults, []);
   }
+}
+
+/** Explains a position, and hands `visit` the page and what `--json` says. `rules` is the text of `my.game`. */
+export function withPage({ position, rules = "", ...browserOptions }, visit) {
+  writeFileSync(join(folder, "my.game"), rules);
+  const explained = JSON.parse(turnwise(["explain", ...position.split(" "), "--html", "page.html", "--json"]));
+  return withAddress(pathToFileURL(join(folder, "page.html")).href, browserOptions, (page) => visit(page, explained));
+}
+
+/** Waits until the playground has answered all that it was asked. */
+export async function settled(page) {
+  await page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
+}
+
+/** Hands `visit` the playground, once it has shown what the link holds. */
+export function withPlayground({ link = "", address = PLAYGROUND, ...browserOptions }, visit) {
+  return withAddress(address + link, browserOptions, async (page) => {
+    await settled(page);
+    return visit(page);
+  });
+}
+
+/** A link of version 1, made without the playground's own code. */
+export function linkTo(state) {
+  return `#1.${deflateSync(JSON.stringify(state)).toString("base64url")}`;
+}
+
+/** Plays each hint, or the first move where there is none, and returns how the game ended. */
+export async function followHints(page) {
+  for (await settled(page); (await count(page, "#moves button")) > 0; await settled(page)) {
+    await page.click("#hint");
+    await settled(page);
+    await page.locator((await count(page, ".hinted")) > 0 ? ".hinted" : "#moves button").first().click();
+  }
+  return (await page.textContent("#standing")).split("The game is over: ")[1];
 }

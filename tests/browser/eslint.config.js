@@ -33,8 +33,8 @@ export default defineConfig([
     rules: {
       // The scripts set some of the variables.
       "css/no-invalid-properties": ["error", { allowUnknownVariables: true }],
-      // An older browser only goes without these two.
-      "css/use-baseline": ["error", { available: "newly", allowProperties: ["accent-color", "dominant-baseline"] }],
+      // An older browser only goes without these.
+      "css/use-baseline": ["error", { available: "newly", allowProperties: ["accent-color", "dominant-baseline", "resize", "user-select"] }],
     },
   },
   {

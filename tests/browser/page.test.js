@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { withPage } from "./browser.js";
+import { count, followHints, texts, withPage } from "./browser.js";
 
 const COINS = "coins 1 5 233 7";
 const REPEATS = "state n\nmove stay if n > 2 -> n = n\nmove take if n > 0 -> n = n - 1\n";
 
-const texts = (page, selector) => page.locator(selector).allTextContents();
-const count = (page, selector) => page.locator(selector).count();
 const play = (page, move) => page.click(`#moves button[value="${move}"]`);
 
 /** Presses → to the end, and returns what was said at each step. */
@@ -20,16 +18,6 @@ async function stepThrough(page, order) {
     said.push(await page.textContent("#narration"));
   }
   return said;
-}
-
-/** Plays each hint, or the first move where there is none, and returns how the game ended. */
-async function followHints(page) {
-  while ((await count(page, "#moves button")) > 0) {
-    await page.click("#hint");
-    const hinted = (await count(page, ".hinted")) > 0;
-    await page.locator(hinted ? ".hinted" : "#moves button").first().click();
-  }
-  return page.textContent("#standing");
 }
 
 for (const position of [COINS, "divisor 8", "chomp rows=2 columns=3", "kayles 2 3"]) {
@@ -116,9 +104,9 @@ for (const [position, first, second, rules] of [
 ]) {
   test(`hints and the opponent are both perfect: ${position}`, () =>
     withPage({ position, rules }, async (page) => {
-      assert.equal((await followHints(page)).split("The game is over: ")[1], first);
+      assert.equal(await followHints(page), first);
       await page.click("#go-second");
-      assert.equal((await followHints(page)).split("The game is over: ")[1], second);
+      assert.equal(await followHints(page), second);
     }));
 }
 
@@ -134,7 +122,7 @@ test("where positions repeat, top-down stops and bottom-up finds the draws", () 
 test("an opponent that can move for ever does not hang the page", () =>
   withPage({ position: "my.game 1", rules: "state n\nmove stay -> n = n again\n" }, async (page) => {
     await page.click("#go-second");
-    assert.match(await page.textContent("#standing"), /for ever, so it is a draw/);
+    assert.match(await page.textContent("#standing"), /for ever\. The game is over: it is a draw/);
   }));
 
 test("a rule file's text stays text", () => {
@@ -142,7 +130,7 @@ test("a rule file's text stays text", () => {
   const rules = `# ${markup}\nstate n\nmove take if 0<n -> n = n - 1\n`;
   return withPage({ position: "my.game 3", rules }, async (page) => {
     assert.ok((await page.textContent(".lesson")).includes(markup));
-    assert.deepEqual([await count(page, "img"), await count(page, "#table .filled")], [0, 4]);
+    assert.deepEqual([await count(page, "img"), await count(page, "#table .cell")], [0, 4]);
   });
 });
 

@@ -14,7 +14,6 @@ export class Board {
   side = 0;
   /** @type {Scene | undefined} */
   scene = undefined;
-  isWaiting = false;
 
   seats = switcher("Start a game", { "go-first": "Go first", "go-second": "Go second" }, (seat) => this.open(seat === "go-first" ? 0 : 1, []));
   hinter = button({ id: "hint", "aria-keyshortcuts": "H" }, "Hint", () => this.hint());
@@ -71,15 +70,15 @@ export class Board {
    * @param {string[]} line
    */
   async open(side, line, wantsHint = false) {
-    if (this.isWaiting) return;
-    this.isWaiting = true;
+    if (this.element.ariaBusy === "true") return;
+    this.element.ariaBusy = "true";
     try {
       this.show(side, await this.referee(side, line, wantsHint));
       this.onMove?.({ side, line: this.line });
     } catch (error) {
       this.advise("fault", error instanceof Error ? error.message : `${error}`);
     } finally {
-      this.isWaiting = false;
+      this.element.ariaBusy = "false";
     }
   }
 
