@@ -79,7 +79,7 @@ export class Panel {
   describe({ game, rules }, card) {
     if (rules === null) this.editor.text = card.rules;
     byId("description").textContent = card.description;
-    byId("wants").textContent = `Give ${card.wants}.`;
+    byId("wants").textContent = card.wants === "none" ? "This game needs no position." : `Give ${card.wants}.`;
     const suits = {
       ties: card.kind === "scored" && !(rules === null && game === "predict-the-winner"),
       misere: card.kind === "impartial" || card.kind === "unscored",

@@ -11,7 +11,7 @@ use crate::{Error, Result, Value};
 
 /// A larger table is shown only as a picture.
 const MOST_CELLS: u64 = 4_200;
-const HEAPS: &str = "n=0..99";
+const HEAPS: &str = "n=0..199";
 
 /// Null, for a game that has no number to vary. With no `ranges`, some are chosen.
 pub(super) fn survey(opened: &Opened, ranges: &str, guess: &str) -> Result<Json> {
@@ -83,11 +83,13 @@ fn of_rules(
     }))
 }
 
-/// Ranges that are quick to solve, for the first two numbers that are no list's length.
+/// Ranges that are quick to solve, for the first two numbers that are no given list's length.
 fn likely_ranges(rules: &Rules, values: &[(String, InputValue)]) -> String {
-    let inputs = rules.inputs().iter().enumerate();
-    let numbers =
-        inputs.filter(|&(number, input)| input.shape == Shape::Number && !rules.is_length(number));
+    let given_lists = || rules.inputs().iter().filter(|list| list.default.is_none());
+    let numbers = rules.inputs().iter().enumerate().filter(|&(number, input)| {
+        input.shape == Shape::Number
+            && !given_lists().any(|list| list.sized_by.contains(&Some(number)))
+    });
     let numbers = Vec::from_iter(numbers.map(|(_, input)| input).take(2));
     let longest = if numbers.len() == 1 { 99 } else { 24 };
     let ranges = numbers.iter().map(|&input| {

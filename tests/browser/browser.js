@@ -14,7 +14,7 @@ import { chromium } from "playwright-core";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** A relative path counts from the root of the repository. */
 const TURNWISE = resolve(ROOT, process.env.TURNWISE ?? "target/debug/turnwise");
-const PLAYGROUND = pathToFileURL(join(ROOT, "target/playground/index.html")).href;
+export const PLAYGROUND = join(ROOT, "target/playground/index.html");
 
 let browser;
 let folder;
@@ -80,7 +80,7 @@ export async function settled(page) {
 }
 
 /** Hands `visit` the playground, once it has shown what the link holds. */
-export function withPlayground({ link = "", address = PLAYGROUND, ...browserOptions }, visit) {
+export function withPlayground({ link = "", address = pathToFileURL(PLAYGROUND).href, ...browserOptions }, visit) {
   return withAddress(address + link, browserOptions, async (page) => {
     await settled(page);
     return visit(page);
@@ -100,4 +100,20 @@ export async function followHints(page) {
     await page.locator((await count(page, ".hinted")) > 0 ? ".hinted" : "#moves button").first().click();
   }
   return (await page.textContent("#standing")).split("The game is over: ")[1];
+}
+
+export async function press(page, selector) {
+  await page.click(selector);
+  await settled(page);
+}
+
+export async function type(page, selector, text) {
+  await page.fill(selector, text);
+  await settled(page);
+}
+
+/** Opens a game from the gallery. */
+export async function choose(page, game) {
+  await page.click("#browse");
+  await press(page, `.tile[value="${game}"]`);
 }

@@ -5,6 +5,7 @@ import { sketch } from "../../../src/report/page/figures.js";
 import { problemCard } from "../../../src/report/page/lesson.js";
 import { TableView, tableKey } from "../../../src/report/page/table.js";
 import { workedRow, workedTable } from "../../../src/report/page/working.js";
+import { Abandoned } from "../engine.js";
 import { titleOf } from "../gallery.js";
 import { worksheet } from "./worksheet.js";
 
@@ -99,13 +100,16 @@ class Quiz {
   /** @param {string} entry */
   async check(entry) {
     const { cell } = this;
+    this.feedback.ariaBusy = "true";
     try {
       const { why } = await this.ask("mark", { cell, entry });
       if (cell !== this.cell) return;
       if (why === null) this.fillIn(RIGHT);
       else this.say("fault", `Not ${entry.trim()}. ${why}`);
     } catch (error) {
-      this.say("fault", error instanceof Error ? error.message : `${error}`);
+      if (!(error instanceof Abandoned)) this.say("fault", error instanceof Error ? error.message : `${error}`);
+    } finally {
+      this.feedback.ariaBusy = "false";
     }
     this.entry.select();
   }

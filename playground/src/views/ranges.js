@@ -48,7 +48,7 @@ function surveyCards({ ranges, noun, table, picture, findings }) {
   const cards = [card("What the values follow", make("div", { id: "findings" }, ...lines))];
   if (table) {
     const marksLosses = table.rows.some(({ cells }) => cells.some((cell) => cell?.[1] === "loss"));
-    const caption = `Each ${noun ?? "value"} is that of the player to move.${marksLosses ? " A dark cell is a loss." : ""}`;
+    const caption = `Each ${noun ?? "value"} is that of the player to move.${marksLosses ? " A bold cell is a loss." : ""}`;
     cards.push(card("The table", make("p", "tip", caption), scroller("values", "The values", table.rows.length === 1 && !table.rows[0].label ? strip(table) : grid(table))));
   }
   if (picture) {

@@ -46,8 +46,8 @@ impl Strategy {
                 let [odd, even] = [odd, even].map(|sum| unit.of(sum));
                 let plan = format!(
                     "Parity takes all the odd places ({odd}) or all the even ones ({even}), \
-                     whichever are worth more. It never has the smaller total, but may fall short \
-                     of the best."
+                     whichever are worth more; c[0] is the first, and so odd. It never has the \
+                     smaller total, but may fall short of the best."
                 );
                 strategy("parity", Some(scores), &plan)
             }

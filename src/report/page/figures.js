@@ -12,6 +12,7 @@ const MOST_SQUARES = 2500;
 const RING = { places: 12, digits: 6 };
 /** How many items are kept at each end of a long run. */
 const REACH = { full: 32, small: 5 };
+const SQUARES = new Map([[".", "box vacant"], ["#", "box solid"]]);
 
 /**
  * @template T
@@ -149,7 +150,7 @@ function drawSquares(squares) {
   if (count > MOST_SQUARES) return make("span", "gap", `a board of ${counted(count, "square")}`);
   let place = 0;
   /** @param {string} text */
-  const drawSquare = (text) => make("td", { class: text === "." ? "box vacant" : "box", "data-place": place++ }, text);
+  const drawSquare = (text) => make("td", { class: SQUARES.get(text) ?? "box", "data-place": place++ }, text);
   const rows = squares.filter((row) => row.length > 0).map((row) => make("tr", "", ...row.map(drawSquare)));
   return rows.length > 0 ? make("table", "squares", ...rows) : make("span", "quiet", "empty");
 }

@@ -7,7 +7,15 @@ import { workedRow, workedTable } from "./working.js";
 
 /** @param {string[]} lines */
 function formulas(lines) {
-  return make("div", "formulas", ...lines.map((line) => make("code", "", line)));
+  return make("div", "formulas", ...lines.map((line) => make("code", "", ...terms(line))));
+}
+
+/**
+ * Keeps each innermost bracket whole, so that a line is not broken in the middle of `f(i, j − 1)`.
+ * @param {string} line
+ */
+function terms(line) {
+  return line.split(/(\w*(?:\([^()]{1,24}\)|\[[^[\]]{1,24}\])[),]*)/).map((piece, place) => (place % 2 === 1 ? make("span", "term", piece) : piece));
 }
 
 /**

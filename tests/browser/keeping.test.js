@@ -1,0 +1,147 @@
+// What the playground keeps: links, reloads and files.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { test } from "node:test";
+
+import { choose, count, linkTo, PLAYGROUND, press, settled, texts, type, withPlayground } from "./browser.js";
+
+const RULES = "# Zwei Züge.\nstate n\nmove take for k in [1, 2] if k <= n -> n = n - k\n";
+
+const rulesOf = async (page) => (await texts(page, ".cm-line")).join("\n");
+
+async function reload(page) {
+  await page.reload();
+  await settled(page);
+}
+
+async function open(page, button, name, buffer) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.click(button)]);
+  await chooser.setFiles({ name, mimeType: "application/octet-stream", buffer });
+}
+
+test("a link holds the rules, the position and the view", async () => {
+  const seen = async (page) => [await rulesOf(page), await page.inputValue("#position-text"), ...(await texts(page, "#history li, #standing"))];
+  const [address, before] = await withPlayground({ permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
+    await choose(page, "my.game");
+    await type(page, ".cm-content", RULES);
+    await type(page, "#position-text", "7");
+    await press(page, "#tab-play");
+    await press(page, '#moves [value="take 2"]');
+    await page.click("#share");
+    await page.getByText("Copied").waitFor();
+    return [await page.evaluate(() => navigator.clipboard.readText()), await seen(page)];
+  });
+  assert.deepEqual(before, [RULES, "7", "The opponent played take 2. Your move.", "You: take 2", "Opponent: take 2"]);
+  assert.deepEqual(await withPlayground({ address }, seen), before);
+});
+
+// People keep links, so this text must open in every later release.
+test("a link of version 1 opens whole", () => {
+  const link =
+    "#1.eJw1UEFug0AM_IrlqjdAEA6tUOlDEnKgxVAr2TXd9QalVf9es1Iu1ow9Go_9i8voCDt07KnKuMCQrhSt9wTHjRiOQ6rr-XOhavBRRyXwg3dyI9DxQjBLg" +
+    "Auwh1NTwOEMPBt968FD-W4lA7gM3oxXiaws3rxfjF7HuyQ1In5f6zhSsCwaEhWonDPMHKLacGMfHyNHTsIdu-bwWuCNaTPdamYmkzBRMKqylpNs-9KotGLXG" +
+    "uDJ3Bvba7did8IcvzFJBocHaPBc4HfiH_MJcf_H6Jccxvd1VbW1tZZEMXfgGVro-2xzNV0al_2di-wHkX7JZOxDVMWVacW_f6gucGM";
+  return withPlayground({ link }, async (page) => {
+    assert.deepEqual([await rulesOf(page), await page.inputValue("#position-text")], [RULES, "7"]);
+    assert.deepEqual([await page.isChecked("#misere"), await page.inputValue("#memory")], [true, "128"]);
+    assert.deepEqual(await texts(page, "#history li"), ["Opponent: take 1", "You: take 2", "Opponent: take 1"]);
+    await press(page, "#tab-explain");
+    assert.deepEqual([await page.getAttribute("#top-down", "aria-pressed"), await page.inputValue("#slider")], ["true", "3"]);
+    await press(page, "#tab-quiz");
+    assert.match(await page.textContent("#tally"), /^1 right, 1 shown/);
+    await press(page, "#tab-ranges");
+    assert.match(await page.textContent("#findings"), /guess holds/);
+    assert.equal(await count(page, "#values .value"), 31);
+    await press(page, "#tab-code");
+    assert.deepEqual(await texts(page, '#view [aria-pressed="true"]'), ["Go", "Bottom-up"]);
+  });
+});
+
+for (const [fault, link, why] of [
+  ["cut short", linkTo({ game: "coins", position: "1 2 3" }).slice(0, -9), /damaged, or was cut short/],
+  ["not ours", "#section-2", /not a link that the playground made/],
+  ["from a later version", "#2.abc", /later version/],
+  ["with a wrong field", linkTo({ game: "coins", view: "dance" }), /“view”/],
+  ["with no game", linkTo([]), /names no game/],
+]) {
+  test(`a link that is ${fault} says so, and leaves a working page`, () =>
+    withPlayground({ link }, async (page) => {
+      assert.match(await page.textContent("#banner"), why);
+      assert.match(await page.textContent("#verdict"), /234 to 12/);
+    }));
+}
+
+test("a link's unknown game or illegal move is named", async () => {
+  await withPlayground({ link: linkTo({ game: "nimm", position: "1" }) }, async (page) => assert.match(await page.textContent(".refusal"), /nimm/));
+  await withPlayground({ link: linkTo({ game: "nim", position: "3", view: "play", line: ["take 9"] }) }, async (page) => {
+    assert.match(await page.textContent("#advice"), /could not be played/);
+    assert.equal(await count(page, "#moves button"), 3);
+  });
+});
+
+test("whatever a link holds stays text", () => {
+  const markup = "</script><img src=x onerror=alert(1)>";
+  const rules = `# ${markup}\nstate n\nmove take if n > 0 -> n = n - 1\nshow "${markup}"\n`;
+  return withPlayground({ link: linkTo({ game: markup, rules, position: "3", guess: markup, line: [markup] }) }, async (page) => {
+    assert.deepEqual(await texts(page, "#title, #description"), [markup, markup]);
+    for (const tab of await page.getByRole("tab").all()) {
+      await tab.click();
+      await settled(page);
+      assert.equal(await count(page, "img:not(#picture), #desk script"), 0);
+    }
+  });
+});
+
+test("a reload loses nothing, even at once and past a link's length", () =>
+  withPlayground({}, async (page) => {
+    await press(page, "#tab-explain");
+    await page.fill("#slider", "9");
+    await reload(page);
+    assert.equal(await page.textContent("#count"), "Step 9 of 15");
+
+    await press(page, "#tab-answer");
+    let seed = 1;
+    const long = Array.from({ length: 20_000 }, () => (seed = (seed * 48_271) % 2_147_483_647)).join(" ");
+    await type(page, "#position-text", long);
+    await page.click("#share");
+    await page.getByText("too much for a link").waitFor();
+    await reload(page);
+    assert.equal(await page.inputValue("#position-text"), long);
+  }));
+
+test("Back returns to the rules that another game replaced", () =>
+  withPlayground({}, async (page) => {
+    await type(page, ".cm-content", RULES);
+    await choose(page, "chomp");
+    await page.waitForFunction(() => history.state?.game === "chomp");
+    await page.goBack();
+    await page.getByText("Predict the Winner, edited").waitFor();
+    assert.equal(await rulesOf(page), RULES);
+  }));
+
+test("rules are opened as editors save them, and saved again", () =>
+  withPlayground({ link: linkTo({ game: "nim", position: "6" }) }, async (page) => {
+    const fromWindows = `\ufeff${RULES.replaceAll("\n", "\r\n")}`;
+    for (const encoding of ["utf8", "utf16le"]) {
+      await open(page, "#open-rules", `${encoding}.game`, Buffer.from(fromWindows, encoding));
+      await page.getByRole("heading", { name: `${encoding}.game` }).waitFor();
+      await settled(page);
+      assert.equal(await page.textContent("#verdict"), "The second player wins.");
+      const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save-rules")]);
+      assert.deepEqual([download.suggestedFilename(), readFileSync(await download.path(), "utf8")], [`${encoding}.game`, RULES]);
+    }
+    await open(page, "#open-position", "huge.txt", Buffer.alloc(2 << 20, "1 "));
+    await page.getByText("huge.txt is over 1 MiB").waitFor();
+    assert.equal(await page.inputValue("#position-text"), "6");
+  }));
+
+test("it works from a static host", async () => {
+  const host = createServer((_, response) => response.setHeader("content-type", "text/html").end(readFileSync(PLAYGROUND)));
+  await new Promise((resolve) => host.listen(0, "127.0.0.1", resolve));
+  const address = `http://127.0.0.1:${host.address().port}/class/`;
+  const link = linkTo({ game: "divisor", position: "7" });
+  const verdict = await withPlayground({ address, link }, (page) => page.textContent("#verdict")).finally(() => host.close());
+  assert.match(verdict, /^false/);
+});

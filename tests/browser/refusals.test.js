@@ -1,0 +1,64 @@
+// What the playground does when there is no answer, or none yet.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { count, linkTo, press, settled, texts, type, withPlayground } from "./browser.js";
+
+const withState = (state, visit) => withPlayground({ link: linkTo(state) }, visit);
+
+test("an error in the rules is marked in place, until it is mended", () => {
+  const rules = "# 🎲 é\nstate stones\nmove take if stnoes > 0 -> stones = stones - 1\n";
+  return withState({ game: "my.game", rules, position: "3" }, async (page) => {
+    assert.deepEqual(await texts(page, ".cm-lintRange-error"), ["stnoes"]);
+    assert.match(await page.textContent("#rule-fault"), /did you mean `stones`/);
+    assert.match(await page.textContent(".refusal"), /my\.game:3:14/);
+    await type(page, ".cm-content", rules.replace("stnoes", "stones"));
+    assert.deepEqual([await count(page, ".cm-lintRange-error"), await page.textContent("#verdict")], [0, "The first player wins."]);
+  });
+});
+
+test("an error that only play meets is marked too", () =>
+  withState({ game: "my.game", rules: "state n\nmove take if n > 0 -> n = n - 1 score 6 / (n - 2)\n", position: "4" }, async (page) => {
+    assert.match((await texts(page, ".cm-lintRange-error")).join(""), /\/ \(n - 2\)/);
+    assert.match(await page.textContent(".refusal"), /zero/);
+  }));
+
+test("a position that cannot be read is named, and stays in its box", () =>
+  withState({ game: "coins", position: "1 five 3" }, async (page) => {
+    assert.match(await page.textContent(".refusal"), /five/);
+    assert.equal(await page.inputValue("#position-text"), "1 five 3");
+  }));
+
+test("a long solve shows progress, leaves the page alive, and can be stopped", () =>
+  withState({ game: "chomp", position: "3 3" }, async (page) => {
+    await page.fill("#position-text", "30 30");
+    await page.getByText(/\d moves/).waitFor();
+    await page.click("#theme");
+    await press(page, "#stop");
+    assert.match(await page.textContent(".refusal"), /^Stopped/);
+    assert.equal(await page.isVisible("#work"), false);
+
+    await page.click("#retry");
+    await page.locator("#stop").waitFor();
+    await page.keyboard.press("Escape");
+    await settled(page);
+    await type(page, "#position-text", "2 3");
+    assert.equal(await page.textContent("#verdict"), "The first player wins.");
+  }));
+
+test("the memory limit is a message, after which the page still solves", () => {
+  const rules = "state n\nmove grow if n > 0 -> n = n + 1\n";
+  return withState({ game: "my.game", rules, position: "1", memory: 128 }, async (page) => {
+    assert.match(await page.textContent(".refusal"), /needs more memory.*128 MiB/s);
+    await type(page, "#position-text", "0");
+    assert.equal(await page.textContent("#verdict"), "The second player wins.");
+  });
+});
+
+test("a position too large to step through still has its answer", () =>
+  withState({ game: "coins", position: "1 2 ".repeat(500), view: "explain" }, async (page) => {
+    assert.match(await page.textContent("#view"), /too large a table.*The first player wins, 1000 to 500/s);
+    await press(page, "#tab-quiz");
+    assert.match(await page.textContent("#view"), /at most 500 cells/);
+  }));

@@ -1,0 +1,188 @@
+// Each of the playground's views, used as a person would.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { choose, count, followHints, linkTo, press, settled, texts, turnwise, type, withPlayground } from "./browser.js";
+
+const VIEWS = ["answer", "explain", "play", "quiz", "ranges", "code"];
+
+const withState = (state, visit) => withPlayground({ link: linkTo(state) }, visit);
+
+test("it opens on Predict the Winner, solved and ready to change", () =>
+  withPlayground({}, async (page) => {
+    assert.deepEqual(await texts(page, "#title, #verdict"), ["Predict the Winner", "true. The first player wins, 234 to 12."]);
+    assert.equal(await count(page, "#line li"), 4);
+    await type(page, "#position-text", "nums = [1,5,2]");
+    assert.equal(await page.textContent("#verdict"), "false. The second player wins, 5 to 3.");
+  }));
+
+test("the gallery has the classics first, and every game answers as the command does", () =>
+  withPlayground({}, async (page) => {
+    await page.click("#browse");
+    const offered = await page.locator(".tile").evaluateAll((tiles) => tiles.map((tile) => tile.value));
+    await page.keyboard.press("Escape");
+    assert.deepEqual(offered.slice(0, 3), ["predict-the-winner", "coins", "divisor"]);
+    const bundled = JSON.parse(turnwise(["games", "--json"])).games.map(({ name }) => name);
+    assert.deepEqual(offered.filter((game) => game !== "my.game").sort(), bundled.sort());
+
+    for (const game of bundled) {
+      await choose(page, game);
+      const words = (await page.inputValue("#position-text")).split(" ").filter(Boolean);
+      const printed = turnwise(["solve", game, ...words]);
+      const shown = (await texts(page, "#verdict, #best-move")).join("\n").trim();
+      assert.ok(shown.length > 10 && printed.startsWith(shown), `${game}: ${shown}, against ${printed}`);
+    }
+  }));
+
+test("a built-in game's rules can be changed, and restored", () =>
+  withPlayground({}, async (page) => {
+    for (const [game, position] of [["pizza", "4 1 7 2 9"], ["termites", "1 2 0 3 7 4 0 9"], ["kayles", "7 10 12"], ["coins", "3 9 1 2"]]) {
+      await choose(page, game);
+      await type(page, "#position-text", position);
+      const [winner] = (await page.textContent("#verdict")).split(".");
+      await page.locator(".cm-content").pressSequentially("\n");
+      await settled(page);
+      assert.match(await page.textContent("#title"), /edited$/);
+      assert.equal((await page.textContent("#verdict")).split(".")[0], winner);
+    }
+    await type(page, ".cm-content", "input coins[]\nstate i = 0\nmove next if i < len(coins) -> i = i + 1 score coins[i]");
+    assert.equal(await page.textContent("#verdict"), "The second player wins, 11 to 4.");
+    await press(page, "#restore");
+    assert.deepEqual(await texts(page, "#title, #verdict"), ["Coins in a line", "The first player wins, 11 to 4."]);
+  }));
+
+test("numbers past 2^53 stay exact", () =>
+  withState({ game: "coins", position: "9007199254740993 -2" }, async (page) => {
+    assert.equal(await page.textContent("#verdict"), "The first player wins, 9007199254740993 to -2.");
+    await press(page, "#tab-play");
+    assert.equal(await followHints(page), "you win by 9007199254740995.");
+    await choose(page, "nim");
+    await type(page, "#position-text", "9223372036854775807 4611686018427387905");
+    await press(page, "#hint");
+    assert.match(await page.textContent("#advice"), /take 4611686018427387902 from 9223372036854775807/);
+  }));
+
+test("a judge's input gives the judge's output", () => {
+  const rules = 'input n, k, takes[k]\nstate left = n\nmove take for t in takes if t <= left -> left = left - t\nprint if wins() then "First" else "Second"\n';
+  return withState({ game: "judge.game", rules, position: "4 2\r\n2 3\r\n" }, async (page) => {
+    assert.equal(await page.textContent("#output"), "First\n");
+    await page.click("#options summary");
+    await page.selectOption("#layout", "cases");
+    await type(page, "#position-text", "2\n5 2\n2 3\n7 2\n2 3\n");
+    assert.equal(await page.textContent("#output"), "Second\nFirst\n");
+  });
+});
+
+test("the explanation takes the steps that the command counts", () =>
+  withState({ game: "chomp", position: "2 3", view: "explain" }, async (page) => {
+    const [, topDown, bottomUp] = JSON.parse(turnwise(["explain", "chomp", "2", "3", "--json"])).methods;
+    for (const [order, { positions }] of [["#bottom-up", bottomUp], ["#top-down", topDown]]) {
+      await page.click(order);
+      await page.fill("#slider", await page.getAttribute("#slider", "max"));
+      assert.equal(await count(page, "#table .filled"), positions);
+    }
+    assert.equal(await count(page, ".call:not(.ahead)"), topDown.calls);
+  }));
+
+for (const [state, first, second] of [
+  [{ game: "kayles", position: "3 4 5" }, "you win.", "you lose."],
+  [{ game: "nim", position: "1 1", misere: true }, "you win.", "you lose."],
+  [{ game: "pizza", position: "$1.50 $2 $0.05" }, "you win by $0.55.", "you lose by $0.55."],
+  [{ game: "predict-the-winner", position: "1 1" }, "you win the tie.", "you lose the tie."],
+  [{ game: "dots-and-boxes", position: "2 2" }, "you win by 2.", "you lose by 2."],
+  [{ game: "tic-tac-toe" }, "it is a draw.", "it is a draw."],
+]) {
+  test(`hints and the opponent are both perfect: ${state.game}`, () =>
+    withState({ ...state, view: "play" }, async (page) => {
+      assert.equal(await followHints(page), first);
+      await press(page, "#go-second");
+      assert.equal(await followHints(page), second);
+    }));
+}
+
+test("the quiz says why a cell is wrong, and ends in the answer", () =>
+  withState({ game: "coins", position: "1 5 2", view: "quiz" }, async (page) => {
+    const enter = async (entry) => {
+      await page.fill("#entry", entry);
+      await press(page, "#check");
+      return page.textContent("#feedback");
+    };
+    assert.match(await enter("1"), /^Not 1\. .*base case/);
+    await page.click("#base-cases");
+    for (const entry of ["1", "5", "2"]) assert.match(await enter(entry), /^Right/);
+    assert.equal(await page.textContent("#question"), "f(0, 2) = ?");
+    assert.match(await enter("-4"), /That is what left gives.*right gives more/);
+    assert.match(await enter("6"), /opponent's margin, and is subtracted/);
+    assert.match(await enter("four"), /write one number/);
+    assert.match(await enter("4"), /^Right/);
+    await page.click("#reveal");
+    assert.match(await enter("−2"), /That is the whole table\. The second player wins, 5 to 3\./);
+    assert.equal(await page.textContent("#tally"), "5 right, 5 shown, 0 to go.");
+  }));
+
+test("the quiz prints as a blank worksheet, with a key", () =>
+  withState({ game: "divisor", position: "4", wins: true, view: "quiz", quiz: "rr" }, async (page) => {
+    await page.emulateMedia({ media: "print" });
+    const cells = await page.locator(".cell:visible").allTextContents();
+    assert.deepEqual(cells, ["", "", "", "", "", "false", "false", "true", "false", "true"]);
+    assert.equal(await count(page, "button:not(.cell):visible"), 0);
+  }));
+
+test("ranges give a table, a picture and a formula, and try a guess", () =>
+  withState({ game: "wythoff", position: "12 20", view: "ranges" }, async (page) => {
+    assert.match(await page.textContent("#findings"), /golden ratio/);
+    assert.ok(await page.locator("#picture").evaluate((image) => image.decode().then(() => image.naturalWidth > 0)));
+    await page.fill("#ranges", "a=0..2 b=0..3");
+    await page.fill("#guess", "a == b");
+    await press(page, "#survey");
+    assert.deepEqual((await texts(page, "#values td")).join(""), "012312042015");
+    assert.match(await page.textContent("#findings"), /The guess fails first at a = 1/);
+    await choose(page, "kayles");
+    assert.match(await page.textContent("#findings"), /period 12/);
+  }));
+
+test("the code is the command's, in six languages", () =>
+  withState({ game: "stone-game-3", view: "code" }, async (page) => {
+    for (const language of ["python", "java", "cpp", "go", "typescript", "rust"]) {
+      await press(page, `#${language}`);
+      assert.equal(await page.textContent("#code"), turnwise(["code", "stone-game-3", "--lang", language]));
+    }
+  }));
+
+test("a game is chosen and played by keyboard alone", () =>
+  withPlayground({}, async (page) => {
+    const keys = async (...names) => {
+      for (const name of names) await page.keyboard.press(name).then(() => settled(page));
+    };
+    const tabTo = async (selector) => {
+      for (let left = 30; (await count(page, `${selector}:focus`)) === 0; left -= 1) {
+        assert.ok(left > 0, `Tab does not reach ${selector}`);
+        await keys("Tab");
+      }
+    };
+    await tabTo("#browse");
+    await keys("Enter", ..."coins", "Enter");
+    await tabTo("#tab-answer");
+    await keys("ArrowRight", "ArrowRight");
+    await tabTo("#moves button");
+    await keys("Enter", "u");
+    assert.equal(await count(page, "#history li"), 0);
+    await keys("h", "Enter", "h", "Enter", "h", "Enter");
+    assert.match(await page.textContent("#standing"), /You have 15, and the opponent 11\. The game is over/);
+  }));
+
+test("no view scrolls a phone sideways, and light and dark can be swapped", () =>
+  withPlayground({ viewport: { width: 340, height: 700 }, colorScheme: "dark" }, async (page) => {
+    for (const game of ["coins", "pizza", "chomp", "kayles"]) {
+      await choose(page, game);
+      for (const view of VIEWS) {
+        await press(page, `#tab-${view}`);
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340, `${game} ${view}`);
+      }
+    }
+    const red = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]);
+    assert.ok((await red()) < 64);
+    await page.click("#theme");
+    assert.ok((await red()) > 192);
+  }));
