@@ -25,6 +25,7 @@
 //!
 //! Three are on by default. `cli` adds the command and its dependencies. `native` compiles rule files
 //! to machine code, with Cranelift. `threads` uses every core; without it the library starts no thread.
+//! `playground` is for building the web page of that name, and adds nothing here.
 
 // Some helpers serve only the command. With it, the lint still finds what nothing uses.
 #![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]

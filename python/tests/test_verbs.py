@@ -44,6 +44,12 @@ def test_an_explanation_shows_its_page_or_else_its_text():
         _ = large.html
 
 
+def test_an_explanation_states_the_rules_and_defines_its_names():
+    explanation = turnwise.explain("coins", [1, 5, 2])
+    assert explanation.rules.startswith("Take a coin from either end")
+    assert explanation.names == ["c is the row, counted from 0, and n is its length"]
+
+
 def test_the_three_problems():
     rows = [[1, 5, 2], [1, 5, 233, 7], [1, 1]]
     assert [turnwise.predict_the_winner(row) for row in rows] == [False, True, True]

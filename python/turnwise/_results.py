@@ -188,8 +188,10 @@ class Explanation(_Report):
     best_moves: list[str]
     more_moves: bool = False
     method: str
+    rules: str = ""
     subproblem: str
     recurrence: list[str]
+    names: list[str] = field(default_factory=list)
     repeats: bool
     formula: Formula | None = None
     # These five are as in the JSON.

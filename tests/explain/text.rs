@@ -1,8 +1,9 @@
 //! What a terminal shows, for each kind of game.
 
 use insta::assert_snapshot;
-use turnwise::Unit;
 use turnwise::catalog::{Options, Problem};
+use turnwise::show::Figure;
+use turnwise::{Player, Unit};
 
 use crate::{game, misere};
 
@@ -88,4 +89,44 @@ fn a_long_row_gets_a_summary() {
 fn a_rule_file_cannot_steer_the_terminal() {
     let text = text("# Red \x1b[31m text.\nstate n\nmove take if n > 0 -> n = n - 1\n", &[2]);
     assert!(text.contains("[31m text") && !text.contains('\x1b'), "{text}");
+}
+
+#[test]
+fn every_name_that_a_recurrence_reads_is_defined() {
+    let rules = "input most, xs[]\nlet unread = 3\nstate i = 0\nlet rest = len(xs) - i\n\
+                 move take for k in 1..=most if k <= rest -> i = i + k score xs[i]\n";
+    let explanation = game(rules).at(&[2, 7, 8, 9]).explain(&Options::default()).unwrap();
+    assert_eq!(
+        explanation.names,
+        [
+            "most = 2, as given",
+            "xs = [7, 8, 9], as given",
+            "rest = len(xs) - i",
+            "a..b counts from a to b − 1, and a..=b from a to b"
+        ]
+    );
+}
+
+#[test]
+fn misere_play_is_stated_in_place_of_normal_play() {
+    for name in ["divisor", "kayles", "wythoff"] {
+        let numbers: &[i64] = if name == "wythoff" { &[2, 3] } else { &[6] };
+        let rules = game(name).at(numbers).explain(&misere()).unwrap().rules;
+        assert!(rules.ends_with("whoever cannot move wins."), "{rules}");
+        assert!(!rules.contains("loses"), "{rules}");
+    }
+}
+
+#[test]
+fn a_file_with_no_board_is_drawn_as_its_list_with_marks() {
+    let rules = "input xs[]\nstate i = 0, j = len(xs), bonus = 5\n\
+                 move left if i < j -> i = i + 1 score xs[i] + bonus\n\
+                 move right if i < j -> j = j - 1 score xs[j - 1]\n";
+    let solver = game(rules).at(&[7, 8, 9]).solver(&Options::default()).unwrap();
+    let figures = solver.drawing(&solver.start().unwrap(), Player::First).unwrap();
+    let [Figure::Marked(name, items, marks), bonus] = &figures[..] else { panic!("{figures:?}") };
+    assert_eq!((name.as_str(), &items[..]), ("xs", &[7, 8, 9][..]));
+    let marks = Vec::from_iter(marks.iter().map(|mark| (mark.name.as_str(), mark.at)));
+    assert_eq!(marks, [("i", 0), ("j", 3)]);
+    assert_eq!(*bonus, Figure::Number("bonus".into(), 5));
 }

@@ -43,10 +43,10 @@ pub struct Explanation {
     pub recurrence: Vec<String>,
     /// How the game is played, in words, if that is known.
     #[serde(skip_serializing_if = "String::is_empty")]
-    pub(crate) rules: String,
+    pub rules: String,
     /// What the recurrence's other names stand for, a line each.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) names: Vec<String>,
+    pub names: Vec<String>,
     /// A short expression for the game's small positions, if one was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub formula: Option<Formula>,

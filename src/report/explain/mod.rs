@@ -62,11 +62,8 @@ impl Display for Styled<'_> {
         if !explanation.worked.is_empty() {
             write("At this position", explanation.worked.iter().map(worked).collect())?;
         }
-        if let Some(lines) = from_margin_to_totals(&explanation.answer) {
-            write(
-                "From the margin to the totals",
-                vec![lines.iter().flat_map(|line| formula(line)).collect()],
-            )?;
+        if let Some([sentence, first, second]) = from_margin_to_totals(&explanation.answer) {
+            write("From the margin to the totals", vec![wrapped(&sentence), vec![first, second]])?;
         }
         let [sum, methods, strategies] = Section::all(explanation);
         if let Some(sum) = sum {
