@@ -68,6 +68,20 @@ pub(crate) fn bytes(size: u64) -> String {
     }
 }
 
+/// A game's description, less whatever it says of winning if misère play overrules that.
+pub(crate) fn described_play(description: &str, misere: bool) -> String {
+    if !misere {
+        return description.into();
+    }
+    let says_who_wins = |sentence: &str| {
+        let mut words = sentence.split(|c: char| !c.is_alphabetic());
+        words.any(|word| ["win", "wins", "winning", "lose", "loses", "losing"].contains(&word))
+    };
+    let rest = description.split_inclusive(". ").filter(|sentence| !says_who_wins(sentence));
+    let rest = String::from_iter(rest);
+    format!("{} Play is misère: whoever cannot move wins.", rest.trim_end()).trim_start().into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

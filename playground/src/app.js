@@ -3,7 +3,7 @@
 import { byId } from "../../src/report/page/dom.js";
 import { Address } from "./address.js";
 import { Abandoned, Refusal } from "./engine.js";
-import { FIRST_GAME, Gallery } from "./gallery.js";
+import { FIRST_GAME, Gallery, isCoded } from "./gallery.js";
 import { announce, refusalCard } from "./notices.js";
 import { Panel } from "./panel.js";
 import { BEGINNING, DEFAULTS, setupOf } from "./state.js";
@@ -57,6 +57,7 @@ export class App {
   panel = new Panel({
     edit: (changes) => this.edit(changes),
     replace: (changes) => this.visit({ ...this.state, ...BEGINNING, ...changes }),
+    decode: (bytes) => this.engine.ask(setupOf(DEFAULTS), "text", { bytes }),
   });
 
   /**
@@ -134,7 +135,7 @@ export class App {
     const { state, closed } = this;
     const isWanted = () => closed === this.closed;
     this.tabs.select(state.view);
-    this.panel.name(state, this.gallery.has(state.game));
+    this.panel.name(state, this.gallery.has(state.game) || isCoded(state.game));
 
     /** @type {Ask} */
     const ask = async (name, details) => {
@@ -152,7 +153,7 @@ export class App {
       /** @type {Context["go"]} */
       const go = (next) => {
         this.go(next);
-        byId(`tab-${next}`).focus();
+        byId("views").focus();
       };
       view = await VIEWS[state.view]({ state, card, ask, go, remember: (changes) => isWanted() && this.remember(changes) });
     } catch (error) {

@@ -5,21 +5,17 @@ import { MOST_CHARACTERS } from "./state.js";
 
 /**
  * Asks for a file. It never settles if none is chosen.
- * @returns {Promise<{ name: string, text: string }>}
+ * @returns {Promise<{ name: string, bytes: number[] }>}
  */
-export function openFile() {
-  return new Promise((resolve, reject) => {
-    const picker = make("input", { type: "file" });
-    picker.addEventListener("change", () => {
-      const [file] = picker.files ?? [];
-      if (file.size > MOST_CHARACTERS) return reject(new Error(`${file.name} is over 1 MiB, which is the most that the playground opens. The turnwise command has no such limit on a position.`));
-      const reader = new FileReader();
-      reader.onload = () => resolve({ name: file.name, text: `${reader.result}` });
-      reader.onerror = () => reject(new Error(`${file.name} could not be read.`));
-      reader.readAsText(file);
-    });
+export async function openFile() {
+  const picker = make("input", { type: "file" });
+  await new Promise((resolve) => {
+    picker.addEventListener("change", resolve);
     picker.click();
   });
+  const [file] = picker.files ?? [];
+  if (file.size > MOST_CHARACTERS) throw new Error(`${file.name} is over 1 MiB, which is the most that the playground opens. The turnwise command has no such limit on a position.`);
+  return { name: file.name, bytes: [...new Uint8Array(await file.arrayBuffer())] };
 }
 
 /**

@@ -30,6 +30,14 @@ export function titleOf(game) {
   return CLASSICS.get(game)?.title ?? (isWords ? game[0].toUpperCase() + game.slice(1).replaceAll("-", " ") : game);
 }
 
+/**
+ * Whether it is named as `octal:0.77` is.
+ * @param {string} game
+ */
+export function isCoded(game) {
+  return /^\w+:\S+$/.test(game);
+}
+
 export class Gallery {
   dialog = /** @type {HTMLDialogElement} */ (byId("gallery"));
   search = /** @type {HTMLInputElement} */ (byId("search"));
@@ -68,7 +76,7 @@ export class Gallery {
     const tileOf = ({ name, description, example }) => this.tile({ game: name, position: example, ...CLASSICS.get(name)?.opening }, description);
     const classics = [...CLASSICS.keys()].flatMap((classic) => this.cards.filter(({ name }) => name === classic));
     const others = found.filter(({ name }) => !CLASSICS.has(name));
-    const coded = /^\w+:\S+$/.test(sought) && !this.has(sought) ? [this.tile({ game: sought, position: "10" }, "The heap game with this code.")] : [];
+    const coded = isCoded(sought) && !this.has(sought) ? [this.tile({ game: sought, position: "10" }, "The heap game with this code.")] : [];
     const shelves = sought
       ? { Found: [...coded, ...found.map(tileOf)] }
       : {

@@ -21,7 +21,7 @@ export function refusalCard(error, retry) {
   const { kind, message } = error;
   const text = make(message.includes("\n") ? "pre" : "p", "scroll", message);
   const notice = make("section", { class: `card refusal ${kind}`, role: "alert" }, make("h2", "", HEADINGS[kind]), text);
-  if (kind === "memory") notice.append(make("p", "quiet", "The memory limit is under Options."));
+  if (kind === "memory") notice.append(make("p", "quiet", "The memory limit is under Options, and goes up to 2 GiB. The turnwise command can have more."));
   if (kind === "stopped") notice.append(make("p", "", button({ id: "retry" }, "Try again", retry)));
   return notice;
 }

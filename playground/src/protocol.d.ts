@@ -9,6 +9,10 @@ export interface Setup {
   rules: string | null;
   position: string;
   layout: "one" | "batch" | "cases";
+  /** Whether a position opens with its length. */
+  counted: "auto" | "yes" | "no";
+  /** Empty, for a table's only column of numbers. */
+  column: string;
   misere: boolean;
   ties: "draw" | "first" | "second";
   wins: boolean;
@@ -19,6 +23,8 @@ export interface Setup {
 /** Each question, with what it is asked with and what comes back. */
 export interface Questions {
   gallery: [{}, Card[]];
+  /** A file's text, decoded as the command decodes it. */
+  text: [{ bytes: number[] }, string];
   card: [{}, Card];
   answer: [{}, Verdict | Printout];
   line: [{}, Line];

@@ -35,6 +35,8 @@ export const DEFAULTS = {
   rules: null,
   position: "",
   layout: "one",
+  counted: "auto",
+  column: "",
   misere: false,
   ties: "draw",
   wins: false,
@@ -65,6 +67,8 @@ const TESTS = {
   rules: (value) => value === null || isText(value),
   position: isText,
   layout: oneOf("one", "batch", "cases"),
+  counted: oneOf("auto", "yes", "no"),
+  column: isText,
   misere: oneOf(true, false),
   ties: oneOf("draw", "first", "second"),
   wins: oneOf(true, false),
@@ -108,6 +112,6 @@ export function restored(fields) {
  * @param {State} state
  * @returns {Setup}
  */
-export function setupOf({ game, rules, position, layout, misere, ties, wins, memory }) {
-  return { game, rules, position, layout, misere, ties, wins, memory };
+export function setupOf({ game, rules, position, layout, counted, column, misere, ties, wins, memory }) {
+  return { game, rules, position, layout, counted, column, misere, ties, wins, memory };
 }

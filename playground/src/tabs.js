@@ -10,7 +10,11 @@ export class Tabs {
   constructor(choose) {
     this.tabs = VIEWS.map((view, place) => {
       const label = view[0].toUpperCase() + view.slice(1);
-      const tab = button({ id: `tab-${view}`, role: "tab", "aria-controls": "view" }, label, () => choose(view));
+      const tab = button({ id: `tab-${view}`, role: "tab", "aria-controls": "view" }, label, ({ detail: clicks }) => {
+        choose(view);
+        // After a click the arrow keys are the view's, and not the tabs'.
+        if (clicks > 0) byId("views").focus({ preventScroll: true });
+      });
       tab.addEventListener("keydown", ({ key }) => {
         const next = { ArrowLeft: place - 1, ArrowRight: (place + 1) % VIEWS.length, Home: 0, End: -1 }[key];
         const target = next === undefined ? undefined : this.tabs.at(next);

@@ -8,7 +8,7 @@ use super::entry::Definition;
 use crate::Result;
 use crate::heaps::HeapRule;
 use crate::rules::Rules;
-use crate::words::clipped;
+use crate::words::{clipped, described_play};
 
 /// One game for each of the families that are named with a code.
 const CODED: [&str; 2] = ["subtract:1,3,4", "octal:0.16"];
@@ -44,19 +44,8 @@ impl Entry {
         boards.chain(HeapRule::NAMES).chain(CODED).chain(Rules::bundled_names())
     }
 
-    /// Its description, less whatever that says of winning if misère play overrules it.
     pub(super) fn rules_in_words(&self, misere: bool) -> String {
-        let description = clipped(&self.about().description, 600);
-        if !misere {
-            return description;
-        }
-        let says_who_wins = |sentence: &str| {
-            let mut words = sentence.split(|c: char| !c.is_alphabetic());
-            words.any(|word| ["win", "wins", "winning", "lose", "loses", "losing"].contains(&word))
-        };
-        let rest = description.split_inclusive(". ").filter(|sentence| !says_who_wins(sentence));
-        let rest = String::from_iter(rest);
-        format!("{} Play is misère: whoever cannot move wins.", rest.trim_end()).trim_start().into()
+        described_play(&clipped(&self.about().description, 600), misere)
     }
 
     /// Its rules in words, with an example.

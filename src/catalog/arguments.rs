@@ -11,7 +11,9 @@ pub(crate) fn separate_inputs(arguments: Vec<String>) -> (Vec<(String, String)>,
         };
         match (argument.split_once('='), inputs.last_mut()) {
             // Several in one argument are left to the reader.
-            (Some((name, value)), _) if is_name(name) && !value.contains('=') => {
+            (Some((name, value)), _)
+                if is_name(name) && !value.replace("..=", "..").contains('=') =>
+            {
                 open_brackets = 0;
                 inputs.push((name.into(), value.into()));
             }

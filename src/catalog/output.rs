@@ -30,6 +30,16 @@ impl Position<'_> {
     }
 }
 
+/// A `print` asks about whoever is to move, so it cannot give a tie to one player.
+pub(super) fn check_ties_suit_print(rules: &Rules, options: &Options) -> Result<()> {
+    if options.ties.is_some() && (rules.asks(Query::Wins) || rules.asks(Query::Result)) {
+        return Err(Error::usage(
+            "‹ties› does not reach `wins` or `result` in a `print`; drop it, and print from `margin() >= 0`",
+        ));
+    }
+    Ok(())
+}
+
 pub(super) struct Printer {
     held: Held,
     tables: Tables,
@@ -71,6 +81,7 @@ impl Printer {
                 "under ‹misere› there are no nim-values, and the file asks for them",
             ));
         }
+        check_ties_suit_print(rules, options)?;
         Self::keeping(rules, game, rules.asks(Query::Nim), options)
     }
 

@@ -3,8 +3,6 @@
 use std::cell::RefCell;
 use std::io::Read;
 
-use encoding_rs::Encoding;
-
 use super::ordered::{OrderedReader, read_named};
 use super::{Options, Position, searched};
 use crate::budget::Lease;
@@ -27,10 +25,7 @@ pub(super) fn read(name: &str, file: impl Read, budget: &Budget) -> Result<Rules
     if bytes.len() > Rules::MAX_BYTES {
         return Err(Rules::too_large(name));
     }
-    let text = match Encoding::for_bom(&bytes) {
-        Some((encoding, _)) => encoding.decode(&bytes).0,
-        None => input::decode(&bytes),
-    };
+    let text = input::decode_file(&bytes);
     let code: usize = text.lines().map(|line| without_comment(line).len()).sum();
     let _parsing = budget.lease((PARSING_BYTES * code as u64).saturating_sub(UNCOUNTED))?;
     Rules::parse(name, &text)

@@ -2,6 +2,7 @@
 
 use super::boards::Board;
 use super::entry::Definition;
+use super::output::check_ties_suit_print;
 use super::{Entry, Method, Options};
 use crate::analysis::Field;
 use crate::code::{self, Language};
@@ -61,6 +62,9 @@ impl Entry {
             _ => Field::Wins,
         }));
         field.iter().try_for_each(|field| field.suit(&self.name, rules.kind(), options.misere))?;
+        if field.is_none() {
+            check_ties_suit_print(&rules, options)?;
+        }
         let brief = Brief {
             language: plan.language,
             methods: match options.method {

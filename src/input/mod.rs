@@ -53,7 +53,7 @@ pub(crate) use cursor::{Cursor, Literal, Written, whole_number};
 pub use lists::read_lists;
 pub(crate) use message::{no_numbers, quoted, refusal};
 pub(crate) use pipeline::in_order;
-pub(crate) use text::decode;
+pub(crate) use text::decode_file;
 
 use crate::budget::MeteredVec;
 use crate::{Budget, Result, Unit};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::{Encoding, WINDOWS_1252};
 
 /// What [`tidy`] makes of every space that may also group the digits of one number.
 pub(super) const HARD_SPACE: char = '\u{a0}';
@@ -12,8 +12,13 @@ pub(super) const HARD_SPACE: char = '\u{a0}';
 pub(super) const COPY_BYTES: u64 = 4;
 
 /// Text in UTF-8 or Windows-1252.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode(bytes).0, Cow::from)
+}
+
+/// A whole file, which may open with a byte-order mark.
+pub(crate) fn decode_file(bytes: &[u8]) -> Cow<'_, str> {
+    Encoding::for_bom(bytes).map_or_else(|| decode(bytes), |(marked, _)| marked.decode(bytes).0)
 }
 
 /// Replaces typographic and full-width characters by their plain forms, and drops invisible ones.

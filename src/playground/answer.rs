@@ -18,7 +18,7 @@ pub(super) fn answer(opened: &Opened) -> Result<Json> {
         return batch(opened);
     }
     let position = opened.position()?;
-    let notes = Vec::from_iter(opened.notes().iter().map(|note| in_page_terms(note)));
+    let mut notes = Vec::from_iter(opened.notes().iter().map(|note| in_page_terms(note)));
     if opened.prints() {
         let output = position.output(&opened.options)?;
         return Ok(json!({ "output": output, "errors": [], "notes": notes }));
@@ -27,12 +27,17 @@ pub(super) fn answer(opened: &Opened) -> Result<Json> {
     let (solver, answer) = solved.map_err(|error| position.with_way_round(error))?;
     let (text, mut artist) = (answer.to_string(), Artist::new(&solver.info));
     let (verdict, advice) = text.split_once('\n').unwrap_or((&text, ""));
+    // The answer stands without its board.
+    let figures = drawn(&Match::new(solver)?, &mut artist).unwrap_or_else(|error| {
+        notes.push(in_page_terms(&error.to_string()));
+        json!([])
+    });
     Ok(json!({
         "verdict": verdict,
         "advice": advice,
         "echo": position.echo(),
         "totals": from_margin_to_totals(&answer),
-        "figures": drawn(&Match::new(solver)?, &mut artist)?,
+        "figures": figures,
         "lists": artist.into_lists(),
         "notes": notes,
     }))

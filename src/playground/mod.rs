@@ -18,7 +18,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::analysis::Field;
 use crate::catalog::CodePlan;
-use crate::{Error, ErrorKind, Result, spell_options};
+use crate::{Error, ErrorKind, Result, input, spell_options};
 
 #[derive(Deserialize)]
 struct Request {
@@ -30,6 +30,7 @@ struct Request {
 #[serde(tag = "ask", rename_all = "lowercase")]
 enum Question {
     Gallery,
+    Text { bytes: Vec<u8> },
     Card,
     Answer,
     Line,
@@ -74,6 +75,7 @@ impl Playground {
     fn answer(&mut self, setup: &Setup, question: Question) -> Result<Json> {
         match question {
             Question::Gallery => gallery::all(),
+            Question::Text { bytes } => Ok(input::decode_file(&bytes).into()),
             Question::Card => Ok(gallery::card(&setup.entry()?)),
             Question::Answer => answer::answer(self.open(setup)?),
             Question::Line => answer::line(self.open(setup)?.solver()?),
@@ -103,6 +105,7 @@ fn code(opened: &Opened, language: &str, method: &str) -> Result<Json> {
     let predicts = opened.entry.name() == "predict-the-winner" && !opened.prints();
     let plan = CodePlan {
         answer: predicts.then_some(Field::Wins),
+        counted: opened.setup.has_lengths(),
         cases: opened.setup.opens_with_a_count(),
         ..CodePlan::new(language.parse()?)
     };
@@ -113,7 +116,7 @@ fn refusal(error: &Error, setup: Option<&Setup>) -> Json {
     let kind = match error.kind() {
         ErrorKind::Memory => "memory",
         kind if kind.is_limit() => "limit",
-        ErrorKind::Rules => "rules",
+        ErrorKind::Rules if error.place_in("guess").is_none() => "rules",
         _ => "input",
     };
     let place = setup.and_then(|setup| setup.place_of(error));
@@ -129,6 +132,9 @@ fn in_page_terms(message: &str) -> String {
         "wins" => "“Win or loss only”".into(),
         "batch" => "“Several positions”".into(),
         "cases" => "“A count, then positions”".into(),
+        "counted" => "“A length comes first: Yes”".into(),
+        "no_counted" => "“A length comes first: No”".into(),
+        "column" => "“A table's column”".into(),
         "to" => "the end of the range".into(),
         _ => format!("the turnwise command's --{}", option.replace('_', "-")),
     })

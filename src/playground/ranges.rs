@@ -1,5 +1,6 @@
 //! The values over ranges of a game's numbers: a table, a picture and a formula.
 
+use regex_lite::Regex;
 use serde_json::{Value as Json, json};
 
 use super::setup::Opened;
@@ -12,14 +13,17 @@ use crate::{Error, Result, Value};
 /// A larger table is shown only as a picture.
 const MOST_CELLS: u64 = 4_200;
 const HEAPS: &str = "n=0..199";
+/// Misère play of a game that splits is a search over lists of heaps.
+const MISERE_HEAPS: &str = "n=0..29";
 
 /// Null, for a game that has no number to vary. With no `ranges`, some are chosen.
 pub(super) fn survey(opened: &Opened, ranges: &str, guess: &str) -> Result<Json> {
     let guess = Some(guess.trim()).filter(|guess| !guess.is_empty());
     let ranges = Some(ranges.trim()).filter(|ranges| !ranges.is_empty());
+    let heaps = if opened.options.misere { MISERE_HEAPS } else { HEAPS };
     match opened.entry.rules() {
         Some(rules) => of_rules(opened, rules, ranges, guess),
-        None if opened.entry.takes_heaps() => of_heaps(opened, ranges.unwrap_or(HEAPS), guess),
+        None if opened.entry.takes_heaps() => of_heaps(opened, ranges.unwrap_or(heaps), guess),
         None => Ok(Json::Null),
     }
 }
@@ -63,13 +67,10 @@ fn of_rules(
     if ranges.is_empty() {
         return Ok(Json::Null);
     }
-    let (inputs, words) = separate_inputs(ranges.split_whitespace().map(String::from).collect());
+    let (inputs, words) = separate_inputs(as_arguments(&ranges));
     if let Some(word) = words.first() {
         return Err(Error::input(format!("`{word}` needs an input's name, as in n=0..50")));
     }
-    let inputs = Vec::from_iter(
-        inputs.into_iter().map(|(name, text)| (name, text.trim_end_matches(',').into())),
-    );
     values.retain(|(name, _)| inputs.iter().all(|input| input.0 != *name));
     let grid =
         unset.with_inputs(&inputs).with_values(&values).grid(opened.detail(), &opened.options)?;
@@ -81,6 +82,14 @@ fn of_rules(
         "picture": picture,
         "findings": grid.pattern(guess, budget)?.to_string(),
     }))
+}
+
+/// A word for each `name=value`, however it was spaced, and without the commas between them.
+fn as_arguments(ranges: &str) -> Vec<String> {
+    let pattern = |text| Regex::new(text).expect("the pattern is valid");
+    let tight = pattern(r"\s*(\.\.=?|=)\s*").replace_all(ranges, "$1");
+    let parted = pattern(r"[,;]\s*([^\s,;=.]+=|$)").replace_all(&tight, " $1");
+    parted.split_whitespace().map(String::from).collect()
 }
 
 /// Ranges that are quick to solve, for the first two numbers that are no given list's length.

@@ -12,6 +12,7 @@ use web_time::Instant;
 use super::report_progress;
 use crate::analysis::explain::{Explanation, Graph, Purpose, Trace};
 use crate::catalog::{Case, Detail, Entry, Position, Supplied, separate_inputs};
+use crate::input::Format;
 use crate::parallel::lock;
 use crate::rules::Rules;
 use crate::words::grouped;
@@ -26,6 +27,9 @@ pub(super) struct Setup {
     rules: Option<String>,
     position: String,
     layout: Layout,
+    counted: Counted,
+    /// Empty, for a table's only column of numbers.
+    column: String,
     misere: bool,
     ties: Ties,
     wins: bool,
@@ -39,6 +43,15 @@ enum Layout {
     One,
     Batch,
     Cases,
+}
+
+/// Whether a position opens with its length.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Counted {
+    Auto,
+    Yes,
+    No,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -63,6 +76,16 @@ impl Setup {
 
     pub(super) fn opens_with_a_count(&self) -> bool {
         self.layout == Layout::Cases
+    }
+
+    pub(super) fn has_lengths(&self) -> bool {
+        self.counted == Counted::Yes
+    }
+
+    fn format(&self, unset: &Position<'_>) -> Format {
+        let counted = (self.counted != Counted::Auto).then_some(self.has_lengths());
+        let column = Some(self.column.trim()).filter(|name| !name.is_empty()).map(String::from);
+        Format { counted, column, ..unset.format() }
     }
 
     /// Where the rules are at fault, in the UTF-16 units that an editor counts.
@@ -155,7 +178,7 @@ impl Opened {
             let first = first.ok_or_else(|| Error::input("there is no position"))?;
             return Ok(Given { supplied: first.supplied?, ..Given::default() });
         } else if text.trim().contains('\n') {
-            let supplied = unset.read(text.as_bytes(), &unset.format(), budget)?;
+            let supplied = unset.read(text.as_bytes(), &self.setup.format(&unset), budget)?;
             return Ok(Given { supplied, ..Given::default() });
         }
         let (inputs, words) = match self.entry.rules() {
@@ -165,7 +188,7 @@ impl Opened {
         let (words, unset) = (words.join(" "), unset.with_inputs(&inputs));
         let supplied = match words.trim() {
             "" => Supplied::default(),
-            words => unset.read_words(&[words], &unset.format(), budget)?,
+            words => unset.read_words(&[words], &self.setup.format(&unset), budget)?,
         };
         Ok(Given { inputs, supplied })
     }
@@ -177,7 +200,7 @@ impl Opened {
         emit: impl FnMut(O) -> Result<()> + Send,
     ) -> Result<Vec<String>> {
         let (unset, text) = (self.entry.unset(), self.setup.position.as_bytes());
-        let layout = (&unset.format(), self.setup.opens_with_a_count());
+        let layout = (&self.setup.format(&unset), self.setup.opens_with_a_count());
         unset.read_batch(text, layout, &self.options.budget, answer, emit)
     }
 

@@ -87,7 +87,7 @@ impl Display for GridPattern {
         }
         write!(f, "Solved {}", counted(self.checked, "position"))?;
         if self.losing_count > 0 {
-            write!(f, "; the player to move loses at {}", grouped(self.losing_count))?;
+            write!(f, "; the player to move loses at {} of them", grouped(self.losing_count))?;
         }
         write!(f, ".{}", left_out(self.left_out))
     }

@@ -145,3 +145,25 @@ test("it works from a static host", async () => {
   const verdict = await withPlayground({ address, link }, (page) => page.textContent("#verdict")).finally(() => host.close());
   assert.match(verdict, /^false/);
 });
+
+test("an opened file keeps its letters, and none of the last game's options", () =>
+  withPlayground({}, async (page) => {
+    const rules = "# Café.\ninput xs[]\nstate i = 0\nmove take if i < len(xs) -> i = i + 1 score xs[i]\n";
+    await type(page, "#position-text", "2 2");
+    await open(page, "#open-rules", "old.game", Buffer.from(rules, "latin1"));
+    await page.getByText("The game is a draw, 2 to 2.").waitFor();
+    assert.equal(await rulesOf(page), rules);
+    await choose(page, "coins");
+    await open(page, "#open-position", "old.csv", Buffer.from("Value\r\n£1.50\r\n£5.00\r\n£3.25\r\n", "latin1"));
+    await page.getByText("The second player wins, £5.00 to £4.75.").waitFor();
+  }));
+
+test("edited rules are marked so, until the edit is undone", () =>
+  withPlayground({ link: linkTo({ game: "octal:0.77", position: "5" }) }, async (page) => {
+    await page.locator(".cm-content").pressSequentially("#");
+    await settled(page);
+    assert.deepEqual([await page.textContent("#title"), await page.isVisible("#restore")], ["octal:0.77, edited", true]);
+    await page.keyboard.press("Control+z");
+    await settled(page);
+    assert.equal(await page.textContent("#title"), "octal:0.77");
+  }));

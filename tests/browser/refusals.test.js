@@ -62,3 +62,23 @@ test("a position too large to step through still has its answer", () =>
     await press(page, "#tab-quiz");
     assert.match(await page.textContent("#view"), /at most 500 cells/);
   }));
+
+test("a board too large to draw leaves the answer", () =>
+  withState({ game: "my.game", rules: "state n\nmove t if n > 9 -> n = 0\nshow 0..n\n", position: "2000000" }, async (page) => {
+    assert.match(await page.textContent(".answer"), /^The first player wins.*2\^20 squares/s);
+  }));
+
+test("an option that a refusal names is on the page", async () => {
+  await withState({ game: "coins", layout: "cases", position: "2\n2\n1 5\n3\n1 5 2" }, async (page) => {
+    assert.match(await page.textContent(".refusal"), /A length comes first: Yes/);
+    await page.selectOption("#counted", "yes");
+    await settled(page);
+    assert.match(await page.textContent("#output"), /5 to 1.*\n.*5 to 3/);
+  });
+  await withState({ game: "coins", position: "Year,Value\n1990,1\n1995,5" }, async (page) => {
+    assert.match(await page.textContent(".refusal"), /A table's column/);
+    await page.click("#options summary");
+    await type(page, "#column", "value");
+    assert.equal(await page.textContent("#verdict"), "The first player wins, 5 to 1.");
+  });
+});

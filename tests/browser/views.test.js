@@ -186,3 +186,26 @@ test("no view scrolls a phone sideways, and light and dark can be swapped", () =
     await page.click("#theme");
     assert.ok((await red()) > 192);
   }));
+
+test("after a click on a tab or on “See why”, the arrow keys step through the table", async () => {
+  for (const way of ["#tab-explain", "text=See why"]) {
+    await withPlayground({}, async (page) => {
+      await press(page, way);
+      await page.keyboard.press("ArrowRight");
+      assert.equal(await page.textContent("#count"), "Step 1 of 15");
+    });
+  }
+});
+
+test("ranges are read however they are spaced, and misère play opens on one that ends", async () => {
+  await withPlayground({ link: linkTo({ game: "wythoff", position: "3 5", view: "ranges" }) }, async (page) => {
+    for (const ranges of ["a = 0..2, b = 0 .. 3", "a=0..=2 b=0..=3", "a=0..2,b=0..3"]) {
+      await page.fill("#ranges", ranges);
+      await press(page, "#survey");
+      assert.equal(await count(page, "#values .value"), 12, ranges);
+    }
+  });
+  await withPlayground({ link: linkTo({ game: "kayles", misere: true, view: "ranges" }) }, async (page) => {
+    assert.equal(await count(page, "#values .value"), 30);
+  });
+});

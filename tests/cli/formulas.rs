@@ -100,3 +100,9 @@ fn explain_teaches_by_wins_alone() {
     assert!(run("explain kayles 3 4 --wins").out.starts_with("The first player wins."));
     run("explain coins 1 2 --wins").refuses(2, "impartial");
 }
+
+#[test]
+fn a_range_may_be_written_as_a_rule_file_writes_it() {
+    let cells = |ranges: &str| run(&format!("table wythoff {ranges} --json")).json();
+    assert_eq!(cells("a=0..=2 b=1..=3"), cells("a=0..2 b=1..3"));
+}

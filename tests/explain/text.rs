@@ -1,7 +1,7 @@
 //! What a terminal shows, for each kind of game.
 
 use insta::assert_snapshot;
-use turnwise::catalog::{Options, Problem};
+use turnwise::catalog::{CodePlan, Language, Options, Problem};
 use turnwise::show::Figure;
 use turnwise::{Player, Unit};
 
@@ -115,6 +115,8 @@ fn misere_play_is_stated_in_place_of_normal_play() {
         assert!(rules.ends_with("whoever cannot move wins."), "{rules}");
         assert!(!rules.contains("loses"), "{rules}");
     }
+    let program = game("nim").code(&CodePlan::new(Language::Python), &misere()).unwrap();
+    assert!(program.contains("Play is misere") && !program.contains("cannot move loses"));
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Problems as judges state them: text, stated inputs, splits, `print` and `show`.
 
-use turnwise::catalog::{Entry, Options};
-use turnwise::{ErrorKind, report};
+use turnwise::catalog::{CodePlan, Entry, Language, Options};
+use turnwise::rules::Rules;
+use turnwise::{ErrorKind, Player, report};
 
 use crate::{evaluate, listing, printed, solve};
 
@@ -131,4 +132,26 @@ fn a_page_draws_what_show_gives() {
         (Entry::named("toads-and-frogs").unwrap(), [("strip".into(), "TT.FF".into())]);
     let solver = game.unset().with_inputs(&inputs).solver(&Options::default()).unwrap();
     assert!(report::page(&solver).unwrap().contains(r#"["T","T",".","F","F"]"#));
+}
+
+#[test]
+fn ties_are_refused_where_a_print_would_ignore_them() {
+    let entry = |items: &str| {
+        let file = format!("state n\nmove take if n > 0 -> n = n - 1 score 1\nprint {items}\n");
+        Entry::from(Rules::parse("my.game", &file).unwrap())
+    };
+    let (options, plan) =
+        (Options::default().with_ties(Player::First), CodePlan::new(Language::Go));
+    for items in ["wins()", "result(1)"] {
+        assert_eq!(entry(items).at(&[2]).output(&options).unwrap_err().kind(), ErrorKind::Usage);
+        assert_eq!(entry(items).code(&plan, &options).unwrap_err().kind(), ErrorKind::Usage);
+    }
+    assert_eq!(entry("margin() >= 0").at(&[2]).output(&options).unwrap(), "true\n");
+}
+
+#[test]
+fn a_statement_that_is_indented_below_a_move_is_told_so() {
+    let file = "state n\nmove take if n > 0\n    -> n = n - 1\n    show [n]\n";
+    let message = Rules::parse("my.game", file).unwrap_err().to_string();
+    assert!(message.contains("a new statement is not indented"), "{message}");
 }

@@ -8,7 +8,7 @@ import { fill } from "../notices.js";
 /** @import { Entry, Survey } from "../protocol" */
 
 const NOTHING_TO_VARY =
-  "This game's position is a list, so it has no number to run over a range. Try the divisor game, Wythoff or Chomp, or give your rules a number as an input.";
+  "This game takes no single number, so it has none to run over a range. Try the divisor game, Wythoff or Chomp, or give your rules a number as an input.";
 
 /**
  * @param {Context} context

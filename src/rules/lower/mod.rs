@@ -286,7 +286,9 @@ impl Lowering<'_> {
             wrapped(&format!(
                 "Solves {}. {}",
                 self.rules.name().rsplit('/').next().unwrap_or_default(),
-                self.rules.description()
+                // A program's comments are plain ASCII.
+                crate::words::described_play(&self.rules.description(), self.brief.misere)
+                    .replace('è', "e")
             )),
             ["Rules:".into()].into_iter().chain(code.map(indented)).collect(),
             wrapped(&format!("Subproblem: {} is {meaning}.", writer.entry(&[], None))),

@@ -178,7 +178,7 @@ impl Parser<'_> {
             true if self.eat("if") => Some(self.expression()?),
             true => Some(self.node(Expression::Truth(true), self.previous())),
         };
-        if self.token().kind == TokenKind::Word {
+        if self.token().kind == TokenKind::Word && !STATEMENTS.contains(&self.text()) {
             let order = "a move is written `move NAME CLAUSES -> UPDATES score … again if …`";
             let near = suggestion(self.text(), ["plus", "score", "again"]);
             let near = near.filter(|_| !matches!(self.text(), "plus" | "score" | "again"));
