@@ -30,8 +30,14 @@ impl Position<'_> {
     }
 }
 
-/// A `print` asks about whoever is to move, so it cannot give a tie to one player.
-pub(super) fn check_ties_suit_print(rules: &Rules, options: &Options) -> Result<()> {
+/// Refuses options under which a `print`'s questions have no answer.
+pub(super) fn check_options_suit_print(rules: &Rules, options: &Options) -> Result<()> {
+    if options.misere && rules.asks(Query::Nim) {
+        return Err(Error::usage(
+            "under ‹misere› there are no nim-values, and the file asks for them",
+        ));
+    }
+    // It asks about whoever is to move, so it cannot give a tie to one player.
     if options.ties.is_some() && (rules.asks(Query::Wins) || rules.asks(Query::Result)) {
         return Err(Error::usage(
             "‹ties› does not reach `wins` or `result` in a `print`; drop it, and print from `margin() >= 0`",
@@ -76,12 +82,7 @@ impl Held {
 
 impl Printer {
     pub(super) fn new(rules: &Rules, game: RuleGame, options: &Options) -> Result<Self> {
-        if options.misere && rules.asks(Query::Nim) {
-            return Err(Error::usage(
-                "under ‹misere› there are no nim-values, and the file asks for them",
-            ));
-        }
-        check_ties_suit_print(rules, options)?;
+        check_options_suit_print(rules, options)?;
         Self::keeping(rules, game, rules.asks(Query::Nim), options)
     }
 

@@ -2,7 +2,7 @@
 
 use super::boards::Board;
 use super::entry::Definition;
-use super::output::check_ties_suit_print;
+use super::output::check_options_suit_print;
 use super::{Entry, Method, Options};
 use crate::analysis::Field;
 use crate::code::{self, Language};
@@ -63,7 +63,7 @@ impl Entry {
         }));
         field.iter().try_for_each(|field| field.suit(&self.name, rules.kind(), options.misere))?;
         if field.is_none() {
-            check_ties_suit_print(&rules, options)?;
+            check_options_suit_print(&rules, options)?;
         }
         let brief = Brief {
             language: plan.language,

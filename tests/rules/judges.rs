@@ -155,3 +155,11 @@ fn a_statement_that_is_indented_below_a_move_is_told_so() {
     let message = Rules::parse("my.game", file).unwrap_err().to_string();
     assert!(message.contains("a new statement is not indented"), "{message}");
 }
+
+#[test]
+fn no_program_prints_nim_values_under_misere_play() {
+    let file = "state n\nmove take if n > 0 -> n = n - 1\nprint nim()\n";
+    let entry = Entry::from(Rules::parse("my.game", file).unwrap());
+    let refused = entry.code(&CodePlan::new(Language::Go), &Options::default().with_misere(true));
+    assert!(refused.unwrap_err().to_string().contains("there are no nim-values"));
+}
