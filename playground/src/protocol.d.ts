@@ -54,7 +54,6 @@ export interface Verdict {
   verdict: string;
   advice: string;
   echo: string;
-  totals: string[] | null;
   figures: Figure[];
   lists: Lists;
   notes: string[];

@@ -7,7 +7,7 @@ use super::play::turn;
 use super::setup::Opened;
 use crate::analysis::{self, Match};
 use crate::catalog::{Batch, Case};
-use crate::report::{Artist, from_margin_to_totals};
+use crate::report::Artist;
 use crate::{Result, Solver};
 
 /// The most moves of a best line that are drawn.
@@ -36,7 +36,6 @@ pub(super) fn answer(opened: &Opened) -> Result<Json> {
         "verdict": verdict,
         "advice": advice,
         "echo": position.echo(),
-        "totals": from_margin_to_totals(&answer),
         "figures": figures,
         "lists": artist.into_lists(),
         "notes": notes,

@@ -28,7 +28,6 @@ pub(crate) use positions::{PositionWriter, TableFormat};
 pub(crate) use sequence::SequenceWriter;
 #[cfg(feature = "playground")]
 pub(crate) use {
-    explain::from_margin_to_totals,
     grid::plain_value,
     page::{Artist, lesson, spots},
 };

@@ -8,8 +8,7 @@ use std::fmt::{self, Display, Formatter};
 use comfy_table::{CellAlignment, presets};
 
 use remarks::Listing;
-pub(crate) use remarks::from_margin_to_totals;
-pub(super) use remarks::{Section, on_repeats};
+pub(super) use remarks::{Section, from_margin_to_totals, on_repeats};
 
 use crate::analysis::explain::{Explanation, Working};
 use crate::words::printable;
