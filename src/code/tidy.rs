@@ -1,6 +1,6 @@
 //! Makes a program fit to print: no free variable, nothing unused, nothing after a `return`.
 
-use super::tree::{Block, Expr, Form, Function, Program, Statement, any, reads, visit};
+use super::tree::{Block, Expr, Form, Function, Program, Statement, any, declares, reads, visit};
 
 /// Any of the `shared` variables that a function reads becomes a parameter, in this order, and its
 /// callers pass it. Only `kept` functions and those that they call remain.
@@ -11,8 +11,7 @@ pub(crate) fn tidy(program: &mut Program, shared: &[Expr], kept: &[&str]) {
         merge_conditions(&mut function.body);
         finish_in_branches(&mut function.body);
         let is_own = |variable: &&Expr| {
-            let mut body = function.body.clone();
-            function.parameters.contains(variable) || declares(&mut body, variable.head())
+            function.parameters.contains(variable) || declares(&function.body, variable.head())
         };
         let free = shared
             .iter()
@@ -41,10 +40,10 @@ pub(crate) fn tidy(program: &mut Program, shared: &[Expr], kept: &[&str]) {
 
 /// Joins an `if` to one that is all it holds, and to the next if that tests the same unchanged numbers.
 fn merge_conditions(block: &mut Block) {
-    block.iter_mut().flat_map(|statement| statement.parts().2).for_each(merge_conditions);
+    block.iter_mut().flat_map(Statement::blocks_mut).for_each(merge_conditions);
     block.dedup_by(|next, first| match (first, next) {
         (Statement::If(test, then, none), Statement::If(same, more, nothing)) if test == same && none.is_empty() && nothing.is_empty() => {
-            let is_plain = |statement: &Statement| matches!(statement, Statement::Set(target, _) if !reads(&[Statement::Do(test.clone())], target.head()));
+            let is_plain = |statement: &Statement| matches!(statement, Statement::Set(target, _) if !test.reads(target.head()));
             then.iter().all(is_plain).then(|| then.append(more)).is_some()
         }
         _ => false,
@@ -85,15 +84,7 @@ fn finish_in_branches(block: &mut Block) {
         block.pop();
         block.remove(block.len() - 2);
     }
-    block.iter_mut().flat_map(|statement| statement.parts().2).for_each(finish_in_branches);
-}
-
-fn declares(block: &mut Block, name: &str) -> bool {
-    block.iter_mut().any(|statement| {
-        let (variable, _, blocks) = statement.parts();
-        variable.is_some_and(|variable| variable.head() == name)
-            || blocks.into_iter().any(|block| declares(block, name))
-    })
+    block.iter_mut().flat_map(Statement::blocks_mut).for_each(finish_in_branches);
 }
 
 /// Drops what is never reached, and each variable that is never read, with all that sets it.
@@ -107,7 +98,7 @@ fn prune(block: &mut Block) {
     let mut place = block.len();
     while let Some(before) = place.checked_sub(1) {
         place = before;
-        block[place].parts().2.into_iter().for_each(prune);
+        block[place].blocks_mut().into_iter().for_each(prune);
         match &block[place] {
             Statement::If(_, then, otherwise) if then.is_empty() && otherwise.is_empty() => {
                 drop(block.remove(place))
@@ -142,8 +133,5 @@ fn forget(block: &mut Block, variable: &Expr) {
         }
         _ => true,
     });
-    block
-        .iter_mut()
-        .flat_map(|statement| statement.parts().2)
-        .for_each(|block| forget(block, variable));
+    block.iter_mut().flat_map(Statement::blocks_mut).for_each(|block| forget(block, variable));
 }

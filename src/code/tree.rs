@@ -1,5 +1,7 @@
 //! The form of a program. A list is never changed once it has a second name.
 
+use std::slice::{from_mut, from_ref};
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Type {
     /// Signed and 64-bit. A character is its code.
@@ -91,6 +93,14 @@ impl Expr {
         1 + self.arguments().iter().map(Self::size).sum::<usize>()
     }
 
+    fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self) || self.arguments().iter().any(|argument| argument.any(test))
+    }
+
+    pub(super) fn reads(&self, name: &str) -> bool {
+        self.any(&|expr| matches!(&expr.form, Form::Name(own) if own == name))
+    }
+
     pub(super) fn visit(&mut self, visitor: &mut dyn FnMut(&mut Self)) {
         if let Form::Apply(_, arguments) = &mut self.form {
             arguments.iter_mut().for_each(|argument| argument.visit(visitor));
@@ -128,41 +138,77 @@ impl Statement {
         Self::If(condition, then, Vec::new())
     }
 
-    /// The variable that it declares, what it reads, and the blocks inside it.
-    pub(super) fn parts(&mut self) -> (Option<&Expr>, Vec<&mut Expr>, Vec<&mut Block>) {
+    /// What it reads, and the blocks inside it.
+    fn parts(&self) -> (&[Expr], Vec<&Block>) {
         match self {
-            Self::Let(variable, value) => (Some(variable), value.iter_mut().collect(), vec![]),
+            Self::Let(_, value) => (value.as_slice(), vec![]),
             Self::Set(_, value) | Self::Do(value) | Self::Return(value) => {
-                (None, vec![value], vec![])
+                (from_ref(value), vec![])
             }
-            Self::Break | Self::Comment(_) => (None, vec![], vec![]),
-            Self::If(condition, then, otherwise) => (None, vec![condition], vec![then, otherwise]),
-            Self::While(condition, body) => (None, vec![condition], vec![body]),
-            Self::Count { variable, ends, body, .. } => {
-                (Some(variable), ends.iter_mut().collect(), vec![body])
-            }
-            Self::Each(variable, list, body) => (Some(variable), vec![list], vec![body]),
+            Self::Break | Self::Comment(_) => (&[], vec![]),
+            Self::If(condition, then, otherwise) => (from_ref(condition), vec![then, otherwise]),
+            Self::While(read, body) | Self::Each(_, read, body) => (from_ref(read), vec![body]),
+            Self::Count { ends, body, .. } => (ends, vec![body]),
         }
+    }
+
+    fn parts_mut(&mut self) -> (&mut [Expr], Vec<&mut Block>) {
+        match self {
+            Self::Let(_, value) => (value.as_mut_slice(), vec![]),
+            Self::Set(_, value) | Self::Do(value) | Self::Return(value) => {
+                (from_mut(value), vec![])
+            }
+            Self::Break | Self::Comment(_) => (&mut [], vec![]),
+            Self::If(condition, then, otherwise) => (from_mut(condition), vec![then, otherwise]),
+            Self::While(read, body) | Self::Each(_, read, body) => (from_mut(read), vec![body]),
+            Self::Count { ends, body, .. } => (ends, vec![body]),
+        }
+    }
+
+    pub(super) fn blocks_mut(&mut self) -> Vec<&mut Block> {
+        self.parts_mut().1
     }
 }
 
 /// Shows every expression that a block reads, the inner ones first.
 pub(super) fn visit(block: &mut [Statement], visitor: &mut dyn FnMut(&mut Expr)) {
     for statement in block {
-        let (_, reads, blocks) = statement.parts();
-        reads.into_iter().for_each(|read| read.visit(visitor));
+        let (reads, blocks) = statement.parts_mut();
+        reads.iter_mut().for_each(|read| read.visit(visitor));
         blocks.into_iter().for_each(|block| visit(block, visitor));
     }
 }
 
+/// Whether a statement, at any depth, passes the test.
+fn any_statement(block: &[Statement], test: &dyn Fn(&Statement) -> bool) -> bool {
+    block.iter().any(|statement| {
+        test(statement) || statement.parts().1.into_iter().any(|block| any_statement(block, test))
+    })
+}
+
+/// Whether an expression that the block reads, at any depth, passes the test.
 pub(super) fn any(block: &[Statement], test: impl Fn(&Expr) -> bool) -> bool {
-    let mut is_found = false;
-    visit(&mut block.to_vec(), &mut |expr| is_found |= test(expr));
-    is_found
+    any_statement(block, &|statement| statement.parts().0.iter().any(|read| read.any(&test)))
 }
 
 pub(super) fn reads(block: &[Statement], name: &str) -> bool {
-    any(block, |expr| matches!(&expr.form, Form::Name(own) if own == name))
+    any_statement(block, &|statement| statement.parts().0.iter().any(|read| read.reads(name)))
+}
+
+pub(super) fn declares(block: &[Statement], name: &str) -> bool {
+    any_statement(block, &|statement| match statement {
+        Statement::Let(variable, _)
+        | Statement::Each(variable, ..)
+        | Statement::Count { variable, .. } => variable.head() == name,
+        _ => false,
+    })
+}
+
+pub(super) fn sets(block: &[Statement], variable: &Expr) -> bool {
+    any_statement(
+        block,
+        &|statement| matches!(statement, Statement::Set(target, _) if target == variable),
+    )
 }
 
 #[derive(Clone, Debug)]

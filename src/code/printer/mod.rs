@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::languages::{Dialect, Language};
 use super::library::helper;
-use super::tree::{Block, Expr, Form, Function, Program, Statement, Type, any, reads, visit};
+use super::tree::{Block, Expr, Form, Function, Program, Statement, Type, any, reads, sets, visit};
 
 /// The functions that other programs may call.
 const PUBLIC: [&str; 2] = ["game_topdown", "game_bottomup"];
@@ -269,7 +269,7 @@ impl Printer<'_> {
                     {
                         "new list"
                     }
-                    _ if is_set(&mut later.to_vec(), variable) => "variable",
+                    _ if sets(later, variable) => "variable",
                     _ if self.changes(later, variable.head(), scope.function) => "changed constant",
                     _ => "constant",
                 };
@@ -373,11 +373,4 @@ impl Printer<'_> {
             _ => format!("{text}\n{}", self.nest(self.spell("else", &[]), otherwise, scope, false)),
         }
     }
-}
-
-fn is_set(block: &mut Block, variable: &Expr) -> bool {
-    block.iter_mut().any(|statement| {
-        matches!(statement, Statement::Set(target, _) if target == variable)
-            || statement.parts().2.into_iter().any(|block| is_set(block, variable))
-    })
 }
