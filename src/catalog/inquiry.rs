@@ -3,10 +3,10 @@
 use super::Detail;
 use super::formulas::{Table, as_number, claim};
 use crate::formula::{self, Effort, MOST_SAMPLES, Target};
-use crate::heaps::Column;
+use crate::heaps::{Column, Measure};
 use crate::pattern::{Pattern, Period};
 use crate::report::Plot;
-use crate::{Budget, Error, Outcome, Result, Value};
+use crate::{Budget, Error, Result, Value};
 
 /// Past a proved period, no more heaps than this are plotted, or tried on a guess.
 const MOST_PLOTTED: u64 = 1 << 22;
@@ -54,9 +54,7 @@ impl Run<'_> {
             None if self.margins.len() as u64 == computed => {
                 Value::Margin(self.margins[heap as usize].into())
             }
-            None => {
-                Value::Outcome([Outcome::Loss, Outcome::Win, Outcome::Draw][entry(heap) as usize])
-            }
+            None => Value::Outcome(Measure::outcome(entry(heap))),
         };
         let table = Table {
             names: std::slice::from_ref(&pattern.variable),

@@ -64,7 +64,9 @@ impl Position<'_> {
         let Some(mut table) = self.table(Some(last), detail, options)? else {
             let plain =
                 |value: Value| value.margin().map_or(value, |_| Value::Outcome(value.outcome()));
-            return self.each_searched(last, detail, options, &mut |value| visit(plain(value)));
+            return self
+                .rule_file()?
+                .each_value(last, detail, options, &mut |value| visit(plain(value)));
         };
         let budget = table_budget(&table, options);
         table.make_room(last, &budget)?;
@@ -155,8 +157,9 @@ impl Position<'_> {
         let (mut values, mut measure) = (Column::new(&options.budget), Measure::Wins);
         let (budget, mut margins) = (&options.budget, MeteredVec::new(&options.budget));
         let options = if last.is_some() { options.clone() } else { open_ended() };
+        let file = self.rule_file()?;
         let outcome =
-            self.each_searched(last.unwrap_or(OPEN_ENDED_TO), detail, &options, &mut |value| {
+            file.each_value(last.unwrap_or(OPEN_ENDED_TO), detail, &options, &mut |value| {
                 measure =
                     if value.nim_value().is_some() { Measure::NimValue } else { Measure::Wins };
                 let margin = value.margin().filter(|_| detail != Detail::Wins);
@@ -164,9 +167,9 @@ impl Position<'_> {
                 values.push(Measure::entry(value))
             });
         forgive(outcome, values.len())?;
-        let variable = self.rule_file()?.unset_number()?.name.clone();
+        let variable = file.unset_number()?.name.clone();
         let pattern = Pattern { variable, ..Pattern::observed(name, &values, measure)? };
-        let fixed = numbers_among(&self.rule_file()?.named(budget)?.0);
+        let fixed = numbers_among(&file.named(budget)?.0);
         Run { values: &values, margins: &margins, effort: Effort::Full, fixed: &fixed }
             .finish(pattern, inquiry, budget)
     }
@@ -207,17 +210,6 @@ impl Position<'_> {
             Method::Auto => HeapTable::new(rule.clone(), measure, &options.budget),
             _ => HeapTable::by_search(rule.clone(), measure, options.order(), &options.budget),
         }))
-    }
-
-    /// The values of a game that only the general solvers know.
-    fn each_searched(
-        &self,
-        last: u64,
-        detail: Detail,
-        options: &Options,
-        visit: &mut dyn FnMut(Value) -> Result<()>,
-    ) -> Result<()> {
-        self.rule_file()?.each_value(last, detail, options, visit)
     }
 
     fn rule_file(&self) -> Result<RuleFile<'_>> {

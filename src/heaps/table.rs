@@ -36,6 +36,11 @@ impl Measure {
             (_, Outcome::Draw) => 2,
         }
     }
+
+    /// The outcome that has this [`entry`](Self::entry).
+    pub(crate) fn outcome(entry: u64) -> Outcome {
+        [Outcome::Loss, Outcome::Win, Outcome::Draw][entry as usize]
+    }
 }
 
 pub(crate) struct HeapTable {
