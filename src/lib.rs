@@ -25,45 +25,46 @@
 //!
 //! Three are on by default. `cli` adds the command and its dependencies. `native` compiles rule files
 //! to machine code, with Cranelift. `threads` uses every core; without it the library starts no thread.
-//! `playground` is for building the web page of that name, and adds nothing here.
 
-// Some helpers serve only the command. With it, the lint still finds what nothing uses.
-#![cfg_attr(not(all(feature = "cli", feature = "native")), allow(dead_code, unused_imports))]
-
-mod amount;
 pub mod analysis;
-mod arithmetic;
-mod budget;
 pub mod catalog;
 pub mod check;
-#[cfg(feature = "cli")]
-pub mod cli;
-mod code;
 pub mod coins;
-mod error;
-mod formula;
-mod game;
-mod grid;
 pub mod heaps;
-mod hints;
 pub mod input;
-mod parallel;
-mod pattern;
-#[cfg(feature = "playground")]
-mod playground;
-mod preview;
-pub mod report;
 pub mod rules;
-pub mod show;
 pub mod solve;
-mod solver;
-mod value;
-mod words;
 
-pub use amount::{Amount, Unit};
-pub use budget::{Budget, Progress};
-pub use error::{Error, ErrorKind, Result, spell_options};
-pub use game::{Ending, Flow, Game, Kind, Move, MoveOf, Stop, Visit};
+/// How results are shown to people.
+///
+/// Each result of a [verb](analysis) displays as its text, so only the web page needs a call.
+pub mod report {
+    pub use turnwise_analysis::report::page;
+}
+
 pub use heaps::divisor;
-pub use solver::{AnyMove, AnyPosition, Method, MoveList, Options, Solver};
-pub use value::{Outcome, Player, Total, Value, Winner};
+/// ```
+/// use turnwise::catalog::{Entry, Options};
+/// use turnwise::Value;
+///
+/// let solver = Entry::named("coins")?.at(&[1, 5, 233, 7]).solver(&Options::default())?;
+/// let start = solver.start()?;
+/// assert_eq!(solver.value(&start)?, Value::Margin(222));
+///
+/// let slip = solver.play(&start, "right")?;
+/// assert_eq!(slip.score, 7);
+/// assert_eq!(solver.best_moves(&slip.to)?.moves, ["right"]);
+/// # Ok::<(), turnwise::Error>(())
+/// ```
+///
+pub use turnwise_analysis::Solver;
+pub use turnwise_analysis::{AnyMove, AnyPosition, Method, MoveList, Options};
+#[cfg(feature = "cli")]
+#[doc(inline)]
+pub use turnwise_cli as cli;
+#[doc(inline)]
+pub use turnwise_core::show;
+pub use turnwise_core::{
+    Amount, Budget, Ending, Error, ErrorKind, Flow, Game, Kind, Move, MoveOf, Outcome, Player,
+    Progress, Result, Stop, Total, Unit, Value, Visit, Winner, spell_options,
+};

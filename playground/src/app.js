@@ -1,6 +1,6 @@
 // The playground's one state, and what follows when it changes.
 
-import { byId } from "../../src/report/page/dom.js";
+import { byId } from "../../crates/analysis/src/report/page/dom.js";
 import { Address } from "./address.js";
 import { Abandoned, Refusal } from "./engine.js";
 import { FIRST_GAME, Gallery, isCoded } from "./gallery.js";
@@ -30,7 +30,7 @@ import { rangesView } from "./views/ranges.js";
 /**
  * @typedef {object} View
  * @property {(Node | string)[]} content
- * @property {import("../../src/report/page/dom.js").Keys} [keys]
+ * @property {import("../../crates/analysis/src/report/page/dom.js").Keys} [keys]
  * @property {() => unknown} [start] Once its content is on the page.
  * @property {() => void} [close]
  */

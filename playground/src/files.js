@@ -1,6 +1,6 @@
 // Opening and saving the user's files.
 
-import { make } from "../../src/report/page/dom.js";
+import { make } from "../../crates/analysis/src/report/page/dom.js";
 import { MOST_CHARACTERS } from "./state.js";
 
 /**

@@ -1,6 +1,6 @@
 // The games to choose from.
 
-import { button, byId, make } from "../../src/report/page/dom.js";
+import { button, byId, make } from "../../crates/analysis/src/report/page/dom.js";
 
 /** @import { Card, Setup } from "./protocol" */
 /** @typedef {Partial<Setup> & { game: string }} Opening */

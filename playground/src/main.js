@@ -1,6 +1,6 @@
 // Starts the playground: unpacks the solver, wires the masthead, and opens what the address says.
 
-import { byId, listenForKeys, swapLightAndDark } from "../../src/report/page/dom.js";
+import { byId, listenForKeys, swapLightAndDark } from "../../crates/analysis/src/report/page/dom.js";
 import { keep, kept } from "./address.js";
 import { App } from "./app.js";
 import { Engine } from "./engine.js";

@@ -1,6 +1,6 @@
 // What the page says when something is refused or done.
 
-import { button, byId, make } from "../../src/report/page/dom.js";
+import { button, byId, make } from "../../crates/analysis/src/report/page/dom.js";
 import { Abandoned, Refusal } from "./engine.js";
 
 const HEADINGS = {

@@ -1,6 +1,6 @@
 // The side of the page where the game is set: its position, its rules and the options.
 
-import { byId } from "../../src/report/page/dom.js";
+import { byId } from "../../crates/analysis/src/report/page/dom.js";
 import { RuleEditor } from "./editor.js";
 import { openFile, saveFile } from "./files.js";
 import { titleOf } from "./gallery.js";

@@ -1,6 +1,6 @@
 // The bar that shows, with its Stop button, while a solve goes on.
 
-import { byId } from "../../src/report/page/dom.js";
+import { byId } from "../../crates/analysis/src/report/page/dom.js";
 
 /** Work that ends within so many milliseconds is not announced. */
 const PATIENCE = 300;

@@ -1,6 +1,6 @@
-// What the page and the solver say to each other. The other side is `src/playground/`.
+// What the page and the solver say to each other. The other side is `crates/playground/`.
 
-import type { Figure, Lesson, Lists, Player, Scene, Turn } from "../../src/report/page/data";
+import type { Figure, Lesson, Lists, Player, Scene, Turn } from "../../crates/analysis/src/report/page/data";
 
 /** A game with its position. The solver ignores an option that does not suit the game. */
 export interface Setup {

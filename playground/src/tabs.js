@@ -1,6 +1,6 @@
 // The row of tabs that picks a view.
 
-import { button, byId } from "../../src/report/page/dom.js";
+import { button, byId } from "../../crates/analysis/src/report/page/dom.js";
 import { VIEWS } from "./state.js";
 
 /** @typedef {typeof VIEWS[number]} Name */

@@ -53,7 +53,6 @@ fn inputs<'py>(py: Python<'py>, values: &[(String, InputValue)]) -> PyResult<Bou
             InputValue::Character(character) => character.into_bound_py_any(py),
             InputValue::Text(text) => text.into_bound_py_any(py),
             InputValue::Texts(texts) => texts.into_bound_py_any(py),
-            other => unreachable!("the package is built with its library, which has no {other:?}"),
         };
         inputs.set_item(name, value?)?;
     }

@@ -5,8 +5,8 @@ mod coins;
 #[path = "../common/mod.rs"]
 mod common;
 mod graph;
-mod layers;
 mod limits;
+mod messages;
 mod pruning;
 mod solver;
 mod solvers;

@@ -22,7 +22,8 @@ fn lists(len: u32, base: u64) -> impl Iterator<Item = (Vec<u64>, String)> {
 
 #[test]
 fn every_file_is_bundled() {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/games")).unwrap();
+    let files =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/crates/rules/games")).unwrap();
     let name =
         |file: std::fs::DirEntry| file.path().file_stem().unwrap().to_str().unwrap().to_owned();
     let mut names: Vec<_> = files.map(Result::unwrap).map(name).collect();

@@ -1,8 +1,8 @@
 // Who wins, and a perfect game; or what a batch or a file's `print` writes.
 
-import { describe } from "../../../src/report/page/board.js";
-import { button, card, counted, make, scroller } from "../../../src/report/page/dom.js";
-import { drawing } from "../../../src/report/page/figures.js";
+import { describe } from "../../../crates/analysis/src/report/page/board.js";
+import { button, card, counted, make, scroller } from "../../../crates/analysis/src/report/page/dom.js";
+import { drawing } from "../../../crates/analysis/src/report/page/figures.js";
 import { saveFile } from "../files.js";
 import { fill } from "../notices.js";
 

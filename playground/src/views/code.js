@@ -8,7 +8,7 @@ import { python } from "@codemirror/legacy-modes/mode/python";
 import { rust } from "@codemirror/legacy-modes/mode/rust";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 
-import { button, make, scroller, switcher } from "../../../src/report/page/dom.js";
+import { button, make, scroller, switcher } from "../../../crates/analysis/src/report/page/dom.js";
 import { saveFile } from "../files.js";
 import { copy, fill } from "../notices.js";
 

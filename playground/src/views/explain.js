@@ -1,8 +1,8 @@
 // The explanation, as `explain --html` draws it.
 
-import { card, make } from "../../../src/report/page/dom.js";
-import { answerCard, closingCards, problemCard } from "../../../src/report/page/lesson.js";
-import { Stepper } from "../../../src/report/page/steps.js";
+import { card, make } from "../../../crates/analysis/src/report/page/dom.js";
+import { answerCard, closingCards, problemCard } from "../../../crates/analysis/src/report/page/lesson.js";
+import { Stepper } from "../../../crates/analysis/src/report/page/steps.js";
 
 /** @import { Context, View } from "../app.js" */
 

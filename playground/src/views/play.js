@@ -1,6 +1,6 @@
 // The board, with the solver as its referee.
 
-import { Board } from "../../../src/report/page/board.js";
+import { Board } from "../../../crates/analysis/src/report/page/board.js";
 import { Refusal } from "../engine.js";
 
 /** @import { Context, View } from "../app.js" */

@@ -1,16 +1,16 @@
 // The learner fills in the table, and the solver marks each cell.
 
-import { button, card, make, scroller } from "../../../src/report/page/dom.js";
-import { sketch } from "../../../src/report/page/figures.js";
-import { problemCard } from "../../../src/report/page/lesson.js";
-import { TableView, tableKey } from "../../../src/report/page/table.js";
-import { workedRow, workedTable } from "../../../src/report/page/working.js";
+import { button, card, make, scroller } from "../../../crates/analysis/src/report/page/dom.js";
+import { sketch } from "../../../crates/analysis/src/report/page/figures.js";
+import { problemCard } from "../../../crates/analysis/src/report/page/lesson.js";
+import { TableView, tableKey } from "../../../crates/analysis/src/report/page/table.js";
+import { workedRow, workedTable } from "../../../crates/analysis/src/report/page/working.js";
 import { Abandoned } from "../engine.js";
 import { titleOf } from "../gallery.js";
 import { worksheet } from "./worksheet.js";
 
 /** @import { Context, View } from "../app.js" */
-/** @import { Graph, Lesson } from "../../../src/report/page/data" */
+/** @import { Graph, Lesson } from "../../../crates/analysis/src/report/page/data" */
 
 const MOST_CELLS = 500;
 const [BLANK, RIGHT, SHOWN] = [".", "r", "s"];

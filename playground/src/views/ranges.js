@@ -1,6 +1,6 @@
 // The values over ranges of a game's numbers: a table, a picture, and the formula that they follow.
 
-import { button, card, make, scroller } from "../../../src/report/page/dom.js";
+import { button, card, make, scroller } from "../../../crates/analysis/src/report/page/dom.js";
 import { saveFile } from "../files.js";
 import { fill } from "../notices.js";
 

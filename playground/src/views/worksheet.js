@@ -1,14 +1,14 @@
 // The quiz on paper: a blank table, and its key on a page of its own. It shows only in print.
 
-import { make } from "../../../src/report/page/dom.js";
-import { sketch } from "../../../src/report/page/figures.js";
-import { answerCard, problemCard } from "../../../src/report/page/lesson.js";
-import { TableView } from "../../../src/report/page/table.js";
+import { make } from "../../../crates/analysis/src/report/page/dom.js";
+import { sketch } from "../../../crates/analysis/src/report/page/figures.js";
+import { answerCard, problemCard } from "../../../crates/analysis/src/report/page/lesson.js";
+import { TableView } from "../../../crates/analysis/src/report/page/table.js";
 
 /**
  * @param {string} title
- * @param {import("../../../src/report/page/data").Lesson} lesson
- * @param {import("../../../src/report/page/data").Graph} graph
+ * @param {import("../../../crates/analysis/src/report/page/data").Lesson} lesson
+ * @param {import("../../../crates/analysis/src/report/page/data").Graph} graph
  */
 export function worksheet(title, lesson, graph) {
   /** @param {boolean} isKey */

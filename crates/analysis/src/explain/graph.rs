@@ -1,0 +1,174 @@
+//! A small game, whole: every position with its value and its moves.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use turnwise_core::budget::Lease;
+use turnwise_core::show::Figure;
+use turnwise_core::solve::changed_moves;
+use turnwise_core::{Player, Result, Value};
+
+use super::trace::too_large_for_a_page;
+use super::working::value_text;
+use super::{Call, Purpose, Working, lesson};
+use crate::{AnyPosition, Solver};
+
+pub struct Graph {
+    /// In the order that bottom-up solved them. A position's number is its place here.
+    pub nodes: Vec<GraphNode>,
+    /// The start, or each heap of a sum.
+    pub(crate) roots: Vec<usize>,
+    /// What top-down did.
+    pub(crate) steps: Vec<(Call, usize)>,
+    /// What the rows and columns count, if every position has a cell of its own.
+    pub(crate) axes: Option<[String; 2]>,
+    /// Roughly what it costs to keep.
+    pub(crate) bytes: u64,
+    _held: Lease,
+}
+
+pub struct GraphNode {
+    pub(crate) position: String,
+    /// How a move names it, as one of several.
+    pub(crate) part: String,
+    pub(crate) cell: Option<(i64, i64)>,
+    pub value: Value,
+    pub value_text: String,
+    /// It has a line for each of the edges.
+    pub working: Working,
+    pub edges: Vec<Edge>,
+    /// Which edge a perfect player takes.
+    pub(crate) perfect: Option<usize>,
+    /// Only for a page: with each player to move.
+    pub(crate) figures: [Vec<Figure>; 2],
+    /// What is paid to the player who is not to move, if the game is over.
+    pub(crate) paid_to_other: i128,
+}
+
+pub struct Edge {
+    pub parts: Vec<usize>,
+    pub score: i64,
+    pub again: bool,
+}
+
+impl Graph {
+    /// Enough for noughts and crosses, or for 108 coins.
+    pub(super) const MOST_POSITIONS: usize = 6_000;
+    /// A move counts once for each part that it leaves, and so does each heap of the start.
+    pub(super) const MOST_MOVES: usize = 30_000;
+    pub(super) const MOST_BYTES: u64 = 24 << 20;
+    /// Top-down asks once for each move, and solves each position once.
+    pub(super) const MOST_STEPS: usize = Self::MOST_MOVES + Self::MOST_POSITIONS;
+
+    /// A limit error, if the game is not small.
+    pub(super) fn of(
+        solver: &Solver<'_>,
+        order: &[AnyPosition],
+        steps: &[(Call, AnyPosition)],
+        purpose: Purpose,
+    ) -> Result<Self> {
+        let moves_left = Self::MOST_MOVES.checked_sub(solver.backend().root_count());
+        let moves_left = moves_left.filter(|_| order.len() <= Self::MOST_POSITIONS);
+        let (mut moves_left, roots) =
+            (moves_left.ok_or_else(too_large_for_a_page)?, solver.backend().roots()?);
+        let numbers: FxHashMap<&AnyPosition, usize> = order.iter().zip(0..).collect();
+        let number = |position: &_| numbers.get(position).copied().ok_or_else(changed_moves);
+
+        let sample = order.first().map(|position| solver.value(position)).transpose()?;
+        let lesson = lesson::or_general(solver.lesson(), sample.unwrap_or(Value::Nim(0)));
+        let cells = order.iter().filter_map(|position| solver.backend().cell(position).transpose());
+        let cells = cells.collect::<Result<FxHashSet<_>>>()?;
+        let has_cells = cells.len() == order.len() && !lesson.axes[1].is_empty();
+        let cell =
+            |position: &_| solver.backend().cell(position).map(|cell| cell.filter(|_| has_cells));
+        let name = |position: &AnyPosition| {
+            let arguments = match cell(position)? {
+                Some((_, column)) if lesson.axes[0].is_empty() => column.to_string(),
+                Some((row, column)) => format!("{row}, {column}"),
+                None => solver.position_text(position)?,
+            };
+            Ok(lesson::name(&lesson, &arguments))
+        };
+
+        let (mut nodes, mut bytes, mut held) = (Vec::new(), 0, Lease::empty(solver.budget()));
+        // From the top, so that the search for the first perfect move serves those below.
+        for position in order.iter().rev() {
+            solver.budget().check()?;
+            let mut edges = Vec::new();
+            solver.each_move(position, |choice| {
+                let parts = choice.parts().map(number).collect::<Result<Vec<_>>>()?;
+                moves_left =
+                    moves_left.checked_sub(parts.len()).ok_or_else(too_large_for_a_page)?;
+                edges.push(Edge { parts, score: choice.score, again: choice.again });
+                Ok(())
+            })?;
+            let working = Working::of(solver, position, &name, edges.len())?;
+            let perfect = solver.perfect_move(position)?.and_then(|choice| {
+                working.moves.iter().position(|worked| worked.text == choice.label)
+            });
+            let value = solver.value(position)?;
+            let figures = |mover| match purpose {
+                Purpose::Summary => Ok(Vec::new()),
+                _ => solver.drawing(position, mover),
+            };
+            let node = GraphNode {
+                position: solver.position_text(position)?,
+                part: solver.backend().part_text(position)?,
+                cell: cell(position)?,
+                value,
+                value_text: value_text(value, &solver.info),
+                working,
+                edges,
+                perfect,
+                figures: [figures(Player::First)?, figures(Player::Second)?],
+                paid_to_other: solver.ending(position)?.map_or(0, |ending| ending.payments()[1]),
+            };
+            bytes += node.bytes();
+            if bytes > Self::MOST_BYTES {
+                return Err(too_large_for_a_page());
+            }
+            held.resize(bytes)?;
+            nodes.push(node);
+        }
+        nodes.reverse();
+        let steps = steps.iter().map(|(call, position)| Ok((*call, number(position)?)));
+        Ok(Self {
+            nodes,
+            roots: roots.iter().map(number).collect::<Result<_>>()?,
+            steps: steps.collect::<Result<_>>()?,
+            axes: has_cells.then(|| lesson.axes.clone()),
+            bytes,
+            _held: held,
+        })
+    }
+
+    pub(super) fn distinct_roots(&self) -> impl Iterator<Item = &GraphNode> {
+        let mut seen = FxHashSet::default();
+        self.roots.iter().filter(move |&&root| seen.insert(root)).map(|&root| &self.nodes[root])
+    }
+}
+
+impl GraphNode {
+    /// Roughly what it costs to keep.
+    fn bytes(&self) -> u64 {
+        const A_MOVE: usize = 200;
+        let moves = self.working.moves.iter();
+        let moves =
+            moves.map(|one| A_MOVE + one.text.len() + one.term.len() + one.arithmetic.len());
+        let figures = self.figures[0].iter().map(|figure| match figure {
+            Figure::Board(rows) => {
+                2 * rows
+                    .iter()
+                    .flatten()
+                    .map(|square| size_of::<String>() + square.len())
+                    .sum::<usize>()
+            }
+            Figure::Row(coins) | Figure::Ring(coins) => size_of_val(coins.as_slice()),
+            Figure::List(name, numbers) | Figure::Marked(name, numbers, _) => {
+                name.len() + size_of_val(numbers.as_slice())
+            }
+            Figure::Number(name, _) => name.len() + size_of::<Figure>(),
+            _ => size_of::<Figure>(),
+        });
+        let texts = self.position.len() + self.part.len() + self.working.conclusion.len();
+        (size_of::<Self>() + texts + moves.chain(figures).sum::<usize>()) as u64
+    }
+}

@@ -1,0 +1,134 @@
+//! Why a position has its value: the recurrence, and the general solvers' own runs of it.
+//!
+//! A `Trace` watches both solvers (`runs`), and keeps the whole `Graph` of a small game. The
+//! [`Explanation`] adds the answer, and the recurrence with its numbers (`working`). The runs stop
+//! after so many moves, so a position that only a shortcut can solve still gets its summary.
+
+mod graph;
+mod lesson;
+mod runs;
+mod strategies;
+mod table;
+mod trace;
+mod working;
+
+use serde::Serialize;
+
+pub use graph::{Edge, Graph, GraphNode};
+pub(crate) use runs::{Approach, Basis, Call, RunReport};
+pub(crate) use strategies::Strategy;
+pub(crate) use table::{FilledTable, TableEntry};
+pub use trace::{Purpose, Trace};
+pub(crate) use working::Working;
+
+use turnwise_core::Result;
+use turnwise_formula::Formula;
+
+use crate::{Answer, Solver, Wanted, answer};
+
+/// The most heaps of a sum whose values are listed.
+const MOST_PARTS: usize = 12;
+/// The most heaps of a sum at which the recurrence is worked.
+const MOST_WORKINGS: usize = 3;
+
+/// The answer for one position, with the dynamic program that gives it.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// Who wins, by how much, and with which first moves.
+    #[serde(flatten)]
+    pub answer: Answer,
+    /// What one entry of the table means.
+    pub subproblem: String,
+    /// The recurrence and its base cases, a line each.
+    pub recurrence: Vec<String>,
+    /// How the game is played, in words, if that is known.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub rules: String,
+    /// What the recurrence's other names stand for, a line each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub names: Vec<String>,
+    /// A short expression for the game's small positions, if one was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub formula: Option<Formula>,
+    /// Whether a position can come round again.
+    pub(crate) repeats: bool,
+    /// The recurrence at the start; in a sum, at its first few heaps.
+    pub(crate) worked: Vec<Working>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) sum: Option<Addition>,
+    /// None, if it is too large to keep.
+    pub(crate) table: Option<FilledTable>,
+    /// Plain recursion, top-down and bottom-up.
+    pub(crate) methods: [RunReport; 3],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) strategies: Vec<Strategy>,
+}
+
+/// Several heaps, and the XOR of their nim-values.
+#[derive(Debug, Serialize)]
+pub(crate) struct Addition {
+    /// Those that have a move.
+    pub(crate) parts: Vec<Part>,
+    pub(crate) more_parts: bool,
+    pub(crate) xor: u64,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Part {
+    pub(crate) name: String,
+    pub(crate) nim_value: u64,
+}
+
+/// Why? The subproblem, the recurrence, the table, and top-down beside bottom-up. A large position
+/// gets a summary.
+pub fn explain(solver: &Solver<'_>) -> Result<Explanation> {
+    Explanation::of(solver, &Trace::of(solver, Purpose::Summary)?)
+}
+
+impl Explanation {
+    /// The solver has the fastest method, and fills in what the trace could not reach.
+    #[doc(hidden)]
+    pub fn of(solver: &Solver<'_>, trace: &Trace) -> Result<Self> {
+        let (start, answer) = (solver.start()?, answer(solver, Wanted::BestMoves)?);
+        let value = solver.value(&start)?;
+        let lesson = lesson::or_general(trace.lesson.clone(), value);
+        let name = |arguments: &str| lesson::name(&lesson, arguments);
+        let sum = match value.nim_value().filter(|_| trace.is_sum) {
+            Some(xor) => {
+                let part = |index| solver.backend().part(&start, index).transpose();
+                let parts = (0..MOST_PARTS).map_while(part).map(|part| {
+                    part.map(|(text, nim_value)| Part { name: name(&text), nim_value })
+                });
+                let parts = parts.collect::<Result<_>>()?;
+                Some(Addition { parts, more_parts: part(MOST_PARTS).is_some(), xor })
+            }
+            None => None,
+        };
+        let worked = match &trace.graph {
+            Some(graph) => {
+                let roots = graph.distinct_roots().take(MOST_WORKINGS);
+                roots.map(|root| root.working.abridged(!trace.is_sum)).collect()
+            }
+            None if trace.is_sum => Vec::new(),
+            None => {
+                let name = |position: &_| Ok(name(&solver.position_text(position)?));
+                vec![Working::of(solver, &start, &name, Working::SHOWN)?]
+            }
+        };
+        Ok(Self {
+            answer,
+            formula: solver.info.formula.as_deref().cloned(),
+            repeats: trace.repeats,
+            worked,
+            sum,
+            table: trace.graph.as_ref().map(|graph| FilledTable::of(graph, solver.unit())),
+            methods: RunReport::all(&trace.counts, &lesson),
+            strategies: Strategy::all(solver)?,
+            rules: solver.info.rules.clone(),
+            names: lesson.names,
+            subproblem: lesson.subproblem,
+            recurrence: lesson.recurrence,
+        })
+    }
+}

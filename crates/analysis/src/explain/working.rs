@@ -1,0 +1,169 @@
+//! The recurrence at one position, written out with its numbers.
+
+use serde::Serialize;
+use turnwise_core::{Outcome, Result, Stop, Value};
+
+use crate::solver::GameInfo;
+use crate::{AnyMove, AnyPosition, Solver, is_false};
+
+/// Names the entry of the table for a position.
+type Namer<'a> = &'a dyn Fn(&AnyPosition) -> Result<String>;
+
+/// How one entry of the table is made from others.
+#[derive(Clone, Debug, Serialize)]
+pub struct Working {
+    /// The entry, such as `f(0, 4)`.
+    pub name: String,
+    pub moves: Vec<WorkedMove>,
+    #[serde(skip_serializing_if = "is_false")]
+    pub(crate) more_moves: bool,
+    /// Such as `f(0, 4) = max(222, -222) = 222`.
+    pub(crate) conclusion: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct WorkedMove {
+    #[serde(rename = "move")]
+    pub text: String,
+    /// Its term of the recurrence, such as `1 − f(1, 4)`.
+    pub term: String,
+    /// What that comes to, such as `1 − (-221) = 222`.
+    pub arithmetic: String,
+    pub best: bool,
+    /// What it brings to the max or the mex.
+    #[serde(skip)]
+    pub worth: Value,
+}
+
+impl Working {
+    /// The most moves, or values of moves, that are written out for one entry of a summary.
+    pub(super) const SHOWN: usize = 10;
+
+    /// Works the first `most` moves.
+    pub(super) fn of(
+        solver: &Solver<'_>,
+        position: &AnyPosition,
+        name: Namer<'_>,
+        most: usize,
+    ) -> Result<Self> {
+        let value = solver.value(position)?;
+        let (mut moves, mut worths) = (Vec::new(), Vec::new());
+        let listed_all = solver.each_move(position, |choice| {
+            if moves.len() == most {
+                return Err(Stop::Enough);
+            }
+            let (term, arithmetic, worth) = work_move(solver, &choice, name)?;
+            let best =
+                !value.is_lost_game() && solver.value_of_move(&choice)?.rank() == value.rank();
+            moves.push(WorkedMove { text: choice.label, term, arithmetic, best, worth });
+            worths.push(worth);
+            Ok(())
+        })?;
+        let name = name(position)?;
+        let conclusion = format!("{name} = {}", conclude(value, worths, listed_all, &solver.info));
+        Ok(Self { name, moves, more_moves: !listed_all, conclusion })
+    }
+
+    /// Keeps the first few moves and a best one. A heap has no best move of its own unless it is
+    /// played `alone`.
+    pub(super) fn abridged(&self, alone: bool) -> Self {
+        let first_best = self.moves.iter().position(|worked| worked.best && alone);
+        let kept = self.moves.iter().enumerate();
+        let kept = kept.filter(|&(place, _)| place < Self::SHOWN || Some(place) == first_best);
+        let moves: Vec<_> =
+            kept.map(|(_, kept)| WorkedMove { best: kept.best && alone, ..kept.clone() }).collect();
+        Self {
+            name: self.name.clone(),
+            more_moves: self.more_moves || moves.len() < self.moves.len(),
+            moves,
+            conclusion: self.conclusion.clone(),
+        }
+    }
+}
+
+/// A value as it stands in the table.
+pub(super) fn value_text(value: Value, info: &GameInfo) -> String {
+    match value {
+        Value::Margin(margin) => info.unit.of(margin).to_string(),
+        Value::Outcome(outcome) if info.wins_lesson.is_some() && outcome != Outcome::Draw => {
+            (outcome == Outcome::Win).to_string()
+        }
+        Value::Outcome(outcome) => outcome.to_string(),
+        Value::Nim(value) => value.to_string(),
+        Value::Total(total) => total.to_string(),
+    }
+}
+
+/// A move's term, its arithmetic, and what it brings to the max or the mex.
+fn work_move(
+    solver: &Solver<'_>,
+    choice: &AnyMove,
+    name: Namer<'_>,
+) -> Result<(String, String, Value)> {
+    let (worth, unit) = (solver.value_of_move(choice)?, solver.unit());
+    let (entry, result) = (name(&choice.to)?, value_text(worth, &solver.info));
+    Ok(match solver.value(&choice.to)? {
+        Value::Margin(after) => {
+            let (score, sign) = (unit.of(choice.score), if choice.again { '+' } else { '−' });
+            let after = match unit.of(after) {
+                after if after.count < 0 => format!("({after})"),
+                after => after.to_string(),
+            };
+            let arithmetic = format!("{score} {sign} {after} = {result}");
+            (format!("{score} {sign} {entry}"), arithmetic, worth)
+        }
+        Value::Total(after) => {
+            let is_negated = after.maximises != choice.again;
+            let score = if is_negated { -i128::from(choice.score) } else { choice.score.into() };
+            (format!("{score} + {entry}"), format!("{score} + {after} = {result}"), worth)
+        }
+        Value::Outcome(after) if solver.info.wins_lesson.is_some() && after != Outcome::Draw => {
+            (format!("not {entry}"), format!("not {} = {result}", after == Outcome::Win), worth)
+        }
+        Value::Outcome(after) => {
+            let arithmetic = match after {
+                _ if choice.again => format!("{after} for the same player, who goes again"),
+                Outcome::Draw => result,
+                _ => format!("{after} for the opponent, so a {result}"),
+            };
+            (entry, arithmetic, worth)
+        }
+        Value::Nim(_) => {
+            let (mut names, mut values, mut xor) = (Vec::new(), Vec::new(), 0);
+            for part in choice.parts() {
+                let value = solver.value(part)?.nim_value().unwrap_or_default();
+                names.push(name(part)?);
+                values.push(value.to_string());
+                xor ^= value;
+            }
+            let total = if choice.splits() { format!(" = {xor}") } else { String::new() };
+            (names.join(" xor "), values.join(" xor ") + &total, Value::Nim(xor))
+        }
+    })
+}
+
+fn conclude(value: Value, mut worths: Vec<Value>, listed_all: bool, info: &GameInfo) -> String {
+    let result = value_text(value, info);
+    if worths.is_empty() {
+        return format!("{result}, as the game is over");
+    }
+    if value.nim_value().is_some() {
+        worths.sort_unstable_by_key(|worth| worth.nim_value());
+        worths.dedup();
+    }
+    // A position with too many moves to list has long values too.
+    let most = if listed_all { Working::SHOWN } else { 2 };
+    let shown = worths.iter().take(most).map(|&worth| value_text(worth, info));
+    let rest = (!listed_all || worths.len() > Working::SHOWN).then(|| "…".into());
+    let list = shown.chain(rest).collect::<Vec<_>>().join(", ");
+    match value {
+        Value::Margin(_) => format!("max({list}) = {result}"),
+        Value::Total(total) => {
+            format!("{}({list}) = {result}", if total.maximises { "max" } else { "min" })
+        }
+        Value::Nim(_) => format!("mex {{{list}}} = {result}"),
+        Value::Outcome(Outcome::Win) => format!("{result}, as some move wins"),
+        Value::Outcome(Outcome::Loss) => format!("{result}, as every move loses"),
+        Value::Outcome(Outcome::Draw) => format!("{result}, as no move wins but not all lose"),
+    }
+}

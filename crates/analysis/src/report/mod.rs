@@ -1,0 +1,76 @@
+//! How results are shown to people.
+//!
+//! Each result of a [verb](crate) displays as its text, so only the web page needs a call.
+
+mod answer;
+mod drawing;
+mod explain;
+mod page;
+mod positions;
+mod review;
+
+use std::fmt;
+
+pub use drawing::draw;
+pub use explain::Styled;
+pub use page::{Artist, lesson, page, spots};
+pub use positions::{PositionWriter, TableFormat};
+
+use turnwise_core::{Amount, Total, Winner, words};
+
+use crate::Answer;
+
+/// The most moves that a sentence lists.
+const LISTED: usize = 12;
+
+/// "a, b or c", cut short if there are many.
+pub(crate) fn some_moves(moves: &[String], more: bool) -> String {
+    let shown = &moves[..moves.len().min(LISTED)];
+    match (moves.len() - shown.len(), more) {
+        (0, false) => words::listed(shown, "or"),
+        (0, true) => format!("{}, and perhaps others", shown.join(", ")),
+        (rest, more) => {
+            let at_least = if more { "at least " } else { "" };
+            format!("{}, or {at_least}{} more", shown.join(", "), words::grouped(rest as u64))
+        }
+    }
+}
+
+/// Text that stays text inside an element of HTML or SVG. XML forbids some characters outright.
+pub fn escaped(text: &str) -> String {
+    let text = words::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// How a game ends: "The first player wins, 234 to 12."
+pub struct Headline {
+    pub winner: Winner,
+    pub scores: Option<[Amount; 2]>,
+    pub total: Option<Total>,
+}
+
+impl Headline {
+    pub(crate) fn of(answer: &Answer) -> Self {
+        Self { winner: answer.winner, scores: answer.scores, total: answer.total }
+    }
+}
+
+impl fmt::Display for Headline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.winner {
+            _ if let Some(total) = self.total => match total.count() {
+                Some(count) => write!(f, "The total is {count}")?,
+                None => f.write_str("Play never ends, so the total is endless")?,
+            },
+            Winner::Draw => f.write_str("The game is a draw")?,
+            winner => write!(f, "The {winner} player wins")?,
+        }
+        let Some([first, second]) = self.scores else { return f.write_str(".") };
+        match self.winner {
+            Winner::Draw => write!(f, ", {first} to {second}."),
+            _ if first == second => write!(f, " the tie, {first} to {second}."),
+            Winner::First => write!(f, ", {first} to {second}."),
+            Winner::Second => write!(f, ", {second} to {first}."),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! An explanation as the scripts are told it; `Lesson` in `data.d.ts` is their side.
+
+use serde_json::{Value as Json, json};
+use turnwise_core::Result;
+use turnwise_core::budget::Lease;
+
+use super::graph;
+use crate::Solver;
+use crate::explain::{Explanation, Graph};
+use crate::report::Headline;
+use crate::report::explain::{Section, from_margin_to_totals, on_repeats};
+
+/// On its way into a page, the graph takes up about this many times its own room.
+const COPIES: u64 = 8;
+
+/// The lease is for the JSON and its text.
+pub fn lesson(
+    solver: &Solver<'_>,
+    explanation: &Explanation,
+    graph: Option<&Graph>,
+) -> Result<(Json, Lease)> {
+    let held = solver.budget().lease(graph.map_or(0, |graph| graph.bytes * COPIES))?;
+    let [sum, methods, strategies] = Section::all(explanation);
+    let formula = explanation.formula.as_ref().map(ToString::to_string);
+    let mut lesson = json!({
+        "verdict": Headline::of(&explanation.answer).to_string(),
+        "rules": explanation.rules,
+        "subproblem": explanation.subproblem,
+        "recurrence": explanation.recurrence,
+        "names": explanation.names,
+        "onRepeats": on_repeats(explanation),
+        "worked": explanation.worked,
+        "totals": from_margin_to_totals(&explanation.answer),
+        "sum": sum,
+        "formula": formula.map(|text| Vec::from_iter(text.lines().map(String::from))),
+        "comparisons": Vec::from_iter([methods, strategies].into_iter().flatten()),
+    });
+    lesson["graph"] = graph.map(|graph| graph::json(explanation, graph, &solver.info)).into();
+    Ok((lesson, held))
+}

@@ -1,0 +1,118 @@
+//! What there is to say about each game before it is played.
+
+use serde::Serialize;
+use turnwise_classics::heaps::HeapRule;
+use turnwise_core::Result;
+use turnwise_core::words::{clipped, described_play};
+use turnwise_rules::Rules;
+
+use crate::Entry;
+use crate::boards::Board;
+use crate::entry::Definition;
+
+/// One game for each of the families that are named with a code.
+const CODED: [&str; 2] = ["subtract:1,3,4", "octal:0.16"];
+
+/// A game's rules in words, and how to ask about it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct About {
+    /// Its name.
+    pub name: String,
+    /// How it is played. For a rule file this is the opening comment, which may be empty.
+    pub description: String,
+    /// What must be given to start it.
+    pub position: String,
+    /// A command that solves it.
+    pub example: String,
+    /// The size that a bundled rule file reaches in about a second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reach: Option<String>,
+    /// The text of a rule file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules: Option<String>,
+}
+
+impl Entry {
+    /// Every built-in game, and then every bundled rule file.
+    pub fn all() -> Result<Vec<Self>> {
+        Self::names().map(Self::named).collect()
+    }
+
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+        let boards = Board::ALL.into_iter().map(Board::name);
+        boards.chain(HeapRule::NAMES).chain(CODED).chain(Rules::bundled_names())
+    }
+
+    pub(crate) fn rules_in_words(&self, misere: bool) -> String {
+        described_play(&clipped(&self.about().description, 600), misere)
+    }
+
+    /// Its rules in words, with an example.
+    pub fn about(&self) -> About {
+        let (description, position, example) = match &self.family {
+            Definition::Board(board) => {
+                let (description, example) = describe(*board);
+                (description.into(), format!("the {}s, in order", board.noun()), example.into())
+            }
+            Definition::Heaps(rule) => (
+                rule.description(),
+                "the size of one heap, or of several".into(),
+                if *rule == HeapRule::divisor() { "12" } else { "7 10 12" }.into(),
+            ),
+            Definition::Rules(rules) => (rules.description(), inputs(rules), example(rules)),
+        };
+        About {
+            name: self.name.clone(),
+            description,
+            position,
+            example: format!("turnwise solve {} {example}", self.name).trim_end().into(),
+            reach: self.rules().and_then(|rules| rules.remark("In about a second")).map(Into::into),
+            rules: self.rules().map(|rules| rules.text().into()),
+        }
+    }
+}
+
+/// The rules, and a position.
+fn describe(board: Board) -> (&'static str, &'static str) {
+    match board {
+        Board::Coins => {
+            ("Take a coin from either end of a row. The larger total wins.", "1 5 233 7")
+        }
+        Board::PredictTheWinner => (
+            "Take a number from either end of a row, with a tie going to the first player. The \
+             answer is true if the first player wins.",
+            "1 5 2",
+        ),
+        Board::Pizza => (
+            "Take any slice of a ring, and from then on a slice beside the gap. The larger total \
+             wins.",
+            "4 1 7 2 9",
+        ),
+        Board::Termites => (
+            "Take any value beside a gap, in a row where 0 is a gap. The ends are not gaps, and \
+             the larger total wins.",
+            "1 2 0 3 7 4 0 9",
+        ),
+    }
+}
+
+fn inputs(rules: &Rules) -> String {
+    let inputs = rules.inputs().iter().map(|input| match &input.default {
+        Some(default) => format!("{}, {} ({default} unless given)", input.name, input.shape),
+        None => format!("{}, {}", input.name, input.shape),
+    });
+    match inputs.collect::<Vec<_>>().join("; ") {
+        none if none.is_empty() => "none".into(),
+        inputs => inputs,
+    }
+}
+
+/// The file's own example without its answer, or else one made up from its inputs.
+fn example(rules: &Rules) -> String {
+    if let Some(example) = rules.remark("Example").and_then(|remark| remark.split('(').next()) {
+        return example.into();
+    }
+    let needed = rules.inputs().iter().filter(|input| input.default.is_none());
+    needed.map(|input| input.example()).collect::<Vec<_>>().join(" ")
+}

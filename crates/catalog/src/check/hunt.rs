@@ -1,0 +1,180 @@
+//! The hunt for the smallest position that fails.
+
+use std::time::Duration;
+
+use turnwise_core::Result;
+use web_time::Instant;
+
+use super::candidate::{Candidate, FULL, size};
+use super::judge::{Judge, Solved};
+use super::picker::Picker;
+use super::{Bound, Counterexample, Findings, Run, Test};
+
+pub(super) const SOLVER_TIME: Duration = Duration::from_secs(1);
+/// Unless a number of tries is given: so many, of which these are small and the rest random…
+const TRIES: usize = 500;
+const SMALL_FIFTHS: usize = 3;
+/// …but for a slow program each stage ends after this long, the first not before so many tries.
+const STAGE_TIME: Duration = Duration::from_secs(5);
+const FEWEST_SMALL: usize = 100;
+/// Positions stop growing once a run takes this long, so that a slow program is not called wrong.
+const SLOW_RUN: Duration = Duration::from_millis(400);
+/// A stage ends once so many positions were too large for the solver itself.
+const MOST_TOO_LARGE: usize = 3;
+/// With `cases`, so many small positions go to one run.
+const SMALL_ROUND: usize = 3;
+
+pub(super) struct Hunt<'j, 'p> {
+    judge: &'j Judge<'j>,
+    program: &'p mut dyn FnMut(&Test) -> Result<Run>,
+    picker: Picker<'j>,
+    tried: u64,
+    bounds: Vec<Bound>,
+    /// How long the last run took.
+    took: Duration,
+    smallest: Option<(Vec<Candidate>, Counterexample)>,
+}
+
+impl<'j, 'p> Hunt<'j, 'p> {
+    pub(super) fn new(
+        judge: &'j Judge<'j>,
+        program: &'p mut dyn FnMut(&Test) -> Result<Run>,
+    ) -> Self {
+        Self {
+            judge,
+            program,
+            picker: Picker::new(judge, false),
+            tried: 0,
+            bounds: Vec::new(),
+            took: Duration::ZERO,
+            smallest: None,
+        }
+    }
+
+    pub(super) fn run(mut self) -> Result<Findings> {
+        let (plan, count) = (self.judge.plan, self.judge.plan.tries.unwrap_or(TRIES));
+        let round = if plan.cases { SMALL_ROUND } else { 1 };
+        let small = self.judge.inputs.source.small(round * (count * SMALL_FIFTHS).div_ceil(5));
+        let mut small = small.chunks(round).map(|round| round.iter().rev().cloned().collect());
+        let (steps, small_end) =
+            (count - small.len(), plan.tries.is_none().then(|| Instant::now() + STAGE_TIME));
+        if self.fails_on(small.by_ref().take(FEWEST_SMALL), None)?
+            || self.fails_on(small, small_end)?
+            || self.fails_at_random(steps)?
+        {
+            self.shrink(Instant::now() + 2 * STAGE_TIME)?;
+        } else if self.tried == 0 {
+            return Err(self.judge.nothing_to_try());
+        }
+        let notes = if self.smallest.is_none() { self.picker.notes() } else { Vec::new() };
+        let (game, counterexample) =
+            (self.judge.entry.name().into(), self.smallest.map(|(_, found)| found));
+        Ok(Findings {
+            game,
+            counterexample,
+            tried: self.tried,
+            skipped: self.judge.skipped.get(),
+            bounds: self.bounds,
+            notes,
+        })
+    }
+
+    fn fails_at_random(&mut self, steps: usize) -> Result<bool> {
+        let (began, is_timed) = (Instant::now(), self.judge.plan.tries.is_none());
+        let (mut ceiling, mut too_large) = (FULL, 0);
+        for step in 1..=steps {
+            // A slow program gets fewer positions, over the same sizes.
+            let by_time = if is_timed {
+                began.elapsed().as_millis() * u128::from(FULL) / STAGE_TIME.as_millis()
+            } else {
+                0
+            };
+            let scale = ((step * FULL as usize / steps) as u32).max(by_time as u32).min(ceiling);
+            match self.picker.round(scale) {
+                Ok(Some(round)) if self.fails(&round)? => return Ok(true),
+                Ok(Some(_)) if self.took > SLOW_RUN => ceiling = scale,
+                Ok(Some(_)) => {}
+                Ok(None) if self.tried == 0 && step > 8 => break,
+                Ok(None) => {}
+                Err(error) if error.kind().is_limit() => {
+                    (ceiling, too_large) = (scale * 3 / 4, too_large + 1)
+                }
+                Err(error) => return Err(error),
+            }
+            if too_large == MOST_TOO_LARGE || by_time >= FULL.into() {
+                break;
+            }
+        }
+        Ok(false)
+    }
+
+    fn shrink(&mut self, end: Instant) -> Result<()> {
+        let source = &self.judge.inputs.source;
+        let small = source.small(2 * TRIES);
+        while let Some(failed) = self.smallest.as_ref().map(|(failed, _)| failed.clone()) {
+            let with = |place: usize, candidate: Option<Candidate>| {
+                let mut round = failed.clone();
+                round.splice(place..=place, candidate);
+                round
+            };
+            let fewer =
+                (0..failed.len()).filter(|_| failed.len() > 1).map(|place| with(place, None));
+            let smaller = failed.iter().enumerate().flat_map(|(place, one)| {
+                // No small step may lead from this failure to a smaller one, so look afresh as well.
+                let others = small.iter().take_while(move |other| size(other) < size(one)).cloned();
+                source.smaller(one).chain(others).map(move |smaller| with(place, Some(smaller)))
+            });
+            if !self.fails_on(fewer.chain(smaller), Some(end))? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries the new ones among the rounds until one fails.
+    fn fails_on(
+        &mut self,
+        rounds: impl Iterator<Item = Vec<Candidate>>,
+        end: Option<Instant>,
+    ) -> Result<bool> {
+        let mut too_large = 0;
+        for round in rounds {
+            if too_large == MOST_TOO_LARGE || end.is_some_and(|end| Instant::now() > end) {
+                break;
+            } else if !self.picker.is_new(&round) {
+                continue;
+            }
+            let solved =
+                (1..).zip(round).map(|(case, candidate)| self.judge.solve(candidate, case));
+            match solved.collect::<Result<Option<Vec<_>>>>() {
+                Ok(Some(round)) if self.fails(&round)? => return Ok(true),
+                Ok(round) => {
+                    round.iter().flatten().for_each(|solved| self.picker.keep(solved, false))
+                }
+                Err(error) if error.kind().is_limit() => too_large += 1,
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(false)
+    }
+
+    /// Runs the program, and keeps a failure.
+    fn fails(&mut self, round: &[Solved]) -> Result<bool> {
+        self.judge.options.budget.untimed().report("positions", self.tried, None)?;
+        let test = self.judge.test(round);
+        for (place, (name, value)) in
+            test.positions.iter().flat_map(|values| values.iter().enumerate())
+        {
+            if place == self.bounds.len() {
+                self.bounds.push(Bound { name: name.clone(), length: None, values: None });
+            }
+            self.bounds[place].include(value);
+        }
+        let (began, run) = (Instant::now(), (self.program)(&test)?);
+        (self.took, self.tried) = (began.elapsed(), self.tried + 1);
+        let Some(found) = self.judge.fault(round, test, run) else { return Ok(false) };
+        self.smallest =
+            Some((round.iter().map(|solved| solved.candidate.clone()).collect(), found));
+        Ok(true)
+    }
+}

@@ -1,0 +1,290 @@
+//! Filling a list with values that it allows, in the patterns at which programs go wrong.
+
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+use turnwise_rules::{Allowed, Input, Shape, Structure};
+
+use super::graphs;
+use crate::check::candidate::{FULL, Rows};
+
+/// The values that one column may have, in rising order. There is at least one.
+pub(super) enum Domain {
+    Range(i64, i64),
+    Listed(Vec<i64>),
+}
+
+impl Domain {
+    /// What both the file and the user's `bound` allow. For a text, that is of its characters' places.
+    pub(super) fn all(
+        allowed: &[Allowed],
+        bound: Option<&RangeInclusive<i64>>,
+        default: RangeInclusive<i64>,
+        is_text: bool,
+    ) -> Option<Vec<Self>> {
+        let range =
+            |least: i64, greatest: i64| (least <= greatest).then_some(Self::Range(least, greatest));
+        let (least, greatest) =
+            bound.map_or((i64::MIN, i64::MAX), |bound| (*bound.start(), *bound.end()));
+        let domain = |allowed: &Allowed| match *allowed {
+            Allowed::Range(first, last) if is_text => {
+                range(first.saturating_add(least.max(0)), last.min(first.saturating_add(greatest)))
+            }
+            Allowed::Range(first, last) => range(first.max(least), last.min(greatest)),
+            Allowed::Listed(ref items, _) => {
+                let kept = (0..).zip(items.iter()).filter(|&(place, &item)| {
+                    (least..=greatest).contains(&if is_text { place } else { item })
+                });
+                let mut items = Vec::from_iter(kept.map(|(_, &item)| item));
+                items.sort_unstable();
+                items.dedup();
+                (!items.is_empty()).then_some(Self::Listed(items))
+            }
+        };
+        let unstated = bound.filter(|_| !is_text).unwrap_or(&default);
+        if allowed.is_empty() {
+            Some(vec![range(*unstated.start(), *unstated.end())?])
+        } else {
+            allowed.iter().map(domain).collect()
+        }
+    }
+
+    /// The place of its greatest value.
+    pub(super) fn last(&self) -> u64 {
+        match self {
+            Self::Range(least, greatest) => greatest.abs_diff(*least),
+            Self::Listed(items) => items.len() as u64 - 1,
+        }
+    }
+
+    pub(super) fn nth(&self, place: u64) -> i64 {
+        match self {
+            Self::Range(least, _) => least.wrapping_add_unsigned(place),
+            Self::Listed(items) => items[place as usize],
+        }
+    }
+
+    fn place_of(&self, value: i64) -> u64 {
+        match self {
+            Self::Range(least, greatest) => value.clamp(*least, *greatest).abs_diff(*least),
+            Self::Listed(items) => {
+                items.partition_point(|&item| item <= value).saturating_sub(1) as u64
+            }
+        }
+    }
+
+    pub(super) fn nearest(&self, value: i64) -> i64 {
+        self.nth(self.place_of(value))
+    }
+
+    /// Within `reach` places of the value that is nearest to 0.
+    fn random(&self, reach: u64, random: &mut Rng) -> i64 {
+        let simplest = self.place_of(0);
+        self.nth(
+            random.u64(
+                simplest.saturating_sub(reach)..=simplest.saturating_add(reach).min(self.last()),
+            ),
+        )
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pattern {
+    Random,
+    AllEqual,
+    LongRuns,
+    Extremes,
+    /// One value, with each of the others just once and now and then a second common one.
+    Sparse,
+    Rising,
+}
+
+pub(super) struct Filler<'a> {
+    input: &'a Input,
+    columns: &'a [Domain],
+    pattern: Pattern,
+    reach: u64,
+    random: &'a mut Rng,
+}
+
+impl<'a> Filler<'a> {
+    pub(super) fn new(
+        input: &'a Input,
+        columns: &'a [Domain],
+        scale: u32,
+        random: &'a mut Rng,
+    ) -> Self {
+        use Pattern::*;
+        let is_few = input.shape.is_text() || matches!(columns[0], Domain::Listed(_));
+        let pattern = [AllEqual, LongRuns, Extremes, Rising, Sparse, Sparse, Sparse]
+            .get(random.usize(..if is_few { 12 } else { 16 }));
+        let pattern =
+            pattern.copied().filter(|&pattern| is_few || pattern != Sparse).unwrap_or(Random);
+        let reach = match scale {
+            _ if is_few => u64::MAX,
+            0 => [1, 2, 4, 9][random.usize(..4)],
+            FULL => u64::MAX,
+            _ => [2, 9, 30, 1000, u64::MAX, u64::MAX, u64::MAX][random.usize(..7)],
+        };
+        Self {
+            input,
+            columns,
+            pattern: if scale == 0 && pattern == Extremes { Random } else { pattern },
+            reach,
+            random,
+        }
+    }
+
+    /// For a row that states no width, where lists are about so long.
+    pub(super) fn any_width(&mut self, usual: usize) -> usize {
+        let most = if self.input.is_constrained { usual } else { usual.min(4) };
+        let most = if self.has(Structure::Distinct) {
+            (most as u64).min(self.columns[0].last().saturating_add(1)) as usize
+        } else {
+            most
+        };
+        self.random.usize(usize::from(self.input.is_constrained).min(most)..=most)
+    }
+
+    fn has(&self, structure: Structure) -> bool {
+        self.input.structures.contains(&structure)
+    }
+
+    /// Rows of these widths, which keep what they can of the draft. `None`, if there can be none.
+    pub(super) fn rows(&mut self, widths: &[usize], draft: Option<Rows>) -> Option<Rows> {
+        let (is_fresh, columns) = (draft.is_none(), self.columns);
+        let mut rows = match draft {
+            Some(draft) => self.stretched(draft, widths),
+            None => self.fresh(widths),
+        };
+        rows.iter_mut().for_each(|row| {
+            row.iter_mut()
+                .zip(columns.iter().cycle())
+                .for_each(|(item, column)| *item = column.nearest(*item))
+        });
+        let graph = [Structure::Tree, Structure::Dag, Structure::Graph]
+            .into_iter()
+            .find(|&shape| self.has(shape));
+        if let Some(graph) = graph.filter(|_| is_fresh) {
+            let edges =
+                graphs::edges(graph, rows.len(), columns[0].last().saturating_add(1), self.random)?;
+            for (row, edge) in rows.iter_mut().zip(edges) {
+                row.iter_mut().zip(edge).for_each(|(end, place)| *end = columns[0].nth(place));
+            }
+        }
+        let by_rows = self.input.has_records || self.input.shape == Shape::Texts;
+        let are_neighbours = self.input.shape == Shape::Lists && !self.input.is_constrained;
+        match (self.has(Structure::Distinct), by_rows) {
+            (true, true) => self.make_distinct(&mut rows, |filler, row| {
+                Vec::from_iter(
+                    columns
+                        .iter()
+                        .cycle()
+                        .take(row.len())
+                        .map(|column| column.random(u64::MAX, filler.random)),
+                )
+            })?,
+            (true, false) => {
+                for row in &mut rows {
+                    // Where nearly every value is needed, drawing them at random would take too long.
+                    let is_crowded = columns[0].last() / 2 < row.len() as u64;
+                    let mut spare =
+                        Vec::from_iter((0..=columns[0].last()).take_while(|_| is_crowded));
+                    self.random.shuffle(&mut spare);
+                    let reach = self.reach.max(2 * row.len() as u64);
+                    (row.len() as u64 <= columns[0].last().saturating_add(1)).then_some(())?;
+                    self.make_distinct(row, |filler, _| {
+                        spare.pop().map_or_else(
+                            || columns[0].random(reach, filler.random),
+                            |place| columns[0].nth(place),
+                        )
+                    })?;
+                }
+            }
+            _ => {}
+        }
+        if self.has(Structure::Sorted) && by_rows {
+            rows.sort_unstable();
+        } else if self.has(Structure::Sorted)
+            || are_neighbours
+            || is_fresh && self.pattern == Pattern::Rising && graph.is_none() && columns.len() == 1
+        {
+            rows.iter_mut().for_each(|row| row.sort_unstable());
+        }
+        rows.iter_mut().filter(|_| are_neighbours).for_each(Vec::dedup);
+        Some(rows)
+    }
+
+    fn make_distinct<T: Clone + Eq + std::hash::Hash>(
+        &mut self,
+        items: &mut [T],
+        mut other: impl FnMut(&mut Self, &T) -> T,
+    ) -> Option<()> {
+        let (mut seen, mut tries_left) = (FxHashSet::default(), 64 + 16 * items.len());
+        for item in items {
+            while !seen.insert(item.clone()) {
+                tries_left = tries_left.checked_sub(1)?;
+                *item = other(self, item);
+            }
+        }
+        Some(())
+    }
+
+    /// What is missing is copied from what is there, which tends to keep a condition true.
+    fn stretched(&mut self, mut rows: Rows, widths: &[usize]) -> Rows {
+        let all = rows.concat();
+        let commonest = all
+            .iter()
+            .copied()
+            .max_by_key(|item| all.iter().take(64).filter(|other| *other == item).count());
+        let (drafted, is_grid) = (rows.len(), self.input.shape == Shape::Texts);
+        for _ in drafted..widths.len() {
+            let copy =
+                self.random.choice(0..drafted).filter(|_| !is_grid).map(|row| rows[row].clone());
+            rows.push(copy.unwrap_or_default());
+        }
+        rows.truncate(widths.len());
+        for (row, &width) in rows.iter_mut().zip(widths) {
+            let copy =
+                |random: &mut Rng| if is_grid { commonest } else { random.choice(&all).copied() };
+            row.resize_with(width, || copy(self.random).unwrap_or(0));
+        }
+        rows
+    }
+
+    fn fresh(&mut self, widths: &[usize]) -> Rows {
+        let Self { columns, pattern, reach, random, .. } = self;
+        let (count, mut last): (usize, _) = (widths.iter().sum(), vec![None; columns.len()]);
+        let mut common = [(); 2].map(|()| random.u64(..=columns[0].last()));
+        common[1] = if random.bool() { common[0] } else { common[1] };
+        let mut item = |column: usize| {
+            let (domain, last) =
+                (&columns[column % columns.len()], &mut last[column % columns.len()]);
+            let value = match (*pattern, *last) {
+                (Pattern::AllEqual, Some(last)) => last,
+                (Pattern::LongRuns, Some(last)) if random.usize(..count.isqrt() + 2) > 0 => last,
+                (Pattern::Extremes, _) => domain.nth(if common[0] == common[1] || random.bool() {
+                    domain.last()
+                } else {
+                    0
+                }),
+                (Pattern::Sparse, _) => {
+                    domain.nth(common[usize::from(random.u8(..4) == 0)].min(domain.last()))
+                }
+                (Pattern::Random, _) if random.usize(..count + 2) == 0 => domain.nth(0),
+                _ => domain.random(*reach, random),
+            };
+            *last.insert(value)
+        };
+        let mut items = Vec::from_iter(widths.iter().flat_map(|&width| 0..width).map(&mut item));
+        if *pattern == Pattern::Sparse && columns.len() == 1 {
+            let mut places = Vec::from_iter(0..count);
+            random.shuffle(&mut places);
+            let rare = (0..=columns[0].last()).filter(|place| !common.contains(place));
+            places.into_iter().zip(rare).for_each(|(at, place)| items[at] = columns[0].nth(place));
+        }
+        let mut items = items.into_iter();
+        widths.iter().map(|&width| items.by_ref().take(width).collect()).collect()
+    }
+}

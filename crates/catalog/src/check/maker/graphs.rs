@@ -1,0 +1,57 @@
+//! Random trees and graphs, among them paths and stars.
+
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+use turnwise_rules::Structure;
+
+/// So many edges among nodes from 0 up. `None`, if there cannot be so many.
+pub(super) fn edges(
+    structure: Structure,
+    count: usize,
+    nodes: u64,
+    random: &mut Rng,
+) -> Option<Vec<[u64; 2]>> {
+    // More nodes than this would leave the edges apart.
+    let nodes = nodes.min(count as u64 + if structure == Structure::Tree { 1 } else { 2 });
+    let is_acyclic = structure != Structure::Graph;
+    let pairs = nodes * nodes.saturating_sub(1) / if is_acyclic { 2 } else { 1 };
+    if count as u64 > if structure == Structure::Tree { nodes.saturating_sub(1) } else { pairs } {
+        return None;
+    }
+    let (style, mut edges, mut seen) = (random.u8(..6), Vec::new(), FxHashSet::default());
+    let parent = |node: u64, random: &mut Rng| match style {
+        0 => node - 1,
+        1 => 0,
+        2 => random.u64(node.saturating_sub(3)..node),
+        _ => random.u64(..node),
+    };
+    if structure == Structure::Tree || style < 4 {
+        edges.extend((1..nodes).take(count).map(|node| [parent(node, random), node]));
+        seen.extend(edges.iter().copied());
+    }
+    let is_crowded = pairs < 4 * count as u64;
+    let all =
+        (0..nodes).take_while(|_| is_crowded).flat_map(|from| (0..nodes).map(move |to| [from, to]));
+    let mut spare = Vec::from_iter(all);
+    random.shuffle(&mut spare);
+    while edges.len() < count {
+        let mut edge = spare.pop().unwrap_or_else(|| [random.u64(..nodes), random.u64(..nodes)]);
+        if is_acyclic {
+            edge.sort_unstable();
+        }
+        if edge[0] != edge[1] && seen.insert(edge) {
+            edges.push(edge);
+        }
+    }
+    // A program may lean on the order of the nodes or of the edges, or on which end of a tree's comes first.
+    if random.u8(..3) > 0 {
+        let mut names = Vec::from_iter(0..nodes);
+        random.shuffle(&mut names);
+        random.shuffle(&mut edges);
+        for edge in &mut edges {
+            *edge = edge.map(|node| names[node as usize]);
+            edge.rotate_left(usize::from(structure == Structure::Tree && random.bool()));
+        }
+    }
+    Some(edges)
+}

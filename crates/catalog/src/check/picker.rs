@@ -1,0 +1,167 @@
+//! Chooses random positions that are worth a run: valid ones, and with answers that are rare.
+//!
+//! It keeps a few with each answer. Where random ones are seldom valid, or nearly all have the same
+//! answer, it grows and changes those that it has kept.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use fastrand::Rng;
+use rustc_hash::FxHashSet;
+use turnwise_core::Result;
+
+use super::candidate::{Candidate, FULL};
+use super::judge::{Judge, Solved};
+
+/// How many answers are told apart, how long each may be, and how many candidates each keeps.
+const MOST_ANSWERS: usize = 64;
+const LONGEST_ANSWER: usize = 32;
+const KEPT: usize = 8;
+/// A candidate with more numbers than this is not kept, and is costly to make again.
+const LARGE: usize = 1 << 11;
+
+pub(super) struct Picker<'j> {
+    judge: &'j Judge<'j>,
+    random: Rng,
+    is_graded: bool,
+    /// For each answer: how often it was chosen, and the latest candidates that have it.
+    answers: BTreeMap<String, (u64, Vec<Candidate>)>,
+    /// The hashes of the rounds so far.
+    seen: FxHashSet<u64>,
+    /// How many random candidates were made, and how many of those were valid.
+    made: [u64; 2],
+    has_tried_largest: bool,
+}
+
+fn hash(candidates: &[&Candidate]) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(candidates)
+}
+
+fn numbers(candidate: &Candidate) -> usize {
+    candidate.iter().flatten().map(Vec::len).sum()
+}
+
+impl<'j> Picker<'j> {
+    /// With `is_graded`, sizes follow the scale closely.
+    pub(super) fn new(judge: &'j Judge<'j>, is_graded: bool) -> Self {
+        let (answers, seen) = Default::default();
+        Self {
+            judge,
+            random: Rng::with_seed(judge.plan.seed),
+            is_graded,
+            answers,
+            seen,
+            made: [0; 2],
+            has_tried_largest: false,
+        }
+    }
+
+    /// Notes a round, and returns whether it is new.
+    pub(super) fn is_new<'c>(&mut self, round: impl IntoIterator<Item = &'c Candidate>) -> bool {
+        self.seen.insert(hash(&Vec::from_iter(round)))
+    }
+
+    pub(super) fn keep(&mut self, solved: &Solved, is_chosen: bool) {
+        let has_room =
+            self.answers.len() < MOST_ANSWERS || self.answers.contains_key(&solved.output);
+        let answer =
+            if has_room && solved.output.len() <= LONGEST_ANSWER { &solved.output } else { "" };
+        let (count, kept) = self.answers.entry(answer.into()).or_default();
+        *count += u64::from(is_chosen);
+        if numbers(&solved.candidate) <= LARGE {
+            kept.insert(0, solved.candidate.clone());
+            kept.truncate(KEPT);
+        }
+    }
+
+    /// The positions of one test. `None`, if no valid one was found.
+    pub(super) fn round(&mut self, scale: u32) -> Result<Option<Vec<Solved>>> {
+        let count = if self.judge.plan.cases { self.random.usize(2..=6) } else { 1 };
+        let mut round = Vec::new();
+        for case in 1..=count {
+            // What a large position leaves behind shows in a smaller one after it.
+            let scale = if case == 1 { scale } else { self.random.u32(..=scale) };
+            let Some(solved) = self.pick(scale, case)? else { break };
+            self.keep(&solved, true);
+            round.push(solved);
+        }
+        Ok((!round.is_empty()).then_some(round))
+    }
+
+    /// How many more times this answer has been chosen than the rarest.
+    fn excess(&self, output: &str) -> u64 {
+        let rarest =
+            self.answers.values().map(|(count, _)| *count).min().filter(|_| self.answers.len() > 1);
+        self.answers.get(output).map_or(0, |(count, _)| count - rarest.unwrap_or(0))
+    }
+
+    fn pick(&mut self, scale: u32, case: usize) -> Result<Option<Solved>> {
+        if scale == FULL
+            && !std::mem::replace(&mut self.has_tried_largest, true)
+            && let Some(largest) = self.judge.inputs.source.random(FULL, true, &mut self.random)
+            && self.is_new([&largest])
+            && let Some(solved) = self.judge.solve(largest, case)?
+        {
+            return Ok(Some(solved));
+        }
+        let (mut best, mut effort): (Option<(u64, Solved)>, _) = (None, 0);
+        for attempt in 0..2000 {
+            self.judge.options.budget.untimed().check()?;
+            // The smallest may be invalid, or taken already.
+            let Some(candidate) = self.candidate(FULL.min(scale + attempt / 8 * 4), attempt) else {
+                effort += usize::from(best.is_some());
+                continue;
+            };
+            effort += if scale > FULL * 3 / 4 { 32 } else { 4 } + numbers(&candidate) / 64;
+            let is_old = self.seen.contains(&hash(&[&candidate]));
+            if let Some(solved) = self.judge.solve(candidate, case)? {
+                let flaw = if is_old { u64::MAX } else { self.excess(&solved.output) };
+                self.keep(&solved, false);
+                if best.as_ref().is_none_or(|(least, _)| flaw < *least) {
+                    best = Some((flaw, solved));
+                }
+            }
+            if best.as_ref().is_some_and(|(flaw, _)| *flaw <= 1 || effort > 120) || effort > 4000 {
+                break;
+            }
+        }
+        self.seen.extend(best.iter().map(|(_, solved)| hash(&[&solved.candidate])));
+        Ok(best.map(|(_, solved)| solved))
+    }
+
+    fn candidate(&mut self, scale: u32, attempt: u32) -> Option<Candidate> {
+        let source = &self.judge.inputs.source;
+        let is_fresh = attempt < if self.is_graded { 200 } else { 4 } || attempt.is_multiple_of(2);
+        let rarest = self
+            .answers
+            .values()
+            .filter(|(_, kept)| !kept.is_empty())
+            .min_by_key(|(count, _)| *count);
+        match rarest.filter(|_| !is_fresh).and_then(|(_, kept)| self.random.choice(kept)) {
+            Some(parent) => source.near(parent, scale, &mut self.random),
+            None => {
+                let made = source.random(scale, self.is_graded, &mut self.random);
+                self.made = [self.made[0] + 1, self.made[1] + u64::from(made.is_some())];
+                made
+            }
+        }
+    }
+
+    /// Whatever makes the tests weaker than they may seem.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let (mut notes, [made, valid]) = (Vec::new(), self.made);
+        if made > 200 && valid * 20 < made {
+            notes.push(format!("few inputs meet the file's conditions: {valid} of the {made} that were made at random"));
+        }
+        let mut chosen = self.answers.iter().filter(|(_, (count, _))| *count > 0);
+        if let (Some((answer, (2.., _))), None) = (chosen.next(), chosen.next())
+            && !answer.is_empty()
+        {
+            notes.push(format!(
+                "every position had the answer `{}`, so they show little",
+                answer.trim()
+            ));
+        }
+        notes
+    }
+}

@@ -1,0 +1,68 @@
+//! Reading a program's output as the value that it was asked for.
+
+use serde_json::json;
+use turnwise_analysis::{Field, FieldValue};
+use turnwise_core::{Unit, Winner};
+
+/// `None`, unless the word is plainly such a value.
+pub(super) fn read(field: Field, word: &str) -> Option<FieldValue> {
+    let winner = match word.to_lowercase().as_str() {
+        "inf" | "infinity" | "endless" if field == Field::Total => {
+            return Some(FieldValue::Endless);
+        }
+        _ if !matches!(field, Field::Winner | Field::Wins) => {
+            return whole_number(word).map(|count| FieldValue::Amount(Unit::default().of(count)));
+        }
+        "true" | "yes" | "first" | "1" | "win" | "alice" => Winner::First,
+        "false" | "no" | "second" | "0" | "2" | "lose" | "loss" | "bob" => Winner::Second,
+        "draw" | "tie" => Winner::Draw,
+        _ => return None,
+    };
+    Some(if field == Field::Wins {
+        FieldValue::Truth(winner == Winner::First)
+    } else {
+        FieldValue::Winner(winner)
+    })
+}
+
+pub(super) fn json(value: FieldValue) -> Box<serde_json::value::RawValue> {
+    let text = match value {
+        FieldValue::Amount(_) | FieldValue::Truth(_) => value.to_string(),
+        _ => json!(value.to_string()).to_string(),
+    };
+    serde_json::value::RawValue::from_string(text)
+        .expect("it is a number, a truth value or a string")
+}
+
+/// A language with only floats prints 7 as `7.0`, and ten million as `1.0E7`. Both are read exactly.
+fn whole_number(text: &str) -> Option<i128> {
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    whole.parse::<i128>().ok()?;
+    let fraction = fraction.trim_end_matches('0');
+    let digits: i128 = format!("{whole}{fraction}").parse().ok()?;
+    let shift = exponent.parse::<i64>().ok()?.checked_sub(fraction.len() as i64)?;
+    let scale = 10i128.checked_pow(shift.unsigned_abs().try_into().ok()?)?;
+    if shift < 0 {
+        (digits % scale == 0).then(|| digits / scale)
+    } else {
+        digits.checked_mul(scale)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_only_what_is_plainly_an_answer() {
+        let numbers = ["-7", "+7", "7.00", "7.5", "7 7", "", "seven"];
+        let found = numbers.map(|output| read(Field::Margin, output).map(|r| r.to_string()));
+        assert_eq!(found.map(|reply| reply.unwrap_or_default()), ["-7", "7", "7", "", "", "", ""]);
+        assert_eq!(read(Field::Winner, "BOB"), Some(FieldValue::Winner(Winner::Second)));
+        assert_eq!(read(Field::Winner, "3"), None);
+        let floats =
+            ["1.0E7", "-1.25e+02", "70e-1", "1.25E1", "1e99", "e5", "1.-5e3"].map(whole_number);
+        assert_eq!(floats, [Some(10_000_000), Some(-125), Some(7), None, None, None, None]);
+    }
+}

@@ -1,0 +1,130 @@
+//! Finding a game by its name.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use turnwise_classics::heaps::HeapRule;
+use turnwise_core::{Budget, Error, Kind, Result, Unit, words};
+use turnwise_rules::Rules;
+
+use crate::Position;
+use crate::boards::Board;
+use crate::rule_files::{self, RuleFile};
+
+/// A game that has no position yet: a built-in one, or a rule file.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub(crate) name: String,
+    pub(crate) family: Definition,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Definition {
+    Board(Board),
+    Heaps(HeapRule),
+    Rules(Rules),
+}
+
+impl From<Rules> for Entry {
+    fn from(rules: Rules) -> Self {
+        Self { name: rules.name().into(), family: Definition::Rules(rules) }
+    }
+}
+
+impl Entry {
+    /// The built-in or bundled game of this name, such as `coins`, `octal:0.16` or `chomp`.
+    pub fn named(name: &str) -> Result<Self> {
+        Self::known(name)?.ok_or_else(|| unknown(name))
+    }
+
+    /// The game of this name, or else the rule file at this path, which `open` opens.
+    ///
+    /// ```
+    /// # mod turnwise { pub use turnwise_core::*; pub mod catalog { pub use {turnwise_analysis::*, turnwise_catalog::*, turnwise_codegen::Language}; } }
+    /// use turnwise::{Budget, catalog::Entry};
+    /// let game = Entry::find("coins", &Budget::default(), |path| std::fs::File::open(path))?;
+    /// assert_eq!(game.name(), "coins");
+    /// # Ok::<(), turnwise::Error>(())
+    /// ```
+    pub fn find<R: Read>(
+        name: &str,
+        budget: &Budget,
+        open: impl FnOnce(&Path) -> io::Result<R>,
+    ) -> Result<Self> {
+        if let Some(entry) = Self::known(name)? {
+            return Ok(entry);
+        }
+        let looks_like_a_path = name.contains(['/', '\\', '.']);
+        match open(Path::new(name)) {
+            Ok(file) => rule_files::read(name, file, budget).map(Self::from),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && !looks_like_a_path => {
+                Err(unknown(name))
+            }
+            Err(cause) => Err(Error::io(format_args!("read the rule file {name}"), cause)),
+        }
+    }
+
+    fn known(name: &str) -> Result<Option<Self>> {
+        let family = Board::named(name)
+            .map(Definition::Board)
+            .or(HeapRule::named(name)?.map(Definition::Heaps));
+        let family = family.or_else(|| Rules::bundled(name).map(Definition::Rules));
+        Ok(family.map(|family| Self { name: name.into(), family }))
+    }
+
+    /// The name that it was found by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// How it is won.
+    pub fn kind(&self) -> Kind {
+        match &self.family {
+            Definition::Board(_) => Kind::Scored,
+            Definition::Heaps(_) => Kind::Impartial,
+            Definition::Rules(rules) => rules.kind(),
+        }
+    }
+
+    /// Its rule file, if it has one.
+    pub fn rules(&self) -> Option<&Rules> {
+        if let Definition::Rules(rules) = &self.family { Some(rules) } else { None }
+    }
+
+    /// Whether bare numbers are heap sizes, so that `100,200,300` may be meant as one number.
+    #[doc(hidden)]
+    pub fn takes_heaps(&self) -> bool {
+        match &self.family {
+            Definition::Board(_) => false,
+            Definition::Heaps(_) => true,
+            Definition::Rules(rules) => RuleFile::new(rules, &self.unset()).takes_heaps(),
+        }
+    }
+
+    /// The game on these coins or heaps; for a rule file, with these as its first input.
+    pub fn at<'a>(&'a self, numbers: &'a [i64]) -> Position<'a> {
+        Position { numbers: Some(numbers), ..self.unset() }
+    }
+
+    /// The game with no bare numbers, for a rule file whose inputs are named or need no value.
+    pub fn unset(&self) -> Position<'_> {
+        Position {
+            entry: self,
+            numbers: None,
+            unit: Unit::default(),
+            inputs: &[],
+            values: &[],
+            case: 1,
+            by_nim_values: false,
+        }
+    }
+}
+
+fn unknown(name: &str) -> Error {
+    Error::usage(match words::closest(name, Entry::names()) {
+        Some(meant) => format!("there is no game called `{name}`; did you mean `{meant}`?"),
+        None => {
+            format!("there is no game or file called `{name}`; `turnwise games` lists the games")
+        }
+    })
+}

@@ -1,0 +1,11 @@
+//! How a table of many positions is shown: as text, as CSV or as a picture.
+
+mod grid;
+mod heatmap;
+mod plot;
+mod sequence;
+
+pub use grid::{plain_value, value_noun};
+pub(crate) use heatmap::Heatmap;
+pub(crate) use plot::Plot;
+pub use sequence::SequenceWriter;

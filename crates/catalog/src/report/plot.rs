@@ -1,0 +1,167 @@
+//! Value against heap, as an SVG image.
+//!
+//! Heaps are counted into a grid of cells, and a cell is darker the more it holds. So the image
+//! stays small at any number of heaps, and one heap with a rare value still shows.
+
+use std::fmt::{self, Display, Formatter};
+
+use turnwise_classics::heaps::Pattern;
+use turnwise_core::words::grouped;
+
+/// The plotting area in pixels: its left and top edges, its width and its height.
+const LEFT: f64 = 80.0;
+const TOP: f64 = 50.0;
+const WIDTH: f64 = 900.0;
+const HEIGHT: f64 = 450.0;
+
+/// The most cells across and up.
+const COLUMNS: u64 = 300;
+const ROWS: u64 = 150;
+
+pub(super) const SHADES: [&str; 5] = ["#9ecae1", "#6baed6", "#3182bd", "#08519c", "#08306b"];
+
+/// What the entries of a table without nim-values stand for.
+const OUTCOMES: [&str; 3] = ["loss", "win", "draw"];
+
+pub(crate) struct Plot<'a> {
+    pattern: &'a Pattern,
+    heaps: Axis,
+    values: Axis,
+    /// The heaps in each cell, row by row from the bottom.
+    counts: Vec<u64>,
+}
+
+/// The numbers 0 to `last`, in cells of `per_cell` each.
+#[derive(Clone, Copy)]
+struct Axis {
+    last: u64,
+    per_cell: u64,
+}
+
+impl Axis {
+    fn new(last: u64, most_cells: u64) -> Self {
+        Self { last, per_cell: (last + 1).div_ceil(most_cells) }
+    }
+
+    fn cell(self, number: u64) -> usize {
+        (number / self.per_cell) as usize
+    }
+
+    fn cells(self) -> usize {
+        self.cell(self.last) + 1
+    }
+
+    /// How far along the middle of a number lies, from 0 to 1.
+    fn along(self, number: u64) -> f64 {
+        (number as f64 + 0.5) / (self.cells() as f64 * self.per_cell as f64)
+    }
+
+    /// Up to nine round numbers.
+    fn ticks(self) -> impl Iterator<Item = u64> {
+        let round = (0..18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
+        let step = round.into_iter().find(|step| self.last / step < 9).unwrap_or(u64::MAX);
+        (0..=self.last / step).map(move |tick| tick * step)
+    }
+}
+
+impl<'a> Plot<'a> {
+    pub(crate) fn new(pattern: &'a Pattern, last: u64, value: impl Fn(u64) -> u64) -> Self {
+        let largest = (0..=last).map(&value).fold(1, u64::max);
+        let (heaps, values) = (Axis::new(last, COLUMNS), Axis::new(largest, ROWS));
+        let mut counts = vec![0; heaps.cells() * values.cells()];
+        for heap in 0..=last {
+            counts[values.cell(value(heap)) * heaps.cells() + heaps.cell(heap)] += 1;
+        }
+        Self { pattern, heaps, values, counts }
+    }
+
+    /// One path for each shade, with a stroke for each run of cells. Shades go by logarithm.
+    fn write_cells(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (columns, rows) = (self.heaps.cells(), self.values.cells());
+        let bits = |count: u64| (u64::BITS - count.leading_zeros()) as usize;
+        let most = bits(self.counts.iter().copied().fold(1, u64::max));
+        let shade = |&count: &u64| (bits(count) * SHADES.len()).div_ceil(most);
+        let (across, up, bottom) = (WIDTH / columns as f64, HEIGHT / rows as f64, TOP + HEIGHT);
+        let thickness = (across.max(6.0) / up).min(1.0);
+        writeln!(
+            f,
+            r#"<g transform="matrix({across:.5} 0 0 -{up:.5} {LEFT} {bottom}) translate(0 0.5)" stroke-width="{thickness:.3}" shape-rendering="crispEdges">"#
+        )?;
+        for (level, colour) in (1..).zip(SHADES) {
+            write!(f, r#"<path stroke="{colour}" d="M0 0"#)?;
+            for (row, counts) in self.counts.chunks(columns).enumerate() {
+                let mut column = 0;
+                for run in counts.chunk_by(|a, b| shade(a) == shade(b)) {
+                    if shade(&run[0]) == level {
+                        write!(f, "M{column} {row}h{}", run.len())?;
+                    }
+                    column += run.len();
+                }
+            }
+            writeln!(f, r#""/>"#)?;
+        }
+        writeln!(f, "</g>")
+    }
+
+    fn write_axes(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let bottom = TOP + HEIGHT;
+        writeln!(f, r#"<path d="M{LEFT} {TOP}v{HEIGHT}h{WIDTH}" fill="none" stroke="gray"/>"#)?;
+        for heap in self.heaps.ticks() {
+            let x = LEFT + WIDTH * self.heaps.along(heap);
+            writeln!(f, r#"<path d="M{x:.1} {bottom}v5" stroke="gray"/>"#)?;
+            write_text(f, (x, bottom + 20.0), "middle", &grouped(heap))?;
+        }
+        for value in self.values.ticks() {
+            let outcome = OUTCOMES.get(value as usize).filter(|_| self.pattern.largest.is_none());
+            let y = bottom - HEIGHT * self.values.along(value);
+            writeln!(f, r#"<path d="M{LEFT} {y:.1}h-5" stroke="gray"/>"#)?;
+            let label = outcome.map_or_else(|| grouped(value), ToString::to_string);
+            write_text(f, (LEFT - 8.0, y + 4.0), "end", &label)?;
+        }
+        let axis = if self.pattern.variable == "n" { "heap" } else { &self.pattern.variable };
+        let shading = if self.heaps.per_cell > 1 { " (darker cells hold more heaps)" } else { "" };
+        write_text(f, (LEFT + WIDTH / 2.0, bottom + 42.0), "middle", &format!("{axis}{shading}"))
+    }
+
+    fn write_period(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Some(period) = self.pattern.period else { return Ok(()) };
+        let x = LEFT + WIDTH * self.heaps.along(period.start);
+        writeln!(
+            f,
+            r#"<path d="M{x:.1} {TOP}v{HEIGHT}" stroke="firebrick" stroke-dasharray="4"/>"#
+        )?;
+        let standing = if period.proved { "proved" } else { "observed" };
+        let (length, start) = (grouped(period.length), grouped(period.start));
+        let label = format!("period {length} from heap {start}, {standing}");
+        write_text(f, (x, TOP - 6.0), if x < LEFT + WIDTH * 0.6 { "start" } else { "end" }, &label)
+    }
+}
+
+pub(super) fn write_text(
+    f: &mut Formatter<'_>,
+    (x, y): (f64, f64),
+    anchor: &str,
+    text: &str,
+) -> fmt::Result {
+    let text = turnwise_analysis::report::escaped(text);
+    writeln!(f, r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#)
+}
+
+impl Display for Plot<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (width, height) = (LEFT + WIDTH + 40.0, TOP + HEIGHT + 55.0);
+        writeln!(
+            f,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13">"#
+        )?;
+        writeln!(f, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
+        let what = if self.pattern.largest.is_some() { "Nim-values" } else { "Outcomes" };
+        let title =
+            format!("{what} of {}, heaps 0 to {}", self.pattern.game, grouped(self.heaps.last));
+        write_text(f, (LEFT, 22.0), "start", &title)?;
+        self.write_cells(f)?;
+        self.write_axes(f)?;
+        self.write_period(f)?;
+        writeln!(f, "</svg>")
+    }
+}

@@ -1,0 +1,303 @@
+//! A rule file's way through the front door: its inputs, sums of heaps, and misère play.
+
+use std::cell::RefCell;
+use std::io::Read;
+
+use turnwise_analysis::{GameInfo, Solver};
+use turnwise_core::budget::Lease;
+use turnwise_core::solve::{Goal, Memo, NimSum, OwnedSum, is_repeat};
+use turnwise_core::words::{counted, listed};
+use turnwise_core::{Budget, Error, Game, Kind, Result, Unit};
+use turnwise_input as input;
+use turnwise_input::Format;
+use turnwise_rules as rules;
+use turnwise_rules::{Input, InputValue, RuleGame, Rules, Shape, without_comment};
+
+use crate::ordered::{OrderedReader, read_named};
+use crate::{Options, Position, searched};
+
+/// The most memory that parsing takes for each byte of a file outside its comments.
+const PARSING_BYTES: u64 = 56;
+/// So much of that is within the process's own margin, so that a small limit still admits a file.
+const UNCOUNTED: u64 = 4 << 20;
+
+pub(crate) fn read(name: &str, file: impl Read, budget: &Budget) -> Result<Rules> {
+    let mut bytes = Vec::new();
+    let read = file.take(Rules::MAX_BYTES as u64 + 1).read_to_end(&mut bytes);
+    read.map_err(|cause| Error::io(format_args!("read the rule file {name}"), cause))?;
+    if bytes.len() > Rules::MAX_BYTES {
+        return Err(Rules::too_large(name));
+    }
+    let text = input::decode_file(&bytes);
+    let code: usize = text.lines().map(|line| without_comment(line).len()).sum();
+    let _parsing = budget.lease((PARSING_BYTES * code as u64).saturating_sub(UNCOUNTED))?;
+    Rules::parse(name, &text)
+}
+
+/// A rule file, with the position that it was given.
+pub(crate) struct RuleFile<'a> {
+    pub(crate) rules: &'a Rules,
+    pub(crate) position: &'a Position<'a>,
+}
+
+/// A position as the values of a rule file's inputs.
+pub(crate) struct Bound<'a> {
+    pub(crate) inputs: Vec<(&'a str, InputValue)>,
+    /// In a sum, the input that is a heap's size, and the sizes. `inputs` has the largest.
+    pub(crate) heaps: Option<(&'a str, &'a [i64])>,
+    _held: Lease,
+}
+
+impl<'a> RuleFile<'a> {
+    pub(crate) fn new(rules: &'a Rules, position: &'a Position<'a>) -> Self {
+        Self { rules, position }
+    }
+
+    pub(crate) fn solver(&self, options: &Options, info: GameInfo) -> Result<Solver<'static>> {
+        let (game, parts) = self.open(options)?;
+        let game = game.interpreted(options.interpret);
+        let Some(parts) = parts else { return searched(game, options, info) };
+        let (sum, budget) = (OwnedSum::holding(game, parts)?, &options.budget);
+        let mut memo = Memo::for_goal(sum.part_game(), options.order(), Goal::NimValue, budget)?;
+        // Under misère play, or if positions repeat, a sum must be searched as a whole. In a game
+        // that splits, a repeat is an error either way.
+        match memo.fill(sum.part_game(), sum.given_parts(), None) {
+            Err(error)
+                if !is_repeat(&error)
+                    || self.rules.moves_split()
+                    || self.position.by_nim_values =>
+            {
+                Err(error)
+            }
+            _ if options.misere => searched(sum.misere(), options, info),
+            Err(_) => searched(sum, options, info),
+            Ok(()) => {
+                Ok(Solver::over_parts(NimSum::new(sum, RefCell::new(memo), budget), options, info))
+            }
+        }
+    }
+
+    /// The game, and the parts that it starts as if it is to be played as a sum.
+    pub(crate) fn open(
+        &self,
+        options: &Options,
+    ) -> Result<(RuleGame, Option<Vec<rules::Position>>)> {
+        let bound = self.bind(&options.budget)?;
+        let varying = Vec::from_iter(bound.heaps.map(|(name, _)| name));
+        let mut game = self.rules.game_varying(&bound.inputs, &varying, &options.budget)?;
+        if let Some(parts) = self.parts(&mut game, &bound)? {
+            return Ok((game, Some(parts)));
+        }
+        let game = if options.misere { game.misere()? } else { game };
+        game.check_misere_applies([Ok(game.start())].into_iter())?;
+        Ok((game, None))
+    }
+
+    pub(crate) fn needs_nim_values(&self) -> bool {
+        self.rules.splits() || self.position.by_nim_values
+    }
+
+    /// The parts that the game starts as, if it is to be played as a sum.
+    pub(crate) fn parts(
+        &self,
+        game: &mut RuleGame,
+        bound: &Bound<'_>,
+    ) -> Result<Option<Vec<rules::Position>>> {
+        match bound.heaps {
+            Some((_, sizes)) => game.heaps(sizes).map(Some),
+            None => Ok(self.needs_nim_values().then(|| game.parts().to_vec())),
+        }
+    }
+
+    /// Gives the bare numbers their names.
+    pub(crate) fn bind(&self, budget: &Budget) -> Result<Bound<'a>> {
+        let ((mut inputs, held), mut heaps) = (self.named(budget)?, None);
+        if let Some(numbers) = self.position.numbers {
+            whole(self.position.unit)?;
+            let open = self.open_inputs();
+            match (&open[..], numbers) {
+                _ if !self.takes_numbers() => inputs = self.in_order(&inputs, numbers, budget)?,
+                (&[list, ..], _) if list.shape.depth() == 1 => {
+                    inputs.push((&list.name, numbers.to_vec().into()));
+                }
+                (&[heap], [] | [_, _, ..]) if self.takes_heaps() => {
+                    inputs.push((&heap.name, numbers.iter().copied().max().unwrap_or(0).into()));
+                    for &size in numbers.iter().filter(|_| self.rules.constrains_inputs()) {
+                        let others = inputs.iter().take(inputs.len() - 1).cloned();
+                        self.rules.check_inputs(
+                            &Vec::from_iter(others.chain([(&*heap.name, size.into())])),
+                            budget,
+                        )?;
+                    }
+                    heaps = Some((&*heap.name, numbers));
+                }
+                _ if (1..=open.len()).contains(&numbers.len()) => {
+                    inputs.extend(
+                        open.iter().zip(numbers).map(|(&input, &n)| (&*input.name, n.into())),
+                    );
+                }
+                _ => return Err(self.wrong_count(&open, numbers.len())),
+            }
+        }
+        Ok(Bound { inputs, heaps, _held: held })
+    }
+
+    fn in_order(
+        &self,
+        named: &[(&str, InputValue)],
+        numbers: &[i64],
+        budget: &Budget,
+    ) -> Result<Vec<(&'a str, InputValue)>> {
+        let _held = budget.lease(32 * numbers.len() as u64)?;
+        let text = Vec::from_iter(numbers.iter().map(i64::to_string)).join(" ");
+        let values = OrderedReader::new(self.rules, text.as_bytes(), 1, budget)?.position(named);
+        let values = values.map_err(|error| error.reworded(|why| input::unplaced(why, &text)))?;
+        values
+            .into_iter()
+            .flatten()
+            .map(|(name, value)| Ok((&*self.rules.input(&name)?.name, value)))
+            .collect()
+    }
+
+    /// Fails unless the position gives every input, and as the file states.
+    pub(crate) fn check(&self, budget: &Budget) -> Result<()> {
+        self.rules.check_inputs(&self.bind(budget)?.inputs, budget)
+    }
+
+    /// The inputs that were given by name, and a lease for them and the bare numbers.
+    pub(crate) fn named(&self, budget: &Budget) -> Result<(Vec<(&'a str, InputValue)>, Lease)> {
+        let Position { numbers, inputs, values, .. } = *self.position;
+        let mut held = budget.lease(
+            numbers.map_or(0, size_of_val) as u64
+                + values.iter().map(|(_, value)| value.bytes()).sum::<u64>(),
+        )?;
+        let read = inputs.iter().map(|(name, text)| {
+            let input = self.rules.input(name)?;
+            held.grow(4 * text.len() as u64)?;
+            let value = read_value(input, text, budget);
+            Ok((
+                name.as_str(),
+                value.map_err(|error| error.reworded(|why| format!("{name}: {why}")))?,
+            ))
+        });
+        let known = values.iter().map(|(name, value)| Ok((name.as_str(), value.clone())));
+        Ok((read.chain(known).collect::<Result<_>>()?, held))
+    }
+
+    /// The inputs that bare values fill: those that still need one, or else any not named. The length
+    /// of a list that is named needs none.
+    pub(crate) fn open_inputs(&self) -> Vec<&'a Input> {
+        let Position { inputs, values, .. } = *self.position;
+        let is_named = |input: &Input| {
+            inputs
+                .iter()
+                .map(|pair| &pair.0)
+                .chain(values.iter().map(|pair| &pair.0))
+                .any(|name| *name == input.name)
+        };
+        let all = self.rules.inputs();
+        let lengths = Vec::from_iter(
+            all.iter()
+                .filter(|list| list.is_sized && is_named(list))
+                .flat_map(|list| list.sized_by)
+                .flatten(),
+        );
+        let unnamed = all
+            .iter()
+            .enumerate()
+            .filter(|(number, input)| !is_named(input) && !lengths.contains(number));
+        let (needed, optional): (Vec<_>, _) =
+            unnamed.map(|(_, input)| input).partition(|input| input.default.is_none());
+        if needed.is_empty() { optional } else { needed }
+    }
+
+    /// Whether what is open is numbers alone, or else one list or text that states no length.
+    pub(crate) fn takes_numbers(&self) -> bool {
+        let is_optional = |input: &&Input| input.default.is_some();
+        match &self.open_inputs()[..] {
+            [] => true,
+            [first, rest @ ..] if first.shape.depth() == 1 => {
+                !first.is_sized && rest.iter().all(is_optional)
+            }
+            [first, rest @ ..] => {
+                first.shape == Shape::Number
+                    && rest.iter().all(|input| is_optional(input) || input.shape == Shape::Number)
+            }
+        }
+    }
+
+    /// Whether what is open is one list, which any numbers will do for.
+    pub(crate) fn takes_any_row(&self) -> bool {
+        let is_list = self.open_inputs().first().is_some_and(|input| input.shape == Shape::List);
+        is_list && self.takes_numbers() && !self.rules.constrains_inputs()
+    }
+
+    /// The first input that the game cannot start without.
+    pub(crate) fn awaited(&self) -> Option<&'a Input> {
+        let all_known = self.position.inputs.iter().all(|(name, _)| self.rules.input(name).is_ok());
+        self.open_inputs().first().copied().filter(|input| all_known && input.default.is_none())
+    }
+
+    /// The inputs whose names must not be dropped from a text, as bare numbers would go elsewhere.
+    pub(crate) fn named_only(&self) -> Vec<String> {
+        let bare = self
+            .open_inputs()
+            .first()
+            .copied()
+            .filter(|input| input.shape.depth() < 2 && self.takes_numbers());
+        let others = self.rules.inputs().iter().filter(|&input| Some(input) != bare);
+        others.map(|input| input.name.clone()).collect()
+    }
+
+    pub(crate) fn takes_heaps(&self) -> bool {
+        self.rules.kind() == Kind::Impartial
+            && !self.rules.prints()
+            && !self.rules.starts_as_sum()
+            && matches!(self.open_inputs()[..], [input] if input.shape == Shape::Number)
+    }
+
+    fn wrong_count(&self, open: &[&Input], count: usize) -> Error {
+        let (name, given) = (self.rules.name(), counted(count as u64, "number"));
+        Error::input(match open {
+            [] => format!("{name} has no input left to take {given}"),
+            [only] if only.shape == Shape::Number => format!(
+                "{name} takes one number, `{}`, and is given {given}; only a game with no `score`, \
+                 `again`, `player` or `end` can be played on several heaps",
+                only.name
+            ),
+            _ => {
+                let example: Vec<_> = open.iter().map(|input| input.example()).collect();
+                format!("{name} takes {}, not {given}; write {}", names(open), example.join(" "))
+            }
+        })
+    }
+}
+
+pub(crate) fn names(inputs: &[&Input]) -> String {
+    listed(inputs.iter().map(|input| format!("`{}`", input.name)), "and")
+}
+
+pub(crate) fn read_value(input: &Input, text: &str, budget: &Budget) -> Result<InputValue> {
+    if input.shape.is_text() {
+        return read_named(text, input.shape, budget);
+    } else if input.shape == Shape::Lists {
+        return input::read_lists(text, budget).map(InputValue::Lists);
+    }
+    let format = Format::default().with_counted(Some(false));
+    let reading = input::read_words(&[text], &format, budget)?;
+    whole(reading.unit)?;
+    match (input.shape, &reading.values[..]) {
+        (Shape::Number, &[number]) => Ok(number.into()),
+        (Shape::Number, numbers) => {
+            Err(Error::input(format!("this input is one number, and is given {}", numbers.len())))
+        }
+        _ => Ok(reading.values.into()),
+    }
+}
+
+pub(crate) fn whole(unit: Unit) -> Result<()> {
+    if unit.decimals == 0 {
+        return Ok(());
+    }
+    Err(Error::input("a rule file works in whole numbers; count in a smaller unit, such as cents"))
+}

@@ -1,0 +1,95 @@
+//! A game as a program that solves it.
+
+use turnwise_analysis::Field;
+use turnwise_codegen as code;
+use turnwise_codegen::Language;
+use turnwise_core::{Error, Kind, Result};
+use turnwise_rules::{Brief, Query, Rules};
+
+use crate::boards::Board;
+use crate::entry::Definition;
+use crate::output::check_options_suit_print;
+use crate::{Entry, Method, Options};
+
+/// What a program that [`Entry::code`] writes is to read and print.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CodePlan {
+    /// The language that it is in.
+    pub language: Language,
+    /// What it prints. With `None` it is the file's `print`, or else the margin, the total or whether
+    /// the first player wins.
+    pub answer: Option<Field>,
+    /// Whether a list that states no length has one before it.
+    pub counted: bool,
+    /// Whether the input holds several positions, after their number.
+    pub cases: bool,
+}
+
+impl CodePlan {
+    /// For one position, with the usual answer.
+    pub fn new(language: Language) -> Self {
+        Self { language, answer: None, counted: false, cases: false }
+    }
+}
+
+impl Entry {
+    /// One whole program that solves this game, by the options' method or else by both.
+    ///
+    /// ```
+    /// # mod turnwise { pub use turnwise_core::*; pub mod catalog { pub use {turnwise_analysis::*, turnwise_catalog::*, turnwise_codegen::Language}; } }
+    /// use turnwise::catalog::{CodePlan, Entry, Language, Options};
+    ///
+    /// let code = Entry::named("divisor")?.code(&CodePlan::new(Language::Python), &Options::default())?;
+    /// assert!(code.contains("def game_topdown(n: int) -> bool:"));
+    /// # Ok::<(), turnwise::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The plan or an option does not suit the game, or no such program can be written; it says why.
+    pub fn code(&self, plan: &CodePlan, options: &Options) -> Result<String> {
+        let ties = self.unset().info(options)?.ties;
+        let rules = match &self.family {
+            Definition::Rules(rules) => rules.clone(),
+            Definition::Board(Board::Termites) => {
+                return Err(Error::usage(
+                    "no program can be written for termites: it has no plain recurrence",
+                ));
+            }
+            _ => Rules::parse(&self.name, &self.rule_text())?,
+        };
+        let field = plan.answer.or((!rules.prints()).then_some(match rules.kind() {
+            Kind::Scored => Field::Margin,
+            Kind::Total => Field::Total,
+            _ => Field::Wins,
+        }));
+        field.iter().try_for_each(|field| field.suit(&self.name, rules.kind(), options.misere))?;
+        if field.is_none() {
+            check_options_suit_print(&rules, options)?;
+        }
+        let brief = Brief {
+            language: plan.language,
+            methods: match options.method {
+                Method::AlphaBeta => {
+                    return Err(Error::usage("a program is top-down or bottom-up, or has both"));
+                }
+                method => [method != Method::BottomUp, method != Method::TopDown],
+            },
+            answer: field.map(|field| match field {
+                Field::Margin => Query::Margin,
+                Field::Score => Query::Score,
+                Field::Wins => Query::Wins,
+                Field::NimValue => Query::Nim,
+                Field::Total => Query::Total,
+                _ => Query::Result,
+            }),
+            names_winner: field == Some(Field::Winner),
+            ties,
+            misere: options.misere,
+            counted: plan.counted,
+            cases: plan.cases,
+        };
+        Ok(code::print(rules.lowered(&brief)?, plan.language))
+    }
+}

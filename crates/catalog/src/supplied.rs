@@ -1,0 +1,216 @@
+//! The rest of a position, read from a text.
+//!
+//! There are two readers. The [tolerant](turnwise_input) one takes one row of numbers as people bring
+//! it, or numbers by name. The [ordered](super::ordered) one takes a rule file's inputs as a judge
+//! lays them out. Where both apply the tolerant one goes first, and the other has what that cannot bind.
+
+use std::io::Read;
+
+use turnwise_core::budget::MeteredVec;
+use turnwise_core::{Budget, Error, ErrorKind, Result};
+use turnwise_input as input;
+use turnwise_input::{Format, Reading};
+use turnwise_rules::{Rules, Shape, is_violation};
+
+use crate::Position;
+use crate::ordered::{OrderedReader, Values};
+use crate::rule_files::{RuleFile, whole};
+
+/// What a text adds to a [`Position`]. [`Position::read`] makes one, and [`Position::with`] adds it.
+#[derive(Clone, Debug, Default)]
+pub struct Supplied {
+    /// Notes and warnings for whoever gave the text.
+    pub notes: Vec<String>,
+    numbers: Option<Reading>,
+    /// Every input, if the ordered reader ran.
+    values: Option<Values>,
+}
+
+impl Supplied {
+    #[doc(hidden)]
+    pub fn bytes(&self) -> u64 {
+        let values = self.values.iter().flatten().map(|(_, value)| value.bytes() / 2);
+        values.sum::<u64>()
+            + self.numbers.as_ref().map_or(0, |numbers| size_of_val(&*numbers.values)) as u64
+    }
+}
+
+impl<'a> Position<'a> {
+    /// Reads the rest of the position: numbers in any form that [`input::read`] takes, or a rule
+    /// file's inputs in the order declared. `format` starts from [`Self::format`].
+    ///
+    /// ```
+    /// # mod turnwise { pub use turnwise_core::*; pub mod catalog { pub use {turnwise_analysis::*, turnwise_catalog::*, turnwise_codegen::Language}; } }
+    /// use turnwise::catalog::{Entry, Options};
+    /// use turnwise::rules::Rules;
+    ///
+    /// let game = Entry::from(Rules::parse("sticks", "
+    ///     input n in 1..=100, k in 1..=5
+    ///     input takes[k] in 1..=n
+    ///     state heap = n
+    ///     move take for t in takes if t <= heap -> heap = heap - t
+    ///     print [if wins(h) then 'W' else 'L' for h in 1..=n]
+    /// ")?);
+    /// let (unset, options) = (game.unset(), Options::default());
+    /// let supplied = unset.read("9 3\n1 3 4\n".as_bytes(), &unset.format(), &options.budget)?;
+    /// assert_eq!(unset.with(&supplied).output(&options)?, "WLWWWWLWL\n");
+    /// # Ok::<(), turnwise::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The text cannot be read, or breaks what the rule file states of its inputs.
+    pub fn read(
+        &self,
+        mut source: impl Read + Send,
+        format: &Format,
+        budget: &Budget,
+    ) -> Result<Supplied> {
+        let Some(rules) =
+            self.entry.rules().filter(|&rules| !RuleFile::new(rules, self).takes_any_row())
+        else {
+            return Ok(self.numbers_read(input::read(source, format, budget)?));
+        };
+        let (mut text, mut chunk) = (MeteredVec::new(budget), [0; 1 << 13]);
+        loop {
+            match source.read(&mut chunk) {
+                Ok(0) => return self.read_either_way(rules, &text, 1, format, budget),
+                Ok(count) => {
+                    text.extend_from_slice(&chunk[..count]).and_then(|()| budget.check())?
+                }
+                Err(cause) if cause.kind() == std::io::ErrorKind::Interrupted => {}
+                Err(cause) => return Err(Error::io("read the input", cause)),
+            }
+        }
+    }
+
+    /// The same, for a short text that starts on a later line.
+    pub(crate) fn read_from_line(
+        &self,
+        text: &[u8],
+        line: u64,
+        format: &Format,
+        budget: &Budget,
+    ) -> Result<Supplied> {
+        match self.entry.rules() {
+            Some(rules) => self.read_either_way(rules, text, line, format, budget),
+            None => Ok(self.numbers_read(input::read_from_line(text, line, format, budget)?)),
+        }
+    }
+
+    /// The same, from the arguments of a command.
+    #[doc(hidden)]
+    pub fn read_words(&self, words: &[&str], format: &Format, budget: &Budget) -> Result<Supplied> {
+        let text = words.join(" ");
+        let read = self.read(text.as_bytes(), format, budget);
+        let mut supplied =
+            read.map_err(|error| error.reworded(|why| input::unplaced(why, &text)))?;
+        supplied.notes.iter_mut().for_each(|note| *note = input::unplaced(note, &text));
+        Ok(supplied)
+    }
+
+    /// The position with what was [read](Self::read) for it.
+    pub fn with(self, supplied: &'a Supplied) -> Self {
+        match (&supplied.values, &supplied.numbers) {
+            (Some(values), _) => Self { values, inputs: &[], ..self },
+            (_, Some(numbers)) if !numbers.named.is_empty() => self.with_inputs(&numbers.named),
+            (_, Some(numbers)) => {
+                Self { numbers: Some(&numbers.values), unit: numbers.unit, ..self }
+            }
+            _ => self,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn numbers_read(&self, mut numbers: Reading) -> Supplied {
+        if !numbers.named.is_empty() {
+            numbers.named.extend_from_slice(self.inputs);
+        }
+        Supplied { notes: std::mem::take(&mut numbers.notes), numbers: Some(numbers), values: None }
+    }
+
+    /// `None`, if the tolerant reader does not apply. Its error is in the inner result if it read the text.
+    pub(crate) fn read_tolerantly(
+        &self,
+        rules: &Rules,
+        text: &[u8],
+        line: u64,
+        format: &Format,
+        budget: &Budget,
+    ) -> Option<Result<Result<Supplied>>> {
+        let takes_numbers = RuleFile::new(rules, self).takes_numbers();
+        // It would take a row of a grid for a comment.
+        let may_drop_text =
+            text.contains(&b'#') && rules.inputs().iter().any(|input| input.shape.is_text());
+        if may_drop_text || !takes_numbers && memchr::memchr2(b'=', b':', text).is_none() {
+            return None;
+        }
+        let numbers = input::read_from_line(text, line, format, budget);
+        if !takes_numbers && numbers.as_ref().is_ok_and(|numbers| numbers.named.is_empty()) {
+            return None;
+        }
+        Some(numbers.map(|numbers| {
+            let supplied = self.numbers_read(numbers);
+            RuleFile::new(rules, &self.with(&supplied)).check(budget).map(|()| supplied)
+        }))
+    }
+
+    pub(crate) fn read_either_way(
+        &self,
+        rules: &Rules,
+        text: &[u8],
+        line: u64,
+        format: &Format,
+        budget: &Budget,
+    ) -> Result<Supplied> {
+        let file = RuleFile::new(rules, self);
+        if format.column.is_some() && !file.takes_numbers() {
+            let column = input::read_from_line(text, line, format, budget)?;
+            whole(column.unit)?;
+            let list = format!("{:?}", column.values);
+            let supplied =
+                self.read_in_order(&mut OrderedReader::new(rules, list.as_bytes(), line, budget)?)?;
+            return Ok(Supplied { notes: column.notes, ..supplied.unwrap_or_default() });
+        }
+        let (was_read, tolerant) = match self.read_tolerantly(rules, text, line, format, budget) {
+            Some(Ok(Ok(supplied))) => return Ok(supplied),
+            Some(Ok(Err(error)) | Err(error))
+                if error.kind() != ErrorKind::Input || format.column.is_some() =>
+            {
+                return Err(error);
+            }
+            Some(Ok(Err(error))) => (true, Some(error)),
+            Some(Err(error)) => (false, Some(error)),
+            None => (false, None),
+        };
+        let first_shape = file.open_inputs().first().map(|input| input.shape);
+        let knows_better =
+            file.takes_numbers() && (was_read || first_shape.is_none_or(|shape| !shape.is_text()));
+        let mut reader = OrderedReader::new(rules, text, line, budget)?;
+        reader.counted = format.counted == Some(true);
+        match (self.read_in_order(&mut reader), tolerant.filter(|_| knows_better)) {
+            // A row that the tolerant reader refuses is ambiguous.
+            (_, Some(error)) if !was_read && first_shape == Some(Shape::List) => Err(error),
+            (Err(ordered), Some(error))
+                if ordered.kind() == ErrorKind::Input
+                    && !is_violation(&ordered)
+                    && (!rules.constrains_inputs() || is_violation(&error)) =>
+            {
+                Err(error)
+            }
+            (ordered, _) => Ok(ordered?.unwrap_or_default()),
+        }
+    }
+
+    /// `None`, where `until` ends a batch.
+    pub(crate) fn read_in_order(&self, reader: &mut OrderedReader<'_>) -> Result<Option<Supplied>> {
+        let Some(rules) = self.entry.rules() else { return Ok(None) };
+        let (named, _held) = RuleFile::new(rules, self).named(reader.budget())?;
+        let values = reader.position(&named)?;
+        Ok(values.map(|values| Supplied {
+            notes: std::mem::take(&mut reader.notes),
+            numbers: None,
+            values: Some(values),
+        }))
+    }
+}

@@ -1,0 +1,69 @@
+//! `turnwise code`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use turnwise_analysis::{Field, Method, Options};
+use turnwise_catalog::CodePlan;
+use turnwise_codegen::Language;
+use turnwise_core::{Error, Player, Result};
+
+use crate::arguments::find_game;
+use crate::choices::Choice;
+use crate::output;
+
+/// Write a program that solves the game, top-down and bottom-up
+#[derive(Args)]
+#[command(after_help = "Examples:\n  turnwise code divisor --lang python\n  \
+                        turnwise code predict-the-winner --answer wins --method bottom-up --out Main.java")]
+pub(crate) struct Code {
+    /// A game's name, or the path of a rule file
+    #[arg(value_hint = ValueHint::FilePath)]
+    game: String,
+    /// python, java, cpp, go, typescript or rust [default: by the ending of --out]
+    #[arg(long, value_name = "LANGUAGE", value_parser = |name: &str| name.parse::<Language>())]
+    lang: Option<Language>,
+    /// Write just this one: top-down or bottom-up
+    #[arg(long, value_parser = Method::parser(), hide_possible_values = true)]
+    method: Option<Method>,
+    /// What it prints [default: the rule file's `print`, or else margin, total or wins]
+    #[arg(long, value_parser = Field::parser())]
+    answer: Option<Field>,
+    /// Write it to this file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    out: Option<PathBuf>,
+    /// Its input has each list's length before the list
+    #[arg(long)]
+    counted: bool,
+    /// Its input has several positions, after their number
+    #[arg(long)]
+    cases: bool,
+    /// Who wins a scored game when the totals are equal
+    #[arg(long, value_parser = Player::parser())]
+    ties: Option<Player>,
+    /// The player who cannot move wins
+    #[arg(long)]
+    misere: bool,
+}
+
+impl Code {
+    pub(crate) fn run(self) -> Result<()> {
+        let Self { answer, counted, cases, ties, misere, .. } = self;
+        let mut options = Options::default();
+        (options.method, options.ties, options.misere) =
+            (self.method.unwrap_or_default(), ties, misere);
+        let by_ending = || self.out.as_ref()?.extension()?.to_str()?.parse().ok();
+        let language = self.lang.or_else(by_ending).ok_or_else(|| {
+            Error::usage("say the language with --lang, or give --out a name such as solution.py")
+        })?;
+        let mut plan = CodePlan::new(language);
+        (plan.answer, plan.counted, plan.cases) = (answer, counted, cases);
+        let code = find_game(&self.game, &options.budget)?.code(&plan, &options)?;
+        let Some(path) = self.out else {
+            return output::write(|out| out.write_all(code.as_bytes()));
+        };
+        output::save(&path, code.as_bytes())?;
+        output::line(format_args!("Wrote {}.", path.display()))
+    }
+}

@@ -1,0 +1,64 @@
+//! `turnwise explain`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anstyle::{AnsiColor, Style};
+use clap::Args;
+use turnwise_analysis;
+use turnwise_analysis::report::{self, Styled};
+use turnwise_core::Result;
+
+use crate::arguments::GameArguments;
+use crate::limits::Solving;
+use crate::pattern::detail;
+use crate::{output, progress};
+
+/// Why? The subproblem, the recurrence, the table, and top-down beside bottom-up
+#[derive(Args)]
+#[command(after_help = "Examples:\n  turnwise explain coins 1 5 233 7\n  \
+                        turnwise explain divisor 12 --html divisor.html")]
+pub(crate) struct Explain {
+    /// Write a page to step through and play on, for up to 6,000 positions and 30,000 moves
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Teach an impartial game by win and loss alone, with no nim-values
+    #[arg(long)]
+    wins: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameArguments,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+impl Explain {
+    pub(crate) fn run(self) -> Result<()> {
+        let options = self.solving.options();
+        let given = self.game.request(&options.budget)?.read(&options.budget)?;
+        let position = given.position();
+        let solver = position.solver_to_explain(detail(self.wins), &options)?;
+        if let Some(path) = &self.html {
+            output::save(path, report::page(&solver)?.as_bytes())?;
+            if !self.json {
+                let answer = turnwise_analysis::solve(&solver)?;
+                return output::line(format_args!("{answer}\nWrote {}.", path.display()));
+            }
+        }
+        let explanation = turnwise_analysis::explain(&solver)?;
+        if self.json {
+            return output::result(&explanation, true);
+        }
+        let paint = |style: Style| move |text: &str| format!("{style}{text}{style:#}");
+        let text = Styled {
+            explanation: &explanation,
+            echo: &given.position().echo(),
+            heading: &paint(Style::new().bold()),
+            marked: &paint(AnsiColor::Green.on_default().bold()),
+        };
+        progress::clear();
+        anstream::stdout().write_all(format!("{text}\n").as_bytes()).map_err(output::unwritable)
+    }
+}

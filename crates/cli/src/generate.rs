@@ -1,0 +1,81 @@
+//! `turnwise generate`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use turnwise_analysis::Field;
+use turnwise_catalog::check::generate;
+use turnwise_core::words::counted;
+use turnwise_core::{Error, Kind, Result};
+use turnwise_rules::Rules;
+
+use crate::limits::Solving;
+use crate::output;
+use crate::plan::PlanArguments;
+
+const COUNT: u32 = 10;
+
+/// Write a problem's test files, from the smallest to the largest
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  turnwise generate coins --answer score --counted --count 20 --out tests\n  \
+                        turnwise generate chomp rows=1..5"
+)]
+pub(crate) struct Generate {
+    /// The folder for 1.in, 1.out and so on. Without it, one input is printed
+    #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    out: Option<PathBuf>,
+    /// How many tests to write [default: 10]
+    #[arg(long, value_name = "COUNT", requires = "out", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    count: Option<u32>,
+    /// Replace files that are there already
+    #[arg(long, requires = "out")]
+    force: bool,
+    #[command(flatten)]
+    plan: PlanArguments,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+impl Generate {
+    pub(crate) fn run(self) -> Result<()> {
+        let options = self.solving.options();
+        let (entry, mut plan) = self.plan.plan(&options.budget)?;
+        let Some(folder) = self.out else {
+            // No answer is printed, so any will do.
+            let any = if entry.kind() == Kind::Total { Field::Total } else { Field::Winner };
+            plan.answer =
+                plan.answer.or((!entry.rules().is_some_and(Rules::prints)).then_some(any));
+            return generate(&entry, &plan, 1, &options, |test| {
+                output::write(|out| out.write_all(test.input.as_bytes()))
+            })
+            .map(drop);
+        };
+        let count = self.count.unwrap_or(COUNT);
+        let paths =
+            |number: u32| ["in", "out"].map(|ending| folder.join(format!("{number}.{ending}")));
+        if let Some(taken) =
+            (1..=count).flat_map(paths).find(|path| !self.force && path.symlink_metadata().is_ok())
+        {
+            return Err(Error::usage(format!(
+                "{} is there already; give --force to replace it",
+                taken.display()
+            )));
+        }
+        let mut number = 0;
+        let notes = generate(&entry, &plan, count as usize, &options, |test| {
+            number += 1;
+            std::fs::create_dir_all(&folder)
+                .map_err(|cause| Error::io(format_args!("make {}", folder.display()), cause))?;
+            paths(number)
+                .iter()
+                .zip([test.input, test.output])
+                .try_for_each(|(path, text)| output::save(path, text.as_bytes()))
+        })?;
+        notes.iter().for_each(output::note);
+        output::write(|out| {
+            writeln!(out, "Wrote {} to {}.", counted(count.into(), "test"), folder.display())
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! `turnwise pattern`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use turnwise_catalog::{Detail, Inquiry};
+use turnwise_core::{Budget, Error, Result};
+use turnwise_input as input;
+use turnwise_input::Format;
+
+use crate::arguments::GameArguments;
+use crate::limits::Solving;
+use crate::{Status, output};
+
+/// What rule do a game's values follow, and is it proved?
+#[derive(Args)]
+#[command(after_help = "Examples:\n  turnwise pattern divisor\n  \
+                        turnwise pattern octal:0.16 --svg plot.svg\n  \
+                        turnwise pattern squares --wins --to 1000000\n  \
+                        turnwise pattern wythoff a=0..60 b=0..60\n  \
+                        turnwise pattern divisor --to 999 --guess 'n % 2 == 1'")]
+pub(crate) struct Pattern {
+    /// The last heap [default: until a proof, heap 2^20 or ten seconds]
+    #[arg(long, value_name = "N", value_parser = last_heap)]
+    to: Option<u64>,
+    /// Find only who wins, which can be far cheaper than nim-values
+    #[arg(long)]
+    wins: bool,
+    /// Test your own formula: true where the player to move loses, or else the value
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    guess: Option<String>,
+    /// Draw the values in this file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    svg: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameArguments,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+impl Pattern {
+    pub(crate) fn run(self) -> Result<Status> {
+        let (options, detail, guess) =
+            (self.solving.options(), detail(self.wins), self.guess.as_deref());
+        let given = self.game.request(&options.budget)?.read_if_given(&options.budget)?;
+        let (position, plots) = (given.position(), self.svg.is_some());
+        let (printed, guess, picture) = if position.has_ranges() {
+            refuse_last_heap(self.to)?;
+            let grid = position.grid(detail, &options)?;
+            let pattern = grid.pattern(guess, &options.budget)?;
+            (
+                output::result(&pattern, self.json),
+                pattern.guess,
+                plots.then(|| grid.svg()).transpose()?,
+            )
+        } else {
+            let (pattern, plot) =
+                position.survey(Inquiry { last: self.to, detail, guess, plots }, &options)?;
+            (output::result(&pattern, self.json), pattern.guess, Some(plot))
+        };
+        // Neither failure should cost the other result.
+        self.svg
+            .zip(picture)
+            .map_or(Ok(()), |(path, picture)| output::save(&path, picture.as_bytes()))?;
+        match guess.is_some_and(|guess| !guess.holds) {
+            true if printed.as_ref().err().is_none_or(output::is_closed_pipe) => {
+                Ok(Status::Counterexample)
+            }
+            _ => printed.map(|()| Status::Answered),
+        }
+    }
+}
+
+pub(crate) fn refuse_last_heap(last: Option<u64>) -> Result<()> {
+    last.map_or(Ok(()), |_| Err(Error::usage("give --to or ranges, not both")))
+}
+
+pub(crate) fn detail(wins: bool) -> Detail {
+    if wins { Detail::Wins } else { Detail::NimValues }
+}
+
+/// Reads `--to` as a heap is read, so that `1e6` and `1_000_000` serve.
+pub(crate) fn last_heap(text: &str) -> Result<u64, &'static str> {
+    let mut format = Format::default().with_counted(Some(false));
+    format.heaps = true;
+    let reading = input::read_words(&[text.trim()], &format, &Budget::default()).ok();
+    let whole = reading.filter(|reading| reading.unit.decimals == 0 && reading.values.len() == 1);
+    let heap = whole.and_then(|reading| reading.values[0].try_into().ok());
+    heap.ok_or("expected a whole number from 0 to 2^63 − 1, with no commas")
+}

@@ -1,0 +1,33 @@
+//! `turnwise review`.
+
+use clap::Args;
+use turnwise_catalog::Problem;
+use turnwise_core::Result;
+
+use crate::arguments::GameArguments;
+use crate::limits::Solving;
+use crate::output;
+
+/// Where did this line of play go wrong?
+#[derive(Args)]
+#[command(after_help = "Example:\n  turnwise review coins 1 5 233 7 --moves right,right")]
+pub(crate) struct Review {
+    /// The moves that were played, with commas between them
+    #[arg(long, required = true, value_name = "MOVES")]
+    moves: Vec<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameArguments,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+impl Review {
+    pub(crate) fn run(self) -> Result<()> {
+        let options = self.solving.options();
+        let given = self.game.request(&options.budget)?.read(&options.budget)?;
+        output::result(&given.position().review(&self.moves, &options)?, self.json)
+    }
+}

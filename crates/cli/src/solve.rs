@@ -1,0 +1,140 @@
+//! `turnwise solve`.
+
+use std::io::{self, Write};
+
+use clap::Args;
+use turnwise_analysis::{Answer, Field, Options};
+use turnwise_catalog::{Batch, Position, Problem};
+use turnwise_classics::coins::Fusion;
+use turnwise_core::Result;
+use turnwise_input as input;
+use turnwise_input::Reading;
+use turnwise_rules::Rules;
+
+use crate::arguments::{GameArguments, Request};
+use crate::choices::Choice;
+use crate::limits::Solving;
+use crate::{Status, batch, output};
+
+/// Who wins, by how much, and with which first moves?
+#[derive(Args)]
+#[command(after_help = "Examples:\n  turnwise solve coins 1 5 233 7\n  \
+                        turnwise solve divisor 12 --method top-down --line\n  \
+                        turnwise solve chomp rows=4 columns=7 --json")]
+pub(crate) struct Solve {
+    /// Also give a whole game of best moves
+    #[arg(long)]
+    line: bool,
+    /// Print only this value
+    #[arg(long, value_parser = Field::parser(), conflicts_with_all = ["json", "line"])]
+    answer: Option<Field>,
+    /// Print one JSON object for each position
+    #[arg(long)]
+    json: bool,
+    /// Read one position after another: one a line, or as a rule file lays them out
+    #[arg(long)]
+    batch: bool,
+    /// Read a batch that opens with the number of positions
+    #[arg(long)]
+    cases: bool,
+    #[command(flatten)]
+    game: GameArguments,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+/// How answers are printed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum AnswerStyle {
+    Lines,
+    OneLine,
+    Json,
+    Only(Field),
+    /// As the rule file's `print` says.
+    Printed,
+}
+
+impl AnswerStyle {
+    /// Solves the position, and adds its answer to `out`.
+    pub(crate) fn answer(
+        self,
+        position: &Position<'_>,
+        batch: &Batch,
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
+        match self {
+            Self::Printed => out.write_all(batch.output(position)?.as_bytes()),
+            Self::Only(field) => writeln!(out, "{}", batch.field(position, field)?),
+            _ => self.write(out, &batch.solve(position)?, || position.echo()),
+        }
+        .map_err(output::unwritable)
+    }
+
+    fn write(
+        self,
+        out: &mut impl Write,
+        answer: &Answer,
+        echo: impl FnOnce() -> String,
+    ) -> io::Result<()> {
+        match self {
+            Self::Json => output::write_json(out, answer),
+            Self::Only(field) => writeln!(out, "{}", field.of(answer).map_err(io::Error::other)?),
+            Self::OneLine => writeln!(out, "{answer:#} {}", echo()),
+            Self::Lines | Self::Printed => match echo().as_str() {
+                "" => writeln!(out, "{answer}"),
+                echo => writeln!(out, "{answer}\n{echo}"),
+            },
+        }
+    }
+}
+
+impl Solve {
+    pub(crate) fn run(self) -> Result<Status> {
+        let options = self.solving.options().with_line(self.line);
+        let request = self.game.request(&options.budget)?;
+        request.unset().info(&options)?;
+        let is_batch = self.batch || self.cases;
+        let layout = match self.answer {
+            Some(field) => field
+                .suit(request.entry.name(), request.entry.kind(), options.misere)
+                .map(|()| AnswerStyle::Only(field))?,
+            None if self.json => AnswerStyle::Json,
+            None if !self.line && request.entry.rules().is_some_and(Rules::prints) => {
+                AnswerStyle::Printed
+            }
+            None if is_batch => AnswerStyle::OneLine,
+            None => AnswerStyle::Lines,
+        };
+        if is_batch {
+            return batch::run(&request, self.cases, layout, &options);
+        }
+        if request.words.is_empty() && request.unset().streams(&options) {
+            solve_stream(&request, layout, &options)?;
+        } else {
+            let given = request.read(&options.budget)?;
+            let position = given.position();
+            match layout {
+                AnswerStyle::Printed => position
+                    .output(&options)
+                    .and_then(|text| output::write(|out| out.write_all(text.as_bytes()))),
+                AnswerStyle::Only(field) => position
+                    .field(field, &options)
+                    .and_then(|value| output::write(|out| writeln!(out, "{value}"))),
+                _ => position.solve(&options).and_then(|answer| {
+                    output::write(|out| layout.write(out, &answer, || position.echo()))
+                }),
+            }?;
+        }
+        Ok(Status::Answered)
+    }
+}
+
+/// Fuses a row as it is read, so that it is never held whole.
+fn solve_stream(request: &Request, layout: AnswerStyle, options: &Options) -> Result<()> {
+    let read = |source| input::read_folded::<Fusion>(source, &request.format, &options.budget);
+    let Reading { values: row, unit, notes, .. } = request.read_stream(read)?;
+    notes.iter().for_each(output::note);
+    let position = request.unset().in_unit(unit);
+    let answer = position.answer_fused(&row, options)?;
+    output::write(|out| layout.write(out, &answer, || position.echo_of(Some(row.preview()))))
+}

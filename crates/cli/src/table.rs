@@ -1,0 +1,110 @@
+//! `turnwise table`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use turnwise_analysis::Options;
+use turnwise_analysis::report::{PositionWriter, TableFormat};
+use turnwise_catalog::report::SequenceWriter;
+use turnwise_catalog::{Detail, Grid, Problem};
+use turnwise_core::{Error, Result};
+
+use crate::arguments::{GameArguments, Request};
+use crate::limits::Solving;
+use crate::output;
+use crate::pattern::{detail, last_heap, refuse_last_heap};
+
+/// What is the value of every position?
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  turnwise table kayles --to 99\n  turnwise table coins 1 5 233 7\n  turnwise table wythoff a=0..20 b=0..20"
+)]
+pub(crate) struct Table {
+    /// For a game of one number: list the values from 0 to this
+    #[arg(long, value_name = "N", value_parser = last_heap)]
+    to: Option<u64>,
+    /// With --to or ranges: list only who wins, which can be far cheaper than nim-values
+    #[arg(long)]
+    wins: bool,
+    /// With one range or two: draw the values in this file, in place of the text
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    svg: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Print comma-separated values
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    #[command(flatten)]
+    game: GameArguments,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+impl Table {
+    pub(crate) fn run(self) -> Result<()> {
+        let format = match (self.json, self.csv) {
+            (true, _) => TableFormat::Json,
+            (_, true) => TableFormat::Csv,
+            _ => TableFormat::Text,
+        };
+        let options = self.solving.options();
+        let request = self.game.request(&options.budget)?;
+        if request.unset().has_ranges() {
+            refuse_last_heap(self.to)?;
+            let grid = request
+                .read_if_given(&options.budget)?
+                .position()
+                .grid(detail(self.wins), &options)?;
+            return show_grid(&grid, format, self.svg);
+        }
+        match self.to {
+            _ if self.svg.is_some() => Err(Error::usage(
+                "--svg draws ranges, as in a=0..50 b=0..50; `pattern --svg` plots a game of one number",
+            )),
+            None if self.wins => Err(Error::usage("--wins needs --to, or ranges")),
+            Some(last) => list_values(request, last, detail(self.wins), format, &options),
+            None => list_positions(request, format, &options),
+        }
+    }
+}
+
+fn show_grid(grid: &Grid, format: TableFormat, picture: Option<PathBuf>) -> Result<()> {
+    picture.iter().try_for_each(|path| output::save(path, grid.svg()?.as_bytes()))?;
+    match (format, picture) {
+        (TableFormat::Csv, _) => output::write(|out| grid.write_csv(out)),
+        (TableFormat::Text, Some(path)) => output::line(format_args!("Wrote {}.", path.display())),
+        _ => output::result(grid, format == TableFormat::Json),
+    }
+}
+
+fn list_values(
+    request: Request,
+    last: u64,
+    detail: Detail,
+    format: TableFormat,
+    options: &Options,
+) -> Result<()> {
+    let given = request.read_if_given(&options.budget)?;
+    let mut table = SequenceWriter::new(output::stream(), given.request.entry.name(), last, format);
+    let add = |value| table.add(value).map_err(output::unwritable);
+    let listed = given.position().each_value(last, detail, options, add);
+    let ended =
+        table.finish(listed.as_ref().err().map(output::with_flags)).map_err(output::unwritable);
+    listed.and(ended)
+}
+
+fn list_positions(request: Request, format: TableFormat, options: &Options) -> Result<()> {
+    let wants_range = request.entry.takes_heaps() && request.reads_standard_input();
+    let name = request.entry.name().to_owned();
+    let given = request.read(&options.budget).map_err(|error| match wants_range {
+        true => error.reworded(|why| format!("{why}; or try `turnwise table {name} --to 100`")),
+        false => error,
+    })?;
+    let mut table = PositionWriter::new(output::stream(), given.request.entry.name(), format);
+    let add = |row| table.add(row).map_err(output::unwritable);
+    let listed = given.position().each_position(options, add);
+    let ended =
+        table.finish(listed.as_ref().err().map(output::with_flags)).map_err(output::unwritable);
+    listed.and(ended)
+}

@@ -1,0 +1,146 @@
+//! Solvers that know no game.
+//!
+//! [`top_down`] and [`bottom_up`] run the same recurrence in opposite directions, and give the same
+//! values. Neither recurses, so a game may be as deep as memory allows.
+//!
+//! Each algorithm is one file, written once for every kind of value (`valuation`). A `Memo` is a
+//! table of values that runs whichever algorithm the game turns out to need. [`Solved`] joins a game
+//! to its tables, and answers the questions of [`Solution`], as every shortcut does. A [`Sum`] plays
+//! several games side by side.
+//!
+//! Once a table proves to be much work, a `Memo` looks for something faster: the game's own
+//! `Specialist`, such as native code, or else `AlphaBeta` if a short `race` shows that it pays.
+
+mod alpha_beta;
+mod bottom_up;
+mod bounds;
+mod cells;
+mod memo;
+mod nim_line;
+mod nim_sum;
+mod race;
+mod reachable;
+mod retrograde;
+mod scale;
+mod solution;
+mod solved;
+mod specialist;
+mod store;
+mod sum;
+mod top_down;
+mod totals;
+pub mod tree;
+mod valuation;
+
+pub use alpha_beta::AlphaBeta;
+pub use memo::{Memo, is_repeat};
+pub use nim_sum::{NimSum, NimValues};
+pub use race::{Rival, pruning_pays};
+pub use reachable::{Reachable, changed_moves};
+pub use scale::{Scale, WON};
+pub use solution::{BestMoves, Solution, Turns};
+pub use solution::{each_turn_played, first_move_worth};
+pub use solved::Solved;
+pub use specialist::{Brief, Question, Specialist};
+pub use sum::{OwnedSum, distinct};
+pub use sum::{PartMove, Sum};
+
+use crate::{Budget, Error, Game, Result};
+
+/// What to find out about each position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Goal {
+    /// The margin of a scored game, or the outcome of another. A search for an outcome stops at
+    /// the first winning move. A game whose moves split gets nim-values, which it needs.
+    #[default]
+    Result,
+    /// The nim-value, of an impartial game without repeats. Every move is visited.
+    NimValue,
+}
+
+/// Solves a game by memoised search from its start, visiting only the positions that it needs.
+///
+/// Time is linear in the moves of those positions, and space in their number. If positions repeat,
+/// an unscored game is solved by retrograde analysis instead, and any other is an error.
+///
+/// # Errors
+///
+/// A limit of the budget, a fault in the game's rules, or a goal that the game does not have.
+pub fn top_down<'g, G: Game>(game: &'g G, goal: Goal, budget: &Budget) -> Result<Solved<'g, G>> {
+    Solved::new(game, Order::TopDown, goal, budget)
+}
+
+/// Solves a game by filling a table of every position, each after all those that it moves to.
+///
+/// Time is linear in the moves of those positions, and space in their number. If positions repeat,
+/// an unscored game is solved by retrograde analysis instead, and any other is an error.
+///
+/// # Errors
+///
+/// As for [`top_down`](fn@top_down).
+pub fn bottom_up<'g, G: Game>(game: &'g G, goal: Goal, budget: &Budget) -> Result<Solved<'g, G>> {
+    Solved::new(game, Order::BottomUp, goal, budget)
+}
+
+/// Solves a game by alpha-beta search, which looks only at the moves that can change the answer.
+///
+/// Its table forgets when memory is short, so that makes it slower but is no error. It leaves to
+/// [`top_down`](fn@top_down) a game that splits, that lasts over 1,000 moves or goes round a cycle,
+/// or whose margins pass 2^31.
+///
+/// # Errors
+///
+/// A limit of the budget, or a fault in the game's rules.
+pub fn alpha_beta<'g, G: Game>(game: &'g G, budget: &Budget) -> Result<Solved<'g, G>> {
+    Solved::new(game, Order::Pruning, Goal::Result, budget)
+}
+
+/// The direction in which the recurrence is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    TopDown,
+    BottomUp,
+    /// Top-down, by alpha-beta where that can be used.
+    Pruning,
+    /// Top-down, by alpha-beta where that pays.
+    Fastest,
+}
+
+/// One thing that a solver did.
+#[derive(Clone, Copy, Debug)]
+pub enum Step<'a, Position> {
+    /// Top-down asked for a position that it had not met.
+    Enter(&'a Position),
+    /// Top-down asked for a position that it had already solved.
+    Hit(&'a Position),
+    /// The position's value was written down.
+    Solve(&'a Position),
+    /// The solver met a repeat or a split, and began again in another way.
+    Restart { at_repeat: bool },
+}
+
+/// Whoever watches a solver's steps. A watched search tries moves strictly in order, as the
+/// textbook does; unwatched, it first takes what it can from the values already known.
+pub(crate) type Observer<'a, 'b, Position> =
+    Option<&'a mut (dyn FnMut(Step<'_, Position>) -> Result<()> + 'b)>;
+
+#[inline]
+fn tell<P>(observer: &mut Observer<'_, '_, P>, step: Step<'_, P>) -> Result<()> {
+    observer.as_mut().map_or(Ok(()), |observer| observer(step))
+}
+
+/// Why one algorithm gave up.
+enum Halt<Position> {
+    /// These positions form a cycle. Empty, if the algorithm knows only that there is one.
+    Repeat(Vec<Position>),
+    /// A move splits, and the values being computed do not add.
+    Split,
+    Failed(Error),
+}
+
+impl<Position> From<Error> for Halt<Position> {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}

@@ -1,0 +1,161 @@
+//! A formula that was found and a guess that was tested, each with its sentences.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+
+use crate::Found;
+
+/// Expressions of the rule language, in the names that vary. At least one of the two is there.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Formula {
+    /// True exactly where the player to move loses.
+    pub losing: Option<String>,
+    /// The nim-value, the margin or the total.
+    pub value: Option<String>,
+    /// Whether a theorem says that `losing` holds beyond the range too. If not, it was only observed.
+    pub losing_proved: bool,
+    /// The same for `value`.
+    pub value_proved: bool,
+    /// Each of the two for a sentence.
+    #[serde(skip)]
+    pub(crate) words: [String; 2],
+    /// What the value is called.
+    #[serde(skip)]
+    pub(crate) noun: &'static str,
+    /// Where it was observed, such as `n = 0..100`.
+    #[serde(skip)]
+    pub(crate) range: String,
+}
+
+/// The user's own formula, held against every cell.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Guess {
+    /// Whether it was right on all of them.
+    pub holds: bool,
+    /// Where it was wrong, with the least sum of `at`.
+    pub counterexample: Option<Miss>,
+    /// The same in words, or else the range.
+    #[serde(skip)]
+    pub(crate) place: String,
+}
+
+/// A cell at which a guess is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Miss {
+    /// The value of each name that varies.
+    pub at: Vec<i64>,
+    /// What the game has there.
+    pub expected: Claim,
+    /// What the guess gives.
+    pub got: Claim,
+}
+
+/// What a formula says of one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Claim {
+    /// Whether the player to move loses.
+    Loses(bool),
+    /// The nim-value, the margin or the total.
+    Value(i128),
+    /// That play never ends, which no formula says.
+    Endless,
+}
+
+#[doc(hidden)]
+impl Guess {
+    pub fn holding(range: &str) -> Self {
+        Self { holds: true, counterexample: None, place: range.into() }
+    }
+
+    pub fn failing(at: Vec<i64>, expected: Claim, got: Claim, place: String) -> Self {
+        Self { holds: false, counterexample: Some(Miss { at, expected, got }), place }
+    }
+}
+
+#[doc(hidden)]
+impl Formula {
+    /// Of the losses and of the value, each with whether it is proved.
+    pub fn new(
+        [losing, value]: [(Option<Found>, bool); 2],
+        noun: &'static str,
+        range: &str,
+    ) -> Self {
+        let words = [&losing, &value]
+            .map(|(found, _)| found.as_ref().map(|found| found.words.clone()).unwrap_or_default());
+        Self {
+            losing_proved: losing.0.is_some() && losing.1,
+            value_proved: value.0.is_some() && value.1,
+            losing: losing.0.map(|found| found.code),
+            value: value.0.map(|found| found.code),
+            words,
+            noun,
+            range: range.into(),
+        }
+    }
+
+    pub fn who_loses(&self) -> Option<String> {
+        self.losing.as_deref().map(|code| match code {
+            "true" => "The player to move always loses.".into(),
+            "false" => "The player to move never loses.".into(),
+            _ => format!("The player to move loses exactly when {}.", self.words[0]),
+        })
+    }
+
+    /// A line for each expression, as it may be pasted.
+    pub fn write_code(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        for (noun, code, proved) in [
+            ("loss", &self.losing, self.losing_proved),
+            (self.noun, &self.value, self.value_proved),
+        ] {
+            if let Some(code) = code {
+                write!(
+                    f,
+                    "\nFormula for the {noun} ({}): {code}",
+                    if proved { "proved" } else { "observed" }
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Display for Formula {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let value = self.value.as_ref().map(|_| format!("The {} is {}.", self.noun, self.words[1]));
+        f.write_str(&Vec::from_iter(self.who_loses().into_iter().chain(value)).join("\n"))?;
+        if self.words.iter().any(|words| words.contains('φ')) {
+            f.write_str(" Here φ is the golden ratio.")?;
+        }
+        self.write_code(f)?;
+        if self.losing.is_some() != self.losing_proved || self.value.is_some() != self.value_proved
+        {
+            write!(f, "\nWhat is observed holds for {}, and is not proved.", self.range)?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for Guess {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Some(Miss { expected, got, .. }) = &self.counterexample else {
+            return write!(f, "The guess holds for {}. That is not a proof.", self.place);
+        };
+        write!(f, "The guess fails first at {}: ", self.place)?;
+        match (expected, got) {
+            (Claim::Value(expected), Claim::Value(got)) => {
+                write!(f, "it gives {got}, and the value is {expected}.")
+            }
+            (Claim::Loses(true), _) => f.write_str("it is false, and the player to move loses."),
+            (Claim::Loses(false), _) => {
+                f.write_str("it is true, and the player to move does not lose.")
+            }
+            _ => f.write_str("play never ends there."),
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! Expressions of the rule language, as trees. A truth value is 0 or 1.
+
+use std::rc::Rc;
+
+use turnwise_core::arithmetic::{fibonacci, gcd, is_prime};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Term {
+    Number(i64),
+    Truth(bool),
+    /// The name with this place.
+    Name(usize),
+    Unary(Unary, Rc<Term>),
+    Binary(Binary, Rc<Term>, Rc<Term>),
+    /// `t in [1, 4]`; or if the flag is false, `t not in [1, 4]`.
+    Among(Rc<Term>, bool, Vec<i64>),
+    /// `[0, 1, 3][t]`.
+    Pick(Vec<i64>, Rc<Term>),
+    If(Rc<[Term; 3]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unary {
+    Negate,
+    Abs,
+    Isqrt,
+    Popcount,
+    TrailingZeros,
+    BitLength,
+    /// Times the golden ratio, rounded down.
+    Golden,
+    IsPrime,
+    IsSquare,
+    IsFibonacci,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Xor,
+    BitAnd,
+    BitOr,
+    ShiftLeft,
+    ShiftRight,
+    Min,
+    Max,
+    Gcd,
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    And,
+    Or,
+}
+
+impl Unary {
+    /// `None`, where the language has an error or a reader a surprise.
+    #[inline(always)]
+    pub(crate) fn apply(self, a: i64) -> Option<i64> {
+        let size = u64::try_from(a).ok();
+        Some(match self {
+            Self::Negate => a.checked_neg()?,
+            Self::Abs => a.checked_abs()?,
+            Self::Isqrt => a.checked_isqrt()?,
+            Self::Popcount => size?.count_ones().into(),
+            Self::TrailingZeros => (size?.trailing_zeros() % 64).into(),
+            Self::BitLength => (u64::BITS - size?.leading_zeros()).into(),
+            Self::Golden => size.map(|_| a)?.checked_mul(a)?.checked_mul(5)?.isqrt().midpoint(a),
+            Self::IsPrime => is_prime(size?).into(),
+            Self::IsSquare => (a.checked_isqrt()?.pow(2) == a).into(),
+            Self::IsFibonacci => (fibonacci().find(|&number| number >= a) == Some(a)).into(),
+            Self::Not => 1 - a,
+        })
+    }
+}
+
+impl Binary {
+    /// `None`, where the language has an error or a reader a surprise.
+    #[inline(always)]
+    pub(crate) fn apply(self, a: i64, b: i64) -> Option<i64> {
+        let (divisor, shift) = ((b > 0).then_some(b), (0..62).contains(&b).then_some(b));
+        // Narrow division is several times as fast.
+        let narrow = u32::try_from(a).ok().zip(u32::try_from(b).ok()).filter(|_| b > 0);
+        Some(match self {
+            Self::Add => a.checked_add(b)?,
+            Self::Subtract => a.checked_sub(b)?,
+            Self::Multiply => a.checked_mul(b)?,
+            Self::Divide if let Some((a, b)) = narrow => (a / b).into(),
+            Self::Remainder if let Some((a, b)) = narrow => (a % b).into(),
+            Self::Divide => a.div_euclid(divisor?),
+            Self::Remainder => a.rem_euclid(divisor?),
+            Self::Xor | Self::BitAnd | Self::BitOr | Self::Gcd if a < 0 || b < 0 => return None,
+            Self::Xor => a ^ b,
+            Self::BitAnd | Self::And => a & b,
+            Self::BitOr | Self::Or => a | b,
+            Self::ShiftLeft => a.checked_mul(1 << shift?)?,
+            Self::ShiftRight => a >> shift?,
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::Gcd => gcd(a as u64, b as u64) as i64,
+            Self::Equal => (a == b).into(),
+            Self::Unequal => (a != b).into(),
+            Self::Less => (a < b).into(),
+            Self::AtMost => (a <= b).into(),
+            Self::Greater => (a > b).into(),
+            Self::AtLeast => (a >= b).into(),
+        })
+    }
+
+    /// The comparison that holds exactly when this one fails.
+    pub(crate) fn negated(self) -> Option<Self> {
+        const PAIRS: [[Binary; 2]; 3] = [
+            [Binary::Equal, Binary::Unequal],
+            [Binary::Less, Binary::AtLeast],
+            [Binary::Greater, Binary::AtMost],
+        ];
+        PAIRS
+            .iter()
+            .find(|pair| pair.contains(&self))
+            .map(|pair| pair[usize::from(pair[0] == self)])
+    }
+}
+
+impl Term {
+    pub(crate) fn under(&self, operator: Unary) -> Self {
+        Self::Unary(operator, self.clone().into())
+    }
+
+    pub(crate) fn with(&self, operator: Binary, other: &Self) -> Self {
+        Self::Binary(operator, self.clone().into(), other.clone().into())
+    }
+
+    pub(crate) fn with_number(&self, operator: Binary, number: i64) -> Self {
+        match (operator, number) {
+            (Binary::Add, 0) => self.clone(),
+            (Binary::Add, -0xffff_ffff..0) => self.with(Binary::Subtract, &Self::Number(-number)),
+            _ => self.with(operator, &Self::Number(number)),
+        }
+    }
+
+    pub(crate) fn negated(&self) -> Self {
+        match self {
+            Self::Binary(operator, a, b) if let Some(opposite) = operator.negated() => {
+                a.with(opposite, b)
+            }
+            _ => self.under(Unary::Not),
+        }
+    }
+
+    /// Whether `self % modulus` is one of these, said in the shortest way.
+    pub(crate) fn has_remainder(&self, modulus: i64, among: &[i64]) -> Self {
+        let others = Vec::from_iter((0..modulus).filter(|residue| !among.contains(residue)));
+        let remainder = self.with_number(Binary::Remainder, modulus);
+        match (among, &others[..]) {
+            ([], _) | (_, []) => Self::Truth(others.is_empty()),
+            (&[only], _) => remainder.with_number(Binary::Equal, only),
+            (_, &[only]) => remainder.with_number(Binary::Unequal, only),
+            _ if others.len() < among.len() => Self::Among(remainder.into(), false, others),
+            _ => Self::Among(remainder.into(), true, among.to_vec()),
+        }
+    }
+
+    /// The item of the cycle at the place `self % cycle.len()`, said in the shortest way.
+    pub(crate) fn in_cycle(&self, cycle: &[i64]) -> Self {
+        let remainder = self.with_number(Binary::Remainder, cycle.len() as i64);
+        match cycle {
+            &[only] => Self::Number(only),
+            _ if cycle.iter().copied().eq(0..cycle.len() as i64) => remainder,
+            _ => Self::Pick(cycle.to_vec(), remainder.into()),
+        }
+    }
+
+    pub(crate) fn value(&self, at: &[i64]) -> Option<i64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Truth(truth) => Some((*truth).into()),
+            Self::Name(place) => Some(at[*place]),
+            Self::Unary(operator, a) => operator.apply(a.value(at)?),
+            Self::Binary(operator, a, b) => match (operator, a.value(at)?) {
+                (Binary::And, decided @ 0) | (Binary::Or, decided @ 1) => Some(decided),
+                (_, a) => operator.apply(a, b.value(at)?),
+            },
+            Self::Among(item, is_in, list) => {
+                Some((list.contains(&item.value(at)?) == *is_in).into())
+            }
+            Self::Pick(list, place) => list.get(usize::try_from(place.value(at)?).ok()?).copied(),
+            Self::If(parts) => parts[if parts[0].value(at)? == 1 { 1 } else { 2 }].value(at),
+        }
+    }
+
+    /// With remainders in place of tricks on bits. It may differ at 0.
+    pub(crate) fn plainer(&self) -> Self {
+        let Self::Binary(operator, a, b) = self else { return self.clone() };
+        match (operator, &**a, &**b) {
+            (Binary::BitAnd, _, &Self::Number(mask @ (1 | 3 | 7))) => {
+                a.plainer().with_number(Binary::Remainder, mask + 1)
+            }
+            (Binary::Equal, Self::Unary(Unary::TrailingZeros, a), Self::Number(0)) => {
+                a.plainer().has_remainder(2, &[1])
+            }
+            _ => a.plainer().with(*operator, &b.plainer()),
+        }
+    }
+
+    /// About how many choices went into it. The shapes that the field knows count as few.
+    pub(crate) fn size(&self) -> u32 {
+        match self {
+            Self::Number(number) => {
+                1 + (number.unsigned_abs() / 4).checked_ilog2().unwrap_or(0).div_ceil(3)
+            }
+            Self::Truth(_) | Self::Name(_) => 1,
+            Self::Unary(Unary::Abs, a) if a.is_pair(Binary::Subtract) => 2,
+            _ if self.is_pair(Binary::Min) || self.is_pair(Binary::Max) => 2,
+            Self::Binary(operator @ (Binary::Xor | Binary::Add), a, last)
+                if a.is_pair(*operator) && matches!(**last, Self::Name(_)) =>
+            {
+                2
+            }
+            Self::Binary(Binary::Remainder, a, by)
+                if matches!((&**a, &**by), (Self::Name(_), Self::Binary(Binary::Add, ..)))
+                    && by.size() == 3 =>
+            {
+                3
+            }
+            Self::Unary(_, a) => 1 + a.size(),
+            Self::Binary(_, a, b) => 1 + a.size() + b.size(),
+            Self::Among(a, _, list) | Self::Pick(list, a) => {
+                a.size() + list.iter().map(|&item| Self::Number(item).size()).sum::<u32>()
+            }
+            Self::If(parts) => 1 + parts.iter().map(Self::size).sum::<u32>(),
+        }
+    }
+
+    fn is_pair(&self, operator: Binary) -> bool {
+        matches!(self, Self::Binary(own, a, b) if *own == operator && matches!([&**a, &**b], [Self::Name(_), Self::Name(_)]))
+    }
+}

@@ -1,0 +1,226 @@
+//! Decides which lines of a batch make up each position, without reading their values.
+
+use turnwise_core::words::counted;
+use turnwise_core::{Error, Result};
+
+use crate::message::{no_numbers, note, quoted, refusal, refuse};
+use crate::number::{Mark, Number, is_currency, is_number, is_number_with, lone_currency};
+use crate::text::{decode, tidy, without_comment, words};
+
+/// What one line is to a batch.
+pub(super) enum Step {
+    /// It belongs to no position.
+    Skip,
+    /// It belongs to a position that goes on.
+    Part,
+    /// It ends a position, which may be all of it.
+    End,
+    /// It ends a position that cannot be read.
+    Fault(Error),
+}
+
+/// As much of a line as framing needs.
+#[derive(Clone, Copy)]
+pub(super) struct Outline<'a> {
+    text: &'a [u8],
+    /// How many values it has, or words in their place.
+    items: u64,
+    /// The first of them, if it can be a count.
+    count: Option<u64>,
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn of(text: &'a [u8]) -> Self {
+        if is_plain(text) {
+            let items = text.split(|&byte| byte == b' ').filter(|item| !item.is_empty());
+            let count =
+                items.clone().next().and_then(|first| str::from_utf8(first).ok()?.parse().ok());
+            return Self { text, items: items.count() as u64, count };
+        }
+        let line = decode(text);
+        let line = tidy(&line);
+        let line = without_comment(&line);
+        let list = line.find(['[', '{']).filter(|&at| line[..at].contains(['=', ':'])).unwrap_or(0);
+        let line = without_inner_commas(&line[list..].replace(['[', ']', '(', ')', '{', '}'], " "));
+        let items = words(&line).filter(|word| lone_currency(word).is_none());
+        let count = items
+            .clone()
+            .next()
+            .and_then(|first| Number::parse(first, Mark::Point).ok()?.as_count());
+        Self { text, items: items.count() as u64, count }
+    }
+
+    fn lone_count(self) -> Option<u64> {
+        self.count.filter(|_| self.items == 1)
+    }
+
+    fn shown(self) -> String {
+        quoted(&decode(self.text))
+    }
+}
+
+pub(super) fn is_plain(line: &[u8]) -> bool {
+    line.iter().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-'))
+}
+
+/// Drops the commas that lie inside a number: decimal ones between semicolons, and those of `$1,000`.
+fn without_inner_commas(line: &str) -> String {
+    let by_semicolons = line.trim_end().trim_end_matches(';').contains(';');
+    let join = |piece: &str| {
+        let word = piece.trim_end_matches([' ', '\t', ';', ',']);
+        let is_money = word.trim_start_matches('-').starts_with(is_currency);
+        if by_semicolons && is_number(word) || is_money && is_number_with(word, Mark::Point) {
+            word.replace(',', "") + " "
+        } else {
+            piece.into()
+        }
+    };
+    line.split_inclusive([' ', '\t', ';']).map(join).collect()
+}
+
+/// Whether a line has anything but separators and a comment.
+pub(super) fn has_content(line: &[u8]) -> bool {
+    matches!(line.first(), Some(b'0'..=b'9' | b'-' | b'['))
+        || words(without_comment(&tidy(&decode(line)))).next().is_some()
+}
+
+/// A counted position that lacks some of its values.
+#[derive(Clone, Copy)]
+struct Open {
+    line: u64,
+    count: u64,
+    found: u64,
+}
+
+/// One way to frame a batch.
+#[derive(Default)]
+pub(super) struct Framer {
+    counted: bool,
+    cases: bool,
+    /// The line of the first number, and that number if it stood alone.
+    opening: Option<(u64, Option<u64>)>,
+    open: Option<Open>,
+    positions: u64,
+    faults: u64,
+    /// The line of the count of 0 that ended the batch.
+    stopped_at: Option<u64>,
+    ignored_from: Option<u64>,
+}
+
+impl Framer {
+    pub(super) fn new(counted: bool, cases: bool) -> Self {
+        Self { counted, cases, ..Self::default() }
+    }
+
+    /// Whether [`Self::step`] looks at the outline of the next line.
+    pub(super) fn needs_outline(&self) -> bool {
+        self.counted || self.opening.is_none()
+    }
+
+    /// Takes the next line that has content.
+    pub(super) fn step(&mut self, outline: Option<Outline>, line: u64) -> Result<Step> {
+        if let (None, Some(outline)) = (self.opening, outline) {
+            self.opening = Some((line, outline.lone_count()));
+            if self.cases && outline.lone_count().is_none() {
+                let (shown, cure) =
+                    (outline.shown(), "put it alone on the first line, or use ‹batch›");
+                refuse!(line, "‹cases› needs the number of positions, not {shown}; {cure}");
+            } else if self.cases {
+                return Ok(Step::Skip);
+            }
+        }
+        let step = match outline.filter(|_| self.counted) {
+            Some(outline) => self.step_counted(outline, line),
+            None => Step::End,
+        };
+        self.positions += u64::from(matches!(step, Step::End | Step::Fault(_)));
+        self.faults += u64::from(matches!(step, Step::Fault(_)));
+        Ok(step)
+    }
+
+    fn step_counted(&mut self, outline: Outline, line: u64) -> Step {
+        if self.stopped_at.is_some() {
+            self.ignored_from.get_or_insert(line);
+            return Step::Skip;
+        }
+        let expects_more =
+            self.cases && self.declared().is_some_and(|cases| self.positions < cases);
+        let open = match (self.open.take(), outline.count) {
+            (Some(open), _) => Open { found: open.found + outline.items, ..open },
+            (None, _) if outline.items == 0 => return Step::Skip,
+            (None, Some(0)) if outline.items == 1 && !expects_more => {
+                self.stopped_at = Some(line);
+                return Step::Skip;
+            }
+            (None, Some(count)) => Open { line, count, found: outline.items - 1 },
+            (None, None) => {
+                let cure = "start each position with its length, or drop ‹counted›";
+                let message = format!("{} has no length header; {cure}", outline.shown());
+                return Step::Fault(refusal(line, message));
+            }
+        };
+        if open.found < open.count {
+            self.open = Some(open);
+            Step::Part
+        } else if open.found == open.count {
+            Step::End
+        } else {
+            Step::Fault(self.miscount(open, &format!("up to the end of line {line}")))
+        }
+    }
+
+    fn declared(&self) -> Option<u64> {
+        self.opening?.1
+    }
+
+    fn miscount(&self, open: Open, place: &str) -> Error {
+        let Open { line, count, found } = open;
+        let may_be_cases = !self.cases && self.declared().is_some();
+        let hint = ", or use ‹cases› if the batch opens with the number of positions";
+        let (found, hint) = (counted(found, "number"), if may_be_cases { hint } else { "" });
+        let cause = format!("the length header {count} does not count the {found} {place}");
+        refusal(line, format!("{cause}; correct it{hint}"))
+    }
+
+    /// The fault of a last position that the input left unfinished.
+    pub(super) fn unfinished(&mut self) -> Option<Error> {
+        let open = self.open.take()?;
+        (self.positions, self.faults) = (self.positions + 1, self.faults + 1);
+        Some(self.miscount(open, "that the input has left"))
+    }
+
+    /// Whether a batch that opens with the number of its positions fits all the input.
+    fn fits_cases(&self) -> bool {
+        self.open.is_none()
+            && self.faults == 0
+            && self.positions > 0
+            && self.declared() == Some(self.positions)
+    }
+
+    /// Checks the batch as a whole, and returns the notes on it. `as_cases` is its framing as cases.
+    pub(super) fn finish(self, as_cases: Option<Self>) -> Result<Vec<String>> {
+        let (line, declared) = self.opening.ok_or_else(no_numbers)?;
+        let mut notes = Vec::new();
+        if let Some(cases) = declared.filter(|&cases| self.cases && cases != self.positions) {
+            let found = counted(self.positions, "position");
+            let hint =
+                if self.counted { "" } else { " (‹counted›, if each has a length header)" };
+            refuse!(
+                line,
+                "the batch opens with {cases}, but holds {found}; correct the number, or the options{hint}"
+            );
+        }
+        if let Some(cases) = declared.filter(|_| as_cases.is_some_and(|other| other.fits_cases())) {
+            let doubt = "though it counts the positions after it; ‹cases› skips it";
+            note!(notes, line, "took {cases} as part of the batch, {doubt}");
+        }
+        if let (Some(stop), Some(line)) = (self.stopped_at, self.ignored_from) {
+            note!(
+                notes,
+                line,
+                "left out the rest, since the count of 0 on line {stop} ends the batch"
+            );
+        }
+        Ok(notes)
+    }
+}

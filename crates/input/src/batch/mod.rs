@@ -1,0 +1,291 @@
+//! Reads many positions from one stream: framed in order, then read and answered on all cores.
+
+pub mod framing;
+
+use std::io::Read;
+use std::ops::Range;
+
+use framing::{Framer, Outline, Step};
+use turnwise_core::budget::MeteredVec;
+use turnwise_core::{Budget, Result};
+
+use crate::source::Source;
+use crate::text::{COPY_BYTES, line_spans};
+use crate::{Format, Reading, pipeline, position};
+
+/// The most that is read at once, and about the most that one job holds.
+const CHUNK: usize = 1 << 16;
+
+/// Answers each position of a batch, and emits the answers in order. Returns the notes on the whole batch.
+///
+/// `answer` gets a position's first line and its reading, whose errors and notes name their own lines.
+/// It adds to an output that neighbouring positions share. With `cases`, the number of positions comes first.
+pub fn read_batch<O: Default + Send>(
+    source: impl Read + Send,
+    format: &Format,
+    cases: bool,
+    budget: &Budget,
+    answer: impl Fn(u64, Result<Reading>, &mut O) + Sync,
+    emit: impl FnMut(O) -> Result<()> + Send,
+) -> Result<Vec<String>> {
+    let counted = format.counted == Some(true);
+    let format = Format { counted: Some(counted), ..format.clone() };
+    let mut jobs = Jobs {
+        source: Source::open(source)?,
+        budget,
+        buffer: MeteredVec::new(budget),
+        unread: 0..0,
+        searched: 0,
+        after_return: false,
+        line: 1,
+        begun: None,
+        dealt: 0,
+        framer: Framer::new(counted, cases),
+        as_cases: (!cases).then(|| Framer::new(counted, true)),
+    };
+    let work = |job: Job| {
+        budget.check()?;
+        // Threads would contend for the reference count of a shared budget.
+        let budget = budget.renewed();
+        let mut output = O::default();
+        for (line, span) in job.positions {
+            let reading = span.and_then(|span| read_one(&job.text[span], line, &format, &budget));
+            answer(line, reading, &mut output);
+        }
+        Ok(output)
+    };
+    pipeline::in_order(|| jobs.next(), work, emit)?;
+    jobs.framer.finish(jobs.as_cases)
+}
+
+fn read_one(text: &[u8], line: u64, format: &Format, budget: &Budget) -> Result<Reading> {
+    if text.len() > CHUNK {
+        return position::read_stream(text, line, format, budget).map(Reading::into_vec);
+    }
+    if let Some(values) = short_row(text, format.counted == Some(true)) {
+        return Ok(Reading { values, ..Reading::default() });
+    }
+    let reading = position::read_bytes(text, line, format, budget).map(Reading::into_vec);
+    reading.map_err(|error| {
+        error.reworded(|message| match message.starts_with("line ") {
+            true => message.into(),
+            false => super::message::on_line(line, message),
+        })
+    })
+}
+
+/// The values of the commonest positions: whole numbers between spaces, or in a list like `[1,5,2]`.
+fn short_row(text: &[u8], counted: bool) -> Option<Vec<i64>> {
+    match text {
+        [b'[', list @ .., b']'] if !counted => {
+            // With spaces after only some commas, the others may group thousands.
+            let padding: &[u8] = if list.contains(&b' ') { b" " } else { b"" };
+            let mut cells = list.split(|&byte| byte == b',');
+            let first = std::iter::once(plain_number(cells.next()?));
+            gather(first.chain(cells.map(|cell| plain_number(cell.strip_prefix(padding)?))), false)
+        }
+        _ => {
+            let words = text.split(|byte| matches!(byte, b' ' | b'\n' | b'\r'));
+            gather(words.filter(|word| !word.is_empty()).map(plain_number), counted)
+        }
+    }
+}
+
+fn plain_number(word: &[u8]) -> Option<i64> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    if !matches!(digits, [b'0'] | [b'1'..=b'9', ..]) || digits.len() > 18 {
+        return None;
+    }
+    let add =
+        |value: i64, byte: &u8| byte.is_ascii_digit().then(|| value * 10 + i64::from(byte - b'0'));
+    digits.iter().try_fold(0, add).map(|size| if digits.len() < word.len() { -size } else { size })
+}
+
+fn gather(mut numbers: impl Iterator<Item = Option<i64>>, counted: bool) -> Option<Vec<i64>> {
+    let count = if counted { Some(numbers.next()??) } else { None };
+    let mut values = Vec::with_capacity(16);
+    numbers.try_for_each(|number| number.map(|number| values.push(number)))?;
+    count.is_none_or(|count| count == values.len() as i64).then_some(values)
+}
+
+/// Some neighbouring positions: the first line of each, and where it lies in `text`.
+struct Job {
+    text: MeteredVec<u8>,
+    positions: Vec<(u64, Result<Range<usize>>)>,
+}
+
+/// Deals a stream out in jobs.
+struct Jobs<'a> {
+    source: Source<'a>,
+    budget: &'a Budget,
+    buffer: MeteredVec<u8>,
+    /// The part of `buffer` that is not yet framed.
+    unread: Range<usize>,
+    /// How much of that is known to hold no line end.
+    searched: usize,
+    /// Whether the last line ended in a CR, whose LF may still be on its way.
+    after_return: bool,
+    line: u64,
+    /// The line and the place in `buffer` at which an unfinished position starts.
+    begun: Option<(u64, usize)>,
+    dealt: usize,
+    framer: Framer,
+    as_cases: Option<Framer>,
+}
+
+impl Jobs<'_> {
+    fn next(&mut self) -> Result<Option<Job>> {
+        let mut job = Job { text: MeteredVec::new(self.budget), positions: Vec::new() };
+        // Jobs start small, so that a few hard positions are shared out too.
+        let share = 1 + self.dealt / 64;
+        while job.positions.len() < share && job.text.len() < CHUNK {
+            if let Some(span) = self.next_line() {
+                self.frame(span, &mut job)?;
+            } else if !job.positions.is_empty() {
+                // What has arrived is answered before waiting for more.
+                break;
+            } else if !self.source.ended {
+                self.refill()?;
+            } else {
+                let Some(fault) = self.framer.unfinished() else { return Ok(None) };
+                job.positions.push((self.begun.map_or(self.line, |(line, _)| line), Err(fault)));
+            }
+        }
+        self.dealt += job.positions.len();
+        Ok(Some(job))
+    }
+
+    /// The next line, if all of it has arrived.
+    fn next_line(&mut self) -> Option<Range<usize>> {
+        if !self.unread.is_empty()
+            && std::mem::take(&mut self.after_return)
+            && self.buffer[self.unread.start] == b'\n'
+        {
+            self.unread.start += 1;
+        }
+        let Range { start, end } = self.unread;
+        let from = start + self.searched;
+        let (span, next) = line_spans(&self.buffer[from..end]).next().unwrap_or_default();
+        if span.end == next && (start == end || !self.source.ended) {
+            self.searched = end - start;
+            return None;
+        }
+        (self.unread.start, self.searched) = (from + next, 0);
+        self.after_return = self.buffer[from + next - 1] == b'\r';
+        Some(start..from + span.end)
+    }
+
+    fn frame(&mut self, span: Range<usize>, job: &mut Job) -> Result<()> {
+        let (line, text) = (self.line, &self.buffer[span.clone()]);
+        self.line += 1;
+        let is_copied = text.len() > CHUNK
+            && (!text.is_ascii() || self.framer.needs_outline() && !framing::is_plain(text));
+        let _copies =
+            is_copied.then(|| self.budget.lease(COPY_BYTES * text.len() as u64)).transpose()?;
+        if !framing::has_content(text) {
+            return Ok(());
+        }
+        let outline = self.framer.needs_outline().then(|| Outline::of(text));
+        self.as_cases
+            .take_if(|framer| matches!(framer.step(outline, line), Err(_) | Ok(Step::Fault(_))));
+        let (line, start) = self.begun.take().unwrap_or((line, span.start));
+        match self.framer.step(outline, self.line - 1)? {
+            Step::Skip => {}
+            Step::Part => self.begun = Some((line, start)),
+            Step::End => {
+                let place = job.text.len();
+                job.text.extend_from_slice(&self.buffer[start..span.end])?;
+                job.positions.push((line, Ok(place..job.text.len())));
+            }
+            Step::Fault(error) => job.positions.push((line, Err(error))),
+        }
+        Ok(())
+    }
+
+    /// Drops what has been dealt, and waits for more.
+    fn refill(&mut self) -> Result<()> {
+        self.budget.check()?;
+        let keep =
+            self.begun.as_mut().map_or(self.unread.start, |(_, start)| std::mem::take(start));
+        if keep > 0 {
+            self.buffer.copy_within(keep..self.unread.end, 0);
+        }
+        let (start, end) = (self.unread.start - keep, self.unread.end - keep);
+        let room = end + (8 * self.source.bytes_read).clamp(1 << 9, CHUNK as u64) as usize;
+        if self.buffer.len() < room {
+            self.buffer.resize(room, 0)?;
+        }
+        self.unread = start..end + self.source.read_some(&mut self.buffer[end..room])?;
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Hands over a few bytes at a time, as a pipe may.
+    struct Trickle<'a>(&'a [u8], usize);
+
+    impl Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            let most = buffer.len().min(self.1);
+            self.0.read(&mut buffer[..most])
+        }
+    }
+
+    fn transcript(source: Trickle, counted: bool, cases: bool) -> String {
+        let format = Format { counted: counted.then_some(true), ..Format::default() };
+        let mut transcript = String::new();
+        let answer =
+            |line, reading, output: &mut String| *output += &format!("{line}: {reading:?}\n");
+        let emit = |output: String| {
+            transcript += &output;
+            Ok(())
+        };
+        let outcome = read_batch(source, &format, cases, &Budget::default(), answer, emit);
+        format!("{transcript}{outcome:?}")
+    }
+
+    #[test]
+    fn a_short_row_is_read_as_the_tolerant_reader_reads_it() {
+        const NUMBERS: [&str; 8] = ["0", "1", "2", "-5", "50", "233", "500", "007"];
+        let random = &mut fastrand::Rng::with_seed(1);
+        let mut taken = 0;
+        for _ in 0..5000 {
+            let mut text = NUMBERS[random.usize(..8)].to_string();
+            for _ in 0..random.usize(..4) {
+                text = text + [" ", ",", ", "][random.usize(..3)] + NUMBERS[random.usize(..8)];
+            }
+            let text = if random.bool() { format!("[{text}]") } else { text };
+            let counted = random.bool();
+            let format =
+                Format { counted: Some(counted), heaps: random.bool(), ..Format::default() };
+            if let Some(values) = short_row(text.as_bytes(), counted) {
+                let reading = position::read_bytes(text.as_bytes(), 1, &format, &Budget::default());
+                assert_eq!(
+                    reading.unwrap().into_vec(),
+                    Reading { values, ..Reading::default() },
+                    "{text}"
+                );
+                taken += 1;
+            }
+        }
+        assert!(taken > 500, "{taken}");
+    }
+
+    #[test]
+    fn the_pace_of_the_input_changes_nothing() {
+        const PIECES: [&str; 16] = [
+            "0", "1", "2", "2 ", "1 ", "3 ", "\n", "\n", "\r\n", "\r", ",", ";", "#", "[", "]", "€",
+        ];
+        let random = &mut fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let text: String =
+                (0..random.usize(..40)).map(|_| PIECES[random.usize(..PIECES.len())]).collect();
+            let (counted, cases) = (random.bool(), random.bool());
+            let at = |pace| transcript(Trickle(text.as_bytes(), pace), counted, cases);
+            assert_eq!(at(random.usize(1..4)), at(usize::MAX), "{text:?}");
+        }
+    }
+}

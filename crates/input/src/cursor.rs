@@ -1,0 +1,272 @@
+//! Takes words and bracketed values from a stream one at a time, for a reader that knows what is next.
+//!
+//! It reads no further than the line that it needs, so a batch can be answered as it arrives.
+
+use std::io::Read;
+
+use turnwise_core::budget::{Lease, MeteredVec, Pacer};
+use turnwise_core::{Budget, Result};
+
+use crate::message::{quoted, refusal, refuse};
+use crate::number::{Flaw, Mark, Number};
+use crate::source::Source;
+use crate::text::{decode, is_blank, tidy};
+
+/// A value as it was written, whose type is not yet known.
+pub struct Literal {
+    pub line: u64,
+    pub written: Written,
+}
+
+pub enum Written {
+    Word(String),
+    Quoted(String),
+    List(Vec<Literal>),
+}
+
+/// A place to come back to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    at: usize,
+    pub line: u64,
+}
+
+pub struct Cursor<'a> {
+    source: Source<'a>,
+    /// What has arrived of a line that has not ended.
+    partial: MeteredVec<u8>,
+    /// Whole lines, each ending in LF.
+    text: String,
+    pub place: Place,
+    /// Whether a `#` may be a character of the input, and not the start of a comment.
+    has_text: bool,
+    held: [Lease; 2],
+    pacer: Pacer,
+}
+
+const OPENING_QUOTES: [char; 4] = ['"', '\'', '“', '‘'];
+
+impl<'a> Cursor<'a> {
+    pub fn new(
+        stream: impl Read + Send + 'a,
+        line: u64,
+        has_text: bool,
+        budget: &Budget,
+    ) -> Result<Self> {
+        Ok(Self {
+            source: Source::open(stream)?,
+            partial: MeteredVec::new(budget),
+            text: String::new(),
+            place: Place { at: 0, line },
+            has_text,
+            held: [(); 2].map(|()| Lease::empty(budget)),
+            pacer: budget.pacer("words", None),
+        })
+    }
+
+    /// Lets go of what has been read. No earlier [`Place`] is good after this.
+    pub fn forget(&mut self) -> Result<()> {
+        if self.place.at > self.text.len() / 2 {
+            self.text.drain(..std::mem::take(&mut self.place.at));
+        }
+        self.held[1].resize(0)
+    }
+
+    /// Returns whether there was more.
+    fn read_lines(&mut self) -> Result<bool> {
+        let mut chunk = [0; 1 << 13];
+        let whole = loop {
+            let count = if self.source.ended { 0 } else { self.source.read_some(&mut chunk)? };
+            self.partial.extend_from_slice(&chunk[..count])?;
+            self.pacer.tick(count as u64 / 8)?;
+            match memchr::memrchr(b'\n', &chunk[..count]) {
+                Some(end) => break self.partial.len() - count + end + 1,
+                None if count == 0 => break self.partial.len(),
+                None => {}
+            }
+        };
+        self.held[0].resize(2 * (self.text.len() + 2 * whole) as u64)?;
+        let lines = decode(&self.partial[..whole]).replace("\r\n", "\n").replace('\r', "\n");
+        if lines.contains('\0') {
+            refuse!(
+                self.place.line,
+                "this is not text, or is UTF-16 without a byte-order mark; save it as text, in UTF-8"
+            );
+        }
+        self.text.extend([&*lines, if whole == 0 || lines.ends_with('\n') { "" } else { "\n" }]);
+        self.partial.rotate_left(whole);
+        self.partial.truncate(self.partial.len() - whole);
+        Ok(whole > 0)
+    }
+
+    /// All the rest of the stream.
+    pub(crate) fn all(&mut self) -> Result<&str> {
+        while self.read_lines()? {}
+        Ok(self.rest())
+    }
+
+    /// All that has arrived, from here on. It ends a line, unless it is empty.
+    pub fn rest(&self) -> &str {
+        &self.text[self.place.at..]
+    }
+
+    pub fn rest_of_line(&self) -> &str {
+        self.rest().split('\n').next().unwrap_or("")
+    }
+
+    /// Steps over so many bytes of this line.
+    pub fn pass(&mut self, bytes: usize) {
+        self.place.at += bytes;
+    }
+
+    /// Steps over blanks and any comment, and returns whether this line has more.
+    pub fn has_more_on_line(&mut self) -> bool {
+        let rest = self.rest().trim_start_matches(|c| {
+            c != '\n' && (is_blank(c) || matches!(c, '\u{feff}' | '\u{200b}'))
+        });
+        let is_prose = |after: &str| {
+            after.strip_prefix(' ').is_some_and(|words| words.starts_with(char::is_alphabetic))
+        };
+        let is_comment =
+            rest.strip_prefix('#').is_some_and(|after| !self.has_text || is_prose(after));
+        self.pass(self.rest().len() - rest.len());
+        if is_comment {
+            self.pass(self.rest_of_line().len());
+        }
+        self.rest().starts_with(|c| c != '\n')
+    }
+
+    /// Goes on to the next word, on whatever line, and returns whether there is one.
+    pub fn has_more(&mut self) -> Result<bool> {
+        self.pacer.tick(1)?;
+        while !self.has_more_on_line() {
+            if !self.rest().is_empty() {
+                self.place = Place { at: self.place.at + 1, line: self.place.line + 1 };
+            } else if !self.read_lines()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The word that starts here, up to a blank or one of `ends`.
+    pub fn peek_word(&self, ends: &[char]) -> &str {
+        self.rest().split(|c| is_blank(c) || ends.contains(&c)).next().unwrap_or("")
+    }
+
+    pub fn is_at_number(&self) -> bool {
+        Number::parse(&tidy(self.peek_word(&[',', ';'])), Mark::Point) != Err(Flaw::NotANumber)
+    }
+
+    /// The bare number that starts here, with any comma after it.
+    pub fn number(&mut self) -> Result<i64> {
+        let word = Some(self.peek_word(&[',', ';']))
+            .filter(|word| !word.is_empty())
+            .unwrap_or(self.peek_word(&[]));
+        let (number, after) = (whole_number(word, self.place.line)?, &self.rest()[word.len()..]);
+        if after
+            .strip_prefix(',')
+            .is_some_and(|next| next.bytes().take_while(u8::is_ascii_digit).count() == 3)
+        {
+            let cure = "write one number with no comma, or several with spaces";
+            refuse!(
+                self.place.line,
+                "the comma in {} may group thousands; {cure}",
+                quoted(self.peek_word(&[]))
+            );
+        }
+        self.pass(word.len() + usize::from(after.starts_with([',', ';'])));
+        Ok(number)
+    }
+
+    /// The text between the quotes that open here, and its length with them, if they close on this line.
+    pub fn peek_quoted(&self) -> Option<(String, usize)> {
+        let mut characters = self.rest().char_indices().take_while(|&(_, c)| c != '\n');
+        let (_, opening) = characters.next()?;
+        let closing =
+            ['"', '\'', '”', '’'][OPENING_QUOTES.iter().position(|&quote| quote == opening)?];
+        let mut text = String::new();
+        loop {
+            match characters.next()? {
+                (at, character) if character == closing => {
+                    return Some((text, at + character.len_utf8()));
+                }
+                (_, '\\') => {
+                    text.push(characters.next().filter(|&(_, next)| "\\\"'/".contains(next))?.1)
+                }
+                (_, character) => text.push(character),
+            }
+        }
+    }
+
+    /// The list, the quoted text or the word that starts here. A word stops at any of `ends`.
+    pub fn literal(&mut self, ends: &[char]) -> Result<Literal> {
+        self.nested_literal(ends, 3)
+    }
+
+    fn nested_literal(&mut self, ends: &[char], levels: u32) -> Result<Literal> {
+        let (line, closer) = (
+            self.place.line,
+            "[{(".chars().zip("]})".chars()).find(|pair| self.rest().starts_with(pair.0)),
+        );
+        let Some((_, closer)) = closer.filter(|_| levels > 0) else {
+            let word = self.peek_word(ends);
+            let (length, written) = match self.peek_quoted() {
+                Some((text, length)) => (length, Written::Quoted(text)),
+                None if word.is_empty() => {
+                    refuse!(line, "expected a value, but found {}", quoted(self.rest()))
+                }
+                None => (word.len(), Written::Word(word.into())),
+            };
+            self.pass(length);
+            self.held[1].grow(96 + length as u64)?;
+            return Ok(Literal { line, written });
+        };
+        self.pass(1);
+        self.held[1].grow(192)?;
+        let mut items = Vec::new();
+        while self.has_more()? {
+            if self.rest().starts_with(closer) {
+                self.pass(1);
+                return Ok(Literal { line, written: Written::List(items) });
+            }
+            items.push(self.nested_literal(&[',', ';', ']', '}', ')'], levels - 1)?);
+            if self.has_more()? && self.rest().starts_with([',', ';']) {
+                self.pass(1);
+            }
+        }
+        refuse!(line, "this list is never closed; add `{closer}`")
+    }
+
+    /// Takes `name =`, `name:` or `"name":`, if that is here.
+    pub fn label(&mut self) -> Option<String> {
+        let (name, length) = self.peek_quoted().unwrap_or_else(|| {
+            let word = self.peek_word(&['=', ':']);
+            (word.into(), word.len())
+        });
+        let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+            && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let after = self.rest()[length..]
+            .trim_start_matches([' ', '\t'])
+            .strip_prefix(['=', ':'])
+            .filter(|_| is_name)?;
+        self.pass(self.rest().len() - after.len());
+        Some(name)
+    }
+}
+
+pub fn whole_number(word: &str, line: u64) -> Result<i64> {
+    let word = tidy(word);
+    if let [b'0', b'0'..=b'9', ..] = word.trim_start_matches('-').as_bytes() {
+        refuse!(
+            line,
+            "{} may be part of a longer number; write it with no leading zero",
+            quoted(&word)
+        );
+    }
+    match Number::parse(&word, Mark::Point) {
+        Ok(number) if number == Number::whole(number.units) => Ok(number.units),
+        Ok(_) => Err(refusal(line, format_args!("{} is not a whole number", quoted(&word)))),
+        Err(flaw) => Err(flaw.refusal(&word, line)),
+    }
+}

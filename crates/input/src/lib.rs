@@ -1,0 +1,132 @@
+//! The one reader: bytes in, exact numbers out.
+//!
+//! It takes a position as people bring it: bare numbers, a list pasted from code or from a judge's
+//! example, or a spreadsheet's column. It gives the clean result, or an error that names the cause,
+//! the line and the cure; where it had to choose, it says so in a note.
+
+// `position` drives one reading. It takes chunks from `source`, and asks `layout` which of the
+// known forms the first one has: a `table`, a `row` below its `titles`, or a list amid `code`.
+// Any other text is refused. A row or a table parses each `number`, holds it to one decimal mark
+// with `marks`, and gathers it into `values`; `header` then decides whether the first was a count.
+// `plain` reads the easy chunks ahead of the row, on the threads of `pipeline`.
+// A `batch` is many positions, and a rule file's inputs may be `named`, or be `lists` of lists.
+// Inputs that state their layout are read by the catalog, through a `cursor`.
+mod batch;
+mod code;
+mod column;
+mod cursor;
+mod header;
+mod layout;
+mod lists;
+mod marks;
+mod message;
+mod named;
+mod number;
+mod pipeline;
+mod plain;
+mod position;
+mod row;
+mod source;
+mod table;
+mod text;
+mod titles;
+mod tokens;
+mod values;
+
+use std::io::Read;
+
+pub use batch::read_batch;
+pub use column::each_cell;
+pub use cursor::{Cursor, Literal, Written, whole_number};
+pub use lists::read_lists;
+pub use message::{no_numbers, quoted, refusal};
+pub use pipeline::in_order;
+pub use text::decode_file;
+
+use turnwise_core::budget::MeteredVec;
+use turnwise_core::fold::Fold;
+use turnwise_core::{Budget, Result, Unit};
+
+/// What the caller knows about the input. The default works everything out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Format {
+    /// Whether a length header is required or forbidden.
+    pub counted: Option<bool>,
+    /// The column to read from a table, by its heading in any case or its place from 1.
+    pub column: Option<String>,
+    /// Whether the numbers are heap sizes, so that `100,200,300` may be one number.
+    pub heaps: bool,
+    /// Names that the text may give values to. If it does so for any, every value in it must have a
+    /// name, and they are all returned as [`Reading::named`].
+    pub names: Vec<String>,
+}
+
+#[doc(hidden)]
+impl Format {
+    pub fn with_counted(self, counted: Option<bool>) -> Self {
+        Self { counted, ..self }
+    }
+
+    /// For one value among several, which is no table and has no count unless that was asked for.
+    pub fn for_one_value(&self) -> Self {
+        Self { column: None, counted: self.counted.or(Some(false)), ..self.clone() }
+    }
+}
+
+/// A position as it was read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading<T = Vec<i64>> {
+    /// The numbers, as whole counts of the unit.
+    pub values: T,
+    /// What they count.
+    pub unit: Unit,
+    /// In place of the numbers: each name that was given a value, with the text of that.
+    pub named: Vec<(String, String)>,
+    /// Notes and warnings for whoever gave the input.
+    pub notes: Vec<String>,
+}
+
+impl Reading<MeteredVec<i64>> {
+    fn into_vec(self) -> Reading {
+        let Self { values, unit, named, notes } = self;
+        Reading { values: values.into_vec(), unit, named, notes }
+    }
+}
+
+/// Reads one position. A long one is read on all cores.
+pub fn read(source: impl Read + Send, format: &Format, budget: &Budget) -> Result<Reading> {
+    read_folded(source, format, budget).map(Reading::into_vec)
+}
+
+/// The same, for a text that starts on a later line.
+pub fn read_from_line(text: &[u8], line: u64, format: &Format, budget: &Budget) -> Result<Reading> {
+    position::read_stream(text, line, format, budget).map(Reading::into_vec)
+}
+
+/// Reads one position from command-line arguments, as if they were typed on one line.
+pub fn read_words(words: &[impl AsRef<str>], format: &Format, budget: &Budget) -> Result<Reading> {
+    let text = words.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" ");
+    let reading = read(text.as_bytes(), format, budget);
+    let mut reading = reading.map_err(|error| error.reworded(|why| unplaced(why, &text)))?;
+    for note in &mut reading.notes {
+        *note = unplaced(note, &text);
+    }
+    Ok(reading)
+}
+
+/// Reads one position into a summary, in memory that does not grow with the input.
+pub fn read_folded<F: Fold>(
+    source: impl Read + Send,
+    format: &Format,
+    budget: &Budget,
+) -> Result<Reading<F>> {
+    position::read_stream(source, 1, format, budget)
+}
+
+/// A message about an argument has no use for "line 1".
+pub fn unplaced(message: &str, text: &str) -> String {
+    let rest = message.strip_prefix("line 1: ").filter(|_| !text.contains(['\n', '\r']));
+    rest.unwrap_or(message).into()
+}

@@ -1,0 +1,281 @@
+//! One number, exactly: its sign, currency, digit groups, decimals and exponent.
+
+use turnwise_core::{Amount, Error, Unit};
+
+use crate::message::{quoted, refusal};
+use crate::text::{HARD_SPACE, is_among, is_digit, starts_comment};
+
+/// The most digits that may follow the point.
+const MOST_DECIMALS: i64 = 60;
+/// Longer text is refused unread, so that no number can outgrow a chunk of the input.
+const LONGEST: usize = 200;
+/// Money is written with two decimals, even when they are zeros.
+const KEPT_ZEROS: i64 = 2;
+
+/// `units` × 10^−`decimals`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Number {
+    pub units: i64,
+    pub decimals: u32,
+    pub currency: Option<Currency>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Currency {
+    pub sign: char,
+    pub follows: bool,
+}
+
+/// The character before the decimals. The other one may group thousands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mark {
+    Point,
+    Comma,
+}
+
+/// Why some text cannot be a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    NotANumber,
+    TooLarge,
+    TooFine,
+}
+
+impl Flaw {
+    pub(crate) fn refusal(self, text: &str, line: u64) -> Error {
+        let cause = match self {
+            Self::TooLarge if text.contains('.') => {
+                "has more digits than 64 bits hold; round it to 18 digits or fewer"
+            }
+            Self::TooLarge => {
+                "does not fit 64 bits; values run from -9223372036854775808 to 9223372036854775807"
+            }
+            Self::TooFine => "has too many decimals; round it, or use a smaller unit",
+            Self::NotANumber if text.contains("..") || text.contains('…') => {
+                "stands for numbers that are not there; write them all out"
+            }
+            Self::NotANumber
+                if looks_numeric(text) && (text.starts_with('(') || text.ends_with('-')) =>
+            {
+                "may be an accountant's negative number; write it with a minus in front"
+            }
+            Self::NotANumber if resembles_amount(text) => {
+                "is not a plain number; write it like 5, -5 or 2.50, with no unit or arithmetic"
+            }
+            Self::NotANumber => "is not a number; put a number in its place, or remove it",
+        };
+        refusal(line, format_args!("{} {cause}", quoted(text)))
+    }
+}
+
+impl Number {
+    pub(crate) fn whole(units: i64) -> Self {
+        Self { units, ..Self::default() }
+    }
+
+    /// The number as a message shows it.
+    pub(crate) fn amount(self) -> Amount {
+        Unit::with_decimals(self.decimals).of(self.units)
+    }
+
+    /// The number as a length header, if it can be one.
+    pub(crate) fn as_count(self) -> Option<u64> {
+        u64::try_from(self.units).ok().filter(|_| self == Self::whole(self.units))
+    }
+
+    pub(crate) fn parse(text: &str, mark: Mark) -> Result<Self, Flaw> {
+        if text.len() > LONGEST {
+            let digits = text.bytes().take(LONGEST).all(|byte| byte.is_ascii_digit());
+            return Err(if digits { Flaw::TooLarge } else { Flaw::NotANumber });
+        }
+        if let Ok(units) = text.parse() {
+            return Ok(Self::whole(units));
+        }
+        let (negative, currency, body) = split_signs(text).ok_or(Flaw::NotANumber)?;
+        let (body, exponent) = split_exponent(body)?;
+        let (point, group) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
+        let (whole, fraction) = body.split_once(point).unwrap_or((body, ""));
+        let well_formed = match (whole, fraction) {
+            ("", _) => mark == Mark::Point && is_digits(fraction),
+            (_, "") => is_grouped(whole, group) && !body.ends_with(','),
+            _ => is_grouped(whole, group) && is_digits(fraction),
+        };
+        if !well_formed {
+            return Err(Flaw::NotANumber);
+        }
+
+        // Trailing zeros are counted apart, so that 1.000000000000000000e+00 is no larger than 1.
+        let (mut significand, mut zeros) = (0i128, 0);
+        for digit in body.bytes().filter(u8::is_ascii_digit) {
+            zeros += 1;
+            if digit != b'0' {
+                significand = shifted(significand, zeros)? + i128::from(digit - b'0');
+                zeros = 0;
+            }
+        }
+        let written = fraction.bytes().filter(u8::is_ascii_digit).count() as i64 - exponent;
+        let needed = if significand == 0 { 0 } else { (written - zeros).max(0) };
+        let shown = if needed > 0 || currency.is_some() { written.min(KEPT_ZEROS) } else { 0 };
+        let decimals = needed.max(shown);
+        if decimals > MOST_DECIMALS {
+            return Err(Flaw::TooFine);
+        }
+        let size = shifted(significand, zeros + decimals - written)?;
+        let units = i64::try_from(if negative { -size } else { size }).or(Err(Flaw::TooLarge))?;
+        Ok(Self { units, decimals: decimals as u32, currency })
+    }
+}
+
+/// `value` × 10^`places`, while that is near enough to 64 bits to go on with.
+fn shifted(value: i128, places: i64) -> Result<i128, Flaw> {
+    match places {
+        _ if value == 0 => Ok(0),
+        0..=19 if value <= 1 << 63 => Ok(value * 10i128.pow(places as u32)),
+        _ => Err(Flaw::TooLarge),
+    }
+}
+
+/// Takes off a sign and a currency, in either order, and says whether the number is negative.
+///
+/// Accountants write a debt as `($5)` and zero as `$ -`. Without a currency, neither is a number.
+fn split_signs(text: &str) -> Option<(bool, Option<Currency>, &str)> {
+    fn split_sign(text: &str) -> Option<(char, &str)> {
+        let sign = text.chars().next().filter(|sign| matches!(sign, '+' | '-' | '('))?;
+        Some((sign, if sign == '(' { text[1..].strip_suffix(')')? } else { &text[1..] }))
+    }
+    let outer = split_sign(text);
+    let rest = outer.map_or(text, |(_, rest)| rest);
+    let (currency, rest) = match (rest.chars().next()?, rest.chars().next_back()?) {
+        (sign, _) if is_currency(sign) => {
+            (Some(Currency { sign, follows: false }), rest[sign.len_utf8()..].trim_start())
+        }
+        (_, sign) if is_currency(sign) => {
+            (Some(Currency { sign, follows: true }), rest.strip_suffix(sign)?.trim_end())
+        }
+        _ => (None, rest),
+    };
+    match outer.map(|(sign, _)| (sign, rest)).or_else(|| split_sign(rest)) {
+        Some(('(', _)) if currency.is_none() => None,
+        Some(('-', "" | "??")) if currency.is_some() => Some((false, currency, "0")),
+        Some((sign, body)) => Some((sign != '+', currency, body)),
+        None => Some((false, currency, rest)),
+    }
+}
+
+fn split_exponent(text: &str) -> Result<(&str, i64), Flaw> {
+    let Some(at) = text.bytes().position(|byte| matches!(byte, b'e' | b'E')) else {
+        return Ok((text, 0));
+    };
+    let exponent = &text[at + 1..];
+    let digits = exponent.strip_prefix(['-', '+']).unwrap_or(exponent);
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(Flaw::NotANumber);
+    }
+    let size = i64::from(digits.parse().unwrap_or(u32::MAX));
+    Ok((&text[..at], if exponent.starts_with('-') { -size } else { size }))
+}
+
+/// Digits, perhaps with underscores among them.
+fn is_digits(text: &str) -> bool {
+    text.starts_with(is_digit)
+        && !text.ends_with('_')
+        && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_')
+}
+
+/// Digits, perhaps in threes that are parted by `group`, an apostrophe or a space.
+fn is_grouped(text: &str, group: char) -> bool {
+    let Some(parting) = text.chars().find(|&c| [group, '\'', ' ', HARD_SPACE].contains(&c)) else {
+        return is_digits(text);
+    };
+    let mut groups = text.split(parting);
+    groups
+        .next()
+        .is_some_and(|first| first.len() <= 3 && is_digits(first) && !first.starts_with('0'))
+        && groups.all(|group| group.len() == 3 && is_digits(group))
+}
+
+pub(crate) fn is_currency(c: char) -> bool {
+    matches!(c, '$' | '¢'..='¥' | '֏' | '৳' | '฿' | '៛' | '₠'..='\u{20c0}' | '﷼' | '￠' | '￡' | '￦')
+}
+
+/// The currency sign that is the whole of `word`.
+pub(crate) fn lone_currency(word: &str) -> Option<char> {
+    word.parse().ok().filter(|&c| is_currency(c))
+}
+
+/// Whether `text` is written as a number with this mark, though perhaps one out of range.
+pub(crate) fn is_number_with(text: &str, mark: Mark) -> bool {
+    Number::parse(text, mark) != Err(Flaw::NotANumber)
+}
+
+pub(crate) fn is_number(text: &str) -> bool {
+    is_number_with(text, Mark::Point) || is_number_with(text, Mark::Comma)
+}
+
+/// Whether `text` starts as a number does.
+pub(crate) fn looks_numeric(text: &str) -> bool {
+    let lead = |c| is_currency(c) || matches!(c, '-' | '+' | '.' | '(' | '~' | '<' | '>' | '=');
+    text.trim_start_matches(lead).starts_with(char::is_numeric)
+}
+
+/// Whether `text` is meant as a number, though perhaps with a unit or a sign: `5%`, `R$ 2`, `kr 2,50`.
+pub(crate) fn resembles_amount(text: &str) -> bool {
+    const LONGEST_CODE: usize = 4;
+    let (sign, amount) = text.split_at(text.find(is_digit).unwrap_or(text.len()));
+    let is_code = sign.trim().chars().count() <= LONGEST_CODE && is_number(amount);
+    // `v1.2` is a version.
+    let is_money = sign.contains(is_currency) || amount.contains([',', '.']) && sign != "v";
+    looks_numeric(text) && !is_date(text) || is_code && is_money
+}
+
+/// Whether `text` is a date or a time of day in figures.
+pub(crate) fn is_date(text: &str) -> bool {
+    text.starts_with(is_digit) && (text.matches(['-', '/', '.']).count() > 1 || text.contains(':'))
+}
+
+pub(crate) fn is_year(text: &str) -> bool {
+    text.parse().is_ok_and(|year: u32| (1900..2100).contains(&year))
+}
+
+/// Whether `text` is what people and programs write in place of a number, and so is no heading.
+pub(crate) fn stands_for_number(text: &str) -> bool {
+    const STAND_INS: &str = "n/a na n.a. nan null none nil inf infinity missing unknown undefined \
+        tbd ? - — ... … zero one two three four five six seven eight nine ten";
+    let word = text.strip_prefix(['-', '+']).filter(|rest| !rest.is_empty()).unwrap_or(text);
+    is_among(STAND_INS, word) || (text.starts_with('#') && !starts_comment(text))
+}
+
+/// Whether the cells are whole numbers, each one more than the last.
+pub(crate) fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let numbers: Vec<u32> = cells.map(str::parse).collect::<Result<_, _>>().unwrap_or_default();
+    numbers.len() > 1 && numbers.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(1))
+}
+
+/// A number as only source code writes it: in another base, or with a suffix for its type.
+pub(crate) fn parse_literal(text: &str) -> Result<Number, Flaw> {
+    const SUFFIXES: &str = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 \
+        ull llu ll ul lu l u n f d m";
+    let text = text.to_ascii_lowercase();
+    let unsigned = text.strip_prefix('-').unwrap_or(&text);
+    let radix = match unsigned.get(..2) {
+        Some("0x") => 16,
+        Some("0o") => 8,
+        Some("0b") => 2,
+        _ => 10,
+    };
+    let suffixes =
+        SUFFIXES.split(' ').filter(|suffix| radix == 10 || !suffix.starts_with(['f', 'd']));
+    let bare = suffixes.filter_map(|suffix| text.strip_suffix(suffix)).next().unwrap_or(&text);
+    let bare = bare.strip_suffix('_').unwrap_or(bare);
+    if radix == 10 {
+        return Number::parse(bare, Mark::Point);
+    }
+    let (sign, digits) = bare.split_at(text.len() - unsigned.len());
+    let digits = digits[2..].replace('_', "");
+    if digits.is_empty() || !digits.chars().all(|c| c.is_digit(radix)) {
+        return Err(Flaw::NotANumber);
+    }
+    i64::from_str_radix(&format!("{sign}{digits}"), radix)
+        .map(Number::whole)
+        .or(Err(Flaw::TooLarge))
+}

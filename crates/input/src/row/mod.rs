@@ -1,0 +1,274 @@
+//! Reads numbers that lie in a row or a list, a chunk of text at a time.
+//!
+//! [`Row`] walks over separators, comments and brackets, and `word` reads each number between
+//! them. Before that, `grid` and `commas` look at the first lines as a whole.
+
+mod commas;
+mod grid;
+mod word;
+
+use commas::Commas;
+pub(super) use commas::ambiguity;
+pub(super) use grid::decimal_comma;
+
+use turnwise_core::{Budget, Error, Result};
+
+use crate::code::{self, List};
+use crate::header::{self, Shape};
+use crate::layout::Start;
+use crate::marks::{Marks, Setting};
+use crate::message::{no_numbers, note, quoted, refusal, refuse};
+use crate::number::{Number, looks_numeric};
+use crate::plain::Piece;
+use crate::text::{first_line, is_blank, is_digit, may_be_cell, starts_comment};
+use crate::values::Values;
+use crate::{Fold, Format, Reading};
+
+/// The most text that may follow a position.
+const LONGEST_TAIL: usize = 1 << 20;
+
+#[derive(Default)]
+enum Mode {
+    #[default]
+    Numbers,
+    LineComment,
+    /// With the line on which it opened.
+    BlockComment(u64),
+    /// The position has ended, and this text follows it.
+    Tail(String),
+}
+
+/// What has passed since the last number.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Gap {
+    /// There is no last number in this list or on this line.
+    #[default]
+    Start,
+    Blank,
+    Separator,
+    EmptyCell,
+}
+
+/// What the reader remembers of the text so far.
+#[derive(Default)]
+struct Seen {
+    /// The line of the last number, or zero.
+    last_line: u64,
+    last_was_money: bool,
+    /// The refusal of `1 000`, which stands unless another number shows that zeros are padding.
+    split_group: Option<Error>,
+    padding: bool,
+    /// Whether a note has warned of a cell that may have been passed over.
+    doubtful_cell: bool,
+}
+
+pub(super) struct Row<'a, F> {
+    format: &'a Format,
+    start: Start,
+    commas: Commas,
+    setting: Setting,
+    values: Values<'a, F>,
+    shape: Shape,
+    mode: Mode,
+    gap: Gap,
+    line: u64,
+    seen: Seen,
+}
+
+impl<'a, F: Fold> Row<'a, F> {
+    /// A reader for the row that has this start in the opening `text`.
+    pub(super) fn new(
+        mut start: Start,
+        text: &str,
+        format: &'a Format,
+        budget: &'a Budget,
+    ) -> Result<Self> {
+        let lines = &start.first_lines(text);
+        let setting = grid::check(lines, &mut start, format)?;
+        let commas = Commas::of(lines, &mut start, format);
+        let mut values = Values::new(Marks::default(), std::mem::take(&mut start.notes), budget);
+        start.count.map_or(Ok(()), |(count, line)| values.push(count, line))?;
+        let (shape, line) = (Shape { context: start.context, ..Shape::default() }, start.line);
+        let (mode, gap, seen) = Default::default();
+        Ok(Self { format, start, commas, setting, values, shape, mode, gap, line, seen })
+    }
+
+    /// Reads tidied text that stops between two numbers.
+    pub(super) fn feed(&mut self, text: &str) -> Result<()> {
+        // `judged` is where the cluster that was last judged ends.
+        let (mut at, mut judged) = (0, 0);
+        while let Some(c) = text[at..].chars().next() {
+            let rest = &text[at..];
+            at += match (&mut self.mode, c) {
+                (Mode::Tail(tail), _) => {
+                    tail.push_str(rest);
+                    if tail.len() > LONGEST_TAIL {
+                        self.check_end()?;
+                        refuse!(self.line, "over 1 MiB of text follows the position; remove it");
+                    }
+                    rest.len()
+                }
+                (_, '\n' | '\r') => self.end_line(rest),
+                (Mode::BlockComment(_), '*') if rest.starts_with("*/") => {
+                    self.enter(Mode::Numbers, 2)
+                }
+                (Mode::LineComment | Mode::BlockComment(_), _) => c.len_utf8(),
+                (_, '0'..='9') => self.word(text, at, &mut judged)?,
+                (_, ',' | ';') => self.separator(c)?,
+                (_, '\t') => self.tabs(rest),
+                _ if is_blank(c) => c.len_utf8(),
+                (_, '#' | '/') if starts_comment(rest) => self.comment(first_line(rest))?,
+                (_, '/') if rest.starts_with("/*") => self.enter(Mode::BlockComment(self.line), 2),
+                (_, '"' | '\'') => self.quoted_cell(rest, c)?,
+                (_, '[' | ']' | '(' | ')' | '{' | '}') => self.bracket(rest, c)?,
+                _ => self.word(text, at, &mut judged)?,
+            };
+        }
+        Ok(())
+    }
+
+    /// Whether the fast lane's reading of the next numbers is the one that [`Self::feed`] would give.
+    pub(super) fn agrees_with(&self, piece: &Piece<F>) -> bool {
+        matches!(self.mode, Mode::Numbers)
+            && self.gap != Gap::EmptyCell
+            && (self.commas == Commas::Separate || !piece.has_cluster)
+            && !(self.commas == Commas::MarkDecimals && piece.has_comma)
+            && !(self.seen.last_was_money && self.gap == Gap::Separator)
+            && self.values.has_room_for(piece)
+    }
+
+    pub(super) fn append(&mut self, piece: Piece<F>) -> Result<()> {
+        self.place_number()?;
+        if self.shape.on_first_line == self.values.count + 1 && piece.has_shared_line {
+            self.shape.on_first_line += piece.count - 1;
+        }
+        self.shape.several_later |= piece.has_shared_line;
+        self.line += piece.line_ends;
+        (self.seen.last_line, self.seen.last_was_money) = (self.line, false);
+        self.values.append(piece)
+    }
+
+    pub(super) fn finish(mut self) -> Result<Reading<F>> {
+        self.check_end()?;
+        let count = self.values.count - u64::from(self.start.count.is_some());
+        match self.start.list {
+            Some(list) => list.check(&self.values, count, self.start.line)?,
+            None if count == 0 => return Err(no_numbers()),
+            None => {}
+        }
+        self.seen.split_group.filter(|_| !self.seen.padding).map_or(Ok(()), Err)?;
+        let has_header = header::is_present(&mut self.values, self.shape, self.format)?;
+        self.values.finish(has_header)
+    }
+
+    fn check_end(&mut self) -> Result<()> {
+        let (line, notes) = (self.line, &mut self.values.notes);
+        match (&self.mode, &mut self.start.list) {
+            (Mode::Tail(tail), Some(list)) => code::check_tail(tail, line, list, notes),
+            (Mode::Tail(output), None) => code::skip_output(output, line, notes),
+            (Mode::BlockComment(line), _) => refuse!(*line, "this comment never ends; add `*/`"),
+            (_, Some(List { closer, .. })) => {
+                let cure = "or check that the input is complete";
+                refuse!(self.start.line, "this list is never closed; add `{closer}`, {cure}")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    // Each of the following reads one thing, and returns its length.
+
+    fn enter(&mut self, mode: Mode, length: usize) -> usize {
+        self.mode = mode;
+        length
+    }
+
+    fn end_line(&mut self, rest: &str) -> usize {
+        self.line += 1;
+        if matches!(self.mode, Mode::LineComment) {
+            self.mode = Mode::Numbers;
+        }
+        if self.start.list.is_none() {
+            self.gap = Gap::Start;
+        }
+        1 + usize::from(rest.starts_with("\r\n"))
+    }
+
+    fn comment(&mut self, comment: &str) -> Result<usize> {
+        let divisor = comment
+            .strip_prefix("//")
+            .map(str::trim_start)
+            .filter(|rest| rest.starts_with(is_digit));
+        if self.gap == Gap::Blank
+            && divisor
+                .is_some_and(|rest| rest.trim_start_matches(is_digit).starts_with([',', ']', ')']))
+        {
+            refuse!(self.line, "`//` may divide or start a comment; write the value alone");
+        }
+        if may_be_cell(comment) && self.start.list.is_none() && self.gap != Gap::Blank {
+            let doubt = "may be a failed formula, or a value too wide for its column";
+            if self.start.is_column() {
+                refuse!(self.line, "{} {doubt}; put a number in its place", quoted(comment));
+            } else if self.values.count > 0 || self.start.offset > 0 {
+                self.doubt_once(&format!("skipped a comment that {doubt}"));
+            }
+        }
+        Ok(self.enter(Mode::LineComment, comment.len()))
+    }
+
+    fn separator(&mut self, c: char) -> Result<usize> {
+        if c == ',' && self.commas == Commas::MarkDecimals {
+            refuse!(self.line, "this comma separates, and others mark decimals; write a `;` here");
+        }
+        self.gap = if self.gap == Gap::Blank { Gap::Separator } else { Gap::EmptyCell };
+        Ok(1)
+    }
+
+    fn tabs(&mut self, rest: &str) -> usize {
+        let after = rest.trim_start_matches('\t');
+        let tabs = rest.len() - after.len();
+        if tabs > 1 && self.gap == Gap::Blank && self.start.list.is_none() && looks_numeric(after) {
+            self.doubt_once("took several tabs as one separator; if a cell is empty, fill it in");
+        }
+        tabs
+    }
+
+    fn bracket(&mut self, rest: &str, c: char) -> Result<usize> {
+        match self.start.list.as_ref().map(|list| list.closer) {
+            Some(closer) if closer == c => Ok(self.enter(Mode::Tail(String::new()), 1)),
+            Some(closer) if ")]}".contains(c) => {
+                refuse!(self.line, "this list needs `{closer}`, not `{c}`")
+            }
+            Some(_) => refuse!(self.line, "`{c}` opens a list inside the list; give one flat list"),
+            None => self.money_cell(rest)?.ok_or_else(|| {
+                let cause = "has a bracket amid the numbers; put brackets around them all, or none";
+                refusal(self.line, format!("{} {cause}", quoted(rest)))
+            }),
+        }
+    }
+
+    fn doubt_once(&mut self, doubt: &str) {
+        if !std::mem::replace(&mut self.seen.doubtful_cell, true) {
+            note!(self.values.notes, self.line, "{doubt}");
+        }
+    }
+
+    fn push(&mut self, number: Number) -> Result<()> {
+        self.place_number()?;
+        self.seen.last_was_money = number.currency.is_some();
+        self.values.push(number, self.line)
+    }
+
+    /// Notes where the next number lies.
+    fn place_number(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.gap, Gap::Blank) == Gap::EmptyCell {
+            refuse!(self.line, "a cell is empty; put a number in it, or remove the separator");
+        }
+        let shares_line = std::mem::replace(&mut self.seen.last_line, self.line) == self.line;
+        if self.values.count == 0 || self.shape.on_first_line == self.values.count && shares_line {
+            self.shape.on_first_line += 1;
+        } else {
+            self.shape.several_later |= shares_line;
+        }
+        Ok(())
+    }
+}

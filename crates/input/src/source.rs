@@ -1,0 +1,105 @@
+//! Takes a stream in chunks that can be read apart from one another.
+
+use std::io::{Cursor, ErrorKind, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use turnwise_core::budget::MeteredVec;
+use turnwise_core::{Error, Result};
+
+/// A stream without its byte-order mark, in UTF-8 if the mark was UTF-16's.
+pub(crate) struct Source<'a> {
+    stream: Box<dyn Read + Send + 'a>,
+    /// What was read beyond the end of the last chunk.
+    carried: Vec<u8>,
+    pub ended: bool,
+    pub bytes_read: u64,
+}
+
+impl<'a> Source<'a> {
+    pub(crate) fn open(stream: impl Read + Send + 'a) -> Result<Self> {
+        let mut source =
+            Self { stream: Box::new(stream), carried: Vec::new(), ended: false, bytes_read: 0 };
+        let mut first = [0];
+        if source.read_some(&mut first)? > 0 {
+            let stream = Cursor::new(first).chain(source.stream);
+            // The decoder waits for three bytes, and a slow pipe may send no more than "2\n".
+            source.stream = match first.is_ascii() {
+                true => Box::new(stream),
+                false => Box::new(
+                    DecodeReaderBytesBuilder::new()
+                        .utf8_passthru(true)
+                        .strip_bom(true)
+                        .build(stream),
+                ),
+            };
+        }
+        Ok(Self { bytes_read: 0, ..source })
+    }
+
+    /// Reads whatever has arrived, waiting only if nothing has.
+    pub(crate) fn read_some(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        let count = loop {
+            match self.stream.read(buffer) {
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
+                result => break result.map_err(|cause| Error::io("read the input", cause))?,
+            }
+        };
+        self.bytes_read += count as u64;
+        self.ended = count == 0;
+        Ok(count)
+    }
+
+    /// Fills `buffer` with a chunk of about `size` bytes that ends between numbers, and returns its length.
+    pub(crate) fn next_chunk(&mut self, buffer: &mut MeteredVec<u8>, size: usize) -> Result<usize> {
+        const SMALL: usize = 1 << 9;
+        let mut filled = self.carried.len();
+        let full = filled + size;
+        if buffer.len() < filled {
+            buffer.resize(filled, 0)?;
+        }
+        buffer[..filled].copy_from_slice(&self.carried);
+        self.carried.clear();
+        while filled < full && !self.ended {
+            if filled == buffer.len() {
+                // A short input never pays for a long buffer.
+                buffer.resize(full.min(SMALL.max(8 * filled)), 0)?;
+            }
+            let end = full.min(buffer.len());
+            filled += self.read_some(&mut buffer[filled..end])?;
+        }
+        let length = if self.ended { filled } else { cut(&buffer[..filled]) };
+        self.carried.extend_from_slice(&buffer[length..filled]);
+        Ok(length)
+    }
+}
+
+/// The last place where `bytes` can be cut: after a line if possible, or else after a separator.
+fn cut(bytes: &[u8]) -> usize {
+    /// Longer than any number, so a comma with no better place this near cannot be inside one.
+    const NEAR: usize = 256;
+    // What follows the last byte is unknown: it may be the LF of a CRLF.
+    let known = bytes.len() - 1;
+    let after_byte = |at: usize| at + 1 + usize::from(bytes[at..].starts_with(b"\r\n"));
+    // An early line end would leave the opening without the numbers that its titles are judged by.
+    if let Some(end) =
+        memchr::memrchr2(b'\n', b'\r', &bytes[..known]).filter(|&end| end >= known / 2)
+    {
+        return after_byte(end);
+    }
+    let last_after = |separators: &[&[u8]]| {
+        let follows = |&at: &usize| separators.iter().any(|end| bytes[..at].ends_with(end));
+        // A leading zero is judged by what comes before it.
+        let starts_number =
+            |&at: &usize| !matches!(bytes[at..], [b'0', b'0'..=b'9', ..] | [b'0'] | [b'\t', ..]);
+        (known.saturating_sub(NEAR).max(1)..=known).rev().filter(follows).find(starts_number)
+    };
+    let wide = ["\u{a0}", "\u{3000}", "，", "；", "、"].map(str::as_bytes);
+    let best_first =
+        [&[&b"\","[..], b"\";", b"\" ", b"\"\t"][..], &[b" ", b"\t", b";"], &[b","], &wide];
+    // After ASCII, 0xA0 can only be the no-break space of Windows-1252.
+    let is_gap = |&at: &usize| bytes[at - 1].is_ascii() && b" \t;,\n\r\xa0".contains(&bytes[at]);
+    (best_first.into_iter().find_map(last_after))
+        .or_else(|| (1..known).rfind(is_gap).map(after_byte))
+        .or_else(|| (1..=known).rfind(|&at| bytes[at] & 0xc0 != 0x80))
+        .unwrap_or(bytes.len())
+}

@@ -1,0 +1,167 @@
+//! Chooses the column to read.
+
+use turnwise_core::Result;
+use turnwise_core::words::{closest, listed};
+
+use super::records::Record;
+use super::{is_named, is_spoilt, is_value};
+use crate::message::{note, quoted, refuse};
+use crate::number::{counts_up, is_date, is_number, is_year};
+use crate::text::{is_among, is_digit};
+
+/// How many columns a message names.
+const MOST_NAMED: usize = 12;
+
+/// A table's header and its first rows, of which there is at least one.
+pub(super) struct Columns<'a> {
+    pub header: Option<&'a Record>,
+    pub rows: &'a [Record],
+    pub width: usize,
+}
+
+impl Columns<'_> {
+    fn heading(&self, column: usize) -> &str {
+        self.header.map_or("", |header| header.cell(column))
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.rows.iter().map(move |row| row.cell(column))
+    }
+
+    /// The columns that have such a cell.
+    fn with(&self, is_such: fn(&str) -> bool) -> Vec<usize> {
+        let mut found = vec![false; self.width];
+        for row in self.rows {
+            found
+                .iter_mut()
+                .zip(row.cells())
+                .for_each(|(found, cell)| *found = *found || is_such(cell));
+        }
+        (0..self.width).filter(|&column| found[column]).collect()
+    }
+
+    /// The columns as a format names them: by heading, or else by place.
+    fn names(&self, columns: impl IntoIterator<Item = usize>) -> String {
+        let name = |(count, column)| match self.heading(column) {
+            _ if count == MOST_NAMED => "more".into(),
+            "" => (column + 1).to_string(),
+            heading => quoted(heading),
+        };
+        listed(columns.into_iter().enumerate().take(MOST_NAMED + 1).map(name), "and")
+    }
+
+    pub(super) fn named(&self, name: &str) -> Result<usize> {
+        let (all, shown, line) =
+            (0..self.width, quoted(name), self.header.unwrap_or(&self.rows[0]).line);
+        let matching =
+            Vec::from_iter(all.clone().filter(|&column| is_named(self.heading(column), name)));
+        match (&matching[..], name.parse().ok().filter(|place| (1..=self.width).contains(place))) {
+            (&[column], _) => Ok(column),
+            ([], Some(place)) => Ok(place - 1),
+            ([], None) => {
+                let headings = self.header.into_iter().flat_map(Record::cells);
+                let near = closest(name, headings).map(quoted);
+                let cure = near.map_or("give ‹column› one of them".into(), |near| {
+                    format!("did you mean {near}?")
+                });
+                refuse!(line, "there is no column {shown}, only {}; {cure}", self.names(all))
+            }
+            _ => {
+                let places =
+                    listed(matching.iter().take(MOST_NAMED).map(|column| column + 1), "or");
+                refuse!(
+                    line,
+                    "several columns are called {shown}; give ‹column› the place of one: {places}"
+                )
+            }
+        }
+    }
+
+    pub(super) fn only_numeric(&self, notes: &mut Vec<String>) -> Result<usize> {
+        let line = self.header.unwrap_or(&self.rows[0]).line;
+        let column = match self.with(is_value)[..] {
+            [column] => column,
+            [0, column]
+                if self.header.is_some()
+                    && self.heading(0).is_empty()
+                    && counts_up(self.cells(0)) =>
+            {
+                note!(
+                    notes,
+                    line,
+                    "skipped the unnamed first column as an index; ‹column› 1 reads it"
+                );
+                return Ok(column);
+            }
+            [] => refuse!(
+                line,
+                "no column of this table holds numbers; write the values like 5, -5 or 2.50"
+            ),
+            ref several => refuse!(
+                line,
+                "several columns hold numbers: {}; choose one with ‹column›",
+                self.names(several.to_vec())
+            ),
+        };
+        // An index is the only numeric column just when the values themselves cannot be read.
+        let is_index = is_among("# id index no no. nr row position year", self.heading(column));
+        let mut others = self.with(is_spoilt);
+        others.extend((0..self.width).filter(|&other| is_index && !self.heading(other).is_empty()));
+        others.sort_unstable();
+        others.dedup();
+        others.retain(|&other| other != column);
+        if !others.is_empty() {
+            let (name, others) = (self.names([column]), self.names(others));
+            if is_index || column == 0 && counts_up(self.cells(0)) {
+                refuse!(
+                    line,
+                    "only column {name} holds plain numbers, and it looks like an index; \
+                     put plain numbers in {others}, or choose it with ‹column›"
+                );
+            }
+            note!(
+                notes,
+                line,
+                "read column {name}, since the cells of {others} are not plain numbers"
+            );
+        }
+        Ok(column)
+    }
+
+    /// Refuses commas that no header vouches for and that stand between digits, as in `R$ 2,50`.
+    pub(super) fn check_commas_divide(&self, column: usize) -> Result<()> {
+        let divided = self.rows.iter().filter(|row| row.width() > 1).count();
+        for other in column.checked_sub(1).into_iter().chain([column + 1]) {
+            let join = |row: &Record| {
+                let (left, right) = (row.cell(column.min(other)), row.cell(column.max(other)));
+                let digit = left.chars().last().filter(|&c| is_digit(c) && !row.is_prose);
+                let rest = right.split(|c| !is_digit(c) && c != '.').next().unwrap_or("");
+                (digit.is_some() && is_number(&format!("1,{rest}")))
+                    .then(|| (quoted(&format!("{left},{right}")), row.line))
+            };
+            let joined = Vec::from_iter(self.rows.iter().filter_map(join));
+            if 2 * joined.len() > divided && !self.holds_labels(other, column) {
+                let cure = "write it like 2.50, with no unit, or if it is two cells, use ‹column›";
+                refuse!(joined[0].1, "the comma in {} may be inside a number; {cure}", joined[0].0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the digits of a column are plainly no part of the values: dates, or `Player 1`, `Player 2`.
+    fn holds_labels(&self, column: usize, values: usize) -> bool {
+        let stem = self.rows[0].cell(column).trim_end_matches(is_digit);
+        let numbers = self.cells(column).map(|cell| cell.strip_prefix(stem).unwrap_or(""));
+        let is_word =
+            !stem.is_empty() && stem.chars().all(|c| c.is_alphabetic() || " _#".contains(c));
+        // A currency's code is short, and is set off by a space or followed by cents.
+        let is_label = match (stem.trim_end().chars().count() > 3, stem.ends_with(' ')) {
+            (true, false) => true,
+            (true, true) => counts_up(numbers),
+            (false, false) => counts_up(numbers) && self.cells(values).any(|cell| cell.len() != 2),
+            (false, true) => false,
+        };
+        let is_dated = |cell: &str| is_date(cell) || cell.split([' ', '-', '/']).any(is_year);
+        is_word && is_label || self.cells(column).all(is_dated)
+    }
+}

@@ -1,0 +1,148 @@
+//! Reads one column of a table as a spreadsheet saves it.
+//!
+//! A [`Plan`] is made from the first rows: it has the delimiter, and the column that `columns`
+//! chose. [`Table`] then takes `records` one by one, and hands each value to `totals`.
+
+mod columns;
+mod plan;
+mod records;
+mod totals;
+
+use std::mem::take;
+
+pub(super) use plan::Plan;
+use records::{LONGEST, Record, Splitter};
+use totals::Totals;
+use turnwise_core::words::counted;
+use turnwise_core::{Budget, Result};
+
+use crate::header::{self, Context, Shape};
+use crate::marks::{Marks, Setting};
+use crate::message::{no_numbers, quoted, refuse};
+use crate::number::{Number, is_number, resembles_amount, stands_for_number};
+use crate::text::{lines, tidy};
+use crate::values::Values;
+use crate::{Fold, Format, Reading};
+
+/// The most memory that splitting takes for each byte of a row.
+const SPLITTING_BYTES: u64 = 20;
+
+pub(super) struct Table<'a, F> {
+    format: &'a Format,
+    plan: Plan,
+    splitter: Splitter,
+    values: Values<'a, F>,
+    totals: Totals,
+    line: u64,
+    /// The start of a line whose end has not arrived.
+    partial: String,
+}
+
+impl<'a, F: Fold> Table<'a, F> {
+    pub(super) fn new(mut plan: Plan, line: u64, format: &'a Format, budget: &'a Budget) -> Self {
+        let values = Values::new(take(&mut plan.marks), take(&mut plan.notes), budget);
+        let (splitter, totals) = (Splitter::new(plan.delimiter), Totals::default());
+        Self { format, plan, splitter, values, totals, line, partial: String::new() }
+    }
+
+    pub(super) fn feed(&mut self, text: &str) -> Result<()> {
+        let _room = self.values.budget.lease(SPLITTING_BYTES * self.partial.len() as u64)?;
+        let (whole, rest) = text.split_at(text.rfind(['\n', '\r']).map_or(0, |end| end + 1));
+        if !whole.is_empty() {
+            let lines = take(&mut self.partial) + whole;
+            self.read_lines(&lines)?;
+        }
+        self.partial += rest;
+        if self.partial.len() > LONGEST {
+            refuse!(self.line, "this row of the table is over 1 MiB; save the column alone");
+        }
+        Ok(())
+    }
+
+    fn read_lines(&mut self, text: &str) -> Result<()> {
+        let Self { plan, splitter, values, totals, .. } = self;
+        for line in lines(text, self.line) {
+            self.line += 1;
+            let Some(row) = splitter.split(line)?.filter(|row| row.line >= plan.first_line) else {
+                continue;
+            };
+            if !row.is_comment {
+                totals.add(row, read_cell(row, plan, &mut values.marks)?, values)?;
+            } else if may_be_row(row, plan) {
+                let cure = "remove it, or put its first cell in quotes";
+                refuse!(row.line, "{} may be a comment or a row; {cure}", quoted(line.text));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<Reading<F>> {
+        let last = take(&mut self.partial);
+        self.read_lines(&last)?;
+        self.splitter.finish()?;
+        self.totals.finish(&mut self.values)?;
+        if self.values.count == 0 {
+            return Err(no_numbers());
+        }
+        self.values.marks.check_column()?;
+        let shape = Shape { context: Context::Value, ..Shape::default() };
+        let has_header = header::is_present(&mut self.values, shape, self.format)?;
+        self.values.finish(has_header)
+    }
+}
+
+/// Whether a comment is written just as the rows are, with something like a value in the column.
+fn may_be_row(comment: &Record, plan: &Plan) -> bool {
+    let cell = comment.cell(plan.column);
+    let is_spaced_alike = !comment.is_prose || plan.is_prose;
+    comment.width() <= plan.width && is_spaced_alike && (is_value(cell) || is_spoilt(cell))
+}
+
+fn read_cell(row: &Record, plan: &Plan, marks: &mut Marks) -> Result<Number> {
+    let Plan { delimiter, column, width, .. } = *plan;
+    if row.len() > width && row.width() > width {
+        let found = counted(row.width() as u64, "cell");
+        let cure = "put quotes around any cell that holds a comma or another delimiter";
+        refuse!(row.line, "this row has {found}, where the table has {width}; {cure}");
+    }
+    let cell = value_in(row.cell(column));
+    if cell.is_empty() {
+        let cure = "put a number in it, or remove the row";
+        refuse!(row.line, "the cell in column {} is empty; {cure}", column + 1);
+    }
+    let setting = match delimiter {
+        b',' => Setting::Points,
+        _ if cell.contains(['$', '£']) => Setting::Points,
+        b';' => Setting::Commas,
+        _ => Setting::Cell,
+    };
+    marks.read(cell, setting, row.line).map_err(|error| {
+        match row.line == plan.first_line && !is_number(cell) && !is_spoilt(cell) {
+            true => error.reworded(|why| format!("{why} (a table may have only one header row)")),
+            false => error,
+        }
+    })
+}
+
+/// The number in a cell, without a comment or the quotes of `'5` and `="5"`.
+fn value_in(cell: &str) -> &str {
+    if cell.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+        return cell;
+    }
+    let cell = cell.split_once(" #").map_or(cell, |(value, _)| value.trim_end());
+    cell.strip_prefix("=\"").unwrap_or(cell).trim_matches(['"', '\''])
+}
+
+fn is_value(cell: &str) -> bool {
+    is_number(value_in(cell))
+}
+
+/// Whether the cell is likelier a value that cannot be read than a label or a date.
+fn is_spoilt(cell: &str) -> bool {
+    stands_for_number(cell) || resembles_amount(cell)
+}
+
+/// Whether the heading is this name, in any case.
+pub(super) fn is_named(heading: &str, name: &str) -> bool {
+    heading.to_lowercase() == tidy(name).trim().to_lowercase()
+}

@@ -1,0 +1,144 @@
+//! The playground's front end, which runs as WebAssembly in a worker of the page.
+//!
+//! The page sends a [`Setup`], which is a game with its position, and a [`Question`] about it. There
+//! is a file for each view's question. Both ways it is JSON, whose other side is
+//! `playground/src/protocol.d.ts`; any number that may pass 2^53 travels as text.
+
+mod answer;
+mod gallery;
+mod play;
+mod quiz;
+mod ranges;
+mod setup;
+
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+use setup::{Opened, Setup};
+use turnwise_analysis::Field;
+use turnwise_catalog::CodePlan;
+use turnwise_core::{Error, ErrorKind, Result, spell_options};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+#[derive(Deserialize)]
+struct Request {
+    setup: Setup,
+    question: Question,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "ask", rename_all = "lowercase")]
+enum Question {
+    Gallery,
+    Text { bytes: Vec<u8> },
+    Card,
+    Answer,
+    Line,
+    Lesson,
+    Scene { side: u8, line: Vec<String>, hint: bool },
+    Mark { cell: usize, entry: String },
+    Ranges { ranges: String, guess: String },
+    Code { language: String, method: String },
+}
+
+/// Answers questions, and keeps what it has solved while they are about the same position.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Playground {
+    opened: Option<Opened>,
+}
+
+#[wasm_bindgen]
+impl Playground {
+    /// With nothing solved yet.
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes a request, and gives a `reply` or a `refusal`.
+    pub fn ask(&mut self, request: &str) -> String {
+        let reply = match serde_json::from_str::<Request>(request) {
+            Ok(Request { setup, question }) => {
+                self.answer(&setup, question).map_err(|error| refusal(&error, Some(&setup)))
+            }
+            Err(cause) => Err(refusal(&Error::input(format!("cannot read that: {cause}")), None)),
+        };
+        match reply {
+            Ok(reply) => format!(r#"{{"reply":{reply}}}"#),
+            Err(refusal) => format!(r#"{{"refusal":{refusal}}}"#),
+        }
+    }
+}
+
+impl Playground {
+    fn answer(&mut self, setup: &Setup, question: Question) -> Result<Json> {
+        match question {
+            Question::Gallery => gallery::all(),
+            Question::Text { bytes } => Ok(turnwise_input::decode_file(&bytes).into()),
+            Question::Card => Ok(gallery::card(&setup.entry()?)),
+            Question::Answer => answer::answer(self.open(setup)?),
+            Question::Line => answer::line(self.open(setup)?.solver()?),
+            Question::Lesson => self.open(setup)?.lesson(),
+            Question::Scene { side, line, hint } => {
+                play::scene(self.open(setup)?.solver()?, side, &line, hint)
+            }
+            Question::Mark { cell, entry } => quiz::mark(self.open(setup)?, cell, &entry),
+            Question::Ranges { ranges, guess } => {
+                ranges::survey(self.open(setup)?, &ranges, &guess)
+            }
+            Question::Code { language, method } => code(self.open(setup)?, &language, &method),
+        }
+    }
+
+    fn open(&mut self, setup: &Setup) -> Result<&Opened> {
+        let kept = self.opened.take().filter(|opened| opened.setup == *setup);
+        let opened = self.opened.insert(kept.map_or_else(|| Opened::new(setup), Ok)?);
+        opened.options.budget.restart();
+        Ok(opened)
+    }
+}
+
+fn code(opened: &Opened, language: &str, method: &str) -> Result<Json> {
+    let options = opened.options.clone().with_method(method.parse()?);
+    // Its problem asks for `true` or `false`, and so does its answer here.
+    let predicts = opened.entry.name() == "predict-the-winner" && !opened.prints();
+    let mut plan = CodePlan::new(language.parse()?);
+    plan.answer = predicts.then_some(Field::Wins);
+    (plan.counted, plan.cases) = (opened.setup.has_lengths(), opened.setup.opens_with_a_count());
+    opened.entry.code(&plan, &options).map(Json::from)
+}
+
+fn refusal(error: &Error, setup: Option<&Setup>) -> Json {
+    let kind = match error.kind() {
+        ErrorKind::Memory => "memory",
+        kind if kind.is_limit() => "limit",
+        ErrorKind::Rules if error.place_in("guess").is_none() => "rules",
+        _ => "input",
+    };
+    let place = setup.and_then(|setup| setup.place_of(error));
+    json!({ "kind": kind, "message": in_page_terms(&error.to_string()), "place": place })
+}
+
+/// Names each option as the page does, or else sends people to the command.
+fn in_page_terms(message: &str) -> String {
+    spell_options(message, |option| match option {
+        "max_memory" => "the memory limit".into(),
+        "misere" => "“Misère”".into(),
+        "ties" => "“Equal totals”".into(),
+        "wins" => "“Win or loss only”".into(),
+        "batch" => "“Several positions”".into(),
+        "cases" => "“A count, then positions”".into(),
+        "counted" => "“A length comes first: Yes”".into(),
+        "no_counted" => "“A length comes first: No”".into(),
+        "column" => "“A table's column”".into(),
+        "to" => "the end of the range".into(),
+        _ => format!("the turnwise command's --{}", option.replace('_', "-")),
+    })
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// The worker's own function, which tells the page.
+    #[wasm_bindgen(js_name = reportProgress)]
+    fn report_progress(unit: &str, done: &str, total: Option<String>);
+}

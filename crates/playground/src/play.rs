@@ -1,0 +1,136 @@
+//! A game between a person and the perfect opponent, replayed from its moves at each question.
+
+use rustc_hash::FxHashMap;
+use serde_json::{Value as Json, json};
+use turnwise_analysis::report::{Artist, spots};
+use turnwise_analysis::{AnyMove, AnyPosition, Match, Solver};
+use turnwise_core::{Error, Player, Result, Stop, Value, Winner};
+
+use crate::answer::drawn;
+
+/// The most moves that are offered. Any other can be typed.
+const MOST_CHOICES: usize = 200;
+/// A move is found on the board only among this many heaps, which is all that are drawn.
+const MOST_FIGURES: usize = 40;
+/// A drawn position ends the game when it has come up so many times.
+const REPETITIONS: u32 = 3;
+/// The most moves in a row that the opponent makes.
+const MOST_REPLIES: usize = 10_000;
+
+struct Replay<'s> {
+    game: Match<'s>,
+    turns: Vec<Json>,
+    visits: FxHashMap<(AnyPosition, Player), u32>,
+    is_repeated: bool,
+}
+
+impl Replay<'_> {
+    fn play(&mut self, choice: &AnyMove) -> Result<()> {
+        self.turns.push(turn(&self.game, choice)?);
+        self.game.play(choice)?;
+        self.visit()
+    }
+
+    fn visit(&mut self) -> Result<()> {
+        let Match { solver, position, mover, .. } = &self.game;
+        let count = self.visits.entry((position.clone(), *mover)).or_default();
+        *count += 1;
+        self.is_repeated = *count >= REPETITIONS && solver.value(position)?.may_be_endless();
+        Ok(())
+    }
+}
+
+/// How the game stands after the `line` and the opponent's replies, for the person on this `side`.
+pub(crate) fn scene(solver: &Solver<'_>, side: u8, line: &[String], hint: bool) -> Result<Json> {
+    let you = if side == 0 { Player::First } else { Player::Second };
+    let (game, visits) = (Match::new(solver)?, FxHashMap::default());
+    let mut replay = Replay { game, turns: Vec::new(), visits, is_repeated: false };
+    replay.visit()?;
+    for text in line {
+        replay.play(&solver.play(&replay.game.position, text)?)?;
+    }
+    while replay.game.mover != you
+        && !replay.is_repeated
+        && let Some(choice) = solver.perfect_move(&replay.game.position)?
+    {
+        if replay.turns.len() == line.len() + MOST_REPLIES {
+            return Err(Error::limit("the opponent would make over 10,000 moves in a row"));
+        }
+        replay.play(&choice)?;
+    }
+
+    let Replay { game, turns, is_repeated, .. } = replay;
+    let result = if is_repeated { Some(game.endless()) } else { game.result()? };
+    let (choices, lists_all) = if result.is_none() { choices(&game)? } else { (Vec::new(), true) };
+    let total = game.stopped_at(Value::Margin(0))?.total().map(|total| {
+        let is_maximiser = total.maximises == (you == Player::First);
+        json!({ "soFar": total.to_string(), "aim": if is_maximiser { "large" } else { "small" } })
+    });
+    let mut artist = Artist::new(&solver.info);
+    Ok(json!({
+        "parts": [drawn(&game, &mut artist)?],
+        "lists": artist.into_lists(),
+        "turns": turns,
+        "choices": choices,
+        "moreChoices": !lists_all,
+        "scores": game.scores()?.map(|both| both.map(|total| solver.unit().of(total).to_string())),
+        "total": total,
+        "isRepeated": is_repeated,
+        "result": result.map(|result| fate(solver, result, you)),
+        "hint": (hint && result.is_none()).then(|| advice(&game)).transpose()?,
+    }))
+}
+
+pub(crate) fn turn(game: &Match<'_>, choice: &AnyMove) -> Result<Json> {
+    let score = game.solver.stated_score(&game.position, choice.score)?;
+    let score = (score != 0).then(|| game.solver.unit().of(score).to_string());
+    Ok(json!({ "move": choice.label, "score": score, "player": game.mover as u8 }))
+}
+
+/// The first of the legal moves, and whether those are all.
+fn choices(game: &Match<'_>) -> Result<(Vec<Json>, bool)> {
+    let Match { solver, position, mover, .. } = game;
+    let mut moves = Vec::new();
+    let lists_all = solver.each_move(position, |choice| {
+        if moves.len() == MOST_CHOICES {
+            return Err(Stop::Enough);
+        }
+        moves.push(choice);
+        Ok(())
+    })?;
+    let before = solver.drawing(position, *mover)?;
+    let offer = |choice: &AnyMove| {
+        let mut offer = turn(game, choice)?;
+        offer["spots"] = json!([]);
+        if before.len() <= MOST_FIGURES {
+            let next = if choice.again { *mover } else { mover.other() };
+            offer["spots"] = json!(spots(&before, &solver.drawing(&choice.to, next)?));
+        }
+        Ok(offer)
+    };
+    Ok((moves.iter().map(offer).collect::<Result<_>>()?, lists_all))
+}
+
+fn advice(game: &Match<'_>) -> Result<Json> {
+    let Match { solver, position, mover, .. } = game;
+    Ok(json!({
+        "best": solver.best_moves(position)?.moves,
+        "surest": solver.perfect_move(position)?.map(|choice| choice.label),
+        "fate": fate(solver, game.forecast()?, *mover),
+    }))
+}
+
+/// `result` is the first player's.
+fn fate(solver: &Solver<'_>, result: Value, you: Player) -> Json {
+    if let Some(total) = result.total() {
+        return json!({ "total": total.to_string() });
+    }
+    let outcome = match solver.info.winner(result) {
+        Winner::Draw => "draw",
+        winner if winner == you.into() => "win",
+        _ => "lose",
+    };
+    let by = result.margin().filter(|&margin| margin != 0);
+    let by = by.map(|margin| solver.unit().of(margin.abs()).to_string());
+    json!({ "outcome": outcome, "by": by, "isTie": result.margin() == Some(0) })
+}

@@ -1,0 +1,136 @@
+//! The values over ranges of a game's numbers: a table, a picture and a formula.
+
+use regex_lite::Regex;
+use serde_json::{Value as Json, json};
+use turnwise_catalog::report::{plain_value, value_noun};
+use turnwise_catalog::{Grid, Inquiry, count, inputs_at, range, separate_inputs};
+use turnwise_core::{Error, Result, Value};
+use turnwise_rules::{InputValue, Rules, Shape};
+
+use crate::setup::Opened;
+
+/// A larger table is shown only as a picture.
+const MOST_CELLS: u64 = 4_200;
+const HEAPS: &str = "n=0..199";
+/// Misère play of a game that splits is a search over lists of heaps.
+const MISERE_HEAPS: &str = "n=0..29";
+
+/// Null, for a game that has no number to vary. With no `ranges`, some are chosen.
+pub(crate) fn survey(opened: &Opened, ranges: &str, guess: &str) -> Result<Json> {
+    let guess = Some(guess.trim()).filter(|guess| !guess.is_empty());
+    let ranges = Some(ranges.trim()).filter(|ranges| !ranges.is_empty());
+    let heaps = if opened.options.misere { MISERE_HEAPS } else { HEAPS };
+    match opened.entry.rules() {
+        Some(rules) => of_rules(opened, rules, ranges, guess),
+        None if opened.entry.takes_heaps() => of_heaps(opened, ranges.unwrap_or(heaps), guess),
+        None => Ok(Json::Null),
+    }
+}
+
+fn of_heaps(opened: &Opened, ranges: &str, guess: Option<&str>) -> Result<Json> {
+    let heaps = range(ranges.trim_start_matches(['n', ' ', '='])).ok();
+    let last = heaps.filter(|heaps| *heaps.start() == 0).map(|heaps| *heaps.end() as u64);
+    let last =
+        last.ok_or_else(|| Error::input(format!("give the heaps from 0 up, as in {HEAPS}")))?;
+    let (unset, detail, options) = (opened.entry.unset(), opened.detail(), &opened.options);
+    let (pattern, picture) =
+        unset.survey(Inquiry { last: Some(last), detail, guess, plots: true }, options)?;
+    let mut values = Vec::new();
+    unset.each_value(last.min(MOST_CELLS), detail, options, |value| {
+        values.push(Some(value));
+        Ok(())
+    })?;
+    let table = (last < MOST_CELLS).then(|| {
+        let columns = Vec::from_iter((0..=last).map(|heap| heap.to_string()));
+        json!({ "corner": "n", "columns": columns, "rows": [row(String::new(), &values)] })
+    });
+    let noun = values[0].map(value_noun);
+    Ok(
+        json!({ "ranges": ranges, "noun": noun, "table": table, "picture": picture, "findings": pattern.to_string() }),
+    )
+}
+
+fn of_rules(
+    opened: &Opened,
+    rules: &Rules,
+    ranges: Option<&str>,
+    guess: Option<&str>,
+) -> Result<Json> {
+    let (budget, unset) = (&opened.options.budget, opened.entry.unset());
+    // Inputs that have no range keep their values from the position, which need not be whole.
+    let values = opened.position().and_then(|position| position.input_values(budget));
+    let (ranges, mut values) = match ranges {
+        Some(ranges) => (ranges.into(), values.unwrap_or_default()),
+        None => values.map(|values| (likely_ranges(rules, &values), values))?,
+    };
+    if ranges.is_empty() {
+        return Ok(Json::Null);
+    }
+    let (inputs, words) = separate_inputs(as_arguments(&ranges));
+    if let Some(word) = words.first() {
+        return Err(Error::input(format!("`{word}` needs an input's name, as in n=0..50")));
+    }
+    values.retain(|(name, _)| inputs.iter().all(|input| input.0 != *name));
+    let grid =
+        unset.with_inputs(&inputs).with_values(&values).grid(opened.detail(), &opened.options)?;
+    let (table, picture) = (table(&grid), grid.svg().ok());
+    Ok(json!({
+        "ranges": ranges,
+        "noun": grid.values.iter().flatten().next().copied().map(value_noun),
+        "table": table,
+        "picture": picture,
+        "findings": grid.pattern(guess, budget)?.to_string(),
+    }))
+}
+
+/// A word for each `name=value`, however it was spaced, and without the commas between them.
+fn as_arguments(ranges: &str) -> Vec<String> {
+    let pattern = |text| Regex::new(text).expect("the pattern is valid");
+    let tight = pattern(r"\s*(\.\.=?|=)\s*").replace_all(ranges, "$1");
+    let parted = pattern(r"[,;]\s*([^\s,;=.]+=|$)").replace_all(&tight, " $1");
+    parted.split_whitespace().map(String::from).collect()
+}
+
+/// Ranges that are quick to solve, for the first two numbers that are no given list's length.
+fn likely_ranges(rules: &Rules, values: &[(String, InputValue)]) -> String {
+    let given_lists = || rules.inputs().iter().filter(|list| list.default.is_none());
+    let numbers = rules.inputs().iter().enumerate().filter(|&(number, input)| {
+        input.shape == Shape::Number
+            && !given_lists().any(|list| list.sized_by.contains(&Some(number)))
+    });
+    let numbers = Vec::from_iter(numbers.map(|(_, input)| input).take(2));
+    let longest = if numbers.len() == 1 { 99 } else { 24 };
+    let ranges = numbers.iter().map(|&input| {
+        let given =
+            values.iter().find(|(name, _)| *name == input.name).map(|(_, value)| value.size());
+        let size = given.or_else(|| input.default.as_ref()?.parse().ok()).unwrap_or(3);
+        match rules.is_state(input) {
+            true => format!("{}=0..{longest}", input.name),
+            // Any other number may be the side of a board.
+            false => format!("{}=1..{}", input.name, size.clamp(1, longest)),
+        }
+    });
+    Vec::from_iter(ranges).join(" ")
+}
+
+/// The last name runs across, and any others down.
+fn table(grid: &Grid) -> Option<Json> {
+    let ((across, down), columns) = (grid.names.split_last()?, grid.ranges.last()?);
+    let corner =
+        if down.is_empty() { across.clone() } else { format!("{} \\ {across}", down.join(", ")) };
+    (grid.values.len() as u64 <= MOST_CELLS).then(|| {
+        let width = count(columns) as usize;
+        let rows = grid.values.chunks(width).enumerate().map(|(place, values)| {
+            let at = inputs_at(&grid.ranges, place * width);
+            row(Vec::from_iter(at[..down.len()].iter().map(i64::to_string)).join(", "), values)
+        });
+        let columns = Vec::from_iter(columns.clone().map(|at| at.to_string()));
+        json!({ "corner": corner, "columns": columns, "rows": Vec::from_iter(rows) })
+    })
+}
+
+fn row(label: String, values: &[Option<Value>]) -> Json {
+    let cell =
+        |value: Value| (plain_value(value), value.total().is_none().then(|| value.outcome()));
+    json!({ "label": label, "cells": Vec::from_iter(values.iter().map(|value| value.map(cell))) })
+}

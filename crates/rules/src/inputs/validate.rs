@@ -1,0 +1,208 @@
+//! Holds inputs to the lengths, ranges, shapes and assumptions that the file states.
+
+use turnwise_core::words::{clipped, counted, listed};
+use turnwise_core::{Error, Result};
+
+use super::{Allowed, Extent, InputValue, Intake, Shape, character, structure};
+use crate::check::Meaning;
+use crate::syntax::{Id, Length, Statement, Structure};
+
+#[derive(Debug, thiserror::Error)]
+#[error("an input is not as its file states")]
+struct Violation;
+
+/// Whether inputs were read whole, and then broke what their file states.
+pub fn is_violation(error: &Error) -> bool {
+    std::error::Error::source(error).is_some_and(|source| source.is::<Violation>())
+}
+
+/// What is wrong, to follow the input's name, and how many of its items come before the place.
+pub(super) type Fault = (String, usize);
+
+impl Intake<'_> {
+    /// Checks all that it has the inputs to check, but for what reads the statement at `unchecked`.
+    pub fn validate(&mut self, unchecked: Option<usize>) -> Result<()> {
+        self.infer_lengths()?;
+        let (rules, mut number) = (self.rules, 0);
+        let mut is_skipped = Vec::new();
+        for (place, statement) in rules.0.syntax.statements.iter().enumerate() {
+            let reads_skipped =
+                |read: &Meaning| matches!(*read, Meaning::Global(earlier) if is_skipped[earlier]);
+            is_skipped.push(
+                unchecked == Some(place) || rules.0.facts.reads[place].iter().any(reads_skipped),
+            );
+            let is_input = rules.inputs().get(number).is_some_and(|input| input.place == place);
+            match *statement {
+                _ if is_skipped[place] => {}
+                Statement::Assume(condition) if self.is_ready(place) => {
+                    self.assume(condition, number)?
+                }
+                _ if is_input && self.get(number).is_some() && self.is_ready(place) => {
+                    self.check(number)?
+                }
+                _ => {}
+            }
+            number += usize::from(is_input);
+        }
+        let unchecked = rules.inputs().iter().zip(&self.given);
+        unchecked
+            .filter_map(|(input, given)| Some((input, given.as_ref()?)))
+            .try_for_each(|(input, (value, _))| input.check_shape(value.shape()))
+    }
+
+    fn text(&self, id: Id) -> String {
+        clipped(&self.rules.0.source.quote(self.rules.0.syntax[id].span), 200)
+    }
+
+    fn violation(&self, number: usize, item: usize, message: String) -> Error {
+        let line =
+            self.given.get(number).and_then(Option::as_ref).and_then(|(_, lines)| lines.of(item));
+        Error::input(line.map_or(String::new(), |line| format!("line {line}: ")) + &message)
+            .with_source(Violation)
+    }
+
+    /// So many inputs stand above it.
+    fn assume(&mut self, condition: Id, inputs: usize) -> Result<()> {
+        if self.calculator.value(condition)?.0 != 0 {
+            return Ok(());
+        }
+        let (syntax, facts) = (&self.rules.0.syntax, &self.rules.0.facts);
+        let is_own =
+            |place| matches!(syntax.statements[place], Statement::Assume(id) if id == condition);
+        let is_read = facts
+            .read_from(is_own, |place| syntax.declaration(place).is_some_and(|one| one.is_input()));
+        let read = Vec::from_iter(
+            (0..inputs).filter(|&number| is_read[self.rules.inputs()[number].place]),
+        );
+        let value = |&number: &usize| {
+            Some(format!("{} = {}", self.rules.inputs()[number].name, self.get(number)?.brief(60)))
+        };
+        let values = listed(read.iter().filter_map(value), "and");
+        let message = format!("the rules assume `{}`, which is false", self.text(condition));
+        let message = if values.is_empty() { message } else { format!("{message} for {values}") };
+        Err(self.violation(read.last().copied().unwrap_or(usize::MAX), 0, message))
+    }
+
+    fn check(&mut self, number: usize) -> Result<()> {
+        let (input, allowed) = (&self.rules.inputs()[number], self.allowed(number)?);
+        let extents = [self.extent(number, 0)?, self.extent(number, 1)?];
+        let fault = self.spell_out(number, &allowed)?.or_else(|| {
+            let rows = self.get(number)?.rows();
+            self.wrong_length(number, &rows, extents, allowed.len())
+                .or_else(|| self.stray(number, &rows, &allowed))
+        });
+        let mut fault = Ok(fault);
+        for &structure in &input.structures {
+            if let (Ok(None), Some(value)) = (&fault, self.get(number)) {
+                let by_rows = input.has_records || input.shape == Shape::Texts;
+                fault = match structure {
+                    Structure::Distinct | Structure::Sorted => {
+                        structure::order(value, structure, by_rows, &self.budget)
+                    }
+                    _ => structure::graph(&value.rows(), structure, &self.budget),
+                };
+            }
+        }
+        match fault? {
+            Some((fault, item)) => {
+                Err(self.violation(number, item, format!("`{}` {fault}", input.name)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Turns numbers that were given for a text into its listed characters, by their places.
+    fn spell_out(&mut self, number: usize, allowed: &[Allowed]) -> Result<Option<Fault>> {
+        let (input, Some((value, lines))) = (&self.rules.inputs()[number], &self.given[number])
+        else {
+            return Ok(None);
+        };
+        let is_digit = |&code: &i64| character(code).is_ascii_digit();
+        let (true, [Allowed::Listed(characters, _)]) = (input.shape.is_text(), allowed) else {
+            return Ok(None);
+        };
+        let mut rows = match value {
+            _ if characters.iter().any(is_digit) => return Ok(None),
+            InputValue::Text(text) if let Ok(only) = text.parse() => vec![vec![only]],
+            _ if value.shape().is_text() => return Ok(None),
+            _ => value.rows().into_owned(),
+        };
+        for (item, place) in rows.iter_mut().flatten().enumerate() {
+            let Some(&code) = usize::try_from(*place).ok().and_then(|place| characters.get(place))
+            else {
+                let (last, text) = (
+                    characters.len() - 1,
+                    String::from_iter(characters.iter().map(|&code| character(code))),
+                );
+                let digits = Vec::from_iter(place.to_string().chars().map(String::from)).join(" ");
+                let cure = if *place > 9 {
+                    format!("; put spaces between numbers, as in {digits}")
+                } else {
+                    String::new()
+                };
+                return Ok(Some((
+                    format!(
+                        "is written in {text:?}, or as numbers from 0 to {last}, and has {place}{cure}"
+                    ),
+                    item,
+                )));
+            };
+            *place = code;
+        }
+        self.give(number, InputValue::of_rows(input.shape, rows), lines.clone()).map(|()| None)
+    }
+
+    /// With several `columns`, each has a range of its own.
+    fn wrong_length(
+        &self,
+        number: usize,
+        rows: &[Vec<i64>],
+        extents: [Extent; 2],
+        columns: usize,
+    ) -> Option<Fault> {
+        let (shape, form) = (self.rules.inputs()[number].shape, self.form(number));
+        let differs = |level: usize, found: usize| {
+            let (wanted, stated) = match (extents[level], form.lengths.get(level)) {
+                (Extent::Exactly(wanted), Some(&Length::Stated(id))) if wanted != found as u64 => {
+                    (wanted, self.text(id))
+                }
+                _ if level == 1 && columns > 1 && columns != found => {
+                    (columns as u64, columns.to_string())
+                }
+                _ => return None,
+            };
+            let noun = [if shape.is_text() { "character" } else { "number" }, "row"]
+                [shape.depth() - 1 - level];
+            let stated =
+                if stated == wanted.to_string() { stated } else { format!("{stated} = {wanted}") };
+            Some(format!("{}, and should have {stated}", counted(found as u64, noun)))
+        };
+        let len = [rows.first().map_or(0, Vec::len), rows.len()][shape.depth().checked_sub(1)?];
+        if let Some(fault) = differs(0, len) {
+            return Some((format!("has {fault}"), 0));
+        }
+        let mut before = 0;
+        rows.iter().filter(|_| shape.depth() == 2).find_map(|row| {
+            before += row.len();
+            differs(1, row.len()).map(|fault| (format!("has a row of {fault}"), before - row.len()))
+        })
+    }
+
+    fn stray(&self, number: usize, rows: &[Vec<i64>], allowed: &[Allowed]) -> Option<Fault> {
+        let (shape, stated) = (self.rules.inputs()[number].shape, self.form(number).allowed?);
+        let items = rows.iter().flat_map(|row| row.iter().zip(allowed.iter().cycle()));
+        let (item, (&value, allowed)) =
+            items.enumerate().find(|&(_, (&value, allowed))| !allowed.contains(value))?;
+        let (stated, verb) = (self.text(stated), if shape.depth() == 0 { "is" } else { "has" });
+        let here = match *allowed {
+            Allowed::Range(least, greatest) if !shape.is_text() && least <= greatest => {
+                format!("{least}..={greatest}")
+            }
+            _ => stated.clone(),
+        };
+        let here = if here == stated { String::new() } else { format!(", here {here}") };
+        let value =
+            if shape.is_text() { format!("{:?}", character(value)) } else { value.to_string() };
+        Some((format!("{verb} {value}, which is not in {stated}{here}"), item))
+    }
+}

@@ -1,0 +1,260 @@
+//! A rule file's game for people: its positions in words and as boards, and its lesson.
+
+use turnwise_core::show::{Figure, Lesson, Mark, Show};
+use turnwise_core::{Error, Kind, MoveOf, Player, Result};
+
+use crate::check::Type;
+use crate::label::scalar_text;
+use crate::machine::ListHeap;
+use crate::positions::Position;
+use crate::program::{Field, NOTHING};
+use crate::recurrence::Recurrence;
+use crate::{Parsed, RuleGame};
+
+const MOST_SQUARES: u64 = 1 << 20;
+
+impl RuleGame {
+    /// The turn, or the mark of nothing, in a game that has either.
+    pub(crate) fn last_field(&self, position: Position) -> i64 {
+        let mut last = 0;
+        self.positions.each_field(position, |_, value| last = value.next().unwrap_or(0));
+        last
+    }
+
+    pub(crate) fn is_nothing(&self, position: Position) -> bool {
+        self.rules.0.facts.may_be_nothing && self.last_field(position) == NOTHING
+    }
+
+    fn is_shown(&self, field: &Field) -> bool {
+        field.place.is_some() || self.rules.0.facts.needs_turn
+    }
+
+    fn shown_names(&self) -> Vec<&str> {
+        self.program
+            .fields
+            .iter()
+            .filter(|field| self.is_shown(field))
+            .map(|field| &*field.name)
+            .collect()
+    }
+
+    /// For an impartial game that never splits.
+    pub fn wins_lesson(&self) -> Lesson {
+        let names = self.shown_names();
+        let position =
+            format!("the position given by {}", turnwise_core::words::listed(&names, "and"));
+        let options = Recurrence::new(self, &names).winning_options();
+        let lesson = Lesson::of_wins(&names.join(", "), &position, options, self.misere);
+        let Lesson { axes, names, .. } = self.lesson().unwrap_or_default();
+        lesson.naming(axes, names)
+    }
+
+    /// The value of the input that the statement at this place declares, cut short.
+    fn input_text(&self, place: usize) -> Option<String> {
+        let (value, holds) =
+            (*self.program.constants.get(&place)?, self.rules.0.facts.declared[place]);
+        Some(turnwise_core::words::clipped(
+            &brief_value(value, holds, self.workers.constants()),
+            100,
+        ))
+    }
+
+    /// Each input that is a list of numbers, with the fields that say where in it play stands.
+    fn marked_lists(&self, position: Position) -> Vec<Figure> {
+        let (Parsed { source, syntax, .. }, fields) =
+            (&*self.rules.0, self.shown_fields(position, 1));
+        let figure = |(list, pointers): (usize, Vec<(usize, bool)>)| {
+            let mark = |(state, on_item): (usize, bool)| {
+                let (field, value) = fields.iter().find(|(field, _)| field.place == Some(state))?;
+                Some(Mark::new(&field.name, *value.first()?, on_item))
+            };
+            let items = self.workers.constants().list(*self.program.constants.get(&list)?);
+            (items.len() <= MOST_SQUARES).then_some(Figure::Marked(
+                source.at(syntax.declaration(list)?.name).into(),
+                items.iter().take(MOST_SQUARES as usize).collect(),
+                pointers.into_iter().filter_map(mark).collect(),
+            ))
+        };
+        self.rules.0.pointers().into_iter().filter_map(figure).collect()
+    }
+
+    /// The fields that people know of, of which a list gives its first `most` items.
+    fn shown_fields(&self, position: Position, most: usize) -> Vec<(&Field, Vec<i64>)> {
+        let (mut fields, is_nothing) =
+            (self.positions.read(position, most), self.is_nothing(position));
+        fields.retain(|(field, _)| !is_nothing && self.is_shown(field));
+        fields
+    }
+
+    /// The position, if it is just one number.
+    pub(crate) fn as_number(&self, position: Position) -> Option<i64> {
+        match &self.shown_fields(position, 1)[..] {
+            [(field, value)] if field.holds == Type::NUMBER => Some(value[0]),
+            _ => None,
+        }
+    }
+
+    /// The board that the file's `show` gives, if it has one.
+    fn board(&self, position: Position, mover: Player) -> Result<Option<Figure>> {
+        let Some((routine, board, holds)) = self.program.show else { return Ok(None) };
+        let machine = &mut self.workers.at(position, routine, &self.positions)?.machine;
+        if !self.rules.0.facts.needs_turn {
+            machine.registers[self.program.player as usize] = mover as i64 + 1;
+        }
+        machine.forget_helpers();
+        self.run(machine, Some(position))?;
+        let (board, heap, mut squares) = (machine.get(board), &machine.heap, 0u64);
+        let mut row = |row: i64| {
+            squares = squares.saturating_add(heap.list(row).len().max(1));
+            if squares > MOST_SQUARES {
+                return Err(Error::limit("a board that is shown may have at most 2^20 squares"));
+            }
+            Ok(heap.list(row).iter().map(|square| scalar_text(holds, square)).collect())
+        };
+        let rows = if holds.depth == 1 {
+            vec![row(board)?]
+        } else {
+            heap.list(board).iter().map(row).collect::<Result<_>>()?
+        };
+        Ok(Some(Figure::Board(rows)))
+    }
+
+    /// The position for an error message, with long lists cut short.
+    pub(crate) fn brief_text(&self, position: Position) -> String {
+        self.fields_text(position, 20)
+    }
+
+    pub(crate) fn fields_text(&self, position: Position, most_items: usize) -> String {
+        if self.is_nothing(position) {
+            return "nothing".into();
+        }
+        let mut text = String::new();
+        self.positions.each_field(position, |field, value| {
+            let [open, between, close] = match field.holds {
+                _ if !self.is_shown(field) => return,
+                Type::TEXT => ["\"", "", "\""],
+                Type::CHARACTER => ["'", "", "'"],
+                holds if holds.is_list() => ["[", ", ", "]"],
+                _ => [""; 3],
+            };
+            text.extend([if text.is_empty() { "" } else { ", " }, &field.name, " = ", open]);
+            for (place, item) in value.take(most_items).enumerate() {
+                text.extend([
+                    if place == 0 { "" } else { between },
+                    &scalar_text(field.holds, item),
+                ]);
+            }
+            text.extend(if value.next().is_some() {
+                [between, "…", close]
+            } else {
+                ["", "", close]
+            });
+        });
+        if text.is_empty() { "the only position".into() } else { text }
+    }
+}
+
+/// A value as a rule file writes it, with only the first items of each list.
+fn brief_value(value: i64, holds: Type, heap: &ListHeap) -> String {
+    const LISTED: usize = 30;
+    if !holds.is_list() {
+        return scalar_text(holds, value);
+    }
+    let items =
+        heap.list(value).iter().take(LISTED).map(|item| brief_value(item, holds.item(), heap));
+    let more = (heap.list(value).len() > LISTED as u64).then(|| "…".into());
+    let items: Vec<_> = items.chain(more).collect();
+    if holds == Type::TEXT {
+        format!("\"{}\"", items.concat())
+    } else {
+        format!("[{}]", items.join(", "))
+    }
+}
+
+/// Where a move leads, and what else it does.
+pub(crate) fn effect_text(game: &RuleGame, choice: &MoveOf<RuleGame>) -> String {
+    let parts: Vec<_> = choice.parts().map(|&part| game.brief_text(part)).collect();
+    let score = if choice.score == 0 { String::new() } else { format!(" score {}", choice.score) };
+    format!("`{}{score}{}`", parts.join(" plus "), if choice.again { " again" } else { "" })
+}
+
+impl Show for RuleGame {
+    fn lesson(&self) -> Option<Lesson> {
+        let names = self.shown_names();
+        let writer = Recurrence::new(self, &names);
+        let (f, list) = (writer.entry(&[], None), turnwise_core::words::listed(&names, "and"));
+        let subproblem = match writer.function {
+            "margin" => format!(
+                "{f} is the most that the player to move can finish ahead by, from the position given by {list}."
+            ),
+            "total" => format!(
+                "{f} is what play adds to the total from the position given by {list}, when player {} wants it large and the other small.",
+                self.rules.0.syntax.maximiser().map_or(1, |(player, _)| player as u8 + 1)
+            ),
+            "nim" => format!(
+                "{f} is the nim-value of the position given by {list}: the player to move loses exactly when it is 0."
+            ),
+            _ => format!(
+                "{f} is the result for the player to move, from the position given by {list}. In the recurrence a win counts 1, a draw 0 and a loss -1."
+            ),
+        };
+        let axes = match names[..] {
+            [columns] => ["", columns],
+            [rows, columns] => [rows, columns],
+            _ => ["", ""],
+        };
+        let recurrence = writer.lines(self.misere);
+        let names = writer.names(&recurrence, &|place| self.input_text(place));
+        Some(Lesson::new(&subproblem, &recurrence).naming(axes, names))
+    }
+
+    fn cell(&self, &position: &Position) -> Option<(i64, i64)> {
+        match &self.shown_fields(position, 1)[..] {
+            fields
+                if fields
+                    .iter()
+                    .any(|(field, _)| field.holds.is_list() || field.holds.holds_characters()) =>
+            {
+                None
+            }
+            [(_, column)] => Some((0, column[0])),
+            [(_, row), (_, column)] => Some((row[0], column[0])),
+            _ => None,
+        }
+    }
+
+    fn drawing(&self, &position: &Position) -> Vec<Figure> {
+        if self.rules.kind() == Kind::Impartial
+            && let Some(Ok(heap)) = self.as_number(position).map(u64::try_from)
+        {
+            return vec![Figure::Heap(heap)];
+        }
+        let figure = |(field, value): (&Field, Vec<i64>)| match field.holds {
+            holds if holds.holds_characters() => {
+                Figure::Board(vec![value.iter().map(|&code| scalar_text(holds, code)).collect()])
+            }
+            holds if holds.is_list() => Figure::List(field.name.clone(), value),
+            _ => Figure::Number(field.name.clone(), value[0]),
+        };
+        self.shown_fields(position, usize::MAX).into_iter().map(figure).collect()
+    }
+
+    fn drawing_for(&self, &position: &Position, mover: Player) -> Result<Vec<Figure>> {
+        let board = if self.is_nothing(position) { None } else { self.board(position, mover)? };
+        if let Some(board) = board {
+            return Ok(vec![board]);
+        }
+        let (mut figures, mut fields) = (self.marked_lists(position), self.drawing(&position));
+        let is_marked = |name: &str| {
+            let has_it = |marks: &[Mark]| marks.iter().any(|mark| mark.name == name);
+            figures.iter().any(|list| matches!(list, Figure::Marked(_, _, marks) if has_it(marks)))
+        };
+        fields.retain(|field| match field {
+            Figure::Number(name, _) => !is_marked(name),
+            Figure::Heap(_) => figures.is_empty(),
+            _ => true,
+        });
+        figures.append(&mut fields);
+        Ok(figures)
+    }
+}

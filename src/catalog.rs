@@ -1,0 +1,24 @@
+//! The front door: a name and a position become a game, solved by the fastest exact method.
+//!
+//! An [`Entry`] is a game found by its name. With numbers it becomes a [`Position`], which picks the
+//! method and makes a [`Solver`]: there is a file for each family of games. The
+//! methods of [`Problem`] make a solver and run one verb on it. A [`Batch`] solves many positions
+//! from one table.
+//!
+//! ```
+//! use turnwise::catalog::{Entry, Options, Problem};
+//!
+//! let coins = Entry::named("coins")?;
+//! let answer = coins.at(&[1, 5, 233, 7]).solve(&Options::default())?;
+//! assert_eq!(answer.best_moves, ["left"]);
+//! assert_eq!(answer.margin.map(|margin| margin.count), Some(222));
+//! # Ok::<(), turnwise::Error>(())
+//! ```
+
+pub use turnwise_analysis::{Method, Options};
+pub use turnwise_catalog::{
+    About, Batch, CodePlan, Custom, Detail, Entry, Grid, GridPattern, Position, Problem, Sequence,
+    Supplied,
+};
+pub use turnwise_codegen::Language;
+pub use turnwise_formula::{Claim, Formula, Guess, Miss};
