@@ -191,7 +191,7 @@ fn loops_are_written_only_where_every_cell_is_safe() {
         "state n\nmove take if n > 1 -> n = n - 2 score 12 / (n - 3)",
         "state n\nmove take if n > 0 -> n = n - 2",
         "state n\nmove halve if n > 0 -> n = n / 2",
-        "state n = 5\nmove take if n > 0 -> n = n - 1\nprint wins(6)",
+        "state n = 5\nmove take if n > 0 -> n = n - 1\nprint wins(7)",
     ] {
         assert!(!has_loops(&games::file(file)), "{file}");
     }

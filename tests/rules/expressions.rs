@@ -62,6 +62,37 @@ fn numbers() {
 }
 
 #[test]
+fn powers() {
+    assert_values(&[
+        (
+            "[10**9 + 7, 1e9, 2E3, -1e18, 0x1e9]",
+            "[1000000007 1000000000 2000 -1000000000000000000 489]",
+        ),
+        (
+            "[2**3**2, -2**2, (-2)**3, 2 * 3**2, xs[1]**2, -xs[1]**2, 2**xs[1] % 5]",
+            "[512 -4 -8 18 9 -9 3]",
+        ),
+        ("[zero**0, zero**top, 1**top, (zero - 1)**top, (zero - 1)**(top - 1)]", "[1 0 1 -1 1]"),
+        ("(zero - 2)**63 == -top - 1", "true"),
+        ("[power**2 for power in [3]]", "[9]"),
+        ("[3 ^ 5, 2 ^ (3), 10 ^ 0x3, xs[0] % 2 ^ 1, 2 ^ xs[1]]", "[6 1 9 0 1]"),
+    ]);
+    for (expression, says) in [
+        ("2**63", "overflow: 2 ** 63"),
+        ("2**-1", "cannot be negative"),
+        ("1e19", "does not fit"),
+        ("1e999999999999", "does not fit"),
+        ("1e", "not a number"),
+        ("zero % (10^9 + 7)", "`10**9`"),
+        ("3 * 2 ^ 31 - 1", "`2**31`"),
+        ("2^1", "`2**1`"),
+    ] {
+        let error = evaluate(SETTINGS[1], expression).unwrap_err().to_string();
+        assert!(error.contains(says), "{error}");
+    }
+}
+
+#[test]
 fn truth_values() {
     assert_values(&[
         ("[0 <= zero < 1, 0 < zero < 1, 1 != 2 != 1, 3 > 2 >= 2]", "[true false true true]"),

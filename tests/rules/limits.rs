@@ -32,6 +32,7 @@ fn nesting_works_up_to_the_limit() {
     for (open, close, value) in [
         ("(", ")", "1"),
         ("- ", "", "1"),
+        ("n ** ", "", "1"),
         ("abs(", ")", "1"),
         ("xs[", "]", "1"),
         ("if n > 0 then ", " else 0", "1"),
@@ -122,8 +123,8 @@ fn factoring_counts_as_long_work() {
 #[test]
 fn vast_things_meet_the_memory_limit() {
     for text in [
-        "state n = 0\nmove up -> n = n + 1",
-        "state a = 0, b = 0\nmove up -> a = a + 1, b = b - 1000000007",
+        "state n = 0\nmove up if n < 1e18 -> n = n + 1",
+        "state a = 0, b = 0\nmove up if a < 1e9 -> a = a + 1, b = b - 1000000007",
         "state xs = []\nmove grow -> xs = xs + [1]",
         "state xs = 0..1 << 62\nmove pass ->",
         "state xs = [k for k in 0..1 << 62]\nmove pass ->",
@@ -150,4 +151,23 @@ fn a_loop_keeps_no_list() {
         let text = format!("state n = 1000000\nend score {score} if true");
         assert_eq!(solve_within(mebibytes(1), &text).unwrap(), expected, "{score}");
     }
+}
+
+#[test]
+fn play_that_never_ends_is_refused_long_before_memory_does() {
+    for file in [
+        "state n = 100\nmove take for k in [2, 3, 5] -> n = n - k",
+        "state n = 100\nmove take for k in 1..=40 -> n = n - k score k",
+        "state n = 200001\nend lose if n == 0\nmove take -> n = n - 2",
+        "state n = 7\nmove take if n != 0 -> n = n - 2",
+        "input steps[] = [1, 4]\nstate a = 1, b = 5\nmove grow for k in steps if a > 0 -> a = a + k\n\
+         move shrink if b > 0 -> b = b - 1",
+    ] {
+        let error = solve_within(mebibytes(200), file).unwrap_err();
+        assert!(error.to_string().starts_with("play may never end"), "{file}\n{error}");
+    }
+    // Play could step past 0, but a search for a win never has to.
+    let careful = "state n = 200000\nend lose if n == 0\nmove take -> n = n - 1\n\
+        move leap if n == 1 -> n = n - 2";
+    assert!(solve_within(mebibytes(200), careful).is_ok());
 }

@@ -4,7 +4,7 @@ use turnwise_analysis::Field;
 use turnwise_codegen as code;
 use turnwise_codegen::Language;
 use turnwise_core::{Error, Kind, Result};
-use turnwise_rules::{Brief, Query, Rules};
+use turnwise_rules::{Query, Rules};
 
 use crate::boards::Board;
 use crate::entry::Definition;
@@ -68,7 +68,7 @@ impl Entry {
         if field.is_none() {
             check_options_suit_print(&rules, options)?;
         }
-        let brief = Brief {
+        let plan = code::Plan {
             language: plan.language,
             methods: match options.method {
                 Method::AlphaBeta => {
@@ -90,6 +90,6 @@ impl Entry {
             counted: plan.counted,
             cases: plan.cases,
         };
-        Ok(code::print(rules.lowered(&brief)?, plan.language))
+        code::write(rules.program(), &plan)
     }
 }

@@ -1,17 +1,23 @@
-//! A small imperative program, and six ways to write it down. It knows nothing of games.
+//! Writes a rule file's game as a program that solves it, in six languages.
 //!
-//! `tree` is the program's form. `sketch` reads a short notation for it, in which the `library` of
-//! helpers is written once for every language. `tidy` passes each function what it reads, and drops
-//! what nothing does. The `printer` then follows one of the `languages`: a table of spellings.
+//! `lower` turns the rules into a small imperative `tree`. `sketch` reads a short notation for that,
+//! in which the `library` of helpers is written once for every language. `tidy` passes each function
+//! what it reads, and drops what nothing does. The `printer` then follows one of the `languages`: a
+//! table of spellings.
 
 mod languages;
 mod library;
+mod lower;
 mod printer;
-pub mod sketch;
+mod sketch;
 mod tidy;
-pub mod tree;
+mod tree;
 
 pub use languages::Language;
-pub use library::{apply, is_library_name};
-pub use printer::print;
-pub use tidy::tidy;
+use library::{apply, is_library_name};
+pub use lower::Plan;
+
+/// The text of the program, or why none can be written.
+pub fn write(program: &turnwise_language::Program, plan: &Plan) -> turnwise_core::Result<String> {
+    Ok(printer::print(lower::lower(program, plan)?, plan.language))
+}

@@ -31,7 +31,7 @@ fn instance(name: &str, arguments: &[Expr]) -> Option<(&'static str, Type, Sketc
 }
 
 /// The helper for these arguments, under a name that tells it from its kin.
-pub(crate) fn helper(name: &str, arguments: &[Expr]) -> Option<Function> {
+pub fn helper(name: &str, arguments: &[Expr]) -> Option<Function> {
     fn plural(holds: &Type) -> String {
         match holds {
             Type::List(item) if **item == Type::Int => "rows".into(),
@@ -53,6 +53,7 @@ pub fn apply(name: &str, mut arguments: Vec<Expr>) -> Expr {
     const OPPOSITES: [[&str; 2]; 3] = [["==", "!="], ["<", ">="], [">", "<="]];
     let forms = Vec::from_iter(arguments.iter().map(|argument| &argument.form));
     let holds = match (name, &forms[..]) {
+        ("-", [Form::Int(0), _]) => return apply("negate", vec![arguments.swap_remove(1)]),
         ("negate", &[&Form::Int(a)]) if a != i64::MIN => return Expr::int(-a),
         ("+", &[&Form::Int(a), &Form::Int(b)]) if let Some(sum) = a.checked_add(b) => {
             return Expr::int(sum);

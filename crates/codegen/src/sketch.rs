@@ -26,7 +26,7 @@ pub struct Sketch {
     values: Vec<(String, Expr)>,
     blocks: Vec<(String, Block)>,
     /// What `T` is.
-    pub(crate) generic: Option<Type>,
+    pub generic: Option<Type>,
 }
 
 impl Sketch {
@@ -58,7 +58,7 @@ impl Sketch {
     }
 
     /// From `name(a: int, xs: [T]) -> bool`, with its body below.
-    pub(crate) fn function(mut self, text: &str) -> Function {
+    pub fn function(mut self, text: &str) -> Function {
         let (heading, body) = text.split_once('\n').unwrap_or((text, ""));
         let (name, parameters, returns) = signature(heading);
         let parameters =
@@ -67,7 +67,7 @@ impl Sketch {
         Function::new(name, parameters, self.holds(returns), self.block(body))
     }
 
-    pub(crate) fn holds(&self, text: &str) -> Type {
+    pub fn holds(&self, text: &str) -> Type {
         match text {
             "int" => Type::Int,
             "bool" => Type::Bool,
@@ -167,7 +167,7 @@ pub fn assignment(place: Expr, value: Expr) -> Statement {
 }
 
 /// A function's name, its parameters with their types, and the type that it returns.
-pub(crate) fn signature(heading: &str) -> (&str, impl Iterator<Item = (&str, &str)>, &str) {
+pub fn signature(heading: &str) -> (&str, impl Iterator<Item = (&str, &str)>, &str) {
     let (name, rest) = heading.split_once('(').expect("a heading has parameters");
     let (parameters, returns) = rest.split_once(')').expect("a heading has parameters");
     (

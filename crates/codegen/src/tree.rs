@@ -97,11 +97,11 @@ impl Expr {
         test(self) || self.arguments().iter().any(|argument| argument.any(test))
     }
 
-    pub(crate) fn reads(&self, name: &str) -> bool {
+    pub fn reads(&self, name: &str) -> bool {
         self.any(&|expr| matches!(&expr.form, Form::Name(own) if own == name))
     }
 
-    pub(crate) fn visit(&mut self, visitor: &mut dyn FnMut(&mut Self)) {
+    pub fn visit(&mut self, visitor: &mut dyn FnMut(&mut Self)) {
         if let Form::Apply(_, arguments) = &mut self.form {
             arguments.iter_mut().for_each(|argument| argument.visit(visitor));
         }
@@ -165,13 +165,13 @@ impl Statement {
         }
     }
 
-    pub(crate) fn blocks_mut(&mut self) -> Vec<&mut Block> {
+    pub fn blocks_mut(&mut self) -> Vec<&mut Block> {
         self.parts_mut().1
     }
 }
 
 /// Shows every expression that a block reads, the inner ones first.
-pub(crate) fn visit(block: &mut [Statement], visitor: &mut dyn FnMut(&mut Expr)) {
+pub fn visit(block: &mut [Statement], visitor: &mut dyn FnMut(&mut Expr)) {
     for statement in block {
         let (reads, blocks) = statement.parts_mut();
         reads.iter_mut().for_each(|read| read.visit(visitor));
@@ -187,15 +187,15 @@ fn any_statement(block: &[Statement], test: &dyn Fn(&Statement) -> bool) -> bool
 }
 
 /// Whether an expression that the block reads, at any depth, passes the test.
-pub(crate) fn any(block: &[Statement], test: impl Fn(&Expr) -> bool) -> bool {
+pub fn any(block: &[Statement], test: impl Fn(&Expr) -> bool) -> bool {
     any_statement(block, &|statement| statement.parts().0.iter().any(|read| read.any(&test)))
 }
 
-pub(crate) fn reads(block: &[Statement], name: &str) -> bool {
+pub fn reads(block: &[Statement], name: &str) -> bool {
     any_statement(block, &|statement| statement.parts().0.iter().any(|read| read.reads(name)))
 }
 
-pub(crate) fn declares(block: &[Statement], name: &str) -> bool {
+pub fn declares(block: &[Statement], name: &str) -> bool {
     any_statement(block, &|statement| match statement {
         Statement::Let(variable, _)
         | Statement::Each(variable, ..)
@@ -204,7 +204,7 @@ pub(crate) fn declares(block: &[Statement], name: &str) -> bool {
     })
 }
 
-pub(crate) fn sets(block: &[Statement], variable: &Expr) -> bool {
+pub fn sets(block: &[Statement], variable: &Expr) -> bool {
     any_statement(
         block,
         &|statement| matches!(statement, Statement::Set(target, _) if target == variable),
@@ -214,9 +214,9 @@ pub(crate) fn sets(block: &[Statement], variable: &Expr) -> bool {
 #[derive(Clone, Debug)]
 pub struct Function {
     pub name: String,
-    pub(crate) comment: String,
+    pub comment: String,
     pub parameters: Vec<Expr>,
-    pub(crate) returns: Type,
+    pub returns: Type,
     pub body: Block,
 }
 
@@ -229,7 +229,7 @@ impl Function {
         Self { comment: comment.into(), ..self }
     }
 
-    pub(crate) fn is_recursive(&self) -> bool {
+    pub fn is_recursive(&self) -> bool {
         any(&self.body, |expr| matches!(&expr.form, Form::Apply(name, _) if *name == self.name))
     }
 }

@@ -1,11 +1,10 @@
 //! One expression of the language, on its own.
 
 use turnwise_core::{Budget, Error, Result};
+use turnwise_language::{Id, Type};
 
 use crate::Rules;
-use crate::check::Type;
 use crate::compile::Calculator;
-use crate::syntax::Id;
 
 pub struct Evaluator {
     calculator: Calculator,
@@ -26,9 +25,11 @@ impl Evaluator {
             title,
             &format!("input {}\nlet {own} = {expression}\nmove pass ->", names.join(", ")),
         )?;
-        let (place, declaration) = rules.0.syntax.declarations().last().expect("the text has one");
-        match (declaration.value, rules.0.facts.declared[place]) {
-            (Some(body), holds @ (Type::TRUTH | Type::NUMBER)) if place == names.len() => {
+        let globals = &rules.program().globals;
+        match globals.last().map(|own| (own.value, own.holds)) {
+            Some((Some(body), holds @ (Type::TRUTH | Type::NUMBER)))
+                if globals.len() == names.len() + 1 =>
+            {
                 Ok(Self {
                     calculator: Calculator::asked(&rules, Some(body), budget)?,
                     body,

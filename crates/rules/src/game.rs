@@ -1,35 +1,39 @@
 //! Compiled rules as a [`Game`].
 
+use std::cell::Cell;
 use std::fmt;
 
 use smallvec::SmallVec;
 use turnwise_core::budget::{Lease, MeteredMap, MeteredVec};
 use turnwise_core::game::each_move;
+#[cfg(feature = "native")]
 use turnwise_core::solve::{Brief, Specialist};
 use turnwise_core::{
     Budget, Ending, Error, ErrorKind, Flow, Game, Kind, Move, MoveOf, Outcome, Result, Stop, Visit,
 };
+use turnwise_language::{Binding, Diagnostic, Extent, Instance, Position, Verdict};
 
+use crate::bytecode::{Bytecode, End, MoveFamily};
 use crate::compile::compile;
 use crate::inputs::{Given, InputValue};
 use crate::label::{Label, Labels, Seen, Sighting};
 use crate::machine::{Address, Machine};
-use crate::positions::{Extent, FieldSample, Position, Positions};
-use crate::program::{End, MoveFamily, Program};
-use crate::source::Diagnostic;
-use crate::syntax::Verdict;
+use crate::positions::{FieldSample, Positions};
 use crate::workers::Workers;
 use crate::{Rules, show};
 
 /// The most steps that the machine may spend on sampling play.
 const SAMPLING_STEPS: u64 = 1 << 17;
 
+/// After so many positions, a search is first asked whether it is heading anywhere.
+const FIRST_CHECK: u64 = 1 << 15;
+
 /// A rule file with its inputs filled in, ready for any solver. [`Rules::game`] makes one.
 ///
 /// Its lists, its positions and its loops count against the budget that it was made with.
 pub struct RuleGame {
     pub(crate) rules: Rules,
-    pub(crate) program: Program,
+    pub(crate) bytecode: Bytecode,
     pub(crate) positions: Positions,
     labels: Labels,
     pub(crate) workers: Workers,
@@ -37,6 +41,7 @@ pub struct RuleGame {
     pub(crate) extents: Vec<Extent>,
     /// Numbers at which a growing field may well stop.
     pub(crate) input_sizes: Vec<i64>,
+    #[cfg_attr(not(feature = "native"), expect(dead_code))]
     is_interpreted: bool,
     start: Option<Position>,
     /// The parts that it starts as: just the start, unless its `state` has a `for each`.
@@ -47,24 +52,26 @@ pub struct RuleGame {
     pub(crate) is_sum: bool,
     pub(crate) misere: bool,
     pub(crate) budget: Budget,
-    _syntax: Lease,
+    /// How often moves have been listed.
+    listings: Cell<u64>,
+    _program: Lease,
 }
 
 impl RuleGame {
-    /// `given` holds inputs by the place of their statement. Some may be `varying`.
+    /// Some of the inputs may be `varying`.
     pub(crate) fn new(
         rules: &Rules,
         given: &Given<'_>,
         varying: &[usize],
         budget: &Budget,
     ) -> Result<Self> {
-        let syntax = budget.lease(rules.0.size())?;
-        let (mut program, original) = compile(&rules.0, given, varying, budget)?;
+        let held = budget.lease(rules.size())?;
+        let (mut bytecode, original) = compile(rules.program(), given, varying, budget)?;
         let mut game = Self {
             rules: rules.clone(),
-            positions: Positions::unpacked(&program.fields, budget),
-            labels: Labels::new(std::mem::take(&mut program.spellings), budget),
-            program,
+            positions: Positions::unpacked(&bytecode.fields, budget),
+            labels: Labels::new(std::mem::take(&mut bytecode.spellings), budget),
+            bytecode,
             workers: Workers::new(original, budget),
             extents: Vec::new(),
             input_sizes: given.values().map(|value| value.size()).collect(),
@@ -75,7 +82,8 @@ impl RuleGame {
             is_sum: false,
             misere: false,
             budget: budget.clone(),
-            _syntax: syntax,
+            listings: Cell::new(0),
+            _program: held,
         };
         game.start_from(given)?;
 
@@ -84,8 +92,8 @@ impl RuleGame {
         game.workers.step_limit(None);
 
         game.extents = sample.lay_out(&mut game.positions, &game.input_sizes, budget);
-        for family in &mut game.program.families {
-            family.pair = game.positions.pair(&game.program.sources[family.sources.clone()]);
+        for family in &mut game.bytecode.families {
+            family.pair = game.positions.pair(&game.bytecode.sources[family.sources.clone()]);
         }
         game.start_from(given)?;
         Ok(game)
@@ -99,13 +107,13 @@ impl RuleGame {
     /// The same game, in which a player with no move wins. If it splits, ask this of its
     /// [`Sum`](turnwise_core::solve::Sum) instead.
     pub fn misere(self) -> Result<Self> {
-        let rules = &self.rules.0;
-        match rules.end_when_stuck() {
+        let program = self.rules.program();
+        match program.end_when_stuck() {
             Some(rule) if rule.verdict != Verdict::Outcome(Outcome::Win) => {
                 let message =
                     "‹misere› makes a player with no move win, and the rules say otherwise";
                 let problem = Diagnostic::new(rule.verdict_span, message);
-                Err(rules.source.error(problem.help("change this line, or leave out ‹misere›")))
+                Err(program.source.error(problem.help("change this line, or leave out ‹misere›")))
             }
             _ => Ok(Self { misere: true, ..self }),
         }
@@ -116,9 +124,9 @@ impl RuleGame {
         &self,
         mut starts: impl Iterator<Item = Result<Position>>,
     ) -> Result<()> {
-        let rules = &self.rules.0;
-        let first_end = rules.syntax.ends().next();
-        let Some(rule) = first_end.filter(|_| self.misere && rules.end_when_stuck().is_none())
+        let program = self.rules.program();
+        let first_end = program.ends.first();
+        let Some(rule) = first_end.filter(|_| self.misere && program.end_when_stuck().is_none())
         else {
             return Ok(());
         };
@@ -145,11 +153,11 @@ impl RuleGame {
         }
         let message = "‹misere› would change nothing: no game ends just for want of a move";
         let problem = Diagnostic::new(rule.verdict_span, message).label("the file says who wins");
-        Err(rules.source.error(problem.help("change the `end` lines, or leave out ‹misere›")))
+        Err(program.source.error(problem.help("change the `end` lines, or leave out ‹misere›")))
     }
 
     fn stuck_by_rule(&self, position: Position) -> Result<Option<Ending>> {
-        self.program.when_stuck.map_or(Ok(None), |routine| self.verdict(position, routine))
+        self.bytecode.when_stuck.map_or(Ok(None), |routine| self.verdict(position, routine))
     }
 
     /// Moves the start to where these inputs put it. Only the varying ones may have changed.
@@ -185,19 +193,19 @@ impl RuleGame {
     ) -> Result<MeteredVec<Position>> {
         let (mut worker, mut parts) = (self.workers.blank()?, MeteredVec::new(&self.budget));
         let machine = &mut worker.machine;
-        self.program
+        self.bytecode
             .varying
             .iter()
             .try_for_each(|&(place, register)| machine.load(register, value_at(place)))?;
-        machine.next = self.program.start;
+        machine.next = self.bytecode.start;
         let fields: SmallVec<[_; 8]> =
-            self.program.fields.iter().map(|field| field.register).collect();
+            self.bytecode.fields.iter().map(|field| field.register).collect();
         while self.run(machine, None)? == 0 {
             parts.push(self.positions.store(&fields, machine)?)?;
         }
         if parts.is_empty() {
             parts.push(
-                self.positions.store(&self.program.sources[self.program.nothing..], machine)?,
+                self.positions.store(&self.bytecode.sources[self.bytecode.nothing..], machine)?,
             )?;
         }
         self.workers.release(worker);
@@ -221,7 +229,7 @@ impl RuleGame {
     #[inline(always)]
     pub(crate) fn run(&self, machine: &mut Machine, position: Option<Position>) -> Result<usize> {
         machine
-            .run(&self.program.code)
+            .run(&self.bytecode.code)
             .map_err(|error| self.blame(error, machine.next - 1, position))
     }
 
@@ -231,8 +239,8 @@ impl RuleGame {
         if error.kind() != ErrorKind::Rules {
             return error;
         }
-        let problem = Diagnostic::new(self.program.spans[op as usize], error.to_string());
-        self.rules.0.source.error(problem.label(match position {
+        let problem = Diagnostic::new(self.bytecode.spans[op as usize], error.to_string());
+        self.rules.program().source.error(problem.label(match position {
             Some(position) => format!("at {}", self.brief_text(position)),
             None => "at the start".into(),
         }))
@@ -243,7 +251,9 @@ impl RuleGame {
     fn choice(&self, family: &MoveFamily, machine: &mut Machine) -> Result<MoveOf<Self>> {
         let to = match family.pair.as_ref().and_then(|pair| pair.pack(machine)) {
             Some(to) => to,
-            None => self.positions.store(&self.program.sources[family.sources.clone()], machine)?,
+            None => {
+                self.positions.store(&self.bytecode.sources[family.sources.clone()], machine)?
+            }
         };
         let choice = Move::new(self.labels.of(family, machine)?, to);
         Ok(choice.scoring(machine.get(family.score)).again_if(machine.get(family.again) != 0))
@@ -261,7 +271,7 @@ impl RuleGame {
         if family.is_part {
             let _held = self.budget.lease(4 * size_of_val(&parts[..]) as u64)?;
             parts.push(
-                self.positions.store(&self.program.sources[family.sources.clone()], machine)?,
+                self.positions.store(&self.bytecode.sources[family.sources.clone()], machine)?,
             );
             return Ok(());
         }
@@ -276,7 +286,7 @@ impl RuleGame {
         parts.clear();
         for part in 1..family.parts {
             let sources =
-                &self.program.sources[family.sources.start + part * family.sources.len()..];
+                &self.bytecode.sources[family.sources.start + part * family.sources.len()..];
             choice = choice.plus(self.positions.store(sources, machine)?);
         }
         if !family.may_repeat {
@@ -295,14 +305,14 @@ impl RuleGame {
         let message = format!("`{}` names two different moves", self.labels.text(&moves[0].label));
         let label = format!("at {}, it leads to {one} and to {other}", self.brief_text(from));
         let problem = Diagnostic::new(family.name, message).label(label);
-        self.rules.0.source.error(problem.help("give one of the two rules another name"))
+        self.rules.program().source.error(problem.help("give one of the two rules another name"))
     }
 
     fn verdict(&self, position: Position, routine: Address) -> Result<Option<Ending>> {
         let mut worker = self.workers.at(position, routine, &self.positions)?;
         let machine = &mut worker.machine;
         let ending =
-            self.program.ends.get(self.run(machine, Some(position))?).map(|&end| match end {
+            self.bytecode.ends.get(self.run(machine, Some(position))?).map(|&end| match end {
                 End::Outcome(outcome) => Ending::Outcome(outcome),
                 End::Score(score, None) => Ending::Score(machine.get(score)),
                 End::Score(own, Some(other)) => {
@@ -332,9 +342,13 @@ impl Game for RuleGame {
 
     #[inline]
     fn moves(&self, &position: &Position, visit: &mut impl Visit<Self>) -> Flow {
-        let mut worker = self.workers.at(position, self.program.moves, &self.positions)?;
+        self.listings.set(self.listings.get() + 1);
+        if self.listings.get().is_multiple_of(FIRST_CHECK) {
+            self.check_play_ends(position, self.listings.get() / FIRST_CHECK)?;
+        }
+        let mut worker = self.workers.at(position, self.bytecode.moves, &self.positions)?;
         let (machine, families, mut kept) =
-            (&mut worker.machine, &self.program.families[..], Default::default());
+            (&mut worker.machine, &self.bytecode.families[..], Default::default());
         while let Some(family) = families.get(self.run(machine, Some(position))?) {
             // The usual move is made where it is handed over: copying one costs more than finding it.
             let flow = match family.parts != 1 || family.may_repeat {
@@ -356,7 +370,7 @@ impl Game for RuleGame {
 
     #[inline]
     fn ending(&self, &position: &Position) -> Result<Option<Ending>> {
-        self.program.ending.map_or(Ok(None), |routine| self.verdict(position, routine))
+        self.bytecode.ending.map_or(Ok(None), |routine| self.verdict(position, routine))
     }
 
     fn when_stuck(&self, &position: &Position) -> Result<Ending> {
@@ -384,13 +398,13 @@ impl Game for RuleGame {
     }
 
     fn maximises(&self, &position: &Position) -> bool {
-        let Some((maximiser, _)) = self.rules.0.syntax.maximiser() else { return true };
+        let Some(maximiser) = self.rules.program().maximiser else { return true };
         self.last_field(position) == maximiser as i64 + 1
     }
 
     #[cfg(feature = "native")]
     fn specialist(&self, brief: Brief<'_>) -> Option<Box<dyn Specialist<Self>>> {
-        Some(Box::new(super::native::Native::new(self, brief).filter(|_| !self.is_interpreted)?))
+        Some(Box::new(turnwise_native::Native::new(self, brief).filter(|_| !self.is_interpreted)?))
     }
 
     fn part_text(&self, &position: &Position) -> String {
@@ -406,6 +420,33 @@ impl Game for RuleGame {
                 format!("({})", self.position_text(&position).replace(" = ", "=").replace(',', ""))
             }
         }
+    }
+}
+
+impl Instance for RuleGame {
+    fn binding(&self) -> Binding<'_> {
+        let Bytecode { constants, fields, families, .. } = &self.bytecode;
+        let moves = families.iter().filter(|family| !family.is_part);
+        Binding {
+            program: self.rules.program(),
+            constants,
+            lists: self.workers.constants(),
+            fields: fields.iter().map(|field| field.place).collect(),
+            extents: &self.extents,
+            input_sizes: &self.input_sizes,
+            shared_spellings: moves
+                .map(|family| family.may_repeat.then_some(family.spelling))
+                .collect(),
+            misere: self.misere,
+        }
+    }
+
+    fn values(&self, position: Position, most: usize) -> Vec<Vec<i64>> {
+        self.positions.read(position, most).into_iter().map(|(_, value)| value).collect()
+    }
+
+    fn runs_away(&self, field: usize, number: i64) -> bool {
+        self.runaway_from(&[(&self.bytecode.fields[field], vec![number])]).is_some()
     }
 }
 

@@ -5,12 +5,12 @@ use std::cell::RefCell;
 use smallvec::SmallVec;
 use turnwise_core::budget::{Lease, MeteredMap};
 use turnwise_core::{Budget, Error, Move, Result};
+use turnwise_language::{ListHeap, Position, Type};
 
-use crate::check::Type;
+use crate::bytecode::{MoveFamily, Spelling};
 use crate::inputs::character;
-use crate::machine::{ListHeap, Machine};
-use crate::positions::{Arena, Position};
-use crate::program::{MoveFamily, Spelling};
+use crate::machine::Machine;
+use crate::positions::Arena;
 
 /// The most numbers in the name of one move.
 const MOST_NUMBERS: usize = 1 << 20;

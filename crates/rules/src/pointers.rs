@@ -2,50 +2,46 @@
 
 use std::collections::BTreeMap;
 
-use crate::Parsed;
-use crate::check::{Meaning, Type};
-use crate::syntax::{Expression, Id, Operator, Role, Subscript};
+use turnwise_language::{Expr, Id, Operator, Program, Role, Subscript, Type};
 
-impl Parsed {
-    /// Each list of numbers, with the states that subscript it, by the places of their statements.
-    /// A state comes with whether it names an item, as in `xs[j]`, and not an edge, as in `xs[j - 1]`.
-    pub(crate) fn pointers(&self) -> Vec<(usize, Vec<(usize, bool)>)> {
-        let mut lists = BTreeMap::<_, BTreeMap<_, bool>>::new();
-        for node in &self.syntax.nodes {
-            let Expression::Access(list, subscripts) = &node.expression else { continue };
-            let Some(list) = self.global(*list, Role::Input) else { continue };
-            if self.facts.declared[list].item() != Type::NUMBER {
-                continue;
-            }
-            let ends = match subscripts[0].0 {
-                Subscript::Index(at) => [Some((at, true)), None],
-                Subscript::Slice { from, to, inclusive } => {
-                    [from.map(|from| (from, false)), to.map(|to| (to, inclusive))]
-                }
-            };
-            for (end, is_item) in ends.into_iter().flatten() {
-                if let Some((state, is_bare)) = self.shifted_state(end) {
-                    *lists.entry(list).or_default().entry(state).or_default() |= is_item && is_bare;
-                }
+/// Each list of numbers, with the states that subscript it, by their places among the globals.
+/// A state comes with whether it names an item, as in `xs[j]`, and not an edge, as in `xs[j - 1]`.
+pub(crate) fn pointers(program: &Program) -> BTreeMap<usize, BTreeMap<usize, bool>> {
+    let mut lists = BTreeMap::<_, BTreeMap<_, bool>>::new();
+    for node in &program.nodes {
+        let Expr::Access(list, ref subscripts) = node.expr else { continue };
+        let Some(list) = global(program, list, Role::Input, Type::NUMBER.list()) else { continue };
+        // Each end, with the shift at which it stands on an item.
+        let ends = match subscripts[0].0 {
+            Subscript::Index(at) => [(Some(at), Some(0)), (None, None)],
+            Subscript::Slice { from, to } => [(from, None), (to, Some(1))],
+        };
+        for (end, on_item) in ends {
+            if let Some((state, shift)) = end.and_then(|end| shifted_state(program, end)) {
+                *lists.entry(list).or_default().entry(state).or_default() |=
+                    shift.is_some() && shift == on_item;
             }
         }
-        lists.into_iter().map(|(list, states)| (list, Vec::from_iter(states))).collect()
     }
+    lists
+}
 
-    /// The state `i` of `i` or of `i + k`, and whether it stands alone.
-    fn shifted_state(&self, id: Id) -> Option<(usize, bool)> {
-        let is_shift =
-            |(operator, _): &(Operator, Id)| matches!(operator, Operator::Add | Operator::Subtract);
-        let (name, is_bare) = match &self.syntax[id].expression {
-            Expression::Arithmetic(first, rest) if rest.iter().all(is_shift) => (*first, false),
-            _ => (id, true),
-        };
-        let state = self.global(name, Role::State)?;
-        (self.facts.declared[state] == Type::NUMBER).then_some((state, is_bare))
+/// The state `i` of `i` or of `i + k`, with `k` if that is a constant.
+fn shifted_state(program: &Program, id: Id) -> Option<(usize, Option<i64>)> {
+    let Expr::Arithmetic(first, ref links) = program[id].expr else {
+        return Some((global(program, id, Role::State, Type::NUMBER)?, Some(0)));
+    };
+    let (state, inner) = shifted_state(program, first)?;
+    match links[..] {
+        [(Operator::Add, shift)] if inner == Some(0) => Some((state, program.constant(shift))),
+        _ => links
+            .iter()
+            .all(|link| matches!(link.0, Operator::Add | Operator::Subtract))
+            .then_some((state, None)),
     }
+}
 
-    fn global(&self, id: Id, role: Role) -> Option<usize> {
-        let Meaning::Global(place) = self.facts.meaning(id)? else { return None };
-        (self.syntax.declaration(place)?.role == role).then_some(place)
-    }
+fn global(program: &Program, id: Id, role: Role, holds: Type) -> Option<usize> {
+    let Expr::Global(place, _) = program[id].expr else { return None };
+    (program.globals[place].role == role && program[id].holds == holds).then_some(place)
 }

@@ -2,12 +2,11 @@
 
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Error, Game, Result};
+use turnwise_language::{Query, Role, Type};
 
-use crate::check::{Query, Type};
+use crate::bytecode::Output;
 use crate::label::scalar_text;
 use crate::machine::{Machine, Register};
-use crate::program::Output;
-use crate::syntax::Role;
 use crate::{Position, RuleGame};
 
 /// Answers a question about a position, or with `None` about the start. No answer is an endless total.
@@ -21,13 +20,13 @@ impl RuleGame {
         oracle: &mut Oracle<'_>,
         mut out: Option<&mut MeteredVec<u8>>,
     ) -> Result<()> {
-        let (program, pacer) = (&self.program, self.budget.pacer("questions", None));
-        let machine = &mut self.workers.at(self.start(), program.print, &self.positions)?.machine;
-        machine.registers[program.case as usize] = case as i64;
-        machine.registers[program.player as usize] = 1;
+        let (bytecode, pacer) = (&self.bytecode, self.budget.pacer("questions", None));
+        let machine = &mut self.workers.at(self.start(), bytecode.print, &self.positions)?.machine;
+        machine.registers[bytecode.case as usize] = case as i64;
+        machine.registers[bytecode.player as usize] = 1;
         machine.forget_helpers();
         let blame = |error, machine: &Machine| self.blame(error, machine.next - 1, None);
-        while let Some(output) = program.outputs.get(self.run(machine, None)?) {
+        while let Some(output) = bytecode.outputs.get(self.run(machine, None)?) {
             pacer.tick(1)?;
             match (output, &mut out) {
                 (Output::Line(_), None) => {}
@@ -68,13 +67,12 @@ impl RuleGame {
             return Err(Error::rules(format!("`player` is 1 or 2, not {number}")));
         }
         let (player, mut state) =
-            (player.filter(|_| self.rules.0.facts.needs_turn), state.iter().peekable());
+            (player.filter(|_| self.rules.program().needs_turn), state.iter().peekable());
         if state.peek().is_none() && player.is_none() {
             return Ok(None);
         }
-        let sources = self.program.fields.iter().map(|field| {
-            let declaration = field.place.and_then(|place| self.rules.0.syntax.declaration(place));
-            match declaration.map(|declaration| declaration.role) {
+        let sources = self.bytecode.fields.iter().map(|field| {
+            match field.place.map(|place| self.rules.program().globals[place].role) {
                 Some(Role::State) => state.next().copied(),
                 Some(_) => None,
                 None => player,

@@ -1,15 +1,15 @@
 //! A rule file's game for people: its positions in words and as boards, and its lesson.
 
-use turnwise_core::show::{Figure, Lesson, Mark, Show};
-use turnwise_core::{Error, Kind, MoveOf, Player, Result};
+use std::collections::BTreeMap;
 
-use crate::check::Type;
+use turnwise_core::show::{Figure, Lesson, Mark, Show};
+use turnwise_core::{Error, Game, Kind, MoveOf, Player, Result};
+use turnwise_language::{ListHeap, NOTHING, Position, Recurrence, Type};
+
+use crate::RuleGame;
+use crate::bytecode::Field;
 use crate::label::scalar_text;
-use crate::machine::ListHeap;
-use crate::positions::Position;
-use crate::program::{Field, NOTHING};
-use crate::recurrence::Recurrence;
-use crate::{Parsed, RuleGame};
+use crate::pointers::pointers;
 
 const MOST_SQUARES: u64 = 1 << 20;
 
@@ -22,15 +22,15 @@ impl RuleGame {
     }
 
     pub(crate) fn is_nothing(&self, position: Position) -> bool {
-        self.rules.0.facts.may_be_nothing && self.last_field(position) == NOTHING
+        self.rules.program().may_be_nothing && self.last_field(position) == NOTHING
     }
 
     fn is_shown(&self, field: &Field) -> bool {
-        field.place.is_some() || self.rules.0.facts.needs_turn
+        field.place.is_some() || self.rules.program().needs_turn
     }
 
     fn shown_names(&self) -> Vec<&str> {
-        self.program
+        self.bytecode
             .fields
             .iter()
             .filter(|field| self.is_shown(field))
@@ -43,16 +43,18 @@ impl RuleGame {
         let names = self.shown_names();
         let position =
             format!("the position given by {}", turnwise_core::words::listed(&names, "and"));
-        let options = Recurrence::new(self, &names).winning_options();
+        let options =
+            Recurrence { program: self.rules.program(), function: "wins", fields: &names }
+                .options();
         let lesson = Lesson::of_wins(&names.join(", "), &position, options, self.misere);
         let Lesson { axes, names, .. } = self.lesson().unwrap_or_default();
         lesson.naming(axes, names)
     }
 
-    /// The value of the input that the statement at this place declares, cut short.
+    /// The value of the input at this place, cut short.
     fn input_text(&self, place: usize) -> Option<String> {
         let (value, holds) =
-            (*self.program.constants.get(&place)?, self.rules.0.facts.declared[place]);
+            (*self.bytecode.constants.get(&place)?, self.rules.program().globals[place].holds);
         Some(turnwise_core::words::clipped(
             &brief_value(value, holds, self.workers.constants()),
             100,
@@ -61,21 +63,20 @@ impl RuleGame {
 
     /// Each input that is a list of numbers, with the fields that say where in it play stands.
     fn marked_lists(&self, position: Position) -> Vec<Figure> {
-        let (Parsed { source, syntax, .. }, fields) =
-            (&*self.rules.0, self.shown_fields(position, 1));
-        let figure = |(list, pointers): (usize, Vec<(usize, bool)>)| {
+        let (program, fields) = (self.rules.program(), self.shown_fields(position, 1));
+        let figure = |(list, pointers): (usize, BTreeMap<usize, bool>)| {
             let mark = |(state, on_item): (usize, bool)| {
                 let (field, value) = fields.iter().find(|(field, _)| field.place == Some(state))?;
                 Some(Mark::new(&field.name, *value.first()?, on_item))
             };
-            let items = self.workers.constants().list(*self.program.constants.get(&list)?);
+            let items = self.workers.constants().list(*self.bytecode.constants.get(&list)?);
             (items.len() <= MOST_SQUARES).then_some(Figure::Marked(
-                source.at(syntax.declaration(list)?.name).into(),
+                program.globals[list].name.clone(),
                 items.iter().take(MOST_SQUARES as usize).collect(),
                 pointers.into_iter().filter_map(mark).collect(),
             ))
         };
-        self.rules.0.pointers().into_iter().filter_map(figure).collect()
+        pointers(program).into_iter().filter_map(figure).collect()
     }
 
     /// The fields that people know of, of which a list gives its first `most` items.
@@ -96,10 +97,10 @@ impl RuleGame {
 
     /// The board that the file's `show` gives, if it has one.
     fn board(&self, position: Position, mover: Player) -> Result<Option<Figure>> {
-        let Some((routine, board, holds)) = self.program.show else { return Ok(None) };
+        let Some((routine, board, holds)) = self.bytecode.show else { return Ok(None) };
         let machine = &mut self.workers.at(position, routine, &self.positions)?.machine;
-        if !self.rules.0.facts.needs_turn {
-            machine.registers[self.program.player as usize] = mover as i64 + 1;
+        if !self.rules.program().needs_turn {
+            machine.registers[self.bytecode.player as usize] = mover as i64 + 1;
         }
         machine.forget_helpers();
         self.run(machine, Some(position))?;
@@ -181,15 +182,21 @@ pub(crate) fn effect_text(game: &RuleGame, choice: &MoveOf<RuleGame>) -> String 
 impl Show for RuleGame {
     fn lesson(&self) -> Option<Lesson> {
         let names = self.shown_names();
-        let writer = Recurrence::new(self, &names);
-        let (f, list) = (writer.entry(&[], None), turnwise_core::words::listed(&names, "and"));
-        let subproblem = match writer.function {
+        let function = match self.kind() {
+            Kind::Scored => "margin",
+            Kind::Total => "total",
+            Kind::Impartial if self.is_sum || self.rules.splits() => "nim",
+            _ => "result",
+        };
+        let writer = Recurrence { program: self.rules.program(), function, fields: &names };
+        let (f, list) = (writer.entry(), turnwise_core::words::listed(&names, "and"));
+        let subproblem = match function {
             "margin" => format!(
                 "{f} is the most that the player to move can finish ahead by, from the position given by {list}."
             ),
             "total" => format!(
                 "{f} is what play adds to the total from the position given by {list}, when player {} wants it large and the other small.",
-                self.rules.0.syntax.maximiser().map_or(1, |(player, _)| player as u8 + 1)
+                self.rules.program().maximiser.map_or(1, |player| player as u8 + 1)
             ),
             "nim" => format!(
                 "{f} is the nim-value of the position given by {list}: the player to move loses exactly when it is 0."

@@ -3,9 +3,10 @@
 use std::cell::Cell;
 
 use turnwise_core::{Budget, Result};
+use turnwise_language::{ListHeap, Position};
 
-use crate::machine::{Address, ListHeap, Machine};
-use crate::positions::{Position, Positions};
+use crate::machine::{Address, Machine};
+use crate::positions::Positions;
 
 pub(crate) struct Workers {
     /// Never runs: the others are forked from it.

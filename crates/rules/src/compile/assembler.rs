@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Result};
+use turnwise_language::Span;
 
 use crate::machine::{Address, Function, Machine, Op, Register};
-use crate::source::Span;
 
 /// A place to jump to. Until its routine is linked, a jump holds this in place of an address.
 pub(super) type Label = Address;

@@ -3,11 +3,10 @@
 use rustc_hash::FxHashMap;
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, ErrorKind, Result};
+use turnwise_language::{Diagnostic, Id, ListHeap, Role, Span};
 
 use super::{Compiler, Global};
-use crate::machine::{Address, ListHeap, Machine, Op, Register};
-use crate::source::{Diagnostic, Span};
-use crate::syntax::{Declaration, Id, Length, Role, Statement};
+use crate::machine::{Address, Machine, Op, Register};
 use crate::{InputValue, Rules};
 
 pub(crate) struct Calculator {
@@ -15,10 +14,10 @@ pub(crate) struct Calculator {
     machine: Machine,
     code: MeteredVec<Op>,
     spans: MeteredVec<Span>,
-    /// For each input's statement: the registers of its value, and of whether that is given.
+    /// For each input's place: the registers of its value, and of whether that is given.
     inputs: FxHashMap<usize, [Register; 2]>,
     /// For each node that can be asked for: its routine, and where that leaves the value.
-    routines: FxHashMap<u32, (Address, Register)>,
+    routines: FxHashMap<Id, (Address, Register)>,
 }
 
 impl Calculator {
@@ -28,37 +27,20 @@ impl Calculator {
 
     /// The same, and the body of this helper can be asked for too.
     pub fn asked(rules: &Rules, helper: Option<Id>, budget: &Budget) -> Result<Self> {
-        let mut compiler = Compiler::new(&rules.0, budget)?;
-        let (mut inputs, mut routines) = (FxHashMap::default(), FxHashMap::default());
-        for (place, statement) in rules.0.syntax.statements.iter().enumerate() {
-            let asked =
-                match statement {
-                    Statement::Assume(condition) | Statement::Until(condition) => vec![*condition],
-                    Statement::Declare(declaration) => {
-                        let registers = [compiler.asm.register()?, compiler.asm.register()?];
-                        let global = compiler.awaited(declaration, registers)?;
-                        compiler.globals.insert(place, global);
-                        inputs.extend(declaration.is_input().then_some((place, registers)));
-                        let stated = |length: &Length| {
-                            if let Length::Stated(id) = *length { Some(id) } else { None }
-                        };
-                        declaration
-                            .form
-                            .lengths
-                            .iter()
-                            .filter_map(stated)
-                            .chain(declaration.form.allowed)
-                            .chain(helper.filter(|body| {
-                                declaration.value.is_some_and(|own| own.0 == body.0)
-                            }))
-                            .collect()
-                    }
-                    _ => Vec::new(),
-                };
-            for id in asked {
-                let value = compiler.value(id)?;
-                routines.insert(id.0, (compiler.asm.link(Op::Done)?, value));
-            }
+        let (program, mut inputs, mut routines) =
+            (rules.program(), FxHashMap::default(), FxHashMap::default());
+        let mut compiler = Compiler::new(program, budget)?;
+        for (place, global) in program.globals.iter().enumerate() {
+            let registers = [compiler.asm.register()?, compiler.asm.register()?];
+            let compiled = compiler.awaited(global, registers)?;
+            compiler.globals.push(compiled);
+            inputs.extend(global.is_input().then_some((place, registers)));
+        }
+        let forms = program.globals.iter().flat_map(|global| global.form.expressions());
+        let conditions = program.assumptions.iter().chain(&program.end_marks);
+        for id in forms.chain(conditions.map(|condition| condition.test)).chain(helper) {
+            let value = compiler.value(id)?;
+            routines.insert(id, (compiler.asm.link(Op::Done)?, value));
         }
         let asm = compiler.asm;
         Ok(Self {
@@ -87,14 +69,14 @@ impl Calculator {
 
     /// A number, or the handle of a list in the heap.
     pub fn value(&mut self, id: Id) -> Result<(i64, &ListHeap)> {
-        let (routine, register) = self.routines[&id.0];
+        let (routine, register) = self.routines[&id];
         self.machine.heap.release(0);
         self.machine.next = routine;
         match self.machine.run(&self.code) {
             Err(error) if error.kind() == ErrorKind::Rules => {
                 let problem =
                     Diagnostic::new(self.spans[self.machine.next as usize - 1], error.to_string());
-                Err(self.rules.0.source.error(problem.label("with the inputs given")))
+                Err(self.rules.program().source.error(problem.label("with the inputs given")))
             }
             outcome => outcome.map(|_| (self.machine.get(register), &self.machine.heap)),
         }
@@ -105,11 +87,11 @@ impl Compiler<'_> {
     /// A name whose value may be given later, in the first register, as the second will say.
     fn awaited(
         &mut self,
-        declaration: &Declaration,
+        global: &turnwise_language::Global,
         [value, is_given]: [Register; 2],
     ) -> Result<Global> {
-        match (declaration.role, declaration.value) {
-            (Role::Helper, Some(body)) => self.helper(declaration, body, false),
+        match (global.role, global.value) {
+            (Role::Helper, Some(body)) => self.helper(&global.parameters, body, false),
             (Role::Input, Some(default)) => {
                 let choose = |compiler: &mut Self, result| {
                     let done = compiler.asm.label()?;
@@ -118,7 +100,7 @@ impl Compiler<'_> {
                     compiler.value_into(result, default)?;
                     compiler.asm.place(done)
                 };
-                let routine = self.routine(true, self.facts.type_of(default), choose)?;
+                let routine = self.routine(true, self.program[default].holds, choose)?;
                 Ok(Global::Routine(routine))
             }
             // A state with a start of its own is never read here.

@@ -1,41 +1,45 @@
 //! Expressions whose value is wanted in a register.
 
 use turnwise_core::Result;
+use turnwise_language::{Builtin, Expr, Id, Meaning, Operator, Span, Subscript};
 
-use super::assembler::Binary;
-use super::{Compiler, Global};
-use crate::check::{Builtin, Meaning};
+use super::Compiler;
 use crate::machine::{Function, Op, Register};
-use crate::source::Span;
-use crate::syntax::{Expression, Id, Operator, Statement, Subscript};
 
 impl Compiler<'_> {
     /// The register that holds the value. It may be a name's own, so it must not be written.
     pub(super) fn value(&mut self, id: Id) -> Result<Register> {
-        let node = &self.syntax[id];
+        let node = &self.program[id];
         let outer = std::mem::replace(&mut self.asm.span, node.span);
-        let register = match &node.expression {
-            Expression::Number(number) | Expression::Character(number) => {
-                self.asm.constant(*number)
+        let register = match node.expr {
+            Expr::Constant(value) => self.asm.constant(value),
+            Expr::Name(_) => unreachable!("a name is only introduced"),
+            Expr::Local(name) => Ok(self.locals[&name]),
+            Expr::Global(place, ref arguments) => self.named(place, arguments),
+            Expr::Player => Ok(self.player),
+            Expr::Case => Ok(self.case),
+            Expr::Stuck => match self.stuck {
+                Some(routine) => self.call(routine),
+                None => self.asm.constant(1),
+            },
+            Expr::Query { query, ref state, player } => self.ask(query, state, player),
+            Expr::Builtin(builtin, ref arguments) => self.builtin(id, builtin, arguments),
+            Expr::List(ref items) => self.literal(items),
+            Expr::Comprehension(..) => self.collect(id),
+            Expr::Range { from, to, inclusive } => self.apply(
+                if inclusive { Function::RangeThrough } else { Function::RangeBelow },
+                &[from, to],
+            ),
+            Expr::Join(ref parts) => self.join(parts),
+            Expr::Access(list, ref subscripts) => self.access(list, subscripts),
+            Expr::Arithmetic(first, ref links) => self.arithmetic(first, links),
+            Expr::In(item, list) => {
+                self.apply(Function::In(self.program[item].holds.depth as u8), &[item, list])
             }
-            Expression::Truth(truth) => self.asm.constant((*truth).into()),
-            Expression::Name(_) => self.named(id, &[]),
-            Expression::Call(_, arguments) => self.named(id, arguments),
-            Expression::List(items) | Expression::Text(items) => self.literal(items),
-            Expression::Turn(player) => self.value(*player),
-            Expression::Comprehension(..) => self.collect(id),
-            Expression::Range { from, to, inclusive } => self.range(*from, *to, *inclusive),
-            Expression::Access(list, subscripts) => self.access(*list, subscripts),
-            Expression::Negate(operand) => self.negate(*operand),
-            Expression::Arithmetic(first, links) if self.facts.type_of(id).is_list() => {
-                self.join(*first, links)
+            Expr::Compare(..) | Expr::Exists(_) | Expr::Not(_) | Expr::And(_) | Expr::Or(_) => {
+                self.truth(id)
             }
-            Expression::Arithmetic(first, links) => self.arithmetic(*first, links),
-            Expression::Compare(..)
-            | Expression::Not(_)
-            | Expression::And(_)
-            | Expression::Or(_) => self.truth(id),
-            Expression::If(branches, otherwise) => self.choice(branches, *otherwise),
+            Expr::If(ref branches, otherwise) => self.choice(branches, otherwise),
         };
         self.asm.span = outer;
         register
@@ -51,91 +55,33 @@ impl Compiler<'_> {
         ids.iter().map(|&id| self.value(id)).collect()
     }
 
-    fn named(&mut self, id: Id, arguments: &[Id]) -> Result<Register> {
-        match self.facts.meaning(id).expect("checking gives every name a meaning") {
-            Meaning::Local(name) => Ok(self.locals[&name.0]),
-            Meaning::Player => Ok(self.player),
-            Meaning::Case => Ok(self.case),
-            Meaning::Query(query) => self.ask(query, arguments),
-            Meaning::Stuck => match self.stuck {
-                Some(routine) => self.call(routine),
-                None => self.asm.constant(1),
-            },
-            Meaning::Builtin(builtin) => self.builtin(id, builtin, arguments),
-            Meaning::Global(place) => {
-                // All are worked out before any is passed, since one may call the same helper.
-                let arguments = self.values(arguments)?;
-                if let (Statement::Declare(helper), Global::Routine(_)) =
-                    (&self.syntax.statements[place], self.globals[&place])
-                {
-                    for (parameter, argument) in helper.parameters.iter().flatten().zip(arguments) {
-                        self.asm.emit(Op::Copy(self.locals[&parameter.0], argument))?;
-                    }
-                }
-                self.global(place)
+    fn named(&mut self, place: usize, arguments: &[Id]) -> Result<Register> {
+        // All are worked out before any is passed, since one may call the same helper.
+        let arguments = self.values(arguments)?;
+        for (parameter, argument) in self.program.globals[place].parameters.iter().zip(arguments) {
+            self.asm.emit(Op::Copy(self.locals[parameter], argument))?;
+        }
+        self.global(place)
+    }
+
+    fn builtin(&mut self, id: Id, builtin: &Builtin, arguments: &[Id]) -> Result<Register> {
+        let is_streamed = self.program.is_streamed(arguments[0]);
+        match builtin.meaning {
+            Meaning::Squares | Meaning::Primes => self.collect(id),
+            Meaning::Len if is_streamed => self.count(arguments[0]),
+            Meaning::Len => self.apply(Function::Len, arguments),
+            Meaning::Fold(_) if builtin.name == "sum" && !is_streamed => {
+                self.apply(Function::Sum, arguments)
             }
+            Meaning::Fold(fold) => self.fold(builtin.name, fold.start, arguments[0]),
+            _ => self.apply(Function::builtin(builtin.name), arguments),
         }
     }
 
-    fn builtin(&mut self, id: Id, builtin: Builtin, arguments: &[Id]) -> Result<Register> {
-        if let (Builtin::Group | Builtin::Regions, &[a, b]) = (builtin, arguments) {
-            let (a, b) = (self.value(a)?, self.value(b)?);
-            return self.asm.apply(
-                if builtin == Builtin::Group { Function::Group } else { Function::Regions },
-                a,
-                b,
-            );
-        } else if let [first, rest @ ..] = arguments
-            && !rest.is_empty()
-        {
-            let mut result = self.value(*first)?;
-            for &argument in rest {
-                let argument = self.value(argument)?;
-                result = self.asm.binary(combining(builtin).0, result, argument)?;
-            }
-            return self.finished(builtin, result);
-        }
-        let argument = arguments[0];
-        let function = match builtin {
-            Builtin::Any | Builtin::All => return self.truth(id),
-            Builtin::Squares | Builtin::Primes => return self.collect(id),
-            Builtin::Min | Builtin::Max | Builtin::Gcd | Builtin::Xor => {
-                let result = self.fold(builtin, argument)?;
-                return self.finished(builtin, result);
-            }
-            Builtin::Len if self.is_streamed(argument) => return self.count(argument),
-            Builtin::Sum if self.is_streamed(argument) => return self.total(argument),
-            Builtin::Len => Function::Len,
-            Builtin::Sum => Function::Sum,
-            Builtin::Sorted => Function::Sorted,
-            Builtin::Reversed => Function::Reversed,
-            Builtin::Abs => Function::Abs,
-            Builtin::Isqrt => Function::Isqrt,
-            Builtin::Popcount => Function::Popcount,
-            Builtin::IsPrime => Function::IsPrime,
-            Builtin::Divisors => Function::Divisors,
-            Builtin::Fibonacci => Function::Fibonacci,
-            Builtin::TrailingZeros => Function::TrailingZeros,
-            Builtin::BitLength => Function::BitLength,
-            Builtin::Text => Function::Text,
-            Builtin::Group | Builtin::Regions => unreachable!("each takes two arguments"),
-        };
-        let argument = self.value(argument)?;
-        self.asm.unary(function, argument)
-    }
-
-    fn finished(&mut self, builtin: Builtin, result: Register) -> Result<Register> {
-        if builtin == Builtin::Gcd {
-            self.asm.unary(Function::FinishGcd, result)
-        } else {
-            Ok(result)
-        }
-    }
-
-    fn range(&mut self, from: Id, to: Id, inclusive: bool) -> Result<Register> {
-        let (from, to) = (self.value(from)?, self.value(to)?);
-        let function = if inclusive { Function::RangeThrough } else { Function::RangeBelow };
-        self.asm.apply(function, from, to)
+    /// To one argument or two.
+    fn apply(&mut self, function: Function, arguments: &[Id]) -> Result<Register> {
+        let arguments = self.values(arguments)?;
+        self.asm.apply(function, arguments[0], arguments[arguments.len() - 1])
     }
 
     fn access(&mut self, list: Id, subscripts: &[(Subscript, Span)]) -> Result<Register> {
@@ -147,47 +93,30 @@ impl Compiler<'_> {
                     let index = self.value(index)?;
                     self.asm.binary(Op::Index, value, index)?
                 }
-                Subscript::Slice { from, to, inclusive } => {
-                    self.slice(value, from, to, inclusive)?
-                }
+                Subscript::Slice { from, to } => self.slice(value, from, to)?,
             };
         }
         Ok(value)
     }
 
-    fn slice(
-        &mut self,
-        list: Register,
-        from: Option<Id>,
-        to: Option<Id>,
-        inclusive: bool,
-    ) -> Result<Register> {
+    fn slice(&mut self, list: Register, from: Option<Id>, to: Option<Id>) -> Result<Register> {
         let start = match from {
             Some(from) => self.value(from)?,
             None => self.asm.constant(0)?,
         };
-        let mut end = match to {
+        let end = match to {
             Some(to) => self.value(to)?,
             None => self.asm.unary(Function::Len, list)?,
         };
-        if inclusive {
-            let one = self.asm.constant(1)?;
-            end = self.asm.binary(Op::Add, end, one)?;
-        }
         let slice = self.asm.register()?;
         self.asm.emit(Op::Slice(slice, list, start, end)).map(|()| slice)
-    }
-
-    fn negate(&mut self, operand: Id) -> Result<Register> {
-        let (zero, operand) = (self.asm.constant(0)?, self.value(operand)?);
-        self.asm.binary(Op::Subtract, zero, operand)
     }
 
     fn arithmetic(&mut self, first: Id, links: &[(Operator, Id)]) -> Result<Register> {
         let mut result = self.value(first)?;
         for &(operator, operand) in links {
             let right = self.value(operand)?;
-            self.asm.span = self.syntax[first].span.to(self.syntax[operand].span);
+            self.asm.span = self.program[first].span.to(self.program[operand].span);
             result = self.operate(operator, result, right)?;
         }
         Ok(result)
@@ -214,6 +143,8 @@ impl Compiler<'_> {
             (Operator::And, _) => Op::And,
             (Operator::Xor, _) => Op::Xor,
             (Operator::Or, _) => Op::Or,
+            (Operator::Min, _) => Op::Min,
+            (Operator::Max, _) => Op::Max,
         };
         self.asm.binary(op, a, b)
     }
@@ -229,15 +160,5 @@ impl Compiler<'_> {
         }
         self.value_into(result, otherwise)?;
         self.asm.place(done).map(|()| result)
-    }
-}
-
-/// How `min`, `max`, `gcd` or `xor` joins two numbers, and the number that changes nothing.
-pub(super) fn combining(builtin: Builtin) -> (Binary, i64) {
-    match builtin {
-        Builtin::Min => (Op::Min, i64::MAX),
-        Builtin::Max => (Op::Max, i64::MIN),
-        Builtin::Gcd => (|to, a, b| Op::Apply(Function::Gcd, to, a, b), 0),
-        _ => (Op::Xor, 0),
     }
 }

@@ -1,12 +1,10 @@
-//! Building lists, and boiling them down to one number.
+//! Building lists, and folding them into one number.
 
 use turnwise_core::Result;
+use turnwise_language::{Expr, Id};
 
 use super::Compiler;
-use super::expression::combining;
-use crate::check::Builtin;
-use crate::machine::{Function, Op, Register};
-use crate::syntax::{Id, Operator};
+use crate::machine::{Function, Op, Register, builtin_number, halves};
 
 impl Compiler<'_> {
     pub(super) fn literal(&mut self, items: &[Id]) -> Result<Register> {
@@ -21,13 +19,13 @@ impl Compiler<'_> {
     }
 
     pub(super) fn collect(&mut self, list: Id) -> Result<Register> {
-        let of_lists = self.facts.type_of(list).item().is_list();
+        let of_lists = self.program[list].holds.item().is_list();
         self.build(|c| c.over_items(list, of_lists, |c, item| c.asm.emit(Op::Push(item))))
     }
 
-    pub(super) fn join(&mut self, first: Id, links: &[(Operator, Id)]) -> Result<Register> {
+    pub(super) fn join(&mut self, parts: &[Id]) -> Result<Register> {
         self.build(|compiler| {
-            std::iter::once(first).chain(links.iter().map(|link| link.1)).try_for_each(|part| {
+            parts.iter().try_for_each(|&part| {
                 let part = compiler.value(part)?;
                 compiler.asm.emit(Op::Extend(part))
             })
@@ -48,22 +46,17 @@ impl Compiler<'_> {
         Ok(count)
     }
 
-    pub(super) fn total(&mut self, list: Id) -> Result<Register> {
-        let (total, wraps) = (self.asm.counter(0)?, self.asm.counter(0)?);
-        self.over_items(list, false, |c, item| c.asm.emit(Op::Accumulate { total, wraps, item }))?;
-        self.asm.apply(Function::Total, total, wraps)
-    }
-
-    /// `min`, `max`, `gcd` or `xor` of a list.
-    pub(super) fn fold(&mut self, builtin: Builtin, list: Id) -> Result<Register> {
-        let (combine, neutral) = combining(builtin);
-        let result = self.asm.counter(neutral)?;
-        let needs_item = matches!(builtin, Builtin::Min | Builtin::Max);
-        let has_item = needs_item.then(|| self.asm.counter(0)).transpose()?;
-        self.over_items(list, false, |compiler, item| {
-            has_item.map(|has_item| compiler.asm.set(has_item, 1)).transpose()?;
-            compiler.asm.emit(combine(result, result, item))
-        })?;
-        has_item.map_or(Ok(result), |has_item| self.asm.apply(Function::OfSome, result, has_item))
+    pub(super) fn fold(&mut self, name: &str, start: i128, list: Id) -> Result<Register> {
+        let (builtin, state) = (builtin_number(name), [self.asm.register()?, self.asm.register()?]);
+        state.into_iter().zip(halves(start)).try_for_each(|(to, half)| self.asm.set(to, half))?;
+        let step = |compiler: &mut Self, item| {
+            compiler.asm.emit(Op::Fold { builtin, state: state[0], item })
+        };
+        if let Expr::List(items) = &self.program[list].expr {
+            self.values(items)?.into_iter().try_for_each(|item| step(self, item))?;
+        } else {
+            self.over_items(list, false, step)?;
+        }
+        self.asm.apply(Function::Builtin(builtin), state[0], state[1])
     }
 }

@@ -6,12 +6,11 @@
 use rustc_hash::FxHashSet;
 use turnwise_core::Result;
 use turnwise_core::budget::MeteredVec;
+use turnwise_language::{Clause, Expr, Id, List, Meaning, loop_names};
 
 use super::assembler::Label;
 use super::{Compiler, Global};
-use crate::check::{Builtin, Meaning};
-use crate::machine::{Function, List, Op, Register};
-use crate::syntax::{Clause, Expression, Id, Operator};
+use crate::machine::{Function, Op, Register};
 
 pub(super) struct Loop {
     /// Where the body goes to skip an item.
@@ -60,16 +59,6 @@ impl Compiler<'_> {
         self.asm.place(done)
     }
 
-    /// Whether going through the list is cheaper than having it.
-    pub(super) fn is_streamed(&self, list: Id) -> bool {
-        use Builtin::{Primes, Reversed, Squares};
-        matches!(self.facts.meaning(list), Some(Meaning::Builtin(Squares | Primes | Reversed)))
-            || matches!(
-                self.syntax[list].expression,
-                Expression::Comprehension(..) | Expression::Arithmetic(..)
-            )
-    }
-
     /// A condition that comes before every `for` skips to `skip`.
     fn open_clauses(&mut self, clauses: &[Clause], mut skip: Label) -> Result<bool> {
         let mut distinct = true;
@@ -78,11 +67,11 @@ impl Compiler<'_> {
                 Clause::If(condition) => self.jump_if(condition, false, skip)?,
                 Clause::Let { name, value } => {
                     let value = self.value(value)?;
-                    self.locals.insert(name.0, value);
+                    self.locals.insert(name, value);
                 }
                 Clause::For { name, list } => {
                     let items = self.open(list)?;
-                    self.locals.insert(name.0, items.register);
+                    self.locals.insert(name, items.register);
                     distinct &= items.distinct;
                     skip = self.loops.last().map_or(skip, |innermost| innermost.next);
                 }
@@ -92,21 +81,19 @@ impl Compiler<'_> {
     }
 
     fn open(&mut self, list: Id) -> Result<Items> {
-        let node = &self.syntax[list];
+        let node = &self.program[list];
         let outer = std::mem::replace(&mut self.asm.span, node.span);
         let distinct = |register| Items { register, distinct: true };
-        let items = match (&node.expression, self.facts.meaning(list)) {
-            (&Expression::Range { from, to, inclusive }, _) => {
+        let items = match node.expr {
+            Expr::Range { from, to, inclusive } => {
                 self.open_range(from, to, inclusive).map(distinct)
             }
-            (Expression::Comprehension(item, clauses), _) => {
-                self.open_comprehension(*item, clauses)
-            }
-            (Expression::Arithmetic(first, links), _) => self.open_join(*first, links),
-            (Expression::Call(_, arguments), Some(Meaning::Builtin(builtin))) => match builtin {
-                Builtin::Squares => self.open_squares(arguments[0]).map(distinct),
-                Builtin::Primes => self.open_primes(arguments[0]).map(distinct),
-                Builtin::Reversed => self.open_value(arguments[0], true),
+            Expr::Comprehension(item, ref clauses) => self.open_comprehension(item, clauses),
+            Expr::Join(ref parts) => self.open_join(parts),
+            Expr::Builtin(builtin, ref arguments) => match builtin.meaning {
+                Meaning::Squares => self.open_squares(arguments[0]).map(distinct),
+                Meaning::Primes => self.open_primes(arguments[0]).map(distinct),
+                Meaning::Reversed => self.open_value(arguments[0], true),
                 _ => self.open_value(list, false),
             },
             _ => self.open_value(list, false),
@@ -125,16 +112,16 @@ impl Compiler<'_> {
     fn open_comprehension(&mut self, item: Id, clauses: &[Clause]) -> Result<Items> {
         // The first clause is a `for`, so there is nothing to skip to.
         let distinct = self.open_clauses(clauses, 0)?;
-        let mut names = super::play::for_names(clauses).map(Meaning::Local);
-        let only_filters = names.all(|name| self.facts.meaning(item) == Some(name));
+        let is_item = |name| matches!(self.program[item].expr, Expr::Local(read) if read == name);
+        let only_filters = loop_names(clauses).all(is_item);
         Ok(Items { register: self.value(item)?, distinct: distinct && only_filters })
     }
 
     /// The body is written once, and each part's loop calls it.
-    fn open_join(&mut self, first: Id, links: &[(Operator, Id)]) -> Result<Items> {
+    fn open_join(&mut self, parts: &[Id]) -> Result<Items> {
         let (item, back) = (self.asm.register()?, self.asm.register()?);
         let (body, done) = (self.asm.label()?, self.asm.label()?);
-        for part in std::iter::once(first).chain(links.iter().map(|link| link.1)) {
+        for &part in parts {
             self.over_items(part, self.keeps_lists, |compiler, each| {
                 compiler.asm.emit(Op::Copy(item, each))?;
                 compiler.asm.emit(Op::Call(back, body))
@@ -149,7 +136,8 @@ impl Compiler<'_> {
     fn open_squares(&mut self, limit: Id) -> Result<Register> {
         let (limit, zero) = (self.value(limit)?, self.asm.constant(0)?);
         let limit = self.asm.binary(Op::Max, limit, zero)?;
-        let (last, root) = (self.asm.unary(Function::Isqrt, limit)?, self.asm.counter(1)?);
+        let (last, root) =
+            (self.asm.unary(Function::builtin("isqrt"), limit)?, self.asm.counter(1)?);
         self.count_up(root, last, true)?;
         self.asm.binary(Op::Multiply, root, root)
     }
@@ -170,26 +158,26 @@ impl Compiler<'_> {
             index = self.asm.binary(Op::Subtract, len, index)?;
             index = self.asm.binary(Op::Subtract, index, one)?;
         }
-        let distinct = match (&self.syntax[id].expression, self.asm.known(list)) {
-            (Expression::Range { .. }, _) => true,
-            (_, Some(list)) if self.facts.type_of(id).depth == 2 => self.rows_differ(list),
-            (_, Some(list)) => self.facts.type_of(id).depth == 1 && self.all_differ(list)?,
-            (Expression::Access(rows, _), _) if self.facts.type_of(id).depth == 1 => {
+        let distinct = match (&self.program[id].expr, self.asm.known(list)) {
+            (Expr::Range { .. }, _) => true,
+            (_, Some(list)) if self.program[id].holds.depth == 2 => self.rows_differ(list),
+            (_, Some(list)) => self.program[id].holds.depth == 1 && self.all_differ(list)?,
+            (Expr::Access(rows, _), _) if self.program[id].holds.depth == 1 => {
                 self.every_row_differs(*rows)?
             }
-            _ => matches!(
-                self.facts.meaning(id),
-                Some(Meaning::Builtin(Builtin::Divisors | Builtin::Fibonacci | Builtin::Regions))
-            ),
+            (Expr::Builtin(builtin, _), _) => {
+                matches!(builtin.meaning, Meaning::List { is_distinct: true, .. })
+            }
+            _ => false,
         };
         Ok(Items { register: self.asm.binary(Op::Index, list, index)?, distinct })
     }
 
     /// Whether this names a constant list of lists, such as a graph, and no row has a number twice.
     fn every_row_differs(&mut self, name: Id) -> Result<bool> {
-        let Some(Meaning::Global(place)) = self.facts.meaning(name) else { return Ok(false) };
-        let Global::Value(register) = self.globals[&place] else { return Ok(false) };
-        let Some(rows) = self.asm.known(register).filter(|_| self.facts.type_of(name).depth == 2)
+        let Expr::Global(place, _) = self.program[name].expr else { return Ok(false) };
+        let Global::Value(register) = self.globals[place] else { return Ok(false) };
+        let Some(rows) = self.asm.known(register).filter(|_| self.program[name].holds.depth == 2)
         else {
             return Ok(false);
         };

@@ -15,14 +15,11 @@ use assembler::{Assembler, Label};
 pub(super) use calculator::Calculator;
 use rustc_hash::FxHashMap;
 use turnwise_core::{Budget, ErrorKind, Result};
+use turnwise_language::{Basis, Expr, Id, Print, Program, Role, Type};
 
-use crate::check::{Facts, Meaning, Type};
-use crate::inputs::{Given, InputValue};
-use crate::machine::{EPOCH, Machine, Op, Register};
-use crate::program::{Field, Output, Program};
-use crate::source::Source;
-use crate::syntax::{Clause, Declaration, Each, Id, Role, Statement, Syntax};
-use crate::{Parsed, Use, machine::Function};
+use crate::bytecode::{Bytecode, Field, Output};
+use crate::inputs::Given;
+use crate::machine::{EPOCH, Function, Machine, Op, Register};
 
 /// What a declared name compiles to.
 #[derive(Clone, Copy)]
@@ -42,15 +39,12 @@ struct Routine {
 }
 
 struct Compiler<'a> {
-    source: &'a Source,
-    syntax: &'a Syntax,
-    facts: &'a Facts,
+    program: &'a Program,
     budget: &'a Budget,
     asm: Assembler,
-    /// By the place of the statement.
-    globals: FxHashMap<usize, Global>,
+    globals: Vec<Global>,
     /// By the node that introduces the name.
-    locals: FxHashMap<u32, Register>,
+    locals: FxHashMap<Id, Register>,
     loops: Vec<loops::Loop>,
     /// Whether lists made in the loops being opened outlive their turn.
     keeps_lists: bool,
@@ -61,85 +55,88 @@ struct Compiler<'a> {
     stuck: Option<Routine>,
 }
 
-/// `given` holds inputs by the place of their statement. Those that are `varying` may be changed
-/// from one start to the next, so nothing that reads them is a constant.
+/// Inputs that are `varying` may be changed from one start to the next, so nothing that reads them
+/// is a constant.
 pub(super) fn compile(
-    rules: &Parsed,
+    program: &Program,
     given: &Given<'_>,
     varying: &[usize],
     budget: &Budget,
-) -> Result<(Program, Machine)> {
-    let (Parsed { syntax, facts, .. }, mut compiler) = (rules, Compiler::new(rules, budget)?);
-    let mut program =
-        Program { player: compiler.player, case: compiler.case, ..Program::new(budget) };
+) -> Result<(Bytecode, Machine)> {
+    let mut compiler = Compiler::new(program, budget)?;
+    let mut bytecode =
+        Bytecode { player: compiler.player, case: compiler.case, ..Bytecode::new(budget) };
     let mut supplied = FxHashMap::default();
-    for (place, _) in syntax.declarations() {
-        if let Some(value) = given.get(&place) {
-            let is_varying = varying.contains(&place);
-            let register =
-                if is_varying { compiler.asm.register() } else { compiler.input(value) }?;
-            program.varying.extend(is_varying.then_some((place, register)));
-            supplied.insert(place, register);
-        }
+    for (place, value) in
+        program.inputs().filter_map(|(place, _)| Some((place, given.get(&place)?)))
+    {
+        let register = if varying.contains(&place) {
+            compiler.asm.register().inspect(|&register| bytecode.varying.push((place, register)))
+        } else {
+            value.store(&mut compiler.asm.machine.heap).and_then(|value| compiler.frozen(value))
+        };
+        supplied.insert(place, register?);
     }
 
-    let needed = rules.statements_read(Use::Any, |place| given.contains_key(&place));
-    // For each statement, whether it is a constant.
-    let mut fixed = Vec::new();
-    for (place, statement) in syntax.statements.iter().enumerate() {
-        let reads = if supplied.contains_key(&place) { &[][..] } else { &facts.reads[place] };
-        let is_state = matches!(statement, Statement::Declare(d) if d.role == Role::State);
-        let is_fixed = |read: &Meaning| matches!(*read, Meaning::Global(earlier) if fixed[earlier]);
-        fixed.push(!is_state && !varying.contains(&place) && reads.iter().all(is_fixed));
-        if let Statement::Declare(declaration) = statement {
-            let global = match (supplied.get(&place), declaration.value) {
-                _ if is_state => Global::Value(compiler.asm.register()?),
-                (Some(&register), _) => Global::Value(register),
-                (None, Some(body)) => {
-                    compiler.helper(declaration, body, fixed[place] && needed[place])?
-                }
-                (None, None) => unreachable!("an input with no default has been given"),
-            };
-            if let Global::Value(register) = global {
-                program.constants.extend(compiler.asm.known(register).map(|value| (place, value)));
+    let is_opaque =
+        |place| given.contains_key(&place) || program.globals[place].role == Role::State;
+    let in_play = || program.rules_of_play().chain(program.show);
+    let starts = program.states().filter_map(|(_, state)| state.value);
+    let prints = program.prints.iter().flat_map(Print::expressions);
+    let parts = Expr::Exists(program.starting_parts.clone()).operands();
+    let is_needed = program.reads(in_play().chain(starts).chain(prints).chain(parts), is_opaque);
+    let mut is_fixed = Vec::<bool>::new();
+    for (place, global) in program.globals.iter().enumerate() {
+        let reads_fixed = |body| {
+            program
+                .descendants(body)
+                .all(|expr| !matches!(*expr, Expr::Global(read, _) if !is_fixed[read]))
+        };
+        is_fixed.push(match given.contains_key(&place) {
+            _ if global.basis > Basis::Inputs => false,
+            true => !varying.contains(&place),
+            false => global.value.is_some_and(reads_fixed),
+        });
+        let compiled = match (supplied.get(&place), global.value) {
+            _ if global.role == Role::State => Global::Value(compiler.asm.register()?),
+            (Some(&register), _) => Global::Value(register),
+            (None, Some(body)) => {
+                compiler.helper(&global.parameters, body, is_fixed[place] && is_needed[place])?
             }
-            compiler.globals.insert(place, global);
+            (None, None) => unreachable!("an input with no default has been given"),
+        };
+        if let Global::Value(register) = compiled {
+            bytecode.constants.extend(compiler.asm.known(register).map(|value| (place, value)));
         }
+        compiler.globals.push(compiled);
     }
 
-    let mut carried = rules.statements_read(Use::Play, |place| given.contains_key(&place));
+    let mut carried = program.reads(in_play(), is_opaque);
     (0..).zip(&mut carried).for_each(|(place, is_read)| *is_read &= varying.contains(&place));
-    compiler.start(&supplied, &carried, &mut program)?;
-    compiler.moves(&mut program)?;
-    compiler.ends(rules, &mut program)?;
-    compiler.outputs(&mut program)?;
+    compiler.start(&supplied, &carried, &mut bytecode)?;
+    compiler.moves(&mut bytecode)?;
+    compiler.ends(&mut bytecode)?;
+    compiler.outputs(&mut bytecode)?;
     let Assembler { code, spans, machine, .. } = compiler.asm;
-    Ok((Program { code, spans, ..program }, machine))
+    Ok((Bytecode { code, spans, ..bytecode }, machine))
 }
 
 impl<'a> Compiler<'a> {
-    fn new(Parsed { source, syntax, facts, .. }: &'a Parsed, budget: &'a Budget) -> Result<Self> {
+    fn new(program: &'a Program, budget: &'a Budget) -> Result<Self> {
         let mut asm = Assembler::new(budget)?;
         Ok(Self {
-            source,
-            syntax,
-            facts,
+            program,
             budget,
             player: asm.register()?,
             case: asm.register()?,
             outputs: Vec::new(),
             asm,
-            globals: FxHashMap::default(),
+            globals: Vec::new(),
             locals: FxHashMap::default(),
             loops: Vec::new(),
             keeps_lists: false,
             stuck: None,
         })
-    }
-
-    fn input(&mut self, value: &InputValue) -> Result<Register> {
-        let value = self.asm.machine.heap.input(value)?;
-        self.frozen(value)
     }
 
     /// A constant that may be the handle of a list just made.
@@ -148,12 +145,11 @@ impl<'a> Compiler<'a> {
         self.asm.constant(value)
     }
 
-    fn helper(&mut self, declaration: &Declaration, body: Id, is_fixed: bool) -> Result<Global> {
-        let parameters = declaration.parameters.as_deref().unwrap_or_default();
-        for parameter in parameters {
-            self.locals.insert(parameter.0, self.asm.register()?);
+    fn helper(&mut self, parameters: &[Id], body: Id, is_fixed: bool) -> Result<Global> {
+        for &parameter in parameters {
+            self.locals.insert(parameter, self.asm.register()?);
         }
-        let found = self.facts.type_of(body);
+        let found = self.program[body].holds;
         let routine = self.routine(parameters.is_empty(), found, |c, to| c.value_into(to, body))?;
         if !is_fixed || !parameters.is_empty() {
             return Ok(Global::Routine(routine));
@@ -217,34 +213,32 @@ impl<'a> Compiler<'a> {
         &mut self,
         supplied: &FxHashMap<usize, Register>,
         carried: &[bool],
-        program: &mut Program,
+        bytecode: &mut Bytecode,
     ) -> Result<()> {
         self.asm.set(self.player, 1)?;
-        let parts =
-            self.syntax.starting_parts().map(|Each { name, list }| Clause::For { name, list });
-        self.over_clauses(parts.as_slice(), |compiler, _| {
+        self.over_clauses(&self.program.starting_parts, |compiler, _| {
             let one = compiler.asm.constant(1)?;
             compiler.asm.emit(Op::Add(EPOCH, EPOCH, one))?;
-            compiler.fields(supplied, carried, program)?;
+            compiler.fields(supplied, carried, bytecode)?;
             compiler.asm.emit(Op::Yield(0))
         })?;
-        program.start = self.asm.link(Op::Done)?;
-        program.nothing = program.sources.len();
-        self.nothing(program)
+        bytecode.start = self.asm.link(Op::Done)?;
+        bytecode.nothing = bytecode.sources.len();
+        self.nothing(bytecode)
     }
 
     fn fields(
         &mut self,
         supplied: &FxHashMap<usize, Register>,
         carried: &[bool],
-        program: &mut Program,
+        bytecode: &mut Bytecode,
     ) -> Result<()> {
-        for (place, declaration) in self.syntax.declarations() {
-            if declaration.role != Role::State && !carried[place] {
+        for (place, global) in self.program.globals.iter().enumerate() {
+            if global.role != Role::State && !carried[place] {
                 continue;
             }
-            let (register, holds) = (self.global(place)?, self.facts.declared[place]);
-            let mut value = match (supplied.get(&place), declaration.value) {
+            let (register, holds) = (self.global(place)?, global.holds);
+            let mut value = match (supplied.get(&place), global.value) {
                 (None, Some(start)) => self.value(start)?,
                 _ => supplied[&place],
             };
@@ -252,11 +246,11 @@ impl<'a> Compiler<'a> {
                 value = self.asm.unary(Function::Built, value)?;
             }
             self.asm.emit(Op::Copy(register, value))?;
-            let name = self.source.at(declaration.name).into();
-            program.fields.push(Field { name, place: Some(place), holds, register });
+            let name = global.name.clone();
+            bytecode.fields.push(Field { name, place: Some(place), holds, register });
         }
-        if self.facts.needs_turn || self.facts.may_be_nothing {
-            let is_taken = program.fields.iter().any(|field| field.name == "player");
+        if self.program.needs_turn || self.program.may_be_nothing {
+            let is_taken = bytecode.fields.iter().any(|field| field.name == "player");
             let name = if is_taken { "player to move" } else { "player" };
             let turn = Field {
                 name: name.into(),
@@ -264,13 +258,13 @@ impl<'a> Compiler<'a> {
                 holds: Type::NUMBER,
                 register: self.player,
             };
-            program.fields.push(turn);
+            bytecode.fields.push(turn);
         }
         Ok(())
     }
 
     fn global(&mut self, place: usize) -> Result<Register> {
-        match self.globals[&place] {
+        match self.globals[place] {
             Global::Value(register) => Ok(register),
             Global::Routine(routine) => self.call(routine),
         }

@@ -1,38 +1,40 @@
 //! The routines of `print` and `show`.
 
 use turnwise_core::Result;
+use turnwise_language::{Id, Query};
 
 use super::Compiler;
-use crate::check::Query;
+use crate::bytecode::{Bytecode, Output};
 use crate::machine::{Op, Register};
-use crate::program::{Output, Program};
-use crate::syntax::{Expression, Id};
 
 impl Compiler<'_> {
-    pub(super) fn outputs(&mut self, program: &mut Program) -> Result<()> {
-        for rule in self.syntax.prints() {
+    pub(super) fn outputs(&mut self, bytecode: &mut Bytecode) -> Result<()> {
+        for rule in &self.program.prints {
             self.over_clauses(&rule.clauses, |compiler, _| {
-                let types = rule.items.iter().map(|&item| compiler.facts.type_of(item));
+                let types = rule.items.iter().map(|&item| compiler.program[item].holds);
                 let items =
                     types.collect::<Vec<_>>().into_iter().zip(compiler.values(&rule.items)?);
                 compiler.stop_for(Output::Line(items.map(|(holds, item)| (item, holds)).collect()))
             })?;
         }
-        program.print = self.asm.link(Op::Done)?;
-        if let Some(board) = self.syntax.show() {
+        bytecode.print = self.asm.link(Op::Done)?;
+        if let Some(board) = self.program.show {
             let register = self.value(board)?;
-            program.show = Some((self.asm.link(Op::Done)?, register, self.facts.type_of(board)));
+            bytecode.show = Some((self.asm.link(Op::Done)?, register, self.program[board].holds));
         }
-        program.outputs = std::mem::take(&mut self.outputs);
+        bytecode.outputs = std::mem::take(&mut self.outputs);
         Ok(())
     }
 
     /// Whoever runs the routine puts the answer in the register that this returns.
-    pub(super) fn ask(&mut self, query: Query, arguments: &[Id]) -> Result<Register> {
-        let mut state =
-            arguments.iter().map(|&argument| self.built(argument)).collect::<Result<Vec<_>>>()?;
-        let is_turn = |last: &Id| matches!(self.syntax[*last].expression, Expression::Turn(_));
-        let player = state.pop_if(|_| arguments.last().is_some_and(is_turn));
+    pub(super) fn ask(
+        &mut self,
+        query: Query,
+        state: &[Id],
+        player: Option<Id>,
+    ) -> Result<Register> {
+        let state = state.iter().map(|&value| self.built(value)).collect::<Result<_>>()?;
+        let player = player.map(|player| self.value(player)).transpose()?;
         let answer = self.asm.register()?;
         self.stop_for(Output::Query { query, state, player, answer }).map(|()| answer)
     }

@@ -4,84 +4,84 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use turnwise_core::Result;
+use turnwise_language::{
+    Change, Clause, Expr, Id, Move, NOTHING, Span, Type, Update, Verdict, loop_names,
+};
 
-use super::{Compiler, Global};
-use crate::Parsed;
-use crate::check::{Meaning, Type};
+use super::Compiler;
+use crate::bytecode::{Bytecode, End, MoveFamily, Spelling};
 use crate::machine::{Address, Function, Op, Register};
-use crate::program::{End, MoveFamily, NOTHING, Program, Spelling};
-use crate::syntax::{Clause, EndRule, Expression, Id, MoveRule, Update, Verdict};
 
 impl Compiler<'_> {
-    pub(super) fn moves(&mut self, program: &mut Program) -> Result<()> {
+    pub(super) fn moves(&mut self, bytecode: &mut Bytecode) -> Result<()> {
         // For each way to spell a move: its number, and how many rules use it.
         let mut spellings = FxHashMap::default();
-        for rule in self.syntax.moves() {
+        for rule in &self.program.moves {
             let count = spellings.len() as u32;
             spellings.entry(self.spelling(rule)).or_insert((count, 0)).1 += 1;
         }
         let (one, done) = (self.asm.constant(1)?, self.asm.label()?);
-        if self.facts.may_be_nothing {
+        if self.program.may_be_nothing {
             self.asm.emit(Op::JumpIfUnequal(self.player, one, done))?;
         }
-        for rule in self.syntax.moves() {
+        for rule in &self.program.moves {
             let spelling = self.spelling(rule);
             let (number, users) = spellings[&spelling];
-            if number as usize == program.spellings.len() {
-                program.spellings.push(spelling);
+            if number as usize == bytecode.spellings.len() {
+                bytecode.spellings.push(spelling);
             }
             self.over_clauses(&rule.clauses, |compiler, distinct| {
-                let family = compiler.family(rule, number, !distinct || users > 1, program)?;
-                program.families.push(family);
-                compiler.asm.emit(Op::Yield(program.families.len() as u32 - 1))
+                let family = compiler.family(rule, number, !distinct || users > 1, bytecode)?;
+                bytecode.families.push(family);
+                compiler.asm.emit(Op::Yield(bytecode.families.len() as u32 - 1))
             })?;
         }
         self.asm.place(done)?;
-        program.moves = self.asm.link(Op::Done)?;
+        bytecode.moves = self.asm.link(Op::Done)?;
         Ok(())
     }
 
-    fn spelling(&self, rule: &MoveRule) -> Spelling {
-        let values = for_names(&rule.clauses).map(|name| self.facts.type_of(name)).collect();
-        Spelling { name: self.source.at(rule.name).into(), values }
+    fn spelling(&self, rule: &Move) -> Spelling {
+        let values = loop_names(&rule.clauses).map(|name| self.program[name].holds).collect();
+        Spelling { name: self.program.source.at(rule.name).into(), values }
     }
 
     fn family(
         &mut self,
-        rule: &MoveRule,
+        rule: &Move,
         spelling: u32,
         may_repeat: bool,
-        program: &mut Program,
+        bytecode: &mut Bytecode,
     ) -> Result<MoveFamily> {
         // Parts that vary in number are yielded one by one, before the move itself.
         for part in rule.parts.iter().filter(|_| rule.has_each()) {
-            self.over_clauses(&part.clauses(), |compiler, _| {
-                let sources = compiler.sources(&part.updates, program)?;
-                program.families.push(MoveFamily {
+            self.over_clauses(&part.clauses, |compiler, _| {
+                let sources = compiler.sources(&part.updates, bytecode)?;
+                bytecode.families.push(MoveFamily {
                     sources,
                     is_part: true,
                     ..MoveFamily::default()
                 });
-                compiler.asm.emit(Op::Yield(program.families.len() as u32 - 1))
+                compiler.asm.emit(Op::Yield(bytecode.families.len() as u32 - 1))
             })?;
         }
-        let (first_source, zero) = (program.sources.len(), self.asm.constant(0)?);
+        let (first_source, zero) = (bytecode.sources.len(), self.asm.constant(0)?);
         let parts = if rule.has_each() { &[][..] } else { &rule.parts };
-        parts.iter().try_for_each(|part| self.sources(&part.updates, program).map(drop))?;
+        parts.iter().try_for_each(|part| self.sources(&part.updates, bytecode).map(drop))?;
         if rule.has_each() {
-            self.nothing(program)?;
+            self.nothing(bytecode)?;
         }
         let score = rule.score.map_or(Ok(zero), |score| self.score(score))?;
         let again = rule.again.map_or(Ok(zero), |again| self.value(again))?;
-        if self.facts.needs_turn {
+        if self.program.needs_turn {
             // Such a game does not split, and its last field is the turn.
-            let last = program.sources.len() - 1;
-            program.sources[last] = self.next_player(again)?;
+            let last = bytecode.sources.len() - 1;
+            bytecode.sources[last] = self.next_player(again)?;
         }
-        let values: Vec<_> = for_names(&rule.clauses).map(|name| self.locals[&name.0]).collect();
-        let inline_values = (program.spellings[spelling as usize].is_inline())
+        let values: Vec<_> = loop_names(&rule.clauses).map(|name| self.locals[&name]).collect();
+        let inline_values = (bytecode.spellings[spelling as usize].is_inline())
             .then(|| std::array::from_fn(|place| *values.get(place).unwrap_or(&zero)));
-        let sources = first_source..first_source + program.fields.len();
+        let sources = first_source..first_source + bytecode.fields.len();
         let (parts, name) = (parts.len(), rule.name);
         Ok(MoveFamily {
             spelling,
@@ -99,18 +99,18 @@ impl Compiler<'_> {
     }
 
     /// Adds where to find each field after these updates.
-    fn sources(&mut self, updates: &[Update], program: &mut Program) -> Result<Range<usize>> {
-        let (first, changed) = (program.sources.len(), self.updates(updates)?);
-        for field in &program.fields {
-            program.sources.push(*changed.get(&field.register).unwrap_or(&field.register))?;
+    fn sources(&mut self, updates: &[Update], bytecode: &mut Bytecode) -> Result<Range<usize>> {
+        let (first, changed) = (bytecode.sources.len(), self.updates(updates)?);
+        for field in &bytecode.fields {
+            bytecode.sources.push(*changed.get(&field.register).unwrap_or(&field.register))?;
         }
-        Ok(first..program.sources.len())
+        Ok(first..bytecode.sources.len())
     }
 
     /// The same, for what is left when there is no part. As a handle, 0 is the empty list.
-    pub(super) fn nothing(&mut self, program: &mut Program) -> Result<()> {
-        for field in &program.fields {
-            program.sources.push(self.asm.constant(if field.place.is_some() {
+    pub(super) fn nothing(&mut self, bytecode: &mut Bytecode) -> Result<()> {
+        for field in &bytecode.fields {
+            bytecode.sources.push(self.asm.constant(if field.place.is_some() {
                 0
             } else {
                 NOTHING
@@ -122,10 +122,10 @@ impl Compiler<'_> {
     /// What the mover gains: in a game of one total, the minimiser loses the score.
     fn score(&mut self, id: Id) -> Result<Register> {
         let score = self.value(id)?;
-        let Some((maximiser, _)) = self.syntax.maximiser() else { return Ok(score) };
+        let Some(maximiser) = self.program.maximiser else { return Ok(score) };
         let (gain, done) = (self.asm.variable(score)?, self.asm.label()?);
         let (maximiser, zero) = (self.asm.constant(maximiser as i64 + 1)?, self.asm.constant(0)?);
-        self.asm.span = self.syntax[id].span;
+        self.asm.span = self.program[id].span;
         self.asm.emit(Op::JumpIfEqual(self.player, maximiser, done))?;
         self.asm.emit(Op::Subtract(gain, zero, score))?;
         self.asm.place(done).map(|()| gain)
@@ -141,69 +141,64 @@ impl Compiler<'_> {
     /// For the register of each field that changes, the register of its new value.
     fn updates(&mut self, updates: &[Update]) -> Result<FxHashMap<Register, Register>> {
         let mut changed = FxHashMap::default();
-        let mut items_set = Vec::new();
-        for &Update { target, index, value, place } in updates {
-            let Some(Meaning::Global(state)) = self.facts.meaning(target) else { continue };
-            let Global::Value(field) = self.globals[&state] else { continue };
-            self.asm.span = place;
-            let Some(index) = index else {
-                changed.insert(field, self.built(value)?);
-                continue;
+        for &Update { state, ref change } in updates {
+            let field = self.global(state)?;
+            let value = match change {
+                Change::Whole(value) => self.built(*value)?,
+                Change::Items(items) => self.set_items(field, items)?,
             };
-            let (index, item) = (self.value(index)?, self.value(value)?);
-            let list = match changed.get(&field) {
-                Some(&copy) => copy,
-                None => self.asm.unary(Function::Copied, field)?,
-            };
-            changed.insert(field, list);
-            self.asm.emit(Op::Set { list, index, item })?;
-            items_set.push((Op::Confirm { list, index, item }, place));
-        }
-        items_set.pop();
-        for (confirm, place) in items_set {
-            self.asm.span = place;
-            self.asm.emit(confirm)?;
+            changed.insert(field, value);
         }
         Ok(changed)
     }
 
+    fn set_items(&mut self, field: Register, items: &[(Id, Id, Span)]) -> Result<Register> {
+        let (list, mut written) = (self.asm.unary(Function::Copied, field)?, Vec::new());
+        for &(index, value, span) in items {
+            self.asm.span = span;
+            let (index, item) = (self.value(index)?, self.value(value)?);
+            self.asm.emit(Op::Set { list, index, item })?;
+            written.push((Op::Confirm { list, index, item }, span));
+        }
+        written.pop();
+        for (confirm, span) in written {
+            self.asm.span = span;
+            self.asm.emit(confirm)?;
+        }
+        Ok(list)
+    }
+
     /// The value, and not as a range.
     pub(super) fn built(&mut self, id: Id) -> Result<Register> {
-        use Expression::{Arithmetic, Comprehension, List};
         let value = self.value(id)?;
-        match self.syntax[id].expression {
-            List(_) | Comprehension(..) | Arithmetic(..) => Ok(value),
-            _ if self.facts.type_of(id).is_list() => self.asm.unary(Function::Built, value),
+        match self.program[id].expr {
+            Expr::List(_) | Expr::Comprehension(..) | Expr::Join(_) => Ok(value),
+            _ if self.program[id].holds.is_list() => self.asm.unary(Function::Built, value),
             _ => Ok(value),
         }
     }
 
-    pub(super) fn ends(&mut self, rules: &Parsed, program: &mut Program) -> Result<()> {
-        let [before_moves, when_stuck] = &rules.ends_in_turn();
-        program.when_stuck = self.verdicts(when_stuck, program)?;
-        if !before_moves.is_empty()
-            && self.facts.reads.iter().flatten().any(|&r| r == Meaning::Stuck)
+    pub(super) fn ends(&mut self, bytecode: &mut Bytecode) -> Result<()> {
+        let (program, (before_moves, when_stuck)) = (self.program, self.program.ends_in_turn());
+        bytecode.when_stuck = self.verdicts(when_stuck, bytecode)?;
+        let roots = before_moves.iter().flat_map(|end| end.expressions());
+        if roots.flat_map(|root| program.descendants(root)).any(|expr| matches!(expr, Expr::Stuck))
         {
-            self.stuck = Some(self.routine(true, Type::TRUTH, Self::is_stuck)?);
+            self.stuck =
+                Some(self.routine(true, Type::TRUTH, |c, to| c.value_into(to, program.no_move))?);
         }
-        program.ending = self.verdicts(before_moves, program)?;
+        bytecode.ending = self.verdicts(before_moves, bytecode)?;
         Ok(())
     }
 
-    fn is_stuck(&mut self, result: Register) -> Result<()> {
-        let found = self.asm.label()?;
-        self.asm.set(result, 0)?;
-        for rule in self.syntax.moves() {
-            self.over_clauses(&rule.clauses, |compiler, _| compiler.asm.emit(Op::Jump(found)))?;
-        }
-        self.asm.set(result, 1)?;
-        self.asm.place(found)
-    }
-
-    fn verdicts(&mut self, rules: &[&EndRule], program: &mut Program) -> Result<Option<Address>> {
+    fn verdicts(
+        &mut self,
+        rules: &[turnwise_language::End],
+        bytecode: &mut Bytecode,
+    ) -> Result<Option<Address>> {
         for rule in rules {
             self.over_clauses(&[Clause::If(rule.condition)], |compiler, _| {
-                program.ends.push(match rule.verdict {
+                bytecode.ends.push(match rule.verdict {
                     Verdict::Outcome(outcome) => End::Outcome(outcome),
                     Verdict::Winner(winner) => End::Winner { winner, turn: compiler.player },
                     Verdict::Score(own, other) => End::Score(
@@ -211,16 +206,9 @@ impl Compiler<'_> {
                         other.map(|other| compiler.value(other)).transpose()?,
                     ),
                 });
-                compiler.asm.emit(Op::Yield(program.ends.len() as u32 - 1))
+                compiler.asm.emit(Op::Yield(bytecode.ends.len() as u32 - 1))
             })?;
         }
         (!rules.is_empty()).then(|| self.asm.link(Op::Done)).transpose()
     }
-}
-
-pub(super) fn for_names(clauses: &[Clause]) -> impl Iterator<Item = Id> {
-    clauses.iter().filter_map(|clause| match *clause {
-        Clause::For { name, .. } => Some(name),
-        _ => None,
-    })
 }

@@ -2,12 +2,11 @@
 
 use turnwise_core::budget::{Lease, MeteredVec};
 use turnwise_core::{Budget, Error, Result};
+use turnwise_language::{Form, Id, Length, List};
 
 use super::{Input, InputValue};
 use crate::Rules;
 use crate::compile::Calculator;
-use crate::machine::List;
-use crate::syntax::{Form, Length, Statement};
 
 /// Inputs are known by their number: their place in [`Rules::inputs`].
 pub struct Intake<'r> {
@@ -136,21 +135,17 @@ impl<'r> Intake<'r> {
     }
 
     pub(super) fn form(&self, number: usize) -> &'r Form {
-        let declaration = self.rules.0.syntax.declaration(self.rules.inputs()[number].place);
-        &declaration.expect("an input is declared").form
+        &self.rules.program().globals[self.rules.inputs()[number].place].form
     }
 
-    /// Whether every input that the statement reads has a value or a default.
-    pub(super) fn is_ready(&self, place: usize) -> bool {
-        let missing = |(input, given): (&Input, &Option<_>)| {
-            (input.default.is_none() && given.is_none() && input.place < place)
-                .then_some(input.place)
-        };
+    /// Whether every input that these expressions read has a value or a default.
+    pub(super) fn is_ready(&self, roots: impl IntoIterator<Item = Id>) -> bool {
+        let inputs = self.rules.inputs().iter().zip(&self.given);
         let mut missing =
-            self.rules.inputs().iter().zip(&self.given).filter_map(missing).peekable();
+            inputs.filter(|(input, given)| input.default.is_none() && given.is_none()).peekable();
         missing.peek().is_none() || {
-            let is_read = self.rules.0.facts.read_from(|root| root == place, |_| false);
-            !missing.any(|input| is_read[input])
+            let is_read = self.rules.program().reads(roots, |_| false);
+            !missing.any(|(input, _)| is_read[input.place])
         }
     }
 
@@ -159,7 +154,7 @@ impl<'r> Intake<'r> {
         let input = &self.rules.inputs()[number];
         match self.form(number).lengths.get(level) {
             Some(Length::Counted) => Ok(Extent::Counted),
-            Some(&Length::Stated(length)) if self.is_ready(input.place) => {
+            Some(&Length::Stated(length)) if self.is_ready(self.form(number).expressions()) => {
                 let (value, _) = self.calculator.value(length)?;
                 let negative =
                     |_| Error::input(format!("the length of `{}` cannot be {value}", input.name));
@@ -183,7 +178,7 @@ impl<'r> Intake<'r> {
                 Ok(Allowed::Listed(copy()?, sorted))
             }
         };
-        match self.rules.0.facts.type_of(id).depth {
+        match self.rules.program()[id].holds.depth {
             1 => Ok(vec![allowed(list)?]),
             _ => heap.list(list).iter().map(allowed).collect(),
         }
@@ -192,11 +187,8 @@ impl<'r> Intake<'r> {
     /// Whether an `until` holds that stands above this input, or with `None`, anywhere.
     pub fn has_ended(&mut self, before: Option<usize>) -> Result<bool> {
         let end = before.map_or(usize::MAX, |number| self.rules.inputs()[number].place);
-        for (place, statement) in self.rules.0.syntax.statements.iter().enumerate().take(end) {
-            if let Statement::Until(condition) = *statement
-                && self.is_ready(place)
-                && self.calculator.value(condition)?.0 != 0
-            {
+        for mark in self.rules.program().end_marks.iter().filter(|mark| mark.after <= end) {
+            if self.is_ready([mark.test]) && self.calculator.value(mark.test)?.0 != 0 {
                 return Ok(true);
             }
         }

@@ -18,13 +18,11 @@ pub use value::{InputValue, Shape};
 
 use turnwise_core::words::listed;
 use turnwise_core::{Budget, Error, Result};
+use turnwise_language::{Expr, Global, Length, Print, Program, Role, Structure, suggestion};
 
-use crate::check::{Facts, Meaning};
-use crate::source::{Source, suggestion};
-use crate::syntax::{Declaration, Expression, Length, Structure, Syntax};
-use crate::{RuleGame, Rules, Use};
+use crate::{RuleGame, Rules};
 
-/// The inputs that have a value, by the place of their statement.
+/// The inputs that have a value, by their places among the globals.
 pub(super) type Given<'a> = FxHashMap<usize, Cow<'a, InputValue>>;
 
 /// Something that the user of a rule file supplies.
@@ -37,7 +35,7 @@ pub struct Input {
     pub shape: Shape,
     /// The text of the value that it has unless another is given.
     pub default: Option<String>,
-    /// The statement that declares it.
+    /// Its place among the globals.
     pub(super) place: usize,
     /// Whether it states a length, a range or a shape.
     pub is_constrained: bool,
@@ -57,40 +55,34 @@ pub struct Input {
 }
 
 impl Input {
-    pub(super) fn all(source: &Source, syntax: &Syntax, facts: &Facts) -> Vec<Self> {
-        let declared = || syntax.declarations().filter(|(_, declaration)| declaration.is_input());
-        let numbers = FxHashMap::from_iter(
-            declared().enumerate().map(|(number, (place, _))| (place, number)),
-        );
-        let input = |(place, declaration): (usize, &Declaration)| {
-            let (holds, Declaration { form, name, value, .. }) =
-                (facts.declared[place], declaration);
+    pub(super) fn all(program: &Program) -> Vec<Self> {
+        let numbers = FxHashMap::from_iter(program.inputs().map(|(place, _)| place).zip(0..));
+        let input = |(place, global): (usize, &Global)| {
+            let Global { form, holds, .. } = global;
             let shapes = match holds.holds_characters() {
                 true => [Shape::Character, Shape::Text, Shape::Texts],
                 false => [Shape::Number, Shape::List, Shape::Lists],
             };
-            let sized_by = |level: usize| match *form.lengths.get(level)? {
-                Length::Stated(id) if let Some(Meaning::Global(place)) = facts.meaning(id) => {
-                    numbers.get(&place).copied()
-                }
+            let sized_by = |level| match program[form.length(level)?].expr {
+                Expr::Global(place, _) => numbers.get(&place).copied(),
                 _ => None,
             };
             Self {
-                name: source.at(*name).into(),
+                name: global.name.clone(),
                 shape: shapes[holds.depth as usize],
-                default: value.map(|value| source.quote(syntax[value].span)),
+                default: global.value.map(|value| program.quote(value)),
                 place,
                 is_constrained: !form.is_open(),
-                is_sized: form.lengths.iter().any(|&length| length != Length::Any),
-                is_whole_sized: form.lengths.first().is_some_and(|&length| length != Length::Any),
+                is_sized: form.is_sized(),
+                is_whole_sized: form.is_whole_sized(),
                 is_counted: [0, 1].map(|level| form.lengths.get(level) == Some(&Length::Counted)),
                 sized_by: [sized_by(0), sized_by(1)],
                 structures: form.shapes.iter().map(|&(structure, _)| structure).collect(),
-                has_records: form.lengths.get(1).is_some_and(|&width| matches!(width, Length::Stated(id) if matches!(syntax[id].expression, Expression::Number(_)))),
-                starts_line: declaration.is_first_input,
+                has_records: form.length(1).is_some_and(|width| program.constant(width).is_some()),
+                starts_line: global.starts_line,
             }
         };
-        declared().map(input).collect()
+        program.inputs().map(input).collect()
     }
 
     /// How it might be given on the command line.
@@ -127,7 +119,7 @@ impl Rules {
     /// # Errors
     ///
     /// An input is missing, or is not as the file states. A file that starts as a sum is no one
-    /// game: solve it through an [`Entry`](turnwise_catalog::Entry).
+    /// game: solve it through an `Entry` of the catalog.
     pub fn game(&self, inputs: &[(&str, InputValue)], budget: &Budget) -> Result<RuleGame> {
         if self.starts_as_sum() {
             return Err(Error::usage(format!(
@@ -175,13 +167,21 @@ impl Rules {
     pub fn starting_inputs<'a>(&self, inputs: &[(&'a str, InputValue)]) -> Vec<&'a str> {
         let given = || inputs.iter().filter_map(|&(name, _)| Some((name, self.input(name).ok()?)));
         let places = FxHashMap::from_iter(given().map(|(name, input)| (input.place, name)));
-        let is_read = self.0.statements_read(Use::Output, |place| places.contains_key(&place));
+        let program = self.program();
+        let prints = program.prints.iter().flat_map(Print::expressions);
+        let is_state = |place: usize| program.globals[place].role == Role::State;
+        let is_read = program
+            .reads(program.rules_of_play().chain(program.show).chain(prints), |place| {
+                places.contains_key(&place) || is_state(place)
+            });
         // A length that is not given is worked out from its list, and is then fixed.
         let is_loose = |input: &Input| {
             input.sized_by.iter().flatten().all(|&by| places.contains_key(&self.inputs()[by].place))
         };
         given()
-            .filter(|(_, input)| !is_read[input.place] && is_loose(input))
+            .filter(|(_, input)| {
+                (is_state(input.place) || !is_read[input.place]) && is_loose(input)
+            })
             .map(|(name, _)| name)
             .collect()
     }
@@ -189,7 +189,7 @@ impl Rules {
     /// Whether this input is part of the position, as `state n` is.
     #[doc(hidden)]
     pub fn is_state(&self, input: &Input) -> bool {
-        self.0.syntax.declaration(input.place).is_some_and(|named| named.role == super::Role::State)
+        self.program().globals[input.place].role == Role::State
     }
 
     /// Whether the input with this number is the length of some list.

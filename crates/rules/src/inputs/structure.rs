@@ -2,10 +2,10 @@
 
 use turnwise_core::budget::{MeteredMap, MeteredVec};
 use turnwise_core::{Budget, Result};
+use turnwise_language::Structure;
 
 use super::validate::Fault;
 use super::{InputValue, Shape};
-use crate::syntax::Structure;
 
 /// Each row, after how many items come before it.
 fn placed(rows: &[Vec<i64>]) -> impl Iterator<Item = (usize, &[i64])> {

@@ -2,10 +2,9 @@
 
 use turnwise_core::words::{clipped, counted, listed};
 use turnwise_core::{Error, Result};
+use turnwise_language::{Condition, Id, Length, Structure};
 
 use super::{Allowed, Extent, InputValue, Intake, Shape, character, structure};
-use crate::check::Meaning;
-use crate::syntax::{Id, Length, Statement, Structure};
 
 #[derive(Debug, thiserror::Error)]
 #[error("an input is not as its file states")]
@@ -20,29 +19,29 @@ pub fn is_violation(error: &Error) -> bool {
 pub(super) type Fault = (String, usize);
 
 impl Intake<'_> {
-    /// Checks all that it has the inputs to check, but for what reads the statement at `unchecked`.
+    /// Checks all that it has the inputs to check, but for what reads the input at `unchecked`.
     pub fn validate(&mut self, unchecked: Option<usize>) -> Result<()> {
         self.infer_lengths()?;
-        let (rules, mut number) = (self.rules, 0);
-        let mut is_skipped = Vec::new();
-        for (place, statement) in rules.0.syntax.statements.iter().enumerate() {
-            let reads_skipped =
-                |read: &Meaning| matches!(*read, Meaning::Global(earlier) if is_skipped[earlier]);
-            is_skipped.push(
-                unchecked == Some(place) || rules.0.facts.reads[place].iter().any(reads_skipped),
-            );
-            let is_input = rules.inputs().get(number).is_some_and(|input| input.place == place);
-            match *statement {
-                _ if is_skipped[place] => {}
-                Statement::Assume(condition) if self.is_ready(place) => {
-                    self.assume(condition, number)?
+        let (rules, program) = (self.rules, self.rules.program());
+        let can_check = |intake: &Self, roots: Vec<Id>| {
+            unchecked.is_none_or(|place| !program.reads(roots.clone(), |_| false)[place])
+                && intake.is_ready(roots)
+        };
+        let mut assumptions = program.assumptions.iter().peekable();
+        for number in 0..=rules.inputs().len() {
+            let place = rules.inputs().get(number).map(|input| input.place);
+            let is_above = |one: &&Condition| place.is_none_or(|place| one.after <= place);
+            while let Some(&Condition { test, .. }) = assumptions.next_if(is_above) {
+                if can_check(self, vec![test]) {
+                    self.assume(test)?;
                 }
-                _ if is_input && self.get(number).is_some() && self.is_ready(place) => {
-                    self.check(number)?
-                }
-                _ => {}
             }
-            number += usize::from(is_input);
+            if place.is_some_and(|place| unchecked != Some(place))
+                && self.get(number).is_some()
+                && can_check(self, self.form(number).expressions().collect())
+            {
+                self.check(number)?;
+            }
         }
         let unchecked = rules.inputs().iter().zip(&self.given);
         unchecked
@@ -51,7 +50,7 @@ impl Intake<'_> {
     }
 
     fn text(&self, id: Id) -> String {
-        clipped(&self.rules.0.source.quote(self.rules.0.syntax[id].span), 200)
+        clipped(&self.rules.program().quote(id), 200)
     }
 
     fn violation(&self, number: usize, item: usize, message: String) -> Error {
@@ -61,19 +60,14 @@ impl Intake<'_> {
             .with_source(Violation)
     }
 
-    /// So many inputs stand above it.
-    fn assume(&mut self, condition: Id, inputs: usize) -> Result<()> {
+    fn assume(&mut self, condition: Id) -> Result<()> {
         if self.calculator.value(condition)?.0 != 0 {
             return Ok(());
         }
-        let (syntax, facts) = (&self.rules.0.syntax, &self.rules.0.facts);
-        let is_own =
-            |place| matches!(syntax.statements[place], Statement::Assume(id) if id == condition);
-        let is_read = facts
-            .read_from(is_own, |place| syntax.declaration(place).is_some_and(|one| one.is_input()));
-        let read = Vec::from_iter(
-            (0..inputs).filter(|&number| is_read[self.rules.inputs()[number].place]),
-        );
+        let (program, inputs) = (self.rules.program(), self.rules.inputs());
+        let is_read = program.reads([condition], |place| program.globals[place].is_input());
+        let read =
+            Vec::from_iter((0..inputs.len()).filter(|&number| is_read[inputs[number].place]));
         let value = |&number: &usize| {
             Some(format!("{} = {}", self.rules.inputs()[number].name, self.get(number)?.brief(60)))
         };

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use turnwise_core::Result;
 use turnwise_core::words::{clipped, printable};
+use turnwise_language::ListHeap;
 
 /// What an [`Input`](super::Input) holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,6 +118,23 @@ impl InputValue {
             Shape::Lists => Self::Lists(rows),
             Shape::Texts => Self::Texts(rows.iter().map(text).collect()),
         }
+    }
+
+    /// The number, or the handle of a new list.
+    pub(crate) fn store(&self, heap: &mut ListHeap) -> Result<i64> {
+        let begun = heap.begin();
+        match self {
+            Self::Number(_) | Self::Character(_) => return Ok(self.size()),
+            Self::List(items) => return heap.store(items),
+            Self::Text(text) => return heap.collect(text.chars().map(code)),
+            Self::Lists(rows) => {
+                rows.iter().try_for_each(|row| heap.store(row).and_then(|row| heap.push(row)))
+            }
+            Self::Texts(rows) => rows.iter().try_for_each(|row| {
+                heap.collect(row.chars().map(code)).and_then(|row| heap.push(row))
+            }),
+        }?;
+        heap.finish(begun)
     }
 
     /// Roughly the memory that it takes, with a copy as rows.

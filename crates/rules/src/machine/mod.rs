@@ -3,17 +3,13 @@
 //! It stops at each move that it finds, and is resumed for the next. So one loop serves every
 //! solver, and whoever is shown a move may start another machine meanwhile.
 
-mod fuel;
 mod functions;
-mod heap;
 mod op;
 
-use fuel::Fuel;
-pub(super) use heap::{List, ListHeap};
-pub(super) use op::{Address, Function, Op, Register};
-
+pub(super) use op::{Address, Function, Op, Register, builtin_number};
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Error, Result};
+use turnwise_language::{BUILTINS, Fuel, ListHeap, Meaning, overflow};
 
 use crate::InputValue;
 
@@ -56,7 +52,7 @@ impl Machine {
 
     /// Puts an input in a register, until the position changes.
     pub fn load(&mut self, register: Register, value: &InputValue) -> Result<()> {
-        self.registers[register as usize] = self.heap.input(value)?;
+        self.registers[register as usize] = value.store(&mut self.heap)?;
         self.heap.pin();
         self.forget_helpers();
         Ok(())
@@ -85,7 +81,7 @@ impl Machine {
         let (registers, mut next) = (&mut registers[..], self.next as usize);
         macro_rules! at {
             ($register:expr) => {
-                registers[$register as usize]
+                registers[($register) as usize]
             };
         }
         // Like `?`, but the place of the failure is kept.
@@ -142,11 +138,10 @@ impl Machine {
                 Op::Apply(function, to, a, b) => {
                     at!(to) = attempt!(functions::apply(function, at!(a), at!(b), heap, fuel));
                 }
-                Op::Accumulate { total, wraps, item } => {
-                    let (sum, wrapped) = at!(total).overflowing_add(at!(item));
-                    at!(total) = sum;
-                    if wrapped {
-                        at!(wraps) += at!(item).signum();
+                Op::Fold { builtin, state, item } => {
+                    if let Meaning::Fold(fold) = &BUILTINS[usize::from(builtin)].meaning {
+                        let next = (fold.step)(wide(at!(state), at!(state + 1)), at!(item));
+                        [at!(state), at!(state + 1)] = halves(next);
                     }
                 }
 
@@ -221,9 +216,13 @@ fn inexact(a: i64, symbol: &str, b: i64) -> Error {
     }
 }
 
-#[cold]
-fn overflow(what: impl std::fmt::Display) -> Error {
-    Error::rules(format!("overflow: {what} does not fit in 64 bits"))
+/// The state of a fold, from its two registers.
+fn wide(low: i64, high: i64) -> i128 {
+    i128::from(high) << 64 | i128::from(low as u64)
+}
+
+pub(super) fn halves(state: i128) -> [i64; 2] {
+    [state as i64, (state >> 64) as i64]
 }
 
 /// Rounds down.

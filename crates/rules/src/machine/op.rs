@@ -1,5 +1,7 @@
 //! The instruction set.
 
+use turnwise_language::{BUILTINS, Meaning};
+
 /// One of the machine's 64-bit registers. It holds a number, a truth value as 0 or 1, or the handle
 /// of a list. No helper calls itself, so each has registers of its own and there is no call stack.
 pub(crate) type Register = u32;
@@ -42,10 +44,10 @@ pub(crate) enum Op {
     Slice(Register, Register, Register, Register),
     /// `to = function(a, b)`. A function of one register ignores the second.
     Apply(Function, Register, Register, Register),
-    /// Adds `item` to a total that may wrap, and counts the wraps so that they can cancel.
-    Accumulate {
-        total: Register,
-        wraps: Register,
+    /// Takes one step of a built-in fold, whose state is in this register and the next.
+    Fold {
+        builtin: u8,
+        state: Register,
         item: Register,
     },
 
@@ -102,20 +104,10 @@ pub(crate) enum Op {
 /// The operations that are too rare or too large for the machine's inner loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Function {
-    Abs,
-    /// 2^63 wraps, so that a later number can still bring it down.
-    Gcd,
-    /// Fails if the last `Gcd` wrapped.
-    FinishGcd,
-    Isqrt,
-    Popcount,
-    IsPrime,
+    /// By its place in the table. For a fold, this finishes the state in the two registers.
+    Builtin(u8),
     /// The prime with so many below it.
     NthPrime,
-    /// The result of [`Op::Accumulate`], from its total and its wraps.
-    Total,
-    /// The first register, if the second says that a loop had any item.
-    OfSome,
     Len,
     Sum,
     /// Of two values with this many levels of list.
@@ -127,35 +119,26 @@ pub(crate) enum Function {
     /// The same list, with its items written out if it is a range.
     Built,
     Copied,
-    Sorted,
-    Reversed,
-    Divisors,
-    TrailingZeros,
-    BitLength,
-    Fibonacci,
-    Text,
-    Group,
-    Regions,
 }
 
 impl Function {
-    pub fn makes_list(self) -> bool {
-        use Function::*;
-        matches!(
-            self,
-            RangeBelow
-                | RangeThrough
-                | Built
-                | Copied
-                | Sorted
-                | Reversed
-                | Divisors
-                | Fibonacci
-                | Text
-                | Group
-                | Regions
-        )
+    pub fn builtin(name: &str) -> Self {
+        Self::Builtin(builtin_number(name))
     }
+
+    fn makes_list(self) -> bool {
+        match self {
+            Self::Builtin(number) => !matches!(
+                BUILTINS[usize::from(number)].meaning,
+                Meaning::Number(_) | Meaning::Fold(_)
+            ),
+            _ => matches!(self, Self::RangeBelow | Self::RangeThrough | Self::Built | Self::Copied),
+        }
+    }
+}
+
+pub(crate) fn builtin_number(name: &str) -> u8 {
+    turnwise_language::Builtin::number(name).expect("it is in the table") as u8
 }
 
 impl Op {

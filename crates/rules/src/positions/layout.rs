@@ -4,73 +4,29 @@
 //! kept in the arena instead, so a bad guess costs time and never an answer.
 
 use turnwise_core::Result;
+use turnwise_language::{Extent, ListHeap, Position};
 
-use super::Position;
-use crate::machine::{ListHeap, Machine, Register};
-use crate::program::Field;
+use crate::bytecode::Field;
+use crate::machine::{Machine, Register};
 
 /// The most keys that a layout may use. The arena's come after them.
 const MOST_KEYS: u128 = 1 << 62;
 
-/// The least and the greatest of some numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Interval {
-    pub least: i64,
-    pub greatest: i64,
-}
-
-impl Interval {
-    pub const ZERO: Self = Self::only(0);
-
-    pub const fn only(number: i64) -> Self {
-        Self { least: number, greatest: number }
-    }
-
-    pub fn include(&mut self, number: i64) {
-        *self = Self { least: self.least.min(number), greatest: self.greatest.max(number) };
-    }
-
-    pub fn count(self) -> u128 {
-        u128::from(self.greatest.abs_diff(self.least)) + 1
-    }
-
-    /// About twice as wide, toward the negative too if it reaches there.
-    fn doubled(self) -> Self {
-        let greatest = self.greatest.saturating_mul(2).saturating_add(1);
-        Self { least: self.least.saturating_mul(2), greatest }
-    }
-}
-
-/// What one field is expected to hold. Bounds on numbers and items include 0.
-#[derive(Clone, Copy, Debug)]
-pub enum Extent {
-    Number(Interval),
-    List { len: Interval, items: Interval },
-}
-
-impl Extent {
-    fn count(self) -> Option<u128> {
-        match self {
-            Self::Number(bounds) => Some(bounds.count()),
-            Self::List { len, items } => {
-                // At least a bit an item, which keeps long lists of zeros out.
-                let lists = items.count().max(2).checked_pow(len.greatest.try_into().ok()?)?;
-                lists.checked_mul(len.count())
-            }
-        }
-    }
-
-    pub fn doubled(self) -> Self {
-        match self {
-            Self::Number(bounds) => Self::Number(bounds.doubled()),
-            Self::List { len, items } => Self::List { len, items: items.doubled() },
+/// How many values a field may have.
+fn count(extent: Extent) -> Option<u128> {
+    match extent {
+        Extent::Number(bounds) => Some(bounds.count()),
+        Extent::List { len, items } => {
+            // At least a bit an item, which keeps long lists of zeros out.
+            let lists = items.count().max(2).checked_pow(len.greatest.try_into().ok()?)?;
+            lists.checked_mul(len.count())
         }
     }
 }
 
 /// How many keys these extents need, if that is not too many.
 pub(crate) fn key_count(extents: &[Extent]) -> Option<u64> {
-    let count = extents.iter().try_fold(1u128, |count, extent| count.checked_mul(extent.count()?));
+    let count = extents.iter().try_fold(1u128, |keys, &extent| keys.checked_mul(count(extent)?));
     count.filter(|&count| count <= MOST_KEYS).map(|count| count as u64)
 }
 
@@ -114,7 +70,7 @@ impl Digit {
 
 /// Two registers, each with its digit: the commonest position, with no loop and nothing to look up.
 #[derive(Clone, Copy)]
-pub struct Pair([(Register, Digit); 2]);
+pub(crate) struct Pair([(Register, Digit); 2]);
 
 impl Pair {
     #[inline(always)]

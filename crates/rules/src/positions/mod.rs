@@ -8,19 +8,14 @@ use std::cell::RefCell;
 
 pub(super) use arena::Arena;
 use layout::Layout;
-pub use layout::{Extent, Interval, Pair};
-pub(super) use sample::{FieldSample, pad};
+pub(super) use layout::Pair;
+pub(super) use sample::FieldSample;
 
 use turnwise_core::{Budget, Result};
+use turnwise_language::Position;
 
+use crate::bytecode::Field;
 use crate::machine::{Machine, Register};
-use crate::program::Field;
-
-/// A position of a [`RuleGame`](super::RuleGame). It means something only to the game that gave it.
-///
-/// If the state is one number, positions sort as that number does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Position(i64);
 
 pub(super) struct Positions {
     fields: Vec<Field>,

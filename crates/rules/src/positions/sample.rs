@@ -2,9 +2,10 @@
 
 use turnwise_core::game::each_move;
 use turnwise_core::{Budget, Game, MoveOf, Stop};
+use turnwise_language::{Extent, Interval, Position};
 
-use super::layout::{self, Extent, Interval, Layout};
-use super::{Position, Positions};
+use super::Positions;
+use super::layout::{self, Layout};
 
 /// The most moves that one trial game may look at.
 const MOVES_IN_A_TRIAL: usize = 1 << 10;
@@ -69,7 +70,7 @@ impl FieldSample {
         budget: &Budget,
     ) -> Vec<Extent> {
         let pairs = self.seen.iter().zip(&self.at_start);
-        let padded: Vec<_> = pairs.map(|(&seen, &start)| pad(seen, start, input_sizes)).collect();
+        let padded: Vec<_> = pairs.map(|(&seen, &start)| seen.padded(start, input_sizes)).collect();
         let mut extents =
             if layout::key_count(&padded).is_some() { padded.clone() } else { self.seen };
 
@@ -109,39 +110,5 @@ fn try_game<G: Game<Position = Position>>(game: &G, mut choose: impl FnMut(usize
         }
         left = left.saturating_sub(options.len());
         position = options[choose(options.len())];
-    }
-}
-
-/// Leaves room for a field that has grown to grow further.
-pub(crate) fn pad(seen: Extent, at_start: Extent, input_sizes: &[i64]) -> Extent {
-    let room = |seen: Interval, at_start: Interval| {
-        let further = |size: i64| {
-            let stop = input_sizes.iter().copied().filter(|&stop| stop >= size).min();
-            // One that stayed small is likely a flag or a turn, and one of all ones a set of bits.
-            if size <= 2 || size >= 255 && (size as u64 + 1).is_power_of_two() {
-                size
-            } else {
-                stop.unwrap_or(size.saturating_mul(2))
-            }
-        };
-        let Interval { least, greatest } = seen;
-        Interval {
-            least: if least < at_start.least.min(0) {
-                -further(least.saturating_neg())
-            } else {
-                least
-            },
-            greatest: if greatest > at_start.greatest { further(greatest) } else { greatest },
-        }
-    };
-    match (seen, at_start) {
-        (Extent::Number(seen), Extent::Number(at_start)) => Extent::Number(room(seen, at_start)),
-        (Extent::List { mut len, items }, Extent::List { items: first_items, .. }) => {
-            if len.least < len.greatest {
-                len.least = 0;
-            }
-            Extent::List { len, items: room(items, first_items) }
-        }
-        _ => seen,
     }
 }

@@ -1,0 +1,84 @@
+//! What can be proved of a program before it is solved. A fact may be missed, but is never false.
+//!
+//! A `Walk` runs the rules on symbols, and keeps what it learns as linear inequalities. Repeating it
+//! finds the [`Limit`]s that every position keeps to. Within those it finds a measure that every
+//! move lowers, and what is [`Known`] of each expression. [`Table`] and [`runaway`] ask the same
+//! questions of other sets of positions.
+//!
+//! Facts hold for all inputs that are as the file states, at the start, at each position that a
+//! `print` asks about, and wherever play leads from those.
+
+mod conditions;
+mod limits;
+mod linear;
+mod measure;
+mod numbers;
+mod play;
+mod table;
+mod walk;
+
+pub use limits::Limit;
+pub use measure::{Quantity, Term};
+use rustc_hash::FxHashSet;
+pub use table::{Side, Table};
+pub use walk::Known;
+use walk::{Detail, Walk};
+
+use crate::{Clause, Expr, Extent, Id, Move, Program};
+
+/// The steps that one walk may take. Counting steps, and not time, keeps the facts repeatable.
+const WORK: u64 = 1 << 19;
+/// The same, for a question that is asked in the middle of a solve.
+const QUICK_WORK: u64 = 1 << 13;
+
+pub struct Facts {
+    pub limits: Vec<Limit>,
+    /// Every move lowers the first of these terms that it changes, so no position comes twice.
+    pub measure: Option<Vec<Term>>,
+}
+
+impl Facts {
+    pub fn of(program: &Program) -> Self {
+        let start = Walk::at_start(program, Detail::Values, &[]);
+        let limits = limits::settle(&start, |_| {}).unwrap_or_default();
+        Self { measure: measure::find(start.within(&limits), true), limits }
+    }
+
+    /// What is known of each expression wherever it is evaluated, by its [`Id`].
+    pub fn expressions(&self, program: &Program) -> Vec<Known> {
+        let mut walk = Walk::at_start(program, Detail::Ranges, &[]).within(&self.limits);
+        walk.aside(|walk| program.show.map(|board| walk.value(board)));
+        walk.play(&mut |_, _| {});
+        if walk.has_given_up() { vec![Known::NOTHING; program.nodes.len()] } else { walk.notes }
+    }
+}
+
+/// Whether an expression within these clauses has the same value on every pass through them.
+pub fn is_invariant(program: &Program, id: Id, clauses: &[Clause]) -> bool {
+    let varies = |id, varying: &FxHashSet<Id>| {
+        program
+            .descendants(id)
+            .any(|expr| matches!(expr, Expr::Local(name) if varying.contains(name)))
+    };
+    let mut varying = FxHashSet::default();
+    for &clause in clauses {
+        match clause {
+            Clause::For { name, .. } => varying.insert(name),
+            Clause::Let { name, value } => varies(value, &varying) && varying.insert(name),
+            Clause::If(_) => false,
+        };
+    }
+    !varies(id, &varying)
+}
+
+/// A move that can be played for ever, if play from here surely has no end and never repeats.
+///
+/// `given` says what is known of each input and state, by its place among the globals.
+pub fn runaway(program: &Program, given: impl Fn(usize) -> Option<Extent>) -> Option<&Move> {
+    let start = Walk::at(program, given);
+    // Most games fail this first, cheap test.
+    start.clone().lasting_move()?;
+    let walk = start.clone().within(&limits::settle(&start, |_| {})?);
+    let lasting = walk.clone().lasting_move().filter(|_| !program.may_be_nothing)?;
+    measure::find(walk, true).map(|_| lasting)
+}

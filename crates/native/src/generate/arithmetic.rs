@@ -1,0 +1,244 @@
+//! The language's arithmetic. A check is written only where the ranges leave room for a failure.
+
+use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
+use turnwise_language::{Interval, Operator};
+
+use super::writer::{ANY, Number, Pure, TRUTH, Writer};
+
+impl Writer<'_> {
+    pub fn operate(&mut self, operator: Operator, a: Number, b: Number) -> Number {
+        match operator {
+            Operator::Add => self.checked(Pure::Add, a, b),
+            Operator::Subtract => self.checked(Pure::Subtract, a, b),
+            Operator::Multiply => self.checked(Pure::Multiply, a, b),
+            Operator::Divide => self.divide(a, b)[0],
+            Operator::Remainder => self.divide(a, b)[1],
+            Operator::ShiftLeft => self.shift_left(a, b),
+            Operator::ShiftRight => self.shift_right(a, b),
+            Operator::And => self.bitwise(Pure::And, a, b),
+            Operator::Xor => self.bitwise(Pure::Xor, a, b),
+            Operator::Or => self.bitwise(Pure::Or, a, b),
+            Operator::Min => self.extreme(Pure::Min, a, b),
+            Operator::Max => self.extreme(Pure::Max, a, b),
+        }
+    }
+
+    /// A sum, difference or product that wraps, and whether it may have.
+    fn wrapping(&mut self, op: Pure, a: Number, b: Number) -> (Number, bool) {
+        let exact = |a: i128, b: i128| match op {
+            Pure::Add => a + b,
+            Pure::Subtract => a - b,
+            _ => a * b,
+        };
+        let range = a.range.corners(b.range, exact);
+        let result = match (op, a.constant(), b.constant()) {
+            (_, Some(a), Some(b)) => (exact(a.into(), b.into()) as i64).into(),
+            (Pure::Add | Pure::Multiply, Some(_), None) => return self.wrapping(op, b, a),
+            (Pure::Add | Pure::Subtract, _, Some(0)) | (Pure::Multiply, _, Some(1)) => a,
+            (Pure::Subtract, ..) if a.operand == b.operand => return (0.into(), false),
+            (Pure::Multiply, _, Some(factor)) if factor.count_ones() == 1 => self.pure(
+                Pure::ShiftLeft,
+                a,
+                i64::from(factor.trailing_zeros()).into(),
+                range.unwrap_or(ANY),
+            ),
+            _ => self.pure(op, a, b, range.unwrap_or(ANY)),
+        };
+        (result, range.is_none())
+    }
+
+    /// For addresses and keys, which may wrap.
+    pub fn unchecked(&mut self, op: Pure, a: Number, b: impl Into<Number>) -> Number {
+        self.wrapping(op, a, b.into()).0
+    }
+
+    /// A sum, difference or product, which fails if it does not fit.
+    pub fn checked(&mut self, op: Pure, a: Number, b: impl Into<Number>) -> Number {
+        let b = b.into();
+        let (result, may_wrap) = self.wrapping(op, a, b);
+        if may_wrap {
+            let test = match op {
+                Pure::Add => Pure::AddOverflows,
+                Pure::Subtract => Pure::SubtractOverflows,
+                _ => Pure::MultiplyOverflows,
+            };
+            let overflows = self.pure(test, a, b, TRUTH);
+            self.guard(overflows);
+        }
+        result
+    }
+
+    /// The quotient rounded down, and the remainder, which has the sign of `b`.
+    pub fn divide(&mut self, a: Number, b: Number) -> [Number; 2] {
+        const SMALL: i64 = 1 << 29;
+        match (a.constant(), b.constant()) {
+            (Some(a), Some(b @ 1..)) => [a.div_euclid(b).into(), a.rem_euclid(b).into()],
+            (_, Some(b @ 1..)) if b.count_ones() == 1 => [
+                self.shift_right(a, i64::from(b.ilog2()).into()),
+                self.bitwise(Pure::And, a, (b - 1).into()),
+            ],
+            (_, Some(b @ 1..SMALL)) if -SMALL < a.range.least && a.range.greatest < 2 * SMALL => {
+                self.divide_small(a, b)
+            }
+            _ => self.divide_any(a, b),
+        }
+    }
+
+    /// By a multiplication and a shift (Granlund and Montgomery), after making `a` not negative.
+    fn divide_small(&mut self, a: Number, b: i64) -> [Number; 2] {
+        let below = a.range.least.div_euclid(b).min(0);
+        let a = self.unchecked(Pure::Subtract, a, below * b);
+        let (quotient, rest) = if a.range.greatest < 2 * b {
+            let (is_past, less) = (
+                self.compare(IntCC::SignedGreaterThanOrEqual, a, b),
+                self.unchecked(Pure::Subtract, a, b),
+            );
+            (is_past, self.select(is_past, less, a))
+        } else {
+            let shift = a.range.greatest.ilog2() + 1 + b.ilog2() + 1;
+            let scaled =
+                self.unchecked(Pure::Multiply, a, (1u64 << shift).div_ceil(b as u64) as i64);
+            let quotient = self.pure(
+                Pure::ShiftBitsRight,
+                scaled,
+                i64::from(shift).into(),
+                Interval::up_to(a.range.greatest / b),
+            );
+            let whole = self.unchecked(Pure::Multiply, quotient, b);
+            (quotient, self.unchecked(Pure::Subtract, a, whole))
+        };
+        [self.unchecked(Pure::Add, quotient, below), rest.within(Interval::up_to(b - 1))]
+    }
+
+    fn divide_any(&mut self, a: Number, b: Number) -> [Number; 2] {
+        let [by_zero, is_least, by_minus_one] =
+            [(b, 0), (a, i64::MIN), (b, -1)].map(|(x, y)| self.compare(IntCC::Equal, x, y));
+        let too_large = self.bitwise(Pure::And, is_least, by_minus_one);
+        let is_bad = self.bitwise(Pure::Or, by_zero, too_large);
+        self.guard(is_bad);
+        let b = if self.stops_at_failure() { b } else { self.select(is_bad, 1.into(), b) };
+        if a.range.least >= 0 && b.range.least >= 0 {
+            let quotient = self.pure(
+                Pure::Quotient,
+                a,
+                b,
+                Interval::up_to(a.range.greatest / b.range.least.max(1)),
+            );
+            let whole = self.unchecked(Pure::Multiply, quotient, b);
+            let most = a.range.greatest.min(b.range.greatest.max(1) - 1);
+            return [
+                quotient,
+                self.unchecked(Pure::Subtract, a, whole).within(Interval::up_to(most)),
+            ];
+        }
+        let size = a.range.greatest.max(a.range.least.saturating_neg());
+        let quotients = Interval { least: -size - i64::from(size == i64::MAX), greatest: size };
+        let towards_zero = self.pure(Pure::Quotient, a, b, quotients);
+        let whole = self.unchecked(Pure::Multiply, towards_zero, b);
+        let rest = self.unchecked(Pure::Subtract, a, whole);
+        let signs = self.bitwise(Pure::Xor, rest, b);
+        let (is_inexact, is_negative) =
+            (self.compare(IntCC::NotEqual, rest, 0), self.compare(IntCC::SignedLessThan, signs, 0));
+        let is_rounded_up = self.bitwise(Pure::And, is_inexact, is_negative);
+        let correction = self.select(is_rounded_up, b, 0.into());
+        let rests = Operator::Remainder.range(a.range, b.range).unwrap_or(ANY);
+        [
+            self.unchecked(Pure::Subtract, towards_zero, is_rounded_up).within(quotients),
+            self.unchecked(Pure::Add, rest, correction).within(rests),
+        ]
+    }
+
+    /// Fails unless the number is from 0 to `most`. What it returns lies there even so.
+    pub fn bounded(&mut self, number: Number, most: Number) -> Number {
+        let is_bad = self.compare(IntCC::UnsignedGreaterThan, number, most);
+        self.guard(is_bad);
+        let number =
+            if self.stops_at_failure() { number } else { self.select(is_bad, 0.into(), number) };
+        number.within(Interval::up_to(most.range.greatest))
+    }
+
+    pub fn shift_right(&mut self, a: Number, b: Number) -> Number {
+        let b = self.bounded(b, 63.into());
+        let range = a.range.corners(b.range, |a, b| a >> b).unwrap_or(ANY);
+        if b.constant() == Some(0) { a } else { self.pure(Pure::ShiftRight, a, b, range) }
+    }
+
+    pub fn shift_left(&mut self, a: Number, b: Number) -> Number {
+        let b = self.bounded(b, 63.into());
+        let range = a.range.corners(b.range, |a, b| a << b);
+        let shifted = self.pure(Pure::ShiftLeft, a, b, range.unwrap_or(ANY));
+        if range.is_none() {
+            let back = self.pure(Pure::ShiftRight, shifted, b, ANY);
+            let is_bad = self.compare(IntCC::NotEqual, back, a);
+            self.guard(is_bad);
+        }
+        shifted
+    }
+
+    /// `and`, `or` or `xor`, of numbers or of truth values.
+    pub fn bitwise(&mut self, op: Pure, a: Number, b: Number) -> Number {
+        let operator = if op == Pure::And { Operator::And } else { Operator::Or };
+        let range = operator.range(a.range, b.range).unwrap_or(ANY);
+        let covers = |mask: i64| a.range.least >= 0 && a.range.bit_span().greatest & !mask == 0;
+        match (op, a.constant(), b.constant()) {
+            (Pure::And, Some(a), Some(b)) => (a & b).into(),
+            (Pure::Or, Some(a), Some(b)) => (a | b).into(),
+            (_, Some(a), Some(b)) => (a ^ b).into(),
+            (_, Some(_), None) => self.bitwise(op, b, a),
+            (Pure::Or | Pure::Xor, _, Some(0)) => a,
+            (Pure::And, _, Some(mask)) if covers(mask) => a,
+            (Pure::Or, _, Some(mask)) if covers(mask) => b,
+            _ => self.pure(op, a, b, range),
+        }
+    }
+
+    pub fn not(&mut self, truth: Number) -> Number {
+        self.compare(IntCC::Equal, truth, 0)
+    }
+
+    /// The lesser for [`Pure::Min`], and else the greater.
+    pub fn extreme(&mut self, op: Pure, a: Number, b: Number) -> Number {
+        let pick = |x: i128, y: i128| if op == Pure::Min { x.min(y) } else { x.max(y) };
+        match (
+            a.range.greatest <= b.range.least,
+            b.range.greatest <= a.range.least,
+            op == Pure::Min,
+        ) {
+            (true, _, true) | (_, true, false) => a,
+            (true, _, false) | (_, true, true) => b,
+            _ => self.pure(op, a, b, a.range.corners(b.range, pick).unwrap_or(ANY)),
+        }
+    }
+
+    pub fn compare(&mut self, condition: IntCC, a: Number, b: impl Into<Number>) -> Number {
+        let b: Number = b.into();
+        if surely(condition, a, b) || surely(condition.complement(), a, b) {
+            return i64::from(surely(condition, a, b)).into();
+        }
+        self.pure(Pure::Compare(condition), a, b, TRUTH)
+    }
+
+    pub fn select(&mut self, condition: Number, a: Number, b: Number) -> Number {
+        match (condition.constant(), a.constant(), b.constant()) {
+            (Some(0), ..) => b,
+            (Some(_), ..) => a,
+            (_, Some(1), Some(0)) => condition,
+            _ => self.pure(Pure::Select(condition.operand), a, b, a.range.union(b.range)),
+        }
+    }
+}
+
+/// Whether the ranges alone show that the comparison holds.
+fn surely(condition: IntCC, a: Number, b: Number) -> bool {
+    let (x, y, is_same) = (a.range, b.range, a.operand == b.operand);
+    let not_negative = x.least >= 0 && y.least >= 0;
+    match condition {
+        IntCC::Equal => is_same,
+        IntCC::NotEqual => x.greatest < y.least || y.greatest < x.least,
+        IntCC::SignedLessThan => x.greatest < y.least,
+        IntCC::SignedLessThanOrEqual => is_same || x.greatest <= y.least,
+        IntCC::UnsignedLessThan => not_negative && x.greatest < y.least,
+        IntCC::UnsignedLessThanOrEqual => is_same || (not_negative && x.greatest <= y.least),
+        _ => surely(condition.swap_args(), b, a),
+    }
+}

@@ -1,0 +1,298 @@
+//! The built-in functions. One that has no better way here is a call to its meaning.
+
+use turnwise_language::{Builtin, Expr, Fold, Id, Interval, Meaning, Operator};
+
+use super::lists::{Datum, Item, List, Stored};
+use super::loops::Body;
+use super::writer::{ANY, Number, Pure, TRUTH};
+use super::{Generated, Generator, Unsupported};
+use crate::code::calls;
+
+/// A list no longer than this is sorted by comparisons alone, with no branch.
+const SORTED_IN_PLACE: usize = 10;
+
+/// The functions of a number that are a few instructions.
+pub(super) const INLINE: [&str; 4] = ["abs", "popcount", "trailing_zeros", "bit_length"];
+
+/// The most items that a call may give.
+const MOST_RESULTS: usize = 1920;
+
+impl Generator<'_, '_> {
+    pub fn builtin(
+        &mut self,
+        id: Id,
+        builtin: &'static Builtin,
+        arguments: &[Id],
+    ) -> Generated<Datum> {
+        let argument = arguments[0];
+        Ok(match builtin.meaning {
+            Meaning::Any | Meaning::All | Meaning::Group => return Err(Unsupported),
+            Meaning::Squares | Meaning::Primes | Meaning::Reversed => {
+                Datum::List(self.collect(id)?)
+            }
+            Meaning::Sorted => Datum::List(self.sorted(argument)?),
+            Meaning::Len => self.count(argument)?.into(),
+            Meaning::Fold(fold) => self.fold(builtin, fold, argument)?.into(),
+            Meaning::Number(_) => {
+                self.numbers(arguments).and_then(|given| self.of_numbers(builtin, given))?.into()
+            }
+            Meaning::List { longest, .. } => {
+                let given = self.numbers(arguments)?;
+                Datum::List(List::Stored(self.call_meaning(
+                    builtin,
+                    given,
+                    given[0].range,
+                    longest,
+                )?))
+            }
+        })
+    }
+
+    /// The first and the last.
+    fn numbers(&mut self, arguments: &[Id]) -> Generated<[Number; 2]> {
+        let first = self.number(arguments[0])?;
+        Ok([first, arguments.get(1).map_or(Ok(first), |&last| self.number(last))?])
+    }
+
+    fn of_numbers(&mut self, builtin: &'static Builtin, [a, b]: [Number; 2]) -> Generated<Number> {
+        let range = (builtin.range)(a.range, b.range).unwrap_or(ANY);
+        if let (Meaning::Number(function), Some((a, b))) =
+            (builtin.meaning, a.constant().zip(b.constant()))
+            && let Ok(value) = function(a, b)
+        {
+            return Ok(value.into());
+        }
+        Ok(match builtin.name {
+            "abs" => {
+                let negated = self.code.checked(Pure::Subtract, 0.into(), a);
+                self.code.extreme(Pure::Max, a, negated).within(range)
+            }
+            "popcount" => self.code.pure(Pure::Popcount, a, 0.into(), range),
+            "trailing_zeros" => {
+                let zeros = self.code.pure(Pure::TrailingZeros, a, 0.into(), Interval::up_to(64));
+                self.code.bitwise(Pure::And, zeros, 63.into())
+            }
+            "bit_length" => {
+                let negated = self.code.unchecked(Pure::Subtract, 0.into(), a);
+                let size = self.code.extreme(Pure::Max, a, negated);
+                let zeros = self.code.pure(Pure::LeadingZeros, size, 0.into(), Interval::up_to(64));
+                self.code.unchecked(Pure::Subtract, 64.into(), zeros)
+            }
+            "isqrt" => {
+                let number = self.code.bounded(a, i64::MAX.into());
+                self.isqrt(number)
+            }
+            _ => self.call_for_number(builtin, [a, b], a.range)?,
+        })
+    }
+
+    fn call_for_number(
+        &mut self,
+        builtin: &'static Builtin,
+        given: [Number; 2],
+        first: Interval,
+    ) -> Generated<Number> {
+        let result = self.call_meaning(builtin, given, first, 1)?;
+        Ok(self.index(List::Stored(result), 0.into())?.number())
+    }
+
+    /// Has [`calls::builtin`] write the results to the stack. `first` is the range of the first
+    /// argument, or of a fold's items.
+    fn call_meaning(
+        &mut self,
+        builtin: &'static Builtin,
+        [a, b]: [Number; 2],
+        first: Interval,
+        longest: usize,
+    ) -> Generated<Stored> {
+        let ((slot, frame), room) = (self.room(), longest.min(MOST_RESULTS));
+        self.reserve(slot, calls::ARGUMENTS + room)?;
+        for (place, number) in [a, b, (room as i64).into()].into_iter().enumerate() {
+            self.code.store(frame, 8 * place, number);
+        }
+        self.calls += 1 + (builtin.cost)(first.greatest) / 32;
+        let entry = (std::ptr::from_ref(builtin).expose_provenance() as i64).into();
+        let count = self.code.call(
+            calls::builtin,
+            entry,
+            frame,
+            Interval { least: -1, greatest: room as i64 },
+        );
+        let count = self.code.bounded(count, (room as i64).into());
+        let address = self.code.unchecked(Pure::Add, frame, 8 * calls::ARGUMENTS as i64);
+        Ok(Stored::of_numbers(address, count, (builtin.range)(first, b.range).unwrap_or(ANY)))
+    }
+
+    fn count(&mut self, list: Id) -> Generated<Number> {
+        if !self.program.is_streamed(list) {
+            return self.datum(list).map(|list| self.len(&list.list()));
+        }
+        self.total(|generator, body| {
+            generator.each(list, &mut |generator, _, is_kept| {
+                body(generator, Number::from(1).into(), is_kept)
+            })
+        })
+    }
+
+    fn sum(&mut self, list: Id) -> Generated<Number> {
+        if self.program.is_streamed(list) {
+            return self.total(|generator, body| generator.each(list, body));
+        }
+        let list = self.datum(list)?.list();
+        match self.sum_by_totals(&list) {
+            Some(sum) => Ok(sum),
+            None => self.total(|generator, body| generator.each_item(list, false, body)),
+        }
+    }
+
+    fn call(
+        &mut self,
+        function: extern "C" fn(i64, i64) -> i64,
+        a: Number,
+        b: Number,
+        range: Interval,
+    ) -> Number {
+        match a.constant().zip(b.constant()) {
+            Some((a, b)) => function(a, b).into(),
+            None => {
+                self.calls += 1;
+                self.code.pure(Pure::Call(function as usize), a, b, range)
+            }
+        }
+    }
+
+    /// Of a negative number, it is 0.
+    pub fn isqrt(&mut self, number: Number) -> Number {
+        self.call(
+            calls::isqrt,
+            number,
+            0.into(),
+            Interval::up_to(number.range.greatest.max(0).isqrt()),
+        )
+    }
+
+    /// The sum of the numbers that `walk` goes through.
+    fn total(
+        &mut self,
+        walk: impl FnOnce(&mut Self, Body<'_, Self>) -> Generated<()>,
+    ) -> Generated<Number> {
+        /// No code is long enough for terms this small to overflow beside a total of `LARGE`.
+        const SMALL: i64 = 1 << 44;
+        const LARGE: i64 = 1 << 62;
+        let (total, depth, mut range) =
+            (self.code.variable(0.into()), self.turns.len(), Some(Interval::ZERO));
+        walk(self, &mut |generator, item, is_kept| {
+            let term = generator.code.select(is_kept, item.number(), 0.into());
+            let turns = generator.turns_since(depth).try_into().unwrap_or(i64::MAX);
+            let [least, greatest] = [term.range.least.min(0), term.range.greatest.max(0)]
+                .map(|end| end.saturating_mul(turns));
+            let (before, code) = (generator.code.get(total, ANY), &mut generator.code);
+            let is_small = -SMALL < least && greatest < SMALL;
+            let after = if is_small {
+                code.unchecked(Pure::Add, before, term)
+            } else {
+                code.checked(Pure::Add, before, term)
+            };
+            if !is_small {
+                let shifted = code.unchecked(Pure::Add, after, LARGE);
+                code.bounded(shifted, i64::MAX.into());
+            }
+            range = range.filter(|_| is_small).map(|range| Interval {
+                least: range.least + least,
+                greatest: range.greatest + greatest,
+            });
+            code.set(total, after);
+            Ok(())
+        })?;
+        Ok(self.code.get(total, range.unwrap_or(ANY)))
+    }
+
+    fn fold(&mut self, builtin: &'static Builtin, fold: Fold, list: Id) -> Generated<Number> {
+        let result = match (builtin.name, &self.program[list].expr) {
+            ("sum", _) => return self.sum(list),
+            ("gcd", Expr::List(items))
+                if let [first, rest @ ..] = &items[..]
+                    && !rest.is_empty() =>
+            {
+                let first = self.number(*first)?;
+                rest.iter().try_fold(first, |gcd, &id| {
+                    self.number(id).map(|next| self.combine(None, gcd, next))
+                })?
+            }
+            (name, _) if name == "gcd" || fold.operator.is_some() => self.reduce(fold, list)?,
+            _ => {
+                let list = self.datum(list)?.list();
+                let list = self.stored(list)?;
+                let Item::Number(items) = list.item else { return Err(Unsupported) };
+                self.calls += list.len.range.greatest as usize / 32;
+                return self.call_for_number(builtin, [list.address, list.len], items);
+            }
+        };
+        // The only gcd that does not fit is 2^63, which wraps.
+        Ok(if builtin.name == "gcd" { self.code.bounded(result, i64::MAX.into()) } else { result })
+    }
+
+    /// With no operator, it is the gcd.
+    fn combine(&mut self, operator: Option<Operator>, a: Number, b: Number) -> Number {
+        match operator {
+            Some(operator) => self.code.operate(operator, a, b),
+            None => self.call(calls::gcd, a, b, a.range.union(b.range).magnitudes().unwrap_or(ANY)),
+        }
+    }
+
+    fn reduce(&mut self, Fold { start, operator, .. }: Fold, list: Id) -> Generated<Number> {
+        let neutral = Number::from(start.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
+        let (result, has_item, mut items) =
+            (self.code.variable(neutral), self.code.variable(0.into()), None);
+        self.each(list, &mut |generator, item, is_kept| {
+            items =
+                Some(items.map_or(item.number().range, |items: Interval| {
+                    items.union(item.number().range)
+                }));
+            let (before, had_item) =
+                (generator.code.get(result, ANY), generator.code.get(has_item, TRUTH));
+            let item = generator.code.select(is_kept, item.number(), neutral);
+            let (after, has) = (
+                generator.combine(operator, before, item),
+                generator.code.bitwise(Pure::Or, had_item, is_kept),
+            );
+            generator.code.set(result, after);
+            generator.code.set(has_item, has);
+            Ok(())
+        })?;
+        let (result, items) = (self.code.get(result, ANY), items.unwrap_or(Interval::ZERO));
+        Ok(match operator {
+            None => result.within(items.magnitudes().unwrap_or(ANY)),
+            Some(Operator::Xor) => result.within(items.bit_span()),
+            _ => {
+                let has_item = self.code.get(has_item, TRUTH);
+                let is_empty = self.code.not(has_item);
+                self.code.guard(is_empty);
+                self.code.select(is_empty, items.least.into(), result).within(items)
+            }
+        })
+    }
+
+    fn sorted(&mut self, list: Id) -> Generated<List> {
+        if self.program[list].holds.depth > 1 {
+            return Err(Unsupported);
+        }
+        let list = match self.datum(list)?.list() {
+            range @ List::Range(..) => return Ok(range),
+            List::Separate(items, _) if items.len() <= SORTED_IN_PLACE => {
+                let mut items: Vec<Number> = items.iter().map(Datum::number).collect();
+                for at in (1..items.len()).flat_map(|last| (1..=last).rev()) {
+                    let (a, b) = (items[at - 1], items[at]);
+                    (items[at - 1], items[at]) =
+                        (self.code.extreme(Pure::Min, a, b), self.code.extreme(Pure::Max, a, b));
+                }
+                return Ok(items.into_iter().map(Datum::from).collect::<Vec<_>>().into());
+            }
+            list => list,
+        };
+        let (len, copy) = (self.len(&list), self.copied(list)?);
+        self.calls += 1 + len.range.greatest.min(1 << 11) as usize / 4;
+        self.code.call(calls::sort, copy.address, copy.len, ANY);
+        Ok(List::Stored(Stored { len: copy.len.within(len.range), ..copy }))
+    }
+}

@@ -1,0 +1,343 @@
+//! Going through a list without building it: unrolled if it is short and of known length.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use turnwise_language::{Builtin, Clause, Expr, Id, Interval, Meaning};
+
+use super::lists::{Datum, List, Stored};
+use super::writer::{Label, Number, Pure};
+use super::{Generated, Generator, Unsupported};
+
+/// Loops that together take no more turns than this need no fuel.
+const FREE_TURNS: u64 = 1 << 8;
+/// The longest list that can be built.
+const LONGEST_BUILT: u64 = 1 << 11;
+/// The largest limit of `primes` that has a table.
+const LISTED_PRIMES: i64 = 1 << 24;
+
+/// What to do with each item. It is given a truth value too, and must ignore an item for which that
+/// is false: a last small `if` is passed on in that way, to spare a branch.
+pub(super) type Body<'b, G> = &'b mut dyn FnMut(&mut G, Datum, Number) -> Generated<()>;
+
+impl Generator<'_, '_> {
+    pub fn each(&mut self, list: Id, body: Body<'_, Self>) -> Generated<()> {
+        self.step(1)?;
+        match self.program[list].expr {
+            Expr::Comprehension(item, ref clauses) => match clauses[..] {
+                [ref earlier @ .., Clause::If(test)]
+                    if self.is_light(test) && self.is_light(item) =>
+                {
+                    self.over_clauses(earlier, &mut |generator| {
+                        let is_kept = generator.number(test)?;
+                        let item = generator.given(is_kept, |generator| generator.datum(item))?;
+                        item.map_or(Ok(()), |item| body(generator, item, is_kept))
+                    })
+                }
+                _ => self.over_clauses(clauses, &mut |generator| {
+                    let item = generator.datum(item)?;
+                    body(generator, item, 1.into())
+                }),
+            },
+            Expr::Join(ref parts) => parts.iter().try_for_each(|&part| self.each(part, body)),
+            Expr::Builtin(&Builtin { meaning: Meaning::Squares, .. }, ref arguments) => {
+                let limit = self.number(arguments[0])?;
+                let (last, one) = (self.isqrt(limit), Number::from(1));
+                let end = self.code.unchecked(Pure::Add, last, one);
+                self.count_up(one, end, &mut |generator, root| {
+                    let square = generator.code.unchecked(Pure::Multiply, root, root);
+                    body(generator, square.into(), one)
+                })
+            }
+            Expr::Builtin(&Builtin { meaning: Meaning::Primes, .. }, ref arguments) => {
+                self.each_prime(arguments[0], body)
+            }
+            Expr::Builtin(&Builtin { meaning: Meaning::Reversed, .. }, ref arguments) => {
+                let list = self.datum(arguments[0])?.list();
+                self.each_item(list, true, body)
+            }
+            _ => {
+                let list = self.datum(list)?.list();
+                self.each_item(list, false, body)
+            }
+        }
+    }
+
+    pub fn each_item(
+        &mut self,
+        list: List,
+        backwards: bool,
+        body: Body<'_, Self>,
+    ) -> Generated<()> {
+        match list {
+            List::Range(first, end) if !backwards => {
+                return self.count_up(first, end, &mut |generator, item| {
+                    body(generator, item.into(), 1.into())
+                });
+            }
+            // Lists of lists cannot be put in memory.
+            List::Separate(items, None)
+                if items.iter().any(|item| matches!(item, Datum::List(_))) =>
+            {
+                let place = |turn| if backwards { items.len() - 1 - turn } else { turn };
+                return (0..items.len())
+                    .try_for_each(|turn| body(self, items[place(turn)].clone(), 1.into()));
+            }
+            _ => {}
+        }
+        let len = self.len(&list);
+        let list = match list {
+            List::Separate(_, None) if !self.unrolls(len.range.greatest as u64) => {
+                List::Stored(self.stored(list)?)
+            }
+            list => list,
+        };
+        let last = self.code.unchecked(Pure::Subtract, len, 1);
+        self.count_up(0.into(), len, &mut |generator, turn| {
+            let index =
+                if backwards { generator.code.unchecked(Pure::Subtract, last, turn) } else { turn };
+            let item =
+                generator.item(list.clone(), index.within(Interval::up_to(last.range.greatest)))?;
+            body(generator, item, 1.into())
+        })
+    }
+
+    fn each_prime(&mut self, limit: Id, body: Body<'_, Self>) -> Generated<()> {
+        let limit = self.number(limit)?;
+        let most = limit.range.greatest.clamp(2, LISTED_PRIMES);
+        let is_beyond = self.code.compare(IntCC::SignedGreaterThan, limit, most);
+        self.code.guard(is_beyond);
+        let primes: Vec<i64> = primal_sieve::Primes::all()
+            .map(|prime| prime as i64)
+            .take_while(|&prime| prime <= most)
+            .collect();
+        let (len, done) = ((primes.len() as i64).into(), self.code.label());
+        let primes =
+            Stored::of_numbers(self.keep(primes)?, len, Interval { least: 2, greatest: most });
+        self.each_item(List::Stored(primes), false, &mut |generator, prime, is_kept| {
+            let is_past = generator.code.compare(IntCC::SignedGreaterThan, prime.number(), limit);
+            generator.code.jump_if(is_past, done);
+            body(generator, prime, is_kept)
+        })?;
+        self.code.place(done);
+        Ok(())
+    }
+
+    /// Runs `body` for each way through the clauses.
+    pub fn over_clauses(
+        &mut self,
+        clauses: &[Clause],
+        body: &mut dyn FnMut(&mut Self) -> Generated<()>,
+    ) -> Generated<()> {
+        self.step(1)?;
+        match *clauses {
+            _ if !self.code.is_live => Ok(()),
+            [] => body(self),
+            [Clause::If(condition), ref rest @ ..] => self.skipping(|generator, skip| {
+                generator.jump_if(condition, false, skip)?;
+                generator.over_clauses(rest, body)
+            }),
+            [Clause::Let { name, value }, ref rest @ ..] => {
+                let value = self.datum(value)?;
+                self.locals.insert(name, value);
+                self.nested(|generator| generator.over_clauses(rest, body))
+            }
+            [Clause::For { name, list }, ref rest @ ..] => {
+                self.each(list, &mut |generator, item, is_kept| {
+                    generator.locals.insert(name, item);
+                    generator.only_if(is_kept, |generator| generator.over_clauses(rest, body))
+                })
+            }
+        }
+    }
+
+    /// Writes some code that may jump to its own end.
+    pub fn skipping(
+        &mut self,
+        write: impl FnOnce(&mut Self, Label) -> Generated<()>,
+    ) -> Generated<()> {
+        let skip = self.code.label();
+        self.nested(|generator| write(generator, skip))?;
+        self.code.place(skip);
+        Ok(())
+    }
+
+    pub fn only_if(
+        &mut self,
+        condition: Number,
+        write: impl FnOnce(&mut Self) -> Generated<()>,
+    ) -> Generated<()> {
+        self.skipping(|generator, skip| {
+            let is_false = generator.code.not(condition);
+            generator.code.jump_if(is_false, skip);
+            write(generator)
+        })
+    }
+
+    fn unrolls(&self, turns: u64) -> bool {
+        turns <= 1 || turns.saturating_mul(self.copies) <= self.most_copies
+    }
+
+    fn count_up(
+        &mut self,
+        first: Number,
+        end: Number,
+        body: &mut dyn FnMut(&mut Self, Number) -> Generated<()>,
+    ) -> Generated<()> {
+        if first.range.least >= end.range.greatest || !self.code.is_live {
+            return Ok(());
+        }
+        let turns = end.range.greatest.abs_diff(first.range.least);
+        if let Some((first, end)) =
+            first.constant().zip(end.constant()).filter(|_| self.unrolls(turns))
+        {
+            let copies = self.copies;
+            self.copies = copies * turns;
+            (first..end).try_for_each(|turn| {
+                if self.code.is_live { body(self, turn.into()) } else { Ok(()) }
+            })?;
+            self.copies = copies;
+            return Ok(());
+        }
+        let (done, is_empty) =
+            (self.code.label(), self.code.compare(IntCC::SignedGreaterThanOrEqual, first, end));
+        self.code.jump_if(is_empty, done);
+        self.turns.push(turns);
+        if self.turns_since(0) > FREE_TURNS {
+            let (fuel, count) = (
+                self.code.get(self.fuel, Interval::up_to(i64::MAX)),
+                self.code.unchecked(Pure::Subtract, end, first),
+            );
+            let (is_out, left) = (
+                self.code.compare(IntCC::UnsignedGreaterThan, count, fuel),
+                self.code.unchecked(Pure::Subtract, fuel, count),
+            );
+            self.code.branch(is_out, self.code.failure, &[]);
+            self.code.set(self.fuel, left);
+        }
+        if self.code.is_live {
+            let (counter, top) = (self.code.variable(first), self.code.builder.create_block());
+            self.code.enter(top);
+            let turn = self.code.get(
+                counter,
+                Interval { least: first.range.least, greatest: end.range.greatest - 1 },
+            );
+            body(self, turn)?;
+            let next = self.code.unchecked(Pure::Add, turn, 1);
+            self.code.set(counter, next);
+            let goes_on = self.code.compare(IntCC::SignedLessThan, next, end);
+            self.code.branch(goes_on, top, &[]);
+            self.code.builder.seal_block(top);
+        }
+        self.turns.pop();
+        self.code.place(done);
+        Ok(())
+    }
+
+    /// The most times that this code runs, for one run of the code that is inside so many loops.
+    pub fn turns_since(&self, depth: usize) -> u64 {
+        self.turns[depth..].iter().fold(1, |product, &turns| product.saturating_mul(turns))
+    }
+
+    /// A list that is streamed, or a copy of any other.
+    pub fn collect(&mut self, list: Id) -> Generated<List> {
+        let mut items = Vec::new();
+        match self.gather(list, &mut items)? {
+            true => Ok(items.into()),
+            false => self.build(|generator, body| generator.each(list, body)).map(List::Stored),
+        }
+    }
+
+    /// Adds the items one by one, and returns whether it could: the length must be known and small.
+    fn gather(&mut self, list: Id, items: &mut Vec<Datum>) -> Generated<bool> {
+        match self.program[list].expr {
+            Expr::Comprehension(item, ref clauses) => self.gather_over(item, clauses, items),
+            Expr::Join(ref parts) => {
+                parts.iter().try_fold(true, |so_far, &part| Ok(so_far && self.gather(part, items)?))
+            }
+            Expr::Builtin(&Builtin { meaning: Meaning::Reversed, .. }, ref arguments) => {
+                let first = items.len();
+                self.gather(arguments[0], items).inspect(|_| items[first..].reverse())
+            }
+            _ if self.program.is_streamed(list) => Ok(false),
+            _ => {
+                let list = self.datum(list)?.list();
+                let len = self.len(&list).constant().filter(|&len| {
+                    len as u64 <= self.most_gathered.saturating_sub(items.len() as u64)
+                });
+                for index in 0..len.unwrap_or(0) {
+                    items.push(self.item(list.clone(), index.into())?);
+                }
+                Ok(len.is_some())
+            }
+        }
+    }
+
+    fn gather_over(
+        &mut self,
+        item: Id,
+        clauses: &[Clause],
+        items: &mut Vec<Datum>,
+    ) -> Generated<bool> {
+        let mut choices = Vec::new();
+        match *clauses {
+            [] => items.push(self.datum(item)?),
+            [Clause::For { name, list }, ref rest @ ..]
+                if rest.iter().all(|clause| matches!(clause, Clause::For { .. }))
+                    && self.gather(list, &mut choices)? =>
+            {
+                let copies = self.copies;
+                self.copies = copies.saturating_mul(choices.len() as u64);
+                let gathered = choices.into_iter().try_fold(true, |so_far, choice| {
+                    self.locals.insert(name, choice);
+                    Ok(so_far
+                        && self.nested(|generator| generator.gather_over(item, rest, items))?)
+                });
+                self.copies = copies;
+                return gathered;
+            }
+            _ => return Ok(false),
+        }
+        Ok(items.len() as u64 <= self.most_gathered)
+    }
+
+    pub fn copied(&mut self, list: List) -> Generated<Stored> {
+        self.build(|generator, body| generator.each_item(list, false, body))
+    }
+
+    /// A new list on the stack, of the numbers that `walk` goes through.
+    pub fn build(
+        &mut self,
+        walk: impl FnOnce(&mut Self, Body<'_, Self>) -> Generated<()>,
+    ) -> Generated<Stored> {
+        let ((slot, address), len) = (self.room(), self.code.variable(0.into()));
+        let (depth, mut longest, mut range) = (self.turns.len(), 0u64, None);
+        let stored = |len, range| Stored::of_numbers(address, len, range);
+        walk(self, &mut |generator, item, is_kept| {
+            let Datum::Number(item) = item else { return Err(Unsupported) };
+            longest = longest.saturating_add(generator.turns_since(depth));
+            range = Some(range.map_or(item.range, |range: Interval| range.union(item.range)));
+            let count = generator.code.get(len, Interval::up_to(i64::MAX / 8));
+            // Inside a loop, what is written later may have run earlier.
+            if longest > LONGEST_BUILT || generator.turns.len() > depth {
+                let is_full = generator.code.compare(
+                    IntCC::SignedGreaterThanOrEqual,
+                    count,
+                    LONGEST_BUILT as i64,
+                );
+                generator.code.branch(is_full, generator.code.failure, &[]);
+            }
+            let (place, longer) = (
+                generator.address_at(&stored(count, item.range), count),
+                generator.code.unchecked(Pure::Add, count, is_kept),
+            );
+            generator.code.store(place, 0, item);
+            generator.code.set(len, longer);
+            Ok(())
+        })?;
+        let longest = longest.min(LONGEST_BUILT);
+        self.reserve(slot, longest as usize)?;
+        Ok(stored(
+            self.code.get(len, Interval::up_to(longest as i64)),
+            range.unwrap_or(Interval::ZERO),
+        ))
+    }
+}

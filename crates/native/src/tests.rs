@@ -1,0 +1,283 @@
+//! Native code against the interpreter, on made-up rule files and on extreme ones.
+
+#[path = "../../rules/tests/facts/author.rs"]
+mod author;
+
+use std::time::Duration;
+
+use author::Author;
+use kernel::Listing;
+use turnwise_core::game::game_over;
+use turnwise_core::solve::tree::{AGAIN, Edges, PLUS};
+use turnwise_core::solve::{self, Goal, Solution};
+use turnwise_core::{Ending, Result, Value};
+use turnwise_rules::{RuleGame, Rules};
+
+use super::*;
+
+fn game(file: &str, budget: &Budget) -> Result<RuleGame> {
+    Rules::parse("g.game", file).unwrap_or_else(|error| panic!("{error}\n{file}")).game(&[], budget)
+}
+
+/// A position's ending, or its moves: the tag of each part, and where it leads.
+#[derive(Debug, PartialEq)]
+enum Sight<P> {
+    Over(i128),
+    Moves(Vec<(i128, P)>),
+}
+
+fn interpreted(game: &RuleGame, position: Position) -> Result<Sight<Position>> {
+    let mut edges = Vec::new();
+    each_move(game, &position, &mut |choice| {
+        let (tag, parts) = (4 * i128::from(choice.score), choice.parts().count());
+        let flags = |part| i64::from(choice.again) * AGAIN + i64::from(part < parts) * PLUS;
+        edges.extend(
+            (1..).zip(choice.parts()).map(|(part, &to)| (tag + i128::from(flags(part)), to)),
+        );
+        Ok(())
+    })?;
+    let rank = |ending: Ending| Sight::Over(Value::from(ending).rank());
+    Ok(game_over(game, &position)?.map_or(Sight::Moves(edges), rank))
+}
+
+/// Whether native code listed the moves, as the interpreter does. It may only stop instead.
+fn lists_alike<const WORDS: usize>(
+    kernel: &mut Kernel,
+    game: &RuleGame,
+    from: Position,
+) -> Attempt<bool> {
+    let key_of = |kernel: &mut Kernel, position| {
+        let key = kernel.packing.key::<WORDS>(game, position);
+        key.inspect_err(|&miss| kernel.miss = Some(miss)).map_err(|_| Setback::Outgrown)
+    };
+    let (key, mut edges) = (key_of(kernel, from)?, Edges::new(&Budget::default()));
+    let mut found = match kernel.list_all(&key, &mut edges, 1 << 16) {
+        Ok(Listing::Over(ending)) => Sight::Over(ending.into()),
+        Ok(_) => Sight::Moves(
+            edges.room[..edges.len].iter().map(|edge| (edge.tag.into(), edge.to.0)).collect(),
+        ),
+        Err(Setback::Unsuited) => return Ok(false),
+        Err(setback) => return Err(setback),
+    };
+    let context =
+        format!("at {}\n{}", game.position_text(&from), game.binding().program.source.text);
+    let mut expected =
+        match interpreted(game, from).unwrap_or_else(|error| panic!("{error}\n{context}")) {
+            Sight::Over(ending) => Sight::Over(ending),
+            Sight::Moves(edges) => {
+                let keyed = edges.into_iter().map(|(tag, to)| Ok((tag, key_of(kernel, to)?.0)));
+                Sight::Moves(keyed.collect::<Attempt<_>>()?)
+            }
+        };
+    // Only the interpreter drops a move that is listed twice.
+    if let (true, Sight::Moves(found), Sight::Moves(expected)) =
+        (kernel.traits.writes_names, &mut found, &mut expected)
+    {
+        for edges in [found, expected] {
+            edges.sort_unstable();
+            edges.dedup();
+        }
+    }
+    assert_eq!(found, expected, "{context}");
+    Ok(true)
+}
+
+fn native(game: &RuleGame, scale: Scale, order: Order, repeats: bool, budget: &Budget) -> Native {
+    Native::new(game, Brief { scale, order, repeats, budget }).unwrap()
+}
+
+/// How many positions native code listed, and at how many both it and the interpreter stopped.
+fn compare_listings(game: &RuleGame) -> [usize; 2] {
+    let mut positions = vec![game.start()];
+    for next in 0..60 {
+        if let Some(Ok(Sight::Moves(edges))) = positions.get(next).map(|&at| interpreted(game, at))
+        {
+            edges.iter().for_each(|edge| {
+                positions.extend((!positions.contains(&edge.1)).then_some(edge.1))
+            });
+        }
+    }
+    let mut native = native(game, Scale::Nim, Order::TopDown, false, &Budget::default());
+    let (mut counts, mut positions) = ([0, 0], positions.iter().take(60).peekable());
+    while native.packings < 3
+        && let Ok((mut kernel, _)) = native.start(game)
+    {
+        loop {
+            let Some(&&from) = positions.peek() else { return counts };
+            let compare =
+                [lists_alike::<1>, lists_alike::<2>, lists_alike::<4>][kernel.packing.words / 2];
+            match compare(&mut kernel, game, from) {
+                Ok(true) => counts[0] += 1,
+                Ok(false) => counts[1] += usize::from(interpreted(game, from).is_err()),
+                Err(_) => break,
+            }
+            positions.next();
+        }
+        assert!(native.widen(kernel.miss, game).is_ok());
+    }
+    counts
+}
+
+/// The start's value by one native search; `None` if that gave up.
+fn native_value(
+    game: &RuleGame,
+    scale: Scale,
+    order: Order,
+    repeats: bool,
+    budget: &Budget,
+) -> Option<i64> {
+    native(game, scale, order, repeats, budget).ask(game, Question::Value(&game.start())).ok()
+}
+
+/// Whether native code solved the game, and to the interpreter's value.
+fn compare_values(game: RuleGame, seed: u64) -> bool {
+    let (budget, start) = (Budget::default().with_most_steps(1 << 14), game.start());
+    let Ok(solved) = solve::bottom_up(&game, Goal::Result, &budget) else { return false };
+    let value = solved.value(&start).unwrap();
+    let (scale, expected) = match value {
+        Value::Margin(margin) => (Scale::Margin, margin),
+        Value::Nim(value) => (Scale::Nim, value.into()),
+        _ if solved.repeats() || seed.is_multiple_of(3) => (Scale::Distance, value.rank()),
+        _ => (Scale::WinOrLoss, value.rank()),
+    };
+    // The game draws on a budget of its own, so this one leaves only the table short.
+    match solve::alpha_beta(&game, &Budget::default().with_memory(4 << 10)) {
+        Ok(pruned) => {
+            assert_eq!(
+                pruned.value(&start).unwrap().rank(),
+                value.rank(),
+                "{}",
+                game.binding().program.source.text
+            )
+        }
+        Err(error) => assert_eq!(error.kind(), ErrorKind::Memory),
+    }
+    let order = if seed.is_multiple_of(2) { Order::TopDown } else { Order::Pruning };
+    let found = native_value(&game, scale, order, solved.repeats(), &Budget::default());
+    let found = found.map(|found| if scale == Scale::Distance { found.signum() } else { found });
+    assert!(
+        found.is_none_or(|found| expected == found.into()),
+        "{found:?}, not {value:?}\n{}",
+        game.binding().program.source.text
+    );
+    found.is_some()
+}
+
+#[test]
+fn random_files_have_the_interpreters_moves_faults_and_values() {
+    let seeds: u64 = std::env::var("TURNWISE_SEEDS").map_or(120, |count| count.parse().unwrap());
+    let (mut listed, mut faults, mut solved) = (0, 0, 0);
+    for seed in 0..seeds {
+        let game = game(&Author::new(seed).rule_file(), &Budget::default()).unwrap();
+        let [alike, stopped] = compare_listings(&game);
+        (listed, faults) = (listed + alike as u64, faults + stopped as u64);
+        solved += u64::from(compare_values(game, seed));
+    }
+    assert!(
+        listed > 3 * seeds && faults > seeds / 3 && solved > seeds / 5,
+        "{listed} {faults} {solved}"
+    );
+}
+
+const DEEP: &str = "state n = 300000\nmove take for k in 1..=3 if k <= n -> n = n - k score k % 2";
+
+#[test]
+fn a_deep_game_needs_memory_and_no_stack() {
+    let (deep, budget) = (game(DEEP, &Budget::default()).unwrap(), Budget::default());
+    let expected = solve::bottom_up(&deep, Goal::Result, &budget).unwrap().value(&deep.start());
+    for order in [Order::TopDown, Order::Pruning, Order::Fastest] {
+        let found = native_value(&deep, Scale::Margin, order, false, &budget);
+        assert_eq!(found.map(i128::from), expected.as_ref().unwrap().margin());
+    }
+}
+
+#[test]
+fn the_budget_reaches_native_code() {
+    let deep = game(DEEP, &Budget::default()).unwrap();
+    let stop_at_once = |_| std::ops::ControlFlow::Break(());
+    for (budget, kind) in [
+        (Budget::default().with_memory(2 << 20), ErrorKind::Memory),
+        (Budget::default().with_timeout(Duration::ZERO), ErrorKind::Timeout),
+        (Budget::default().with_watcher(stop_at_once), ErrorKind::Cancelled),
+    ] {
+        let mut native = native(&deep, Scale::Margin, Order::TopDown, false, &budget);
+        let answer = native.ask(&deep, Question::Value(&deep.start()));
+        assert!(matches!(answer, Err(Setback::Failed(error)) if error.kind() == kind), "{kind:?}");
+    }
+}
+
+#[test]
+fn a_fault_deep_in_a_long_solve_has_the_interpreters_words() {
+    for fault in [
+        "9223372036854775807 + (7 - n) / 7",
+        "[1, 2][if n == 0 then 2 else 0]",
+        "5 / n",
+        "1 << n - 1",
+    ] {
+        let file = format!(
+            "state n = 9, m = 40000\nmove down for k in 1..=4 if k <= m -> m = m - k score 1\n\
+             move step if n > 0 -> n = n - 1\nend score ({fault}) % 2 if m == 0 and n == 0"
+        );
+        let [native, interpreted] = [false, true].map(|interpret| {
+            let game = game(&file, &Budget::default()).unwrap().interpreted(interpret);
+            solve::top_down(&game, Goal::Result, &Budget::default()).unwrap_err().to_string()
+        });
+        assert_eq!(native, interpreted);
+        assert!(native.contains("at n = 0, m = 0"), "{native}");
+    }
+}
+
+#[test]
+fn a_sweep_agrees_with_the_interpreter_whatever_lies_off_the_path() {
+    for file in [
+        // The rules fail where i > j, which play never reaches.
+        "let row = [k * k % 31 for k in 0..400]\nstate i = 0, j = 400\n\
+         move left if i != j -> i = i + 1 score row[i] + 0 / (j - i + 1)\n\
+         move right if i != j -> j = j - 1 score row[j - 1] again if j % 7 == 0",
+        "state a = 150, b = 240\nmove a for k in 1..=a -> a = a - k\nmove b for k in 1..=b -> b = b - k\n\
+         move both for k in 1..=min(a, b) -> a = a - k, b = b - k",
+        // The outer loop must be the second field's.
+        "state a = 0, b = 300\nmove go for k in [1, 2, 299] if b > 0 -> a = (a + k) % 300, b = b - 1 score a % 5",
+    ] {
+        let (game, budget) = (game(file, &Budget::default()).unwrap(), Budget::default());
+        let whole = solve::bottom_up(&game, Goal::Result, &budget).unwrap();
+        let scale = if game.kind() == turnwise_core::Kind::Scored {
+            Scale::Margin
+        } else {
+            Scale::WinOrLoss
+        };
+        let mut native =
+            Native { plan: Plan::Search, ..native(&game, scale, Order::Fastest, false, &budget) };
+        let reached = solve::Reachable::explore(&game, &[game.start()], &budget).unwrap();
+        for position in reached.positions() {
+            let found = native.ask(&game, Question::Value(position)).ok();
+            assert_eq!(
+                found.map(i128::from),
+                Some(whole.value(position).unwrap().rank()),
+                "{file}"
+            );
+        }
+        let (mut kernel, _) = native.start(&game).ok().unwrap();
+        let mut search =
+            Search::<1>::new(&kernel, scale, native.coding, true, &budget).ok().unwrap();
+        let start = kernel.packing.key(&game, game.start()).ok().unwrap();
+        assert!(search.value(&mut kernel, start).is_ok() && search.has_swept(), "{file}");
+    }
+}
+
+#[test]
+fn a_sweep_on_several_threads_agrees_with_a_search() {
+    // Each row rests on all parts of the last.
+    let file = "state a = 0, b = 0\n\
+        move on for k in 1..=300 if a < 200 -> a = a + 1, b = (b * 3 + k * k) % 1201 score (a ^ b ^ k) % 7";
+    let (game, budget) = (game(file, &Budget::default()).unwrap(), Budget::default());
+    let Ok(Sight::Moves(firsts)) = interpreted(&game, game.start()) else { panic!("it has moves") };
+    let [swept, searched] = [Order::Fastest, Order::TopDown].map(|order| {
+        let mut native =
+            Native { plan: Plan::Search, ..native(&game, Scale::Margin, order, false, &budget) };
+        Vec::from_iter(
+            firsts.iter().map(|(_, to)| native.ask(&game, Question::Value(to)).ok().unwrap()),
+        )
+    });
+    assert_eq!(swept, searched);
+}
