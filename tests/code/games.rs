@@ -48,7 +48,7 @@ move take for _k in 1..=min(2, left) let my_x = _k let myX = 2 if any([x > -my_x
 print margin(), score(), result(), wins(1, false, [2]), "a\"\\??/" + text(int), main[0][0], 1 << 40 >> class, -int ^ 5 | 2 & größe
 print best, [len(row) for row in rows], Self == sorted(Self), int in Self, [1] in rows, main[0] != main[1], main
 print gcd(int, 12), xor(Self), isqrt(abs(int)), popcount(int), trailing_zeros(int * 8), bit_length(int), is_prime(int)
-print class ** 3, (-2) ** class, 0 <= abs(int) < class, int in [x * x for x in Self] + [1]
+print product(Self), product(int, 3), class ** 3, (-2) ** class, 0 <= abs(int) < class, int in [x * x for x in Self] + [1]
 print max(Self), min([x * x for x in Self]), sum(Self[1..]), all([k < class and Self[k] > 0 for k in 0..9 if k > 2]), if on then 'y' else 'n'
 print group(3, [x % 3 for x in Self]), regions(abs(int) * 37, 3), case for k in 0..2 if 0 <= k < class
 "#;

@@ -93,6 +93,19 @@ fn powers() {
 }
 
 #[test]
+fn products() {
+    assert_values(&[
+        (
+            "[product(xs), product([]), product(zero - 2, 3, 4), product(1..=20) / 1e15]",
+            "[3240 1 -24 2432]",
+        ),
+        ("[product([top, top, top, zero]), product([k for k in xs if k > 5])]", "[0 72]"),
+        ("product(1 << 62, 2, zero - 1) == -top - 1", "true"),
+    ]);
+    assert!(evaluate(SETTINGS[1], "product(1..=21)").unwrap_err().to_string().contains("overflow"));
+}
+
+#[test]
 fn truth_values() {
     assert_values(&[
         ("[0 <= zero < 1, 0 < zero < 1, 1 != 2 != 1, 3 > 2 >= 2]", "[true false true true]"),

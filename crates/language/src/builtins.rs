@@ -128,6 +128,18 @@ pub static BUILTINS: &[Builtin] = &[
         ..OF_NUMBERS
     },
     Builtin {
+        name: "product",
+        help: "The product. Only the whole of it can overflow",
+        meaning: Meaning::Fold(Fold {
+            start: 1,
+            // Once it is too large it stays so, unless a 0 comes.
+            step: |product, item| product.saturating_mul(item.into()),
+            finish: |product| i64::try_from(product).map_err(|_| overflow("the product")),
+            operator: None,
+        }),
+        ..OF_NUMBERS
+    },
+    Builtin {
         name: "min",
         help: "The least number or character",
         meaning: Meaning::Fold(Fold {

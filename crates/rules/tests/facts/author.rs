@@ -36,6 +36,7 @@ const FORMS: [(char, &[&str]); 5] = [
             "min(L)",
             "max(L + [N])",
             "sum(L)",
+            "product(L)",
             "len(L)",
             "len(R)",
             "L[I]",
