@@ -48,7 +48,7 @@ test("a long solve shows progress, leaves the page alive, and can be stopped", (
   }));
 
 test("the memory limit is a message, after which the page still solves", () => {
-  const rules = "state n\nmove grow if n > 0 -> n = n + 1\n";
+  const rules = "state n\nmove grow if 0 < n < 1e18 -> n = n + 1\n";
   return withState({ game: "my.game", rules, position: "1", memory: 128 }, async (page) => {
     assert.match(await page.textContent(".refusal"), /needs more memory.*128 MiB/s);
     await type(page, "#position-text", "0");
