@@ -1,11 +1,13 @@
-//! Each language is a table of spellings, with the few helpers that only it can write.
+//! Each language is a file of spellings, with the few helpers that only it can write.
+//!
+//! An entry is a line `:name = text`, or a line `:name` and the text below it. A text in backticks
+//! keeps its spaces, and may have `\n` and `\t`. One that starts with `=` is another entry's. What a
+//! language leaves out is as in `common.txt`.
+//!
+//! `:with a,b = imports` says what a program must import if it uses either spelling, and the text
+//! below is what it must define. `:reserved` lists the keywords, and the names that the spellings use.
 
-mod cpp;
-mod go;
-mod java;
-mod python;
-mod rust;
-mod typescript;
+use std::sync::LazyLock;
 
 /// A language that a solution can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,118 +27,83 @@ pub enum Language {
     Rust,
 }
 
+#[derive(Default)]
 pub(super) struct Dialect {
-    spellings: &'static [(&'static str, &'static str)],
-    /// For any of some spellings, parted by commas: what must be imported, and what defined.
-    pub(super) support: &'static [(&'static str, &'static str, &'static str)],
-    /// Keywords, and the names that its spellings use.
-    reserved: &'static str,
+    spellings: Vec<(&'static str, String)>,
+    pub support: Vec<Support>,
 }
 
-/// What a language has unless it says otherwise. A spelling that starts with `=` is another's.
-const COMMON: &[(&str, &str)] = &[
-    ("case", "camel"),
-    ("indent", "    "),
-    ("margin", ""),
-    ("gap", "\n\n"),
-    ("open", " {"),
-    ("close", "\n}"),
-    ("end", ";"),
-    ("pass", ""),
-    ("blank", ""),
-    ("unused", ""),
-    ("comment", "// {text}"),
-    ("file", "{heading}\n\n{imports}\n\n{code}"),
-    ("deep main", "=main"),
-    ("bool", "bool"),
-    ("nothing", "void"),
-    ("view type", "=list type"),
-    ("lent parameter", "=parameter"),
-    ("changed parameter", "=lent parameter"),
-    ("public function", "=function"),
-    ("recursive function", "=function"),
-    ("procedure", "=function"),
-    ("constant", "=variable"),
-    ("changed constant", "=constant"),
-    ("last return", "return {value};"),
-    ("if", "if ({test})"),
-    ("else if", "} else if ({test})"),
-    ("else", "} else"),
-    ("while", "while ({test})"),
-    ("forever", "=while"),
-    ("from zero", "=up"),
-    ("each lent", "=each"),
-    ("each unused", "=each lent"),
-    ("number", "{value}"),
-    ("wide number", "=number"),
-    ("character", "'{value}'"),
-    ("true", "true"),
-    ("false", "false"),
-    ("own list", "{value}"),
-    ("own key", "{value}"),
-    ("own str", "{value}"),
-    ("as index", "{value}"),
-    ("boxed as index", "=as index"),
-    ("call itself", "{call}"),
-    ("start recursion", "{call}"),
-    ("and", "&&"),
-    ("or", "||"),
-    ("not", "!"),
-    ("join", "+"),
-    ("quotient", "/"),
-    ("remainder", "%"),
-    ("choose", "~{0t} ? {1t} : {2t}"),
-    ("index", "{0t}[{1i}]"),
-    ("store", "{0t}[{1i}] = {2}"),
-    ("get", "{0t}[{1}]"),
-    ("put", "{0t}[{1}] = {2}"),
-    ("fail", "fail({0})"),
-];
+pub(super) struct Support {
+    /// The spellings that need it, parted by commas.
+    pub users: &'static str,
+    pub imports: &'static str,
+    pub code: &'static str,
+}
 
 impl Dialect {
-    pub(super) fn spelling(&self, name: &str) -> Option<&'static str> {
-        let (_, text) = self.spellings.iter().chain(COMMON).find(|(known, _)| *known == name)?;
+    fn read(file: &'static str) -> Self {
+        let mut dialect = Self::default();
+        for entry in
+            [file, include_str!("common.txt")].iter().flat_map(|file| file[1..].split("\n:"))
+        {
+            let (line, below) = entry.split_once('\n').unwrap_or((entry, ""));
+            let ((name, beside), code) =
+                (line.split_once(" = ").unwrap_or((line, "")), below.trim_end());
+            if let Some(users) = name.strip_prefix("with ") {
+                dialect.support.push(Support { users, imports: beside, code });
+            } else if beside.starts_with('`') {
+                dialect.spellings.push((
+                    name,
+                    beside.trim_matches('`').replace(r"\n", "\n").replace(r"\t", "\t"),
+                ));
+            } else {
+                dialect.spellings.push((name, [beside, code].concat()));
+            }
+        }
+        dialect
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.spelling(name).is_some()
+    }
+
+    pub fn spelling(&self, name: &str) -> Option<&str> {
+        let (_, text) = self.spellings.iter().find(|(known, _)| *known == name)?;
         text.strip_prefix('=')
             .filter(|other| other.starts_with(char::is_alphabetic))
             .map_or(Some(text), |other| self.spelling(other))
     }
 
-    pub(super) fn word(&self, name: &str) -> &'static str {
+    pub fn word(&self, name: &str) -> &str {
         self.spelling(name).unwrap_or_else(|| panic!("a language has no spelling of `{name}`"))
     }
 }
 
 impl Language {
-    const ALL: [(Self, &[&str]); 6] = [
-        (Self::Python, &["python", "py"]),
-        (Self::Java, &["java"]),
-        (Self::Cpp, &["cpp", "cc", "cxx", "c++"]),
-        (Self::Go, &["go"]),
-        (Self::TypeScript, &["typescript", "ts"]),
-        (Self::Rust, &["rust", "rs"]),
+    /// In the order of the variants: each with its names, and its spellings.
+    const ALL: [(Self, &[&str], &str); 6] = [
+        (Self::Python, &["python", "py"], include_str!("python.txt")),
+        (Self::Java, &["java"], include_str!("java.txt")),
+        (Self::Cpp, &["cpp", "cc", "cxx", "c++"], include_str!("cpp.txt")),
+        (Self::Go, &["go"], include_str!("go.txt")),
+        (Self::TypeScript, &["typescript", "ts"], include_str!("typescript.txt")),
+        (Self::Rust, &["rust", "rs"], include_str!("rust.txt")),
     ];
 
     pub(super) fn dialect(self) -> &'static Dialect {
-        match self {
-            Self::Python => &python::DIALECT,
-            Self::Java => &java::DIALECT,
-            Self::Cpp => &cpp::DIALECT,
-            Self::Go => &go::DIALECT,
-            Self::TypeScript => &typescript::DIALECT,
-            Self::Rust => &rust::DIALECT,
-        }
+        static DIALECTS: LazyLock<[Dialect; 6]> =
+            LazyLock::new(|| Language::ALL.map(|one| Dialect::read(one.2)));
+        &DIALECTS[self as usize]
     }
 
     /// Whether a name, with or without its underscores, means something here already.
-    pub fn reserves(self, name: &str) -> bool {
-        self.dialect()
-            .reserved
-            .split_whitespace()
-            .any(|word| word.replace('_', "").eq_ignore_ascii_case(&name.replace('_', "")))
+    pub(crate) fn reserves(self, name: &str) -> bool {
+        let mut words = self.dialect().word("reserved").split_whitespace();
+        words.any(|word| word.replace('_', "").eq_ignore_ascii_case(&name.replace('_', "")))
     }
 
     /// Whether `if` can give a value.
-    pub fn has_conditional(self) -> bool {
+    pub(crate) fn has_conditional(self) -> bool {
         self != Self::Go
     }
 }
@@ -146,9 +113,9 @@ impl std::str::FromStr for Language {
     type Err = turnwise_core::Error;
 
     fn from_str(name: &str) -> turnwise_core::Result<Self> {
-        let found = Self::ALL.iter().find(|(_, names)| names.contains(&&*name.to_lowercase()));
-        let names = || turnwise_core::words::listed(Self::ALL.map(|(_, names)| names[0]), "or");
-        found.map(|&(language, _)| language).ok_or_else(|| {
+        let found = Self::ALL.iter().find(|(_, names, _)| names.contains(&&*name.to_lowercase()));
+        let names = || turnwise_core::words::listed(Self::ALL.map(|(_, names, _)| names[0]), "or");
+        found.map(|&(language, ..)| language).ok_or_else(|| {
             turnwise_core::Error::usage(format!("the language is {}, not `{name}`", names()))
         })
     }

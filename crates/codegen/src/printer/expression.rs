@@ -5,12 +5,14 @@
 //! reference, `s` as the start of a longer string. `{type}` and `{item}` are the result's type and its item's. A spelling that starts with
 //! `~` needs brackets as an operand.
 
-use super::{Printer, Scope};
-use crate::tree::{Expr, Form, Type};
+use Precedence::*;
+
+use super::{Printer, Scope, joined};
+use crate::tree::{Expr, Form, Function, Type};
 
 /// How tightly an expression binds. Where languages or readers differ, there are brackets.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Grip {
+enum Precedence {
     Loose,
     Logic,
     Not,
@@ -22,13 +24,16 @@ enum Grip {
     Atom,
 }
 
-fn infix(operator: &str) -> Option<Grip> {
+/// Some code, and how tightly it binds.
+type Ranked = (String, Precedence);
+
+fn infix(operator: &str) -> Option<Precedence> {
     Some(match operator {
-        "and" | "or" => Grip::Logic,
-        "==" | "!=" | "<" | "<=" | ">" | ">=" => Grip::Comparison,
-        "&" | "|" | "^" | "<<" | ">>" => Grip::Bits,
-        "+" | "-" | "plus" | "minus" | "join" => Grip::Sum,
-        "*" | "quotient" | "remainder" | "floor_div" | "floor_mod" => Grip::Product,
+        "and" | "or" => Logic,
+        "==" | "!=" | "<" | "<=" | ">" | ">=" => Comparison,
+        "&" | "|" | "^" | "<<" | ">>" => Bits,
+        "+" | "-" | "plus" | "minus" | "join" => Sum,
+        "*" | "quotient" | "remainder" | "floor_div" | "floor_mod" => Product,
         _ => return None,
     })
 }
@@ -36,15 +41,25 @@ fn infix(operator: &str) -> Option<Grip> {
 impl Expr {
     /// Whether it is a 64-bit number even in a language whose literals are narrower.
     pub(super) fn is_wide(&self) -> bool {
+        const AS_WIDE_AS_OPERANDS: [&str; 11] = [
+            "&",
+            "|",
+            "^",
+            "negate",
+            "min",
+            "max",
+            "abs",
+            "floor_div",
+            "floor_mod",
+            "quotient",
+            "remainder",
+        ];
         match (&self.form, self.head()) {
             (Form::Int(_) | Form::Character(_), _) => false,
             (_, "choose") => self.arguments()[1..].iter().any(Self::is_wide),
-            (
-                _,
-                "&" | "|" | "^" | "negate" | "min" | "max" | "abs" | "floor_div" | "floor_mod"
-                | "quotient" | "remainder",
-            ) => self.arguments().iter().any(Self::is_wide),
-            _ => true,
+            (_, head) => {
+                !AS_WIDE_AS_OPERANDS.contains(&head) || self.arguments().iter().any(Self::is_wide)
+            }
         }
     }
 
@@ -61,24 +76,22 @@ impl Expr {
 
 impl Printer<'_> {
     pub(super) fn code(&self, expr: &Expr, scope: &Scope<'_>) -> String {
-        self.gripped(expr, scope).0
+        self.ranked(expr, scope).0
     }
 
     pub(super) fn tight(&self, expr: &Expr, scope: &Scope<'_>) -> String {
-        bracketed(self.gripped(expr, scope), Grip::Atom)
+        bracketed(self.ranked(expr, scope), Atom)
     }
 
     pub(super) fn bound(&self, expr: &Expr, widens: bool, scope: &Scope<'_>) -> String {
-        let widens = widens && self.dialect.spelling("infers").is_some();
-        bracketed(
-            if widens { self.wide(expr, scope) } else { self.gripped(expr, scope) },
-            Grip::Sum,
-        )
+        let widens = widens && self.dialect.has("infers");
+        let code = if widens { self.wide(expr, scope) } else { self.ranked(expr, scope) };
+        bracketed(code, Sum)
     }
 
     pub(super) fn initial(&self, expr: &Expr, scope: &Scope<'_>) -> String {
         match expr.holds {
-            Type::Int if self.dialect.spelling("infers").is_some() => self.wide(expr, scope).0,
+            Type::Int if self.dialect.has("infers") => self.wide(expr, scope).0,
             Type::Int => self.code(expr, scope),
             _ => self.owned(expr, scope),
         }
@@ -90,12 +103,12 @@ impl Printer<'_> {
             Type::List(_) => "own list",
             Type::Key(parts) if parts.iter().any(Type::is_list) => "own key",
             Type::Str if matches!(expr.form, Form::Str(_)) => {
-                return self.spell("own str", &[("value", &self.code(expr, scope))]);
+                return self.wrap("own str", self.code(expr, scope));
             }
             _ => return self.code(expr, scope),
         };
         if expr.is_place() {
-            self.spell(kind, &[("value", &self.tight(expr, scope))])
+            self.wrap(kind, self.tight(expr, scope))
         } else {
             self.code(expr, scope)
         }
@@ -109,138 +122,94 @@ impl Printer<'_> {
         }
     }
 
-    fn wide(&self, expr: &Expr, scope: &Scope<'_>) -> (String, Grip) {
+    fn wide(&self, expr: &Expr, scope: &Scope<'_>) -> Ranked {
+        let is_narrow = !expr.is_wide() && expr.holds == Type::Int && self.dialect.has("widen");
         match expr.form {
-            _ if expr.is_wide()
-                || expr.holds != Type::Int
-                || self.dialect.spelling("widen").is_none() =>
-            {
-                self.gripped(expr, scope)
-            }
-            Form::Int(number) => (
-                self.spell("wide number", &[("value", &number.to_string())]),
-                if number < 0 { Grip::Sign } else { Grip::Atom },
-            ),
-            _ => (self.spell("widen", &[("value", &self.tight(expr, scope))]), Grip::Loose),
+            _ if !is_narrow => self.ranked(expr, scope),
+            Form::Int(number) => self.literal("wide number", number),
+            _ => (self.wrap("widen", self.tight(expr, scope)), Loose),
         }
+    }
+
+    fn literal(&self, kind: &str, number: i64) -> Ranked {
+        (self.wrap(kind, number), if number < 0 { Sign } else { Atom })
     }
 
     fn lent(&self, expr: &Expr, is_changed: bool, scope: &Scope<'_>) -> String {
         match (&expr.form, &expr.holds) {
             (Form::Name(name), _) if scope.borrowed.contains(name) => self.code(expr, scope),
             (Form::Str(_), _) | (_, Type::Int | Type::Bool) => self.code(expr, scope),
-            _ if self.dialect.spelling("lend").is_none() => self.code(expr, scope),
-            _ => self.spell(
-                if is_changed { "lend to change" } else { "lend" },
-                &[("value", &self.tight(expr, scope))],
-            ),
+            _ if !self.dialect.has("lend") => self.code(expr, scope),
+            _ if is_changed => self.wrap("lend to change", self.tight(expr, scope)),
+            _ => self.wrap("lend", self.tight(expr, scope)),
         }
     }
 
-    fn gripped(&self, expr: &Expr, scope: &Scope<'_>) -> (String, Grip) {
-        let atom = |text| (text, Grip::Atom);
+    fn ranked(&self, expr: &Expr, scope: &Scope<'_>) -> Ranked {
+        let atom = |text| (text, Atom);
         match &expr.form {
-            Form::Int(number) => {
-                let kind = if i32::try_from(*number).is_ok() { "number" } else { "wide number" };
-                (
-                    self.spell(kind, &[("value", &number.to_string())]),
-                    if *number < 0 { Grip::Sign } else { Grip::Atom },
-                )
-            }
+            Form::Int(number) if i32::try_from(*number).is_ok() => self.literal("number", *number),
+            Form::Int(number) => self.literal("wide number", *number),
             Form::Character(code @ (b'\'' | b'"' | b'\\' | ..b' ' | 127..)) => {
-                self.gripped(&Expr::int((*code).into()), scope)
+                self.literal("number", (*code).into())
             }
-            Form::Character(code) => {
-                loosened(self.spell("character", &[("value", &char::from(*code).to_string())]))
-            }
+            Form::Character(code) => loosened(self.wrap("character", char::from(*code))),
             Form::Bool(truth) => atom(self.spell(&truth.to_string(), &[])),
             // A second `?` could start a trigraph.
-            Form::Str(text)
-                if text.contains("??") && self.dialect.spelling("trigraphs").is_some() =>
-            {
+            Form::Str(text) if text.contains("??") && self.dialect.has("trigraphs") => {
                 atom(format!("{text:?}").replace('?', "\\?"))
             }
             Form::Str(text) => atom(format!("{text:?}")),
             Form::Name(name) => atom(self.name(name)),
-            Form::Apply(name, arguments) => {
-                match self.functions.iter().find(|function| function.name == *name) {
-                    Some(callee) => {
-                        let pass = |(argument, parameter): (_, &Expr)| {
-                            self.lent(
-                                argument,
-                                self.changes(&callee.body, parameter.head(), callee),
-                                scope,
-                            )
-                        };
-                        let call = format!(
-                            "{}({})",
-                            self.name(name),
-                            Vec::from_iter(arguments.iter().zip(&callee.parameters).map(pass))
-                                .join(", ")
-                        );
-                        let kind = if callee.name == scope.function.name {
-                            "call itself"
-                        } else {
-                            "start recursion"
-                        };
-                        if callee.is_recursive() {
-                            loosened(self.spell(kind, &[("call", &call)]))
-                        } else {
-                            atom(call)
-                        }
-                    }
-                    None => self.operation(expr, name, arguments, scope),
-                }
-            }
+            Form::Apply(name, arguments) => match self.callee(name) {
+                Some(callee) => self.call(callee, arguments, scope),
+                None => self.operation(expr, scope),
+            },
         }
     }
 
-    fn operation(
-        &self,
-        expr: &Expr,
-        name: &str,
-        arguments: &[Expr],
-        scope: &Scope<'_>,
-    ) -> (String, Grip) {
+    fn call(&self, callee: &Function, arguments: &[Expr], scope: &Scope<'_>) -> Ranked {
+        let pass = |(argument, parameter): (_, &Expr)| {
+            self.lent(argument, self.changes(&callee.body, parameter.head(), callee), scope)
+        };
+        let arguments = joined(arguments.iter().zip(&callee.parameters).map(pass), ", ");
+        let call = format!("{}({arguments})", self.name(&callee.name));
+        let kind = match callee.name == scope.function.name {
+            _ if !callee.is_recursive() => return (call, Atom),
+            true => "call itself",
+            false => "start recursion",
+        };
+        loosened(self.spell(kind, &[("call", &call)]))
+    }
+
+    fn operation(&self, expr: &Expr, scope: &Scope<'_>) -> Ranked {
+        let name = expr.head();
         let sign = self.dialect.spelling(name).unwrap_or(name);
-        match (infix(name).filter(|_| !sign.contains('{')), arguments, &expr.holds) {
-            (Some(grip), [a, b], _) => {
+        match (infix(name).filter(|_| !sign.contains('{')), expr.arguments(), &expr.holds) {
+            (Some(level), [a, b], _) => {
                 let continues =
                     a.head() == name && !a.arguments().is_empty() && !["<<", ">>"].contains(&name);
-                let [left, right] = match grip {
-                    Grip::Logic => {
-                        [a, b].map(|side| if side.head() == name { grip } else { Grip::Not })
-                    }
-                    Grip::Bits => [if continues { grip } else { Grip::Sign }, Grip::Sign],
-                    Grip::Comparison => [Grip::Sum; 2],
-                    Grip::Sum => [grip, Grip::Product],
-                    _ => [grip, Grip::Sign],
+                let [left, right] = match level {
+                    Logic => [a, b].map(|side| if side.head() == name { level } else { Not }),
+                    Bits => [if continues { level } else { Sign }, Sign],
+                    Comparison => [Sum; 2],
+                    Sum => [level, Product],
+                    _ => [level, Sign],
                 };
                 let widens =
                     ["<<", ">>"].contains(&name) || ["*", "+", "-"].contains(&name) && !b.is_wide();
-                let first = match self
-                    .dialect
-                    .spelling("unbox")
-                    .filter(|_| grip == Grip::Comparison && a.is_boxed() && b.is_boxed())
-                {
-                    Some(_) => {
-                        (self.spell("unbox", &[("value", &self.tight(a, scope))]), Grip::Sign)
-                    }
-                    None if widens => self.wide(a, scope),
-                    None => self.gripped(a, scope),
+                let compares_boxes = level == Comparison && a.is_boxed() && b.is_boxed();
+                let first = match compares_boxes && self.dialect.has("unbox") {
+                    true => (self.wrap("unbox", self.tight(a, scope)), Sign),
+                    false if widens => self.wide(a, scope),
+                    false => self.ranked(a, scope),
                 };
-                (
-                    format!(
-                        "{} {sign} {}",
-                        bracketed(first, left),
-                        bracketed(self.gripped(b, scope), right)
-                    ),
-                    grip,
-                )
+                let second = bracketed(self.ranked(b, scope), right);
+                (format!("{} {sign} {second}", bracketed(first, left)), level)
             }
-            (_, [a], _) if name == "not" => (format!("{sign}{}", self.tight(a, scope)), Grip::Not),
-            (_, [a], _) if name == "negate" => (format!("-{}", self.tight(a, scope)), Grip::Sign),
-            (_, [a], Type::Key(parts)) if self.is_single(parts) => self.wide(a, scope),
+            (_, [a], _) if name == "not" => (format!("{sign}{}", self.tight(a, scope)), Not),
+            (_, [a], _) if name == "negate" => (format!("-{}", self.tight(a, scope)), Sign),
+            (_, [a], Type::Key(parts)) if parts[..] == [Type::Int] => self.wide(a, scope),
             (.., Type::Key(parts)) if name == "key" => {
                 self.spelt(&self.key_spelling(name, parts), expr, scope)
             }
@@ -248,26 +217,23 @@ impl Printer<'_> {
         }
     }
 
-    fn spelt(&self, name: &str, expr: &Expr, scope: &Scope<'_>) -> (String, Grip) {
+    fn spelt(&self, name: &str, expr: &Expr, scope: &Scope<'_>) -> Ranked {
         let argument = |argument: &Expr, how: &str| match (how, &argument.form) {
             ("t", _) => self.tight(argument, scope),
             ("i", Form::Int(place)) => place.to_string(),
             ("i", _)
                 if let ("len", [list]) = (argument.head(), argument.arguments())
-                    && self.dialect.spelling("size").is_some() =>
+                    && self.dialect.has("size") =>
             {
-                self.spell("size", &[("value", &self.tight(list, scope))])
+                self.wrap("size", self.tight(list, scope))
             }
-            ("i", _) => self.fill(
-                if argument.is_boxed() { "boxed as index" } else { "as index" },
-                &|hole| match hole {
-                    "value" => Some(self.code(argument, scope)),
-                    "tight" => Some(self.tight(argument, scope)),
-                    _ => None,
-                },
-            ),
+            ("i", _) => {
+                let kind = if argument.is_boxed() { "boxed as index" } else { "as index" };
+                let code = self.ranked(argument, scope);
+                self.spell(kind, &[("value", &code.0.clone()), ("tight", &bracketed(code, Atom))])
+            }
             ("k", _) if argument.holds.is_list() => {
-                self.spell("key list", &[("value", &self.code(argument, scope))])
+                self.wrap("key list", self.code(argument, scope))
             }
             ("o" | "k", _) if argument.holds != Type::Int => self.owned(argument, scope),
             ("o" | "k" | "w", _) => self.wide(argument, scope).0,
@@ -280,9 +246,9 @@ impl Printer<'_> {
             ("type", _) => Some(self.holds(&expr.holds)),
             ("item", _) => Some(self.boxed(&expr.holds.item())),
             ("comma", _) => Some(if expr.arguments().len() == 1 { "," } else { "" }.into()),
-            (_, ("*", how)) => Some(
-                Vec::from_iter(expr.arguments().iter().map(|one| argument(one, how))).join(", "),
-            ),
+            (_, ("*", how)) => {
+                Some(joined(expr.arguments().iter().map(|one| argument(one, how)), ", "))
+            }
             (_, (place, how)) => {
                 Some(argument(expr.arguments().get(place.parse::<usize>().ok()?)?, how))
             }
@@ -290,10 +256,10 @@ impl Printer<'_> {
     }
 }
 
-fn loosened(text: String) -> (String, Grip) {
-    text.strip_prefix('~').map_or((text.clone(), Grip::Atom), |rest| (rest.into(), Grip::Loose))
+fn loosened(text: String) -> Ranked {
+    text.strip_prefix('~').map_or((text.clone(), Atom), |rest| (rest.into(), Loose))
 }
 
-fn bracketed((text, grip): (String, Grip), least: Grip) -> String {
-    if grip < least { format!("({text})") } else { text }
+fn bracketed((text, level): Ranked, least: Precedence) -> String {
+    if level < least { format!("({text})") } else { text }
 }

@@ -20,24 +20,23 @@ pub fn print(program: Program, language: Language) -> String {
     let has_recursion = functions.iter().any(Function::is_recursive);
     let closing = printer.spell(if has_recursion { "deep main" } else { "main" }, &[]);
     let (mut imports, mut support) = (BTreeSet::new(), Vec::new());
-    for (users, needs, text) in dialect.support {
-        if users.split(',').any(|user| user.is_empty() || printer.used.borrow().contains(user)) {
-            imports.extend(needs.split_whitespace());
-            support.extend((!text.is_empty()).then(|| text.trim_matches('\n').to_owned()));
-        }
+    let is_used = |user| user == "anything" || printer.used.borrow().contains(user);
+    for needed in dialect.support.iter().filter(|support| support.users.split(',').any(is_used)) {
+        imports.extend(needed.imports.split_whitespace());
+        support.extend((!needed.code.is_empty()).then(|| needed.code.to_owned()));
     }
-    let heading =
-        Vec::from_iter(program.heading.iter().map(|line| printer.comment(line))).join("\n");
+    let heading = joined(program.heading.iter().map(|line| printer.comment(line)), "\n");
     let imports =
-        Vec::from_iter(imports.iter().map(|name| printer.spell("import", &[("name", name)])))
-            .join("\n");
-    let parts =
-        Vec::from_iter(support.into_iter().chain(texts).chain([closing])).join(dialect.word("gap"));
+        joined(imports.iter().map(|name| printer.spell("import", &[("name", name)])), "\n");
+    let parts = joined(support.into_iter().chain(texts).chain([closing]), dialect.word("gap"));
     let code = indented(&parts, dialect.word("margin"));
-    let mut file =
+    let file =
         printer.spell("file", &[("heading", &heading), ("imports", &imports), ("code", &code)]);
-    file = file.replace("\n\n\n\n", "\n\n");
-    file + "\n"
+    file.replace("\n\n\n\n", "\n\n") + "\n"
+}
+
+fn joined(parts: impl Iterator<Item = String>, gap: &str) -> String {
+    Vec::from_iter(parts).join(gap)
 }
 
 /// Puts in the helpers that are called and that the language lacks, each before its first caller.
@@ -45,7 +44,7 @@ fn linked(functions: Vec<Function>, dialect: &Dialect) -> Vec<Function> {
     fn link(mut function: Function, dialect: &Dialect, done: &mut Vec<Function>) {
         visit(&mut function.body, &mut |expr| {
             if let Form::Apply(name, arguments) = &mut expr.form
-                && dialect.spelling(name).is_none()
+                && !dialect.has(name)
                 && let Some(helper) = helper(name, arguments)
             {
                 name.clone_from(&helper.name);
@@ -64,11 +63,9 @@ fn linked(functions: Vec<Function>, dialect: &Dialect) -> Vec<Function> {
 }
 
 fn indented(text: &str, margin: &str) -> String {
-    Vec::from_iter(
-        text.split('\n')
-            .map(|line| if line.is_empty() { String::new() } else { format!("{margin}{line}") }),
-    )
-    .join("\n")
+    let indent =
+        |line: &str| if line.is_empty() { String::new() } else { format!("{margin}{line}") };
+    joined(text.split('\n').map(indent), "\n")
 }
 
 struct Printer<'a> {
@@ -106,6 +103,11 @@ impl Printer<'_> {
         })
     }
 
+    /// For a spelling whose one hole is `{value}`.
+    fn wrap(&self, name: &str, value: impl ToString) -> String {
+        self.spell(name, &[("value", &value.to_string())])
+    }
+
     /// A comment holds only plain characters, so that no compiler finds an escape or a directive in it.
     fn comment(&self, text: &str) -> String {
         let plain = |c: char| if c == ' ' || c.is_ascii_graphic() && c != '\\' { c } else { '_' };
@@ -120,10 +122,8 @@ impl Printer<'_> {
         let capital = |word: &str| {
             word.get(..1).map_or(String::new(), |first| first.to_uppercase() + &word[1..])
         };
-        name.split('_')
-            .enumerate()
-            .map(|(place, word)| if place == 0 { word.into() } else { capital(word) })
-            .collect()
+        let mut words = name.split('_');
+        words.next().into_iter().map(String::from).chain(words.map(capital)).collect()
     }
 
     fn holds(&self, holds: &Type) -> String {
@@ -133,43 +133,33 @@ impl Printer<'_> {
             Type::Str => self.spell("str", &[]),
             Type::Nothing => self.spell("nothing", &[]),
             Type::List(item) => self.spell("list type", &[("item", &self.boxed(item))]),
-            Type::Map(pair) => self.spell(
-                "map type",
-                &[("key", &self.boxed(&pair[0])), ("item", &self.boxed(&pair[1]))],
-            ),
-            Type::Key(parts) if self.is_single(parts) => self.holds(&parts[0]),
+            Type::Map(pair) => {
+                let [key, item] = [0, 1].map(|side| self.boxed(&pair[side]));
+                self.spell("map type", &[("key", &key), ("item", &item)])
+            }
+            // A key of one number is that number.
+            Type::Key(parts) if parts[..] == [Type::Int] => self.holds(&Type::Int),
             Type::Key(parts) => {
-                let part = |part: &Type| match self
-                    .dialect
-                    .spelling("key list type")
-                    .filter(|_| part.is_list())
-                {
-                    Some(_) => self.spell("key list type", &[("item", &self.holds(&part.item()))]),
-                    None => self.holds(part),
+                let part = |part: &Type| match part.is_list() && self.dialect.has("key list type") {
+                    true => self.spell("key list type", &[("item", &self.holds(&part.item()))]),
+                    false => self.holds(part),
                 };
                 let (count, items) =
-                    (parts.len().to_string(), Vec::from_iter(parts.iter().map(part)).join(", "));
-                self.spell(
-                    &self.key_spelling("key type", parts),
-                    &[("count", &count), ("items", &items)],
-                )
+                    (parts.len().to_string(), joined(parts.iter().map(part), ", "));
+                let kind = self.key_spelling("key type", parts);
+                self.spell(&kind, &[("count", &count), ("items", &items)])
             }
         }
     }
 
-    /// A key of one number is that number.
-    fn is_single(&self, parts: &[Type]) -> bool {
-        parts == [Type::Int]
-    }
-
     fn key_spelling(&self, name: &str, parts: &[Type]) -> String {
         let numeric = format!("numeric {name}");
-        if parts.iter().all(|part| *part == Type::Int) && self.dialect.spelling(&numeric).is_some()
-        {
-            numeric
-        } else {
-            name.into()
-        }
+        let is_numeric = parts.iter().all(|part| *part == Type::Int) && self.dialect.has(&numeric);
+        if is_numeric { numeric } else { name.into() }
+    }
+
+    fn callee(&self, name: &str) -> Option<&Function> {
+        self.functions.iter().find(|function| function.name == name)
     }
 
     fn boxed(&self, holds: &Type) -> String {
@@ -183,11 +173,7 @@ impl Printer<'_> {
             if expr.head() == "index" { root(&expr.arguments()[0]) } else { expr }
         }
         any(block, |expr| {
-            let is_changed = |place: usize| match self
-                .functions
-                .iter()
-                .find(|function| function.name == expr.head())
-            {
+            let is_changed = |place: usize| match self.callee(expr.head()) {
                 Some(callee) => {
                     callee.name != within.name
                         && self.changes(&callee.body, callee.parameters[place].head(), callee)
@@ -211,17 +197,12 @@ impl Printer<'_> {
                 Type::List(item) => self.spell("view type", &[("item", &self.boxed(item))]),
                 holds => self.holds(holds),
             };
-            let unused = if reads(&function.body, variable.head()) {
-                ""
-            } else {
-                self.dialect.word("unused")
-            };
-            self.spell(
-                kind,
-                &[("name", &(unused.to_owned() + &self.name(variable.head()))), ("type", &view)],
-            )
+            let is_read = reads(&function.body, variable.head());
+            let unused = if is_read { "" } else { self.dialect.word("unused") };
+            let name = unused.to_owned() + &self.name(variable.head());
+            self.spell(kind, &[("name", &name), ("type", &view)])
         };
-        let parameters = Vec::from_iter(function.parameters.iter().map(parameter)).join(", ");
+        let parameters = joined(function.parameters.iter().map(parameter), ", ");
         let kind = match function.returns {
             Type::Nothing => "procedure",
             _ if function.is_recursive() => "recursive function",
@@ -231,44 +212,37 @@ impl Printer<'_> {
         let (name, returns) = (self.name(&function.name), self.holds(&function.returns));
         let heading =
             self.spell(kind, &[("name", &name), ("parameters", &parameters), ("type", &returns)]);
-        let scope = Scope {
-            function,
-            borrowed: function.parameters.iter().map(|one| one.head().into()).collect(),
-        };
-        let mut lines = Vec::from_iter(function.comment.lines().map(|line| self.comment(line)));
-        lines.push(self.nest(heading, &function.body, &scope, true) + self.dialect.word("close"));
-        lines.join("\n")
+        let borrowed = function.parameters.iter().map(|one| one.head().into()).collect();
+        let code = self.nest(heading, &function.body, &Scope { function, borrowed });
+        let comments = function.comment.lines().map(|line| self.comment(line));
+        joined(comments.chain([code + self.dialect.word("close")]), "\n")
     }
 
-    fn nest(&self, heading: String, block: &Block, scope: &Scope<'_>, is_whole: bool) -> String {
+    fn nest(&self, heading: String, block: &Block, scope: &Scope<'_>) -> String {
+        let is_whole = std::ptr::eq(block, &scope.function.body);
         let line = |place: usize| match &block[place] {
             Statement::Return(value) if is_whole && place + 1 == block.len() => {
-                self.spell("last return", &[("value", &self.moved(value, scope))])
+                self.wrap("last return", self.moved(value, scope))
             }
             statement => self.statement(statement, &block[place + 1..], scope),
         };
-        let lines = Vec::from_iter((0..block.len()).map(line)).join("\n");
+        let lines = joined((0..block.len()).map(line), "\n");
         let lines = if block.is_empty() { self.dialect.word("pass") } else { &lines };
-        format!(
-            "{heading}{}\n{}",
-            self.dialect.word("open"),
-            indented(lines, self.dialect.word("indent"))
-        )
+        heading + self.dialect.word("open") + "\n" + &indented(lines, self.dialect.word("indent"))
+    }
+
+    fn guarded(&self, kind: &str, test: &Expr, block: &Block, scope: &Scope<'_>) -> String {
+        self.nest(self.spell(kind, &[("test", &self.code(test, scope))]), block, scope)
     }
 
     fn statement(&self, statement: &Statement, later: &[Statement], scope: &Scope<'_>) -> String {
         let (close, end) = (self.dialect.word("close"), self.dialect.word("end"));
         match statement {
             Statement::Let(variable, value) => {
+                let is_new = |value: &Expr| value.holds.is_list() && !value.is_place();
                 let kind = match value {
                     None => "declare",
-                    Some(value)
-                        if value.holds.is_list()
-                            && !value.is_place()
-                            && self.dialect.spelling("new list").is_some() =>
-                    {
-                        "new list"
-                    }
+                    Some(value) if is_new(value) && self.dialect.has("new list") => "new list",
                     _ if sets(later, variable) => "variable",
                     _ if self.changes(later, variable.head(), scope.function) => "changed constant",
                     _ => "constant",
@@ -283,16 +257,15 @@ impl Printer<'_> {
                     _ => None,
                 }) + end
             }
-            Statement::Set(variable, value) => match (value.head(), value.arguments()) {
-                (sign @ ("+" | "-" | "^" | "|"), [own, other]) if own == variable => {
-                    format!(
-                        "{} {sign}= {}{end}",
-                        self.name(variable.head()),
-                        self.code(other, scope)
-                    )
-                }
-                _ => format!("{} = {}{end}", self.name(variable.head()), self.owned(value, scope)),
-            },
+            Statement::Set(variable, value) => {
+                let (sign, value) = match (value.head(), value.arguments()) {
+                    (sign @ ("+" | "-" | "^" | "|"), [own, other]) if own == variable => {
+                        (sign, self.code(other, scope))
+                    }
+                    _ => ("", self.owned(value, scope)),
+                };
+                format!("{} {sign}= {value}{end}", self.name(variable.head()))
+            }
             Statement::Do(effect) => self.code(effect, scope) + end,
             Statement::Return(value) => format!("return {}{end}", self.moved(value, scope)),
             Statement::Break => format!("break{end}"),
@@ -300,24 +273,14 @@ impl Printer<'_> {
             Statement::If(..) => self.branches("if", statement, scope) + close,
             Statement::While(condition, body) => {
                 let kind = if *condition == Expr::bool(true) { "forever" } else { "while" };
-                self.nest(
-                    self.spell(kind, &[("test", &self.code(condition, scope))]),
-                    body,
-                    scope,
-                    false,
-                ) + close
+                self.guarded(kind, condition, body, scope) + close
             }
             Statement::Count { variable, ends, direction, body } => {
                 let name = self.counter(variable, body, "counter");
-                let kind = if *direction == "up" && ends[0] == Expr::int(0) {
-                    "from zero"
-                } else {
-                    direction
-                };
-                let past = super::apply(
-                    if *direction == "down" { "-" } else { "+" },
-                    vec![ends[1].clone(), Expr::int(1)],
-                );
+                let is_from_zero = *direction == "up" && ends[0] == Expr::int(0);
+                let kind = if is_from_zero { "from zero" } else { direction };
+                let onward = if *direction == "down" { "-" } else { "+" };
+                let past = super::apply(onward, vec![ends[1].clone(), Expr::int(1)]);
                 let heading = self.fill(kind, &|hole| match hole {
                     "name" => Some(name.clone()),
                     "from" => Some(self.bound(&ends[0], !ends[1].is_wide(), scope)),
@@ -325,7 +288,7 @@ impl Printer<'_> {
                     "past" => Some(self.code(&past, scope)),
                     _ => None,
                 });
-                self.nest(heading, body, scope, false) + close
+                self.nest(heading, body, scope) + close
             }
             Statement::Each(variable, list, body) => {
                 let kind = match variable.holds {
@@ -335,13 +298,12 @@ impl Printer<'_> {
                 };
                 let (name, holds) =
                     (self.counter(variable, body, "item"), self.holds(&variable.holds));
-                let heading = self.spell(
-                    kind,
-                    &[("name", &name), ("type", &holds), ("list", &self.tight(list, scope))],
-                );
+                let list = self.tight(list, scope);
+                let heading =
+                    self.spell(kind, &[("name", &name), ("type", &holds), ("list", &list)]);
                 let mut inner = scope.clone();
                 inner.borrowed.push(variable.head().into());
-                self.nest(heading, body, &inner, false) + close
+                self.nest(heading, body, &inner) + close
             }
         }
     }
@@ -359,18 +321,13 @@ impl Printer<'_> {
         let Statement::If(condition, then, otherwise) = statement else {
             unreachable!("it is an `if`")
         };
-        let text = self.nest(
-            self.spell(kind, &[("test", &self.code(condition, scope))]),
-            then,
-            scope,
-            false,
-        );
+        let text = self.guarded(kind, condition, then, scope);
         match &otherwise[..] {
             [] => text,
             [next @ Statement::If(..)] => {
                 format!("{text}\n{}", self.branches("else if", next, scope))
             }
-            _ => format!("{text}\n{}", self.nest(self.spell("else", &[]), otherwise, scope, false)),
+            _ => format!("{text}\n{}", self.nest(self.spell("else", &[]), otherwise, scope)),
         }
     }
 }
