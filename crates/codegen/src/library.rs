@@ -40,11 +40,8 @@ pub fn helper(name: &str, arguments: &[Expr]) -> Option<Function> {
         }
     }
     let (text, _, sketch) = instance(name, arguments)?;
-    let suffix = sketch
-        .generic
-        .as_ref()
-        .filter(|&holds| *holds != Type::Int)
-        .map(|holds| format!("_of_{}", plural(holds)));
+    let generic = sketch.generic.as_ref().filter(|&holds| *holds != Type::Int);
+    let suffix = generic.map(|holds| format!("_of_{}", plural(holds)));
     Some(Function { name: name.to_owned() + &suffix.unwrap_or_default(), ..sketch.function(text) })
 }
 

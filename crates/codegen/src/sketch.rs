@@ -137,11 +137,8 @@ impl Sketch {
                     }
                     None => {
                         let list = self.expr(over);
-                        Statement::Each(
-                            self.declare(name, list.holds.item()),
-                            list,
-                            self.nested(lines),
-                        )
+                        let variable = self.declare(name, list.holds.item());
+                        Statement::Each(variable, list, self.nested(lines))
                     }
                 }
             }
@@ -170,11 +167,8 @@ pub fn assignment(place: Expr, value: Expr) -> Statement {
 pub fn signature(heading: &str) -> (&str, impl Iterator<Item = (&str, &str)>, &str) {
     let (name, rest) = heading.split_once('(').expect("a heading has parameters");
     let (parameters, returns) = rest.split_once(')').expect("a heading has parameters");
-    (
-        name,
-        parameters.split(", ").filter_map(|one| one.split_once(": ")),
-        returns.trim_start_matches(" -> "),
-    )
+    let parameters = parameters.split(", ").filter_map(|one| one.split_once(": "));
+    (name, parameters, returns.trim_start_matches(" -> "))
 }
 
 struct Words<'a> {
@@ -239,14 +233,10 @@ impl<'a> Words<'a> {
                 word if let Ok(number) = word.parse() => Expr::int(number),
                 word if let Ok(truth) = word.parse() => Expr::bool(truth),
                 "UNSET" => apply("unset", Vec::new()),
-                name => self
-                    .sketch
-                    .values
-                    .iter()
-                    .rfind(|(known, _)| known == name)
-                    .unwrap_or_else(|| panic!("no `{name}`"))
-                    .1
-                    .clone(),
+                name => {
+                    let found = self.sketch.values.iter().rfind(|(known, _)| known == name);
+                    found.unwrap_or_else(|| panic!("no `{name}`")).1.clone()
+                }
             }
         };
         while self.eat("[") {

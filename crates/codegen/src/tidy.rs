@@ -54,10 +54,8 @@ fn merge_conditions(block: &mut Block) {
             && none.is_empty()
             && nothing.is_empty()
         {
-            *statement = Statement::when(
-                super::apply("and", vec![outer.clone(), inner.clone()]),
-                body.clone(),
-            );
+            let both = super::apply("and", vec![outer.clone(), inner.clone()]);
+            *statement = Statement::when(both, body.clone());
         }
     }
 }

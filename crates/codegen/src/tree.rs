@@ -205,10 +205,7 @@ pub fn declares(block: &[Statement], name: &str) -> bool {
 }
 
 pub fn sets(block: &[Statement], variable: &Expr) -> bool {
-    any_statement(
-        block,
-        &|statement| matches!(statement, Statement::Set(target, _) if target == variable),
-    )
+    any_statement(block, &|one| matches!(one, Statement::Set(target, _) if target == variable))
 }
 
 #[derive(Clone, Debug)]

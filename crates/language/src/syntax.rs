@@ -37,11 +37,8 @@ impl Syntax {
     }
 
     pub fn declaration(&self, place: usize) -> Option<&Declaration> {
-        if let Statement::Declare(declaration) = &self.statements[place] {
-            Some(declaration)
-        } else {
-            None
-        }
+        let Statement::Declare(declaration) = &self.statements[place] else { return None };
+        Some(declaration)
     }
 
     /// What the game's parts are made from, if it starts as a sum.

@@ -21,10 +21,8 @@ impl Evaluator {
             own.push('_');
         }
         let expression = expression.replace(['\n', '\r'], " ");
-        let rules = Rules::parse(
-            title,
-            &format!("input {}\nlet {own} = {expression}\nmove pass ->", names.join(", ")),
-        )?;
+        let text = format!("input {}\nlet {own} = {expression}\nmove pass ->", names.join(", "));
+        let rules = Rules::parse(title, &text)?;
         let globals = &rules.program().globals;
         match globals.last().map(|own| (own.value, own.holds)) {
             Some((Some(body), holds @ (Type::TRUTH | Type::NUMBER)))

@@ -141,11 +141,10 @@ impl RuleGame {
             each_move(self, &position, &mut |choice| {
                 is_stuck = false;
                 pacer.tick(1)?;
-                Ok(if seen.insert(choice.to, ())?.is_none() {
-                    open.push(choice.to)
-                } else {
-                    Ok(())
-                }?)
+                if seen.insert(choice.to, ())?.is_none() {
+                    open.push(choice.to)?;
+                }
+                Ok(())
             })?;
             if is_stuck && self.stuck_by_rule(position)?.is_none() {
                 return Ok(());
@@ -193,10 +192,9 @@ impl RuleGame {
     ) -> Result<MeteredVec<Position>> {
         let (mut worker, mut parts) = (self.workers.blank()?, MeteredVec::new(&self.budget));
         let machine = &mut worker.machine;
-        self.bytecode
-            .varying
-            .iter()
-            .try_for_each(|&(place, register)| machine.load(register, value_at(place)))?;
+        for &(place, register) in &self.bytecode.varying {
+            machine.load(register, value_at(place))?;
+        }
         machine.next = self.bytecode.start;
         let fields: SmallVec<[_; 8]> =
             self.bytecode.fields.iter().map(|field| field.register).collect();

@@ -34,10 +34,10 @@ fn shifted_state(program: &Program, id: Id) -> Option<(usize, Option<i64>)> {
     let (state, inner) = shifted_state(program, first)?;
     match links[..] {
         [(Operator::Add, shift)] if inner == Some(0) => Some((state, program.constant(shift))),
-        _ => links
-            .iter()
-            .all(|link| matches!(link.0, Operator::Add | Operator::Subtract))
-            .then_some((state, None)),
+        _ if links.iter().all(|link| matches!(link.0, Operator::Add | Operator::Subtract)) => {
+            Some((state, None))
+        }
+        _ => None,
     }
 }
 

@@ -66,8 +66,8 @@ impl RuleGame {
         {
             return Err(Error::rules(format!("`player` is 1 or 2, not {number}")));
         }
-        let (player, mut state) =
-            (player.filter(|_| self.rules.program().needs_turn), state.iter().peekable());
+        let player = player.filter(|_| self.rules.program().needs_turn);
+        let mut state = state.iter().peekable();
         if state.peek().is_none() && player.is_none() {
             return Ok(None);
         }

@@ -16,10 +16,8 @@ impl RuleGame {
         else {
             return Ok(());
         };
-        let problem = Diagnostic::new(
-            rule.name,
-            "play may never end, so no ‹max_memory› is enough",
-        )
+        let message = "play may never end, so no ‹max_memory› is enough";
+        let problem = Diagnostic::new(rule.name, message)
         .at_limit()
         .label(format!("from {}, this move can be played for ever", self.brief_text(position)))
         .help(
@@ -43,8 +41,8 @@ impl RuleGame {
                 }
                 _ => return None,
             };
-            let (len, items) =
-                (Interval::only(numbers.len() as i64), Interval::of(numbers.iter().copied()));
+            let len = Interval::only(numbers.len() as i64);
+            let items = Interval::of(numbers.iter().copied());
             Some(if depth == 0 { Extent::Number(items) } else { Extent::List { len, items } })
         })
     }

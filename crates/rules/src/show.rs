@@ -30,12 +30,8 @@ impl RuleGame {
     }
 
     fn shown_names(&self) -> Vec<&str> {
-        self.bytecode
-            .fields
-            .iter()
-            .filter(|field| self.is_shown(field))
-            .map(|field| &*field.name)
-            .collect()
+        let shown = self.bytecode.fields.iter().filter(|field| self.is_shown(field));
+        shown.map(|field| &*field.name).collect()
     }
 
     /// For an impartial game that never splits.
@@ -53,12 +49,10 @@ impl RuleGame {
 
     /// The value of the input at this place, cut short.
     fn input_text(&self, place: usize) -> Option<String> {
-        let (value, holds) =
-            (*self.bytecode.constants.get(&place)?, self.rules.program().globals[place].holds);
-        Some(turnwise_core::words::clipped(
-            &brief_value(value, holds, self.workers.constants()),
-            100,
-        ))
+        let value = *self.bytecode.constants.get(&place)?;
+        let holds = self.rules.program().globals[place].holds;
+        let text = brief_value(value, holds, self.workers.constants());
+        Some(turnwise_core::words::clipped(&text, 100))
     }
 
     /// Each input that is a list of numbers, with the fields that say where in it play stands.
@@ -81,8 +75,8 @@ impl RuleGame {
 
     /// The fields that people know of, of which a list gives its first `most` items.
     fn shown_fields(&self, position: Position, most: usize) -> Vec<(&Field, Vec<i64>)> {
-        let (mut fields, is_nothing) =
-            (self.positions.read(position, most), self.is_nothing(position));
+        let mut fields = self.positions.read(position, most);
+        let is_nothing = self.is_nothing(position);
         fields.retain(|(field, _)| !is_nothing && self.is_shown(field));
         fields
     }
@@ -140,16 +134,10 @@ impl RuleGame {
             };
             text.extend([if text.is_empty() { "" } else { ", " }, &field.name, " = ", open]);
             for (place, item) in value.take(most_items).enumerate() {
-                text.extend([
-                    if place == 0 { "" } else { between },
-                    &scalar_text(field.holds, item),
-                ]);
+                text += if place == 0 { "" } else { between };
+                text += &scalar_text(field.holds, item);
             }
-            text.extend(if value.next().is_some() {
-                [between, "…", close]
-            } else {
-                ["", "", close]
-            });
+            text.extend(value.next().into_iter().flat_map(|_| [between, "…"]).chain([close]));
         });
         if text.is_empty() { "the only position".into() } else { text }
     }

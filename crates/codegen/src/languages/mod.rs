@@ -47,15 +47,13 @@ impl Dialect {
             [file, include_str!("common.txt")].iter().flat_map(|file| file[1..].split("\n:"))
         {
             let (line, below) = entry.split_once('\n').unwrap_or((entry, ""));
-            let ((name, beside), code) =
-                (line.split_once(" = ").unwrap_or((line, "")), below.trim_end());
+            let (name, beside) = line.split_once(" = ").unwrap_or((line, ""));
+            let code = below.trim_end();
             if let Some(users) = name.strip_prefix("with ") {
                 dialect.support.push(Support { users, imports: beside, code });
             } else if beside.starts_with('`') {
-                dialect.spellings.push((
-                    name,
-                    beside.trim_matches('`').replace(r"\n", "\n").replace(r"\t", "\t"),
-                ));
+                let text = beside.trim_matches('`').replace(r"\n", "\n").replace(r"\t", "\t");
+                dialect.spellings.push((name, text));
             } else {
                 dialect.spellings.push((name, [beside, code].concat()));
             }

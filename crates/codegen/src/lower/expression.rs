@@ -130,10 +130,9 @@ impl<'a> Lowering<'a> {
             }
             let so_far = self.bind("holds", left, out);
             steps.push(Statement::Set(so_far.clone(), right));
-            out.push(Statement::when(
-                if joint == "and" { so_far.clone() } else { apply("not", vec![so_far.clone()]) },
-                steps,
-            ));
+            let is_open =
+                if joint == "and" { so_far.clone() } else { apply("not", vec![so_far.clone()]) };
+            out.push(Statement::when(is_open, steps));
             so_far
         })
     }
@@ -147,9 +146,10 @@ impl<'a> Lowering<'a> {
     ) -> Expr {
         let [(condition, then), rest @ ..] = branches else { return lower(self, last, out) };
         let condition = self.value(*condition, out);
+        let then: Branch<'_, 'a> = &mut |this, out| lower(this, *then, out);
         self.choose_lazily(
             condition,
-            &mut |this, out| lower(this, *then, out),
+            then,
             &mut |this, out| this.branches(rest, last, lower, out),
             out,
         )

@@ -91,19 +91,13 @@ impl Lowering<'_> {
         let sketch = Sketch::default().with("answer", answer.clone());
         let word = match query {
             Query::Wins => self.word(answer, RuleType::TRUTH, out),
-            Query::Total => self.choose(
-                sketch.expr("$answer == UNSET"),
-                Expr::str("endless"),
-                sketch.expr("decimal($answer)"),
-                out,
-            ),
+            Query::Total => {
+                let total = sketch.expr("decimal($answer)");
+                self.choose(sketch.expr("$answer == UNSET"), Expr::str("endless"), total, out)
+            }
             _ if self.plan.names_winner => {
-                let other = self.choose(
-                    sketch.expr("$answer < 0"),
-                    Expr::str("second"),
-                    Expr::str("draw"),
-                    out,
-                );
+                let [second, draw] = ["second", "draw"].map(Expr::str);
+                let other = self.choose(sketch.expr("$answer < 0"), second, draw, out);
                 self.choose(sketch.expr("$answer > 0"), Expr::str("first"), other, out)
             }
             _ => sketch.expr("decimal($answer)"),
@@ -118,7 +112,7 @@ impl Lowering<'_> {
         let is_numbered = input.holds == RuleType::TEXT && self.is_numbered();
         let row = |this: &mut Self, length: Length, out: &mut Block| {
             let is_counted = length == Length::Counted
-                || length == Length::Any && this.plan.counted && !input.form.is_sized();
+                || input.holds.is_list() && this.plan.counted && !input.form.is_sized();
             let count = match length {
                 Length::Stated(count) => Some(this.value(count, out)),
                 _ => is_counted.then(|| this.bind("count", number.clone(), out)),
@@ -133,23 +127,17 @@ impl Lowering<'_> {
         };
         let value = match (&lengths[..], input.value) {
             (_, Some(default)) if !self.is_sent(input) => self.value(default, out),
-            ([], _) if input.holds == RuleType::CHARACTER => sketch.expr(if by_lines {
-                "codes(read_line())[0]"
-            } else {
-                "codes(read_word())[0]"
-            }),
+            ([], _) if input.holds == RuleType::CHARACTER => {
+                apply("index", vec![row(self, Length::Any, out), Expr::int(0)])
+            }
             ([], _) if input.holds == RuleType::NUMBER => number.clone(),
             ([], _) if input.holds.depth == 1 => row(self, Length::Any, out),
             (&[length], _) if let Some(allowed) = input.form.allowed.filter(|_| is_numbered) => {
                 let (places, allowed) = (row(self, length, out), self.value(allowed, out));
-                let (place, places) = (
-                    Expr::name(&self.names.local("place"), Type::Int),
-                    self.bind("places", places, out),
-                );
-                let push = apply(
-                    "push",
-                    vec![variable.clone(), apply("index", vec![allowed, place.clone()])],
-                );
+                let place = Expr::name(&self.names.local("place"), Type::Int);
+                let places = self.bind("places", places, out);
+                let item = apply("index", vec![allowed, place.clone()]);
+                let push = apply("push", vec![variable.clone(), item]);
                 return out.extend([
                     Statement::Let(variable, Some(sketch.expr("empty int"))),
                     Statement::Each(place, places, vec![Statement::Do(push)]),

@@ -18,17 +18,13 @@ impl<'a> Lowering<'a> {
         match *clause {
             Clause::If(condition) => {
                 let condition = self.value(condition, out);
-                out.push(Statement::when(
-                    condition,
-                    self.block(|this, out| this.clauses(rest, out, body)),
-                ));
+                let then = self.block(|this, out| this.clauses(rest, out, body));
+                out.push(Statement::when(condition, then));
             }
             Clause::Let { name, value } => {
                 let value = self.value(value, out);
-                out.push(Statement::Let(
-                    self.local_holding(name, value.holds.clone()),
-                    Some(value),
-                ));
+                let variable = self.local_holding(name, value.holds.clone());
+                out.push(Statement::Let(variable, Some(value)));
                 self.clauses(rest, out, body);
             }
             Clause::For { name, list } => {

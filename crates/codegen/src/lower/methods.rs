@@ -46,18 +46,12 @@ impl Lowering<'_> {
                 _ if self.table.is_some() => Way::Loops,
                 _ => Way::Ordered,
             };
-            self.scale = if self.way == Way::Retrograde && plain == Scale::Wins {
-                Scale::Result
-            } else {
-                plain
-            };
+            let may_draw = self.way == Way::Retrograde && plain == Scale::Wins;
+            self.scale = if may_draw { Scale::Result } else { plain };
             let setup = self.tables(may_repeat);
             self.entry(name, setup);
-            costs.push(format!(
-                "{}: {}",
-                if is_top_down { "Top-down" } else { "Bottom-up" },
-                self.cost(is_top_down)
-            ));
+            let method = if is_top_down { "Top-down" } else { "Bottom-up" };
+            costs.push(format!("{method}: {}", self.cost(is_top_down)));
         }
         costs
     }
@@ -146,10 +140,8 @@ impl Lowering<'_> {
             return apply("get", vec![self.table(), key(&position)]);
         }
         position.into_iter().zip(&self.state).fold(self.table(), |list, (place, variable)| {
-            apply(
-                "index",
-                vec![list, apply("-", vec![place, Expr::int((*variable == player()).into())])],
-            )
+            let first = Expr::int((*variable == player()).into());
+            apply("index", vec![list, apply("-", vec![place, first])])
         })
     }
 
@@ -168,10 +160,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn each_variable(&self, prefix: &str, holds: fn(Type) -> Type) -> Vec<Expr> {
-        self.state
-            .iter()
-            .map(|one| Expr::name(&format!("{prefix}_{}", one.head()), holds(one.holds.clone())))
-            .collect()
+        let each =
+            |one: &Expr| Expr::name(&format!("{prefix}_{}", one.head()), holds(one.holds.clone()));
+        self.state.iter().map(each).collect()
     }
 
     /// Shared variables come before the position's.
@@ -201,10 +192,8 @@ impl Lowering<'_> {
             let opened = (!self.never_repeats).then(|| self.map_of("opened", Type::Bool));
             opened.iter().for_each(|opened| self.share(opened));
             setup.extend(opened.iter().map(empty));
-            self.recursion(
-                opened,
-                if may_repeat && self.scale != Scale::Total { REPEAT_WITH_CURE } else { REPEAT },
-            );
+            let has_cure = may_repeat && self.scale != Scale::Total;
+            self.recursion(opened, if has_cure { REPEAT_WITH_CURE } else { REPEAT });
         } else if self.way != Way::Loops
             && self.functions.iter().all(|function| function.name != "settle")
         {
@@ -235,12 +224,8 @@ impl Lowering<'_> {
             let (variable, sketch) = (self.globals[place].clone(), Sketch::default());
             let message =
                 Expr::str(&format!("{} is negative, and the table starts at 0", variable.head()));
-            out.extend(
-                sketch
-                    .with("given", variable)
-                    .with("message", message)
-                    .block("if $given < 0\n  fail($message)"),
-            );
+            let sketch = sketch.with("given", variable).with("message", message);
+            out.extend(sketch.block("if $given < 0\n  fail($message)"));
         }
         sides.extend(self.state.contains(&player()).then(|| Expr::int(1)));
         sides
@@ -255,20 +240,13 @@ impl Lowering<'_> {
             if !this.has_array() && key.holds != Type::Key(vec![Type::Int]) {
                 key = this.bind("position", key, out);
             }
-            let cell = if this.has_array() {
-                this.cell(state.clone())
-            } else {
-                apply("get", vec![this.table(), key.clone()])
+            let (cell, is_known) = match this.has_array() {
+                true => (this.cell(state.clone()), "$cell != UNSET"),
+                false => (apply("get", vec![this.table(), key.clone()]), "has($memo, $key)"),
             };
-            let sketch = Sketch::default()
-                .with("cell", cell.clone())
-                .with("memo", this.table())
-                .with("key", key);
-            out.extend(sketch.clone().block(if this.has_array() {
-                "if $cell != UNSET\n  return $cell"
-            } else {
-                "if has($memo, $key)\n  return $cell"
-            }));
+            let sketch = Sketch::default().with("memo", this.table()).with("key", key);
+            let sketch = sketch.with("cell", cell.clone());
+            out.extend(sketch.clone().block(&format!("if {is_known}\n  return $cell")));
             if let Some(opened) = opened {
                 let check = "if has($opened, $key)\n  fail($repeat)\n$opened[$key] = true";
                 out.extend(
@@ -291,11 +269,8 @@ impl Lowering<'_> {
             this.ends(out);
             this.recurrence(out, &|value| vec![Statement::Return(value)]);
         });
-        self.functions.push(
-            function.with_comment(
-                "The value of a position, once the table holds all that it moves to.",
-            ),
-        );
+        let comment = "The value of a position, once the table holds all that it moves to.";
+        self.functions.push(function.with_comment(comment));
         Expr::call("value_at", self.state.clone(), self.scale.holds())
     }
 
@@ -305,11 +280,8 @@ impl Lowering<'_> {
             Statement::Let(best.clone(), Some(self.value_at())),
             assignment(self.cell(self.state.clone()), best),
         ];
-        let order = self
-            .table
-            .iter()
-            .flat_map(|table| &table.sides)
-            .map(|side| (self.slot(side.state), side.rises));
+        let order = self.table.iter().flat_map(|table| &table.sides);
+        let order = order.map(|side| (self.slot(side.state), side.rises));
         let turn = self.program.needs_turn.then_some((sides.len() - 1, false));
         for (slot, rises) in order.chain(turn).rev() {
             let (variable, last) = (&self.state[slot], &sides[slot]);
@@ -324,10 +296,8 @@ impl Lowering<'_> {
         let function = self.function("fill_table", table.holds.clone(), |_, _, out| {
             out.extend([vec![made], body, vec![Statement::Return(table.clone())]].concat())
         });
-        self.functions.push(
-            function
-                .with_comment("Every move leads to a cell that these loops have already filled."),
-        );
+        let comment = "Every move leads to a cell that these loops have already filled.";
+        self.functions.push(function.with_comment(comment));
         Statement::Let(table.clone(), Some(Expr::call("fill_table", Vec::new(), table.holds)))
     }
 }
@@ -338,8 +308,6 @@ pub(super) fn key(position: &[Expr]) -> Expr {
 
 fn filled(sides: &[Expr], item: Expr) -> Expr {
     let counts = sides.iter().map(|last| apply("+", vec![last.clone(), Expr::int(1)]));
-    apply(
-        ["filled", "filled_rows", "filled_layers"][sides.len() - 1],
-        counts.chain([item]).collect(),
-    )
+    let helper = ["filled", "filled_rows", "filled_layers"][sides.len() - 1];
+    apply(helper, counts.chain([item]).collect())
 }

@@ -121,10 +121,8 @@ pub(crate) fn lower(program: &language::Program, plan: &Plan) -> Result<Program>
     let needs_more =
         |function: &Function| function.name == "answer_input" && !function.parameters.is_empty();
     if lowered.functions.iter().any(needs_more) {
-        return Err(unwritable(
-            program,
-            "its `print` reads a state that is several parts at the start",
-        ));
+        let why = "its `print` reads a state that is several parts at the start";
+        return Err(unwritable(program, why));
     }
     Ok(lowered)
 }
@@ -138,10 +136,8 @@ impl Lowering<'_> {
             } else if global.role == Role::Input || global.is_constant() {
                 self.shared.push(variable.clone());
                 if variable.holds == Type::Int.list() {
-                    let sums = Expr::name(
-                        &self.names.global(&format!("{}_sums", variable.head())),
-                        Type::Int.list(),
-                    );
+                    let name = self.names.global(&format!("{}_sums", variable.head()));
+                    let sums = Expr::name(&name, Type::Int.list());
                     self.shared.push(sums.clone());
                     self.sums.insert(variable.head().into(), sums);
                 }
@@ -186,10 +182,8 @@ impl Lowering<'_> {
             self.functions.push(function);
         }
         if let Some(sums) = self.sums.get(variable.head()) {
-            self.constants.push((
-                place,
-                Statement::Let(sums.clone(), Some(apply("prefix_sums", vec![variable]))),
-            ));
+            let value = apply("prefix_sums", vec![variable]);
+            self.constants.push((place, Statement::Let(sums.clone(), Some(value))));
         }
     }
 

@@ -122,10 +122,9 @@ impl<'a> Lowering<'a> {
                 }
             }
             Verdict::Score(own, other) => {
-                let payments = vec![
-                    self.value(own, out),
-                    other.map_or(Expr::int(0), |other| self.value(other, out)),
-                ];
+                let own = self.value(own, out);
+                let payments =
+                    vec![own, other.map_or(Expr::int(0), |other| self.value(other, out))];
                 match self.scale {
                     Scale::Totals => Expr::list(payments, Type::Int),
                     Scale::Total => apply("plus", payments),
@@ -155,10 +154,8 @@ impl<'a> Lowering<'a> {
                 let Rule::Arithmetic(first, ref rest) = self.program[value].expr else {
                     return false;
                 };
-                let returns = matches!(
-                    rest[..],
-                    [.., (Operator::Remainder | Operator::Min | Operator::Max, _)]
-                );
+                use Operator::{Max, Min, Remainder};
+                let returns = matches!(rest[..], [.., (Remainder | Min | Max, _)]);
                 !returns && self.program.constant(first) != Some(0)
             }
             _ => true,

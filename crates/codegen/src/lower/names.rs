@@ -48,21 +48,15 @@ impl Names {
             words.push(if sign.is_ascii_alphanumeric() { sign.to_ascii_lowercase() } else { '_' });
         }
         let words = Vec::from_iter(words.split('_').filter(|word| !word.is_empty())).join("_");
-        let stem = if words.starts_with(char::is_alphabetic) && !words.starts_with("read_") {
-            words
-        } else {
-            format!("v{words}")
-        };
+        let is_legal = words.starts_with(char::is_alphabetic) && !words.starts_with("read_");
+        let stem = if is_legal { words } else { format!("v{words}") };
         let is_free = |name: &String| {
             !self.globals.contains(&bare(name))
                 && !self.locals.contains(&bare(name))
                 && !self.language.reserves(name)
                 && !is_library_name(name)
         };
-        [stem.clone()]
-            .into_iter()
-            .chain((2..).map(|number| format!("{}{number}", stem.replace("_of_", "_"))))
-            .find(is_free)
-            .unwrap_or(stem)
+        let numbered = (2..).map(|number| format!("{}{number}", stem.replace("_of_", "_")));
+        [stem.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
     }
 }

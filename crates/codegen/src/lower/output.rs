@@ -23,14 +23,8 @@ impl Lowering<'_> {
     }
 
     fn start_value(&self) -> Expr {
-        Expr::name(
-            if self.plan.methods == [true; 2] && self.scale == Scale::Wins {
-                "start_wins"
-            } else {
-                "start_value"
-            },
-            self.scale.holds(),
-        )
+        let may_differ = self.plan.methods == [true; 2] && self.scale == Scale::Wins;
+        Expr::name(if may_differ { "start_wins" } else { "start_value" }, self.scale.holds())
     }
 
     pub(super) fn entry(&mut self, name: &str, setup: Block) {
@@ -107,23 +101,15 @@ impl Lowering<'_> {
         if let (Some(turn), true) = (turn, self.program.needs_turn) {
             position[self.state.len() - 1] = self.value(turn, out);
         }
-        let value = if position == self.state && state.is_empty() {
-            self.start_value()
-        } else {
-            self.value_of(position)
-        };
-        let value = if self.scale == Scale::Totals && !value.arguments().is_empty() {
-            self.bind("totals", value, out)
-        } else {
-            value
-        };
+        let is_start = position == self.state && state.is_empty();
+        let mut value = if is_start { self.start_value() } else { self.value_of(position) };
+        if self.scale == Scale::Totals && !value.arguments().is_empty() {
+            value = self.bind("totals", value, out);
+        }
         if query == Query::Total && self.way == super::methods::Way::Retrograde {
             let total = self.bind("total", value, out);
-            out.extend(
-                Sketch::default()
-                    .with("total", total.clone())
-                    .block("if $total == UNSET\n  fail(\"play never ends, so it has no total\")"),
-            );
+            let check = "if $total == UNSET\n  fail(\"play never ends, so it has no total\")";
+            out.extend(Sketch::default().with("total", total.clone()).block(check));
             return total;
         }
         self.answer(query, value, None, out)
@@ -131,11 +117,8 @@ impl Lowering<'_> {
 
     fn answer(&mut self, query: Query, value: Expr, ties: Option<Player>, out: &mut Block) -> Expr {
         let sketch = Sketch::default().with("value", value);
-        let rank = sketch.expr(if self.scale == Scale::Totals {
-            "minus($value[0], $value[1])"
-        } else {
-            "$value"
-        });
+        let is_pair = self.scale == Scale::Totals;
+        let rank = sketch.expr(if is_pair { "minus($value[0], $value[1])" } else { "$value" });
         let sketch = sketch.with("rank", rank);
         let wins = match (self.scale, ties) {
             (Scale::Wins, _) => "$rank",
@@ -178,10 +161,8 @@ impl Lowering<'_> {
     fn write_words(&mut self, value: Expr, holds: RuleType, gap: &Expr, out: &mut Block) {
         if is_word(holds) {
             let word = self.word(value, holds, out);
-            return out.extend([
-                Statement::Do(apply("write", vec![join(gap.clone(), word)])),
-                Statement::Set(gap.clone(), Expr::str(" ")),
-            ]);
+            out.push(Statement::Do(apply("write", vec![join(gap.clone(), word)])));
+            return out.push(Statement::Set(gap.clone(), Expr::str(" ")));
         }
         let item = Expr::name(&self.names.local("item"), value.holds.item());
         let body = self.block(|this, out| this.write_words(item.clone(), holds.item(), gap, out));

@@ -146,11 +146,8 @@ impl Lowering<'_> {
             .with_block("load", load.collect());
         let is_over = self.is_over().map(|function| self.functions.push(function));
         let sketch = sketch.with("is_over", Expr::call("is_over", Vec::new(), Type::Bool));
-        let is_open = sketch.expr(if is_over.is_some() {
-            "not has($table, $key) and not $is_over"
-        } else {
-            "not has($table, $key)"
-        });
+        let goes_on = is_over.map_or("", |()| " and not $is_over");
+        let is_open = sketch.expr(&format!("not has($table, $key){goes_on}"));
         let solve = self.settling(sketch.clone(), lists.last().expect("there is a state"));
         let function = self.function("settle", self.scale.holds(), |this, parameters, out| {
             parameters.extend(starts.clone());
@@ -162,42 +159,24 @@ impl Lowering<'_> {
                     Scale::Total => {
                         Expr::list(vec![current.clone(), this.score(rule, out)], Type::Int)
                     }
-                    _ => Expr::list(
-                        vec![
-                            current.clone(),
-                            this.choose(again.clone(), Expr::int(1), Expr::int(-1), out),
-                        ],
-                        Type::Int,
-                    ),
+                    _ => {
+                        let sign = this.choose(again.clone(), Expr::int(1), Expr::int(-1), out);
+                        Expr::list(vec![current.clone(), sign], Type::Int)
+                    }
                 };
                 this.each_part(rule, &again, out, &mut |this, after, out| {
                     let named = |value: Expr| {
-                        if value.holds.is_list() && !value.arguments().is_empty() {
-                            this.bind("after", value, out)
-                        } else {
-                            value
-                        }
+                        let is_new = value.holds.is_list() && !value.arguments().is_empty();
+                        if is_new { this.bind("after", value, out) } else { value }
                     };
                     let after = Vec::from_iter(after.into_iter().map(named));
                     let next = this.bind("next", key(&after), out);
-                    out.extend(
-                        sketch
-                            .clone()
-                            .with("key", next)
-                            .with("edge", edge.clone())
-                            .with_block("remember", remember(&after))
-                            .block(EDGE),
-                    );
+                    let sketch = sketch.clone().with("key", next).with("edge", edge.clone());
+                    out.extend(sketch.with_block("remember", remember(&after)).block(EDGE));
                 });
             });
-            out.extend(
-                sketch
-                    .clone()
-                    .with("is_open", is_open)
-                    .with_block("moves", moves)
-                    .with_block("solve", solve)
-                    .block(EXPLORE),
-            );
+            let sketch = sketch.clone().with("is_open", is_open).with_block("moves", moves);
+            out.extend(sketch.with_block("solve", solve).block(EXPLORE));
         });
         self.functions.push(function.with_comment("Adds to the table every position that play can reach from this one, and gives its value."));
     }
@@ -205,10 +184,8 @@ impl Lowering<'_> {
     /// What follows the listing of the positions.
     fn settling(&mut self, sketch: Sketch, players: &Expr) -> Block {
         if self.way == Way::Ordered {
-            return sketch
-                .with("value", self.value_at())
-                .with("repeat", Expr::str(REPEAT))
-                .block(ORDERED);
+            let sketch = sketch.with("value", self.value_at());
+            return sketch.with("repeat", Expr::str(REPEAT)).block(ORDERED);
         }
         let ending = self.function("ending", Type::Int, |this, _, out| {
             out.extend(sketch.clone().block("if has($table, $key)\n  return $table[$key]"));
@@ -223,10 +200,7 @@ impl Lowering<'_> {
             return sketch.block(OUTCOMES);
         };
         let negative = Expr::str("a score is negative, which this program does not allow for");
-        sketch
-            .with("players", players.clone())
-            .with("maximiser", Expr::int(maximiser as i64 + 1))
-            .with("negative", negative)
-            .block(TOTALS)
+        let sketch = sketch.with("players", players.clone()).with("negative", negative);
+        sketch.with("maximiser", Expr::int(maximiser as i64 + 1)).block(TOTALS)
     }
 }

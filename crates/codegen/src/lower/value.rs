@@ -9,6 +9,7 @@ use crate::apply;
 use crate::sketch::Sketch;
 use crate::tree::{Block, Expr, Statement, Type};
 
+const DRAW: Verdict = Verdict::Outcome(Outcome::Draw);
 const LONGEST_TERM: usize = 12;
 
 /// What is kept of each position.
@@ -68,14 +69,7 @@ impl Lowering<'_> {
             Kind::Scored => Scale::Margin,
             Kind::Total => Scale::Total,
             _ if self.program.splits() || asks(Query::Nim) => Scale::Nim,
-            _ if self
-                .program
-                .ends
-                .iter()
-                .any(|rule| rule.verdict == Verdict::Outcome(Outcome::Draw)) =>
-            {
-                Scale::Result
-            }
+            _ if self.program.ends.iter().any(|end| end.verdict == DRAW) => Scale::Result,
             _ => Scale::Wins,
         }
     }
@@ -106,15 +100,10 @@ impl Lowering<'_> {
                 out.extend(finish(value));
             }
             scale => {
-                let has_none = sketch.expr(if scale == Scale::Totals {
-                    "len($best) == 0"
-                } else {
-                    "$best == UNSET"
-                });
-                out.push(Statement::when(
-                    has_none,
-                    vec![Statement::Set(best.clone(), scale.stuck())],
-                ));
+                let has_none =
+                    if scale == Scale::Totals { "len($best) == 0" } else { "$best == UNSET" };
+                let stuck = Statement::Set(best.clone(), scale.stuck());
+                out.push(Statement::when(sketch.expr(has_none), vec![stuck]));
                 out.extend(finish(best));
             }
         }
@@ -155,11 +144,8 @@ impl Lowering<'_> {
             _ => ["plus($score, $after)", "minus($score, $after)"],
         };
         let option = self.choose(again, sketch.expr(kept), sketch.expr(passed), out);
-        let option = if matches!(self.scale, Scale::Total | Scale::Totals) {
-            self.bind("option", option, out)
-        } else {
-            option
-        };
+        let is_read_twice = matches!(self.scale, Scale::Total | Scale::Totals);
+        let option = if is_read_twice { self.bind("option", option, out) } else { option };
         let sketch = sketch.with("option", option);
         out.extend(match (self.scale, self.program.maximiser) {
             (Scale::Wins, _) => sketch.with_block("win", finish(Expr::bool(true))).block("if $option\n  $win"),
@@ -173,17 +159,13 @@ impl Lowering<'_> {
         if !rule.has_each() {
             let mut values = Vec::new();
             self.each_part(rule, again, out, &mut |this, part, _| values.push(this.look_up(part)));
-            return values
-                .into_iter()
-                .reduce(|a, b| apply("^", vec![a, b]))
-                .expect("a move has a part");
+            let xor = values.into_iter().reduce(|a, b| apply("^", vec![a, b]));
+            return xor.expect("a move has a part");
         }
         let mixed = self.bind("mixed", Expr::int(0), out);
         self.each_part(rule, again, out, &mut |this, part, out| {
-            out.push(Statement::Set(
-                mixed.clone(),
-                apply("^", vec![mixed.clone(), this.look_up(part)]),
-            ));
+            let xor = apply("^", vec![mixed.clone(), this.look_up(part)]);
+            out.push(Statement::Set(mixed.clone(), xor));
         });
         mixed
     }

@@ -144,8 +144,8 @@ impl Printer<'_> {
                     true => self.spell("key list type", &[("item", &self.holds(&part.item()))]),
                     false => self.holds(part),
                 };
-                let (count, items) =
-                    (parts.len().to_string(), joined(parts.iter().map(part), ", "));
+                let count = parts.len().to_string();
+                let items = joined(parts.iter().map(part), ", ");
                 let kind = self.key_spelling("key type", parts);
                 self.spell(&kind, &[("count", &count), ("items", &items)])
             }
@@ -296,8 +296,8 @@ impl Printer<'_> {
                     Type::Int | Type::Bool => "each",
                     _ => "each lent",
                 };
-                let (name, holds) =
-                    (self.counter(variable, body, "item"), self.holds(&variable.holds));
+                let name = self.counter(variable, body, "item");
+                let holds = self.holds(&variable.holds);
                 let list = self.tight(list, scope);
                 let heading =
                     self.spell(kind, &[("name", &name), ("type", &holds), ("list", &list)]);

@@ -37,10 +37,9 @@ impl Checker<'_> {
                 Diagnostic::new(name, message).help(format!("`{builtin:?}`: {}", builtin.help))
             );
         }
-        given
-            .iter()
-            .zip(takes)
-            .try_for_each(|(&argument, wanted)| self.expect(argument, wanted))?;
+        for (&argument, wanted) in given.iter().zip(takes) {
+            self.expect(argument, wanted)?;
+        }
         Ok(gives)
     }
 }

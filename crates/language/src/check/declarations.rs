@@ -45,10 +45,8 @@ impl Checker<'_> {
         self.names.insert(text, Referent::Global(self.place));
         self.resolved.bases[self.place] = match (role, value) {
             (Role::Input, _) if self.resolved.bases[self.place] > Basis::Inputs => {
-                return Err(Diagnostic::new(
-                    name,
-                    "an input's default cannot depend on the position",
-                ));
+                let message = "an input's default cannot depend on the position";
+                return Err(Diagnostic::new(name, message));
             }
             (Role::State, None) => Basis::GivenState,
             (Role::State, _) => Basis::Play,
@@ -59,10 +57,8 @@ impl Checker<'_> {
 
     fn starting_parts(&mut self, each: Each) -> Checked<()> {
         if let Some(first) = self.syntax.starting_parts().filter(|&first| first != each) {
-            let problem = Diagnostic::new(
-                self.syntax[each.name].span,
-                "only one `state` may have a `for each`",
-            );
+            let message = "only one `state` may have a `for each`";
+            let problem = Diagnostic::new(self.syntax[each.name].span, message);
             return Err(problem.because(self.syntax[first.name].span, "first here"));
         }
         self.reading(Basis::Inputs, |checker| checker.clauses(&clauses_of(Some(each))))
@@ -92,10 +88,8 @@ impl Checker<'_> {
                 ),
             };
             if !fits {
-                return Err(Diagnostic::new(
-                    span,
-                    format!("`{}` needs {needs}", self.source.at(span)),
-                ));
+                let message = format!("`{}` needs {needs}", self.source.at(span));
+                return Err(Diagnostic::new(span, message));
             }
         }
         Ok(item.nested(depth))

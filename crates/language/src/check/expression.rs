@@ -21,10 +21,8 @@ impl Checker<'_> {
             Expression::Character(_) => Ok(Type::CHARACTER),
             Expression::Text(characters) => self.all(characters, Type::CHARACTER).map(Type::list),
             Expression::Turn(_) => {
-                let problem = Diagnostic::new(
-                    self.syntax[id].span,
-                    "`player = …` may only end a question, such as `wins(…)`",
-                );
+                let message = "`player = …` may only end a question, such as `wins(…)`";
+                let problem = Diagnostic::new(self.syntax[id].span, message);
                 Err(problem.help("to compare two values, write `==`"))
             }
             Expression::Name(name) => self.name(id, *name),
@@ -250,13 +248,8 @@ impl Checker<'_> {
                 // The file's own names come first, to win a tie.
                 let mut known: Vec<_> = self.names.iter().collect();
                 known.sort_by_key(|&(name, referent)| {
-                    (
-                        matches!(
-                            referent,
-                            Referent::Builtin(_) | Referent::Query(_) | Referent::Case
-                        ),
-                        name,
-                    )
+                    use Referent::{Builtin, Case, Query};
+                    (matches!(referent, Builtin(_) | Query(_) | Case), name)
                 });
                 let known = known.into_iter().map(|(&name, _)| name).chain(["true", "false"]);
                 let problem = Diagnostic::new(name, format!("unknown name `{text}`"));

@@ -20,41 +20,34 @@ impl Checker<'_> {
         let score = syntax.moves().find_map(|rule| rule.score).map(|score| syntax[score].span);
         let score = total.or(score).or(syntax.ends().find(is_score).map(|rule| rule.verdict_span));
         if let (Some(score), Some(end)) = (score, syntax.ends().find(|rule| !is_score(rule))) {
+            let scored = "this score makes the game a scored one";
+            let cause = total.map_or(scored, |_| "this makes the game a scored one");
             return Err(Diagnostic::new(end.verdict_span, "a scored game is won only on points")
-                .because(
-                    score,
-                    if total.is_some() {
-                        "this makes the game a scored one"
-                    } else {
-                        "this score makes the game a scored one"
-                    },
-                )
+                .because(score, cause)
                 .help("write `end score EXPR if …`, which pays the player to move"));
         }
         let shared = syntax.ends().find(|rule| matches!(rule.verdict, Verdict::Score(_, Some(_))));
         if let (Some(total), Some(end)) = (total, shared) {
-            let problem = Diagnostic::new(
-                end.verdict_span,
-                "`against` pays the other player, who has no total here",
-            );
+            let message = "`against` pays the other player, who has no total here";
+            let problem = Diagnostic::new(end.verdict_span, message);
             return Err(problem.because(total, "all scores go into one total").help("add the two"));
         }
 
         let again = syntax.moves().find_map(|rule| rule.again).map(|again| syntax[again].span);
-        let (end, player) =
-            (syntax.ends().next().map(|rule| rule.verdict_span), self.player_in_play());
+        let end = syntax.ends().next().map(|rule| rule.verdict_span);
+        let player = self.player_in_play();
         let partial = score.or(again).or(end).or(player);
         let sum = syntax.starting_parts().map(|each| syntax[each.name].span);
         if let (Some(cause), Some(split)) =
             (partial, syntax.moves().find_map(|rule| rule.split).or(sum))
         {
             let word = if self.source.at(split) == "plus" { "plus" } else { "for each" };
-            return Err(Diagnostic::new(
-                split,
-                format!("only an impartial game can be split with `{word}`"),
-            )
-            .because(cause, "this makes the game not impartial")
-            .help("use no `score`, `again`, `player` or `end`; for misère play, give ‹misere›"));
+            let message = format!("only an impartial game can be split with `{word}`");
+            return Err(Diagnostic::new(split, message)
+                .because(cause, "this makes the game not impartial")
+                .help(
+                    "use no `score`, `again`, `player` or `end`; for misère play, give ‹misere›",
+                ));
         }
         self.resolved.kind = match (total, score, partial) {
             (Some(_), ..) => Kind::Total,
@@ -68,10 +61,8 @@ impl Checker<'_> {
             || syntax.moves().any(|rule| rule.parts.iter().all(|part| part.each.is_some()));
         for &(query, name) in &self.queries {
             if let Some(lack) = query.lack(self.resolved.kind) {
-                return Err(Diagnostic::new(
-                    name,
-                    format!("`{}` needs a game with {lack}", self.source.at(name)),
-                ));
+                let message = format!("`{}` needs a game with {lack}", self.source.at(name));
+                return Err(Diagnostic::new(name, message));
             }
         }
         self.check_printed_state(sum)

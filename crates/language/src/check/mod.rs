@@ -223,10 +223,7 @@ impl<'a> Checker<'a> {
 
     fn end_rule(&mut self, rule: &End) -> Checked<()> {
         if let Verdict::Score(own, other) = rule.verdict {
-            [own]
-                .into_iter()
-                .chain(other)
-                .try_for_each(|score| self.expect(score, Type::NUMBER))?;
+            self.all(&[&[own], other.as_slice()].concat(), Type::NUMBER)?;
         }
         self.expect(rule.condition, Type::TRUTH)
     }

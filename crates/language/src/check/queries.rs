@@ -77,15 +77,11 @@ impl Checker<'_> {
             let problem = Diagnostic::new(name, "a question must come after all the state");
             return Err(problem.because(later.name, "move this above it"));
         } else if !arguments.is_empty() && arguments.len() != states.len() {
-            let names = listed(
-                states.iter().map(|(_, state)| format!("`{}`", self.source.at(state.name))),
-                "and",
-            );
+            let names = states.iter().map(|(_, state)| format!("`{}`", self.source.at(state.name)));
+            let names = listed(names, "and");
             let (text, wanted) = (self.source.at(name), counted(states.len() as u64, "value"));
-            let problem = Diagnostic::new(
-                name,
-                format!("`{text}` takes {wanted}, and is given {}", arguments.len()),
-            );
+            let message = format!("`{text}` takes {wanted}, and is given {}", arguments.len());
+            let problem = Diagnostic::new(name, message);
             return Err(problem
                 .help(format!("give one for each of {names}, or none to ask about the start")));
         }

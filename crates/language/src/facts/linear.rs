@@ -178,8 +178,8 @@ impl Knowledge {
         if least == greatest && !uses_all {
             return Some([least, greatest]);
         }
-        let (mut linked, mut is_used) =
-            (BTreeSet::from_iter(goal.unknowns()), vec![uses_all; self.facts.len()]);
+        let mut linked = BTreeSet::from_iter(goal.unknowns());
+        let mut is_used = vec![uses_all; self.facts.len()];
         let mut count = 0;
         while count < linked.len() && self.spend(self.facts.len()) {
             count = linked.len();

@@ -103,8 +103,8 @@ impl<'a> Walk<'a> {
     }
 
     fn stated(&mut self, input: &Global) -> Value {
-        let (mut value, depth) =
-            (self.any(&widest(input.holds, STORED)), input.holds.depth as usize);
+        let mut value = self.any(&widest(input.holds, STORED));
+        let depth = input.holds.depth as usize;
         let mut items = value.items.to_vec();
         if let Some(length) = input.form.length(0) {
             let length = self.number(length);
@@ -135,8 +135,8 @@ impl<'a> Walk<'a> {
             |seen| !matches!(seen.0, Seen::Helper(place) if globals[place].basis > Basis::Inputs),
         );
         for (place, state) in self.program.states() {
-            let (own, mut ranges) =
-                (limits.iter().filter(|limit| limit.state == place), widest(state.holds, STORED));
+            let own = limits.iter().filter(|limit| limit.state == place);
+            let mut ranges = widest(state.holds, STORED);
             for limit in own.clone().filter(|limit| limit.base.is_none()) {
                 let range = &mut ranges[usize::from(limit.of_items)];
                 *range = limit.range.clamp(range.least, range.greatest);

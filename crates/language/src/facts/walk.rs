@@ -146,10 +146,8 @@ impl<'a> Walk<'a> {
     pub fn ranges(&mut self, value: &Value) -> Option<Vec<Interval>> {
         let mut ranges = vec![self.known.range(&value.size)?];
         for [least, greatest] in value.items.iter() {
-            ranges.push(Interval::of([
-                self.known.range(least)?.least,
-                self.known.range(greatest)?.greatest,
-            ]));
+            let (least, greatest) = (self.known.range(least)?, self.known.range(greatest)?);
+            ranges.push(Interval::of([least.least, greatest.greatest]));
         }
         Some(ranges)
     }
@@ -242,10 +240,9 @@ impl<'a> Walk<'a> {
             Expr::Query { ref state, player, .. } => {
                 let position = self.values(state);
                 player.map(|player| self.value(player));
-                self.program
-                    .states()
-                    .zip(&position)
-                    .for_each(|((place, _), value)| self.reach(place, value));
+                for ((place, _), value) in self.program.states().zip(&position) {
+                    self.reach(place, value);
+                }
                 self.require_fit(id, |_| false);
                 self.any(&widest(holds, STORED))
             }
@@ -267,8 +264,8 @@ impl<'a> Walk<'a> {
                 self.list_of(size, holds, vec![items])
             }
             Expr::Range { from, to, inclusive } => {
-                let (first, last) =
-                    (self.number(from), &self.number(to) + (i64::from(inclusive) - 1));
+                let first = self.number(from);
+                let last = &self.number(to) + (i64::from(inclusive) - 1);
                 Value { size: self.count(&first, &(&last + 1)), items: Rc::new([[first, last]]) }
             }
             Expr::Join(ref parts) => {

@@ -150,15 +150,14 @@ impl<'a> Parser<'a> {
             let before = self.source.at(Span { start: 0, end: span.start });
             before.trim_end_matches([' ', '\t']).ends_with('\n')
         };
-        Diagnostic::new(span, format!("expected {what}, found {found}")).maybe_help(
-            match self.text() {
-                "=" => Some("to compare two values, write `==`"),
-                "else" => Some("a choice is written `if C then A else B`"),
-                word if STATEMENTS.contains(&word) && opens_line() => Some(
-                    "an indented line continues the one above; a new statement is not indented",
-                ),
-                _ => None,
-            },
-        )
+        let help = match self.text() {
+            "=" => Some("to compare two values, write `==`"),
+            "else" => Some("a choice is written `if C then A else B`"),
+            word if STATEMENTS.contains(&word) && opens_line() => {
+                Some("an indented line continues the one above; a new statement is not indented")
+            }
+            _ => None,
+        };
+        Diagnostic::new(span, format!("expected {what}, found {found}")).maybe_help(help)
     }
 }

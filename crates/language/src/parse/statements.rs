@@ -58,17 +58,15 @@ impl Parser<'_> {
     }
 
     fn maximiser(&mut self) -> Checked<Statement> {
-        let (start, maximiser) = (
-            self.previous(),
-            match self.text() {
-                "maximises" | "maximizes" => Player::First,
-                "minimises" | "minimizes" => Player::Second,
-                other => {
-                    let near = suggestion(other, ["minimises", "maximises"]);
-                    return Err(self.expected("`minimises` or `maximises`").maybe_help(near));
-                }
-            },
-        );
+        let start = self.previous();
+        let maximiser = match self.text() {
+            "maximises" | "maximizes" => Player::First,
+            "minimises" | "minimizes" => Player::Second,
+            other => {
+                let near = suggestion(other, ["minimises", "maximises"]);
+                return Err(self.expected("`minimises` or `maximises`").maybe_help(near));
+            }
+        };
         Ok(Statement::Maximiser(maximiser, start.to(self.advance())))
     }
 
@@ -247,10 +245,8 @@ impl Parser<'_> {
     fn end_rule(&mut self) -> Checked<End> {
         let start = self.token().span;
         let verdict = if self.eat("score") {
-            Verdict::Score(
-                self.expression()?,
-                self.eat("against").then(|| self.expression()).transpose()?,
-            )
+            let own = self.expression()?;
+            Verdict::Score(own, self.eat("against").then(|| self.expression()).transpose()?)
         } else if let Some(&(_, verdict)) = VERDICTS.iter().find(|(word, _)| self.eat(word)) {
             verdict
         } else {

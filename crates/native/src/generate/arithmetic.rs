@@ -36,20 +36,26 @@ impl Writer<'_> {
             (Pure::Add | Pure::Multiply, Some(_), None) => return self.wrapping(op, b, a),
             (Pure::Add | Pure::Subtract, _, Some(0)) | (Pure::Multiply, _, Some(1)) => a,
             (Pure::Subtract, ..) if a.operand == b.operand => return (0.into(), false),
-            (Pure::Multiply, _, Some(factor)) if factor.count_ones() == 1 => self.pure(
-                Pure::ShiftLeft,
-                a,
-                i64::from(factor.trailing_zeros()).into(),
-                range.unwrap_or(ANY),
-            ),
+            (Pure::Multiply, _, Some(factor)) if factor.count_ones() == 1 => {
+                let shift = i64::from(factor.trailing_zeros());
+                self.pure(Pure::ShiftLeft, a, shift.into(), range.unwrap_or(ANY))
+            }
             _ => self.pure(op, a, b, range.unwrap_or(ANY)),
         };
         (result, range.is_none())
     }
 
-    /// For addresses and keys, which may wrap.
-    pub fn unchecked(&mut self, op: Pure, a: Number, b: impl Into<Number>) -> Number {
-        self.wrapping(op, a, b.into()).0
+    /// This and the next two are for addresses and keys, and may wrap.
+    pub fn add(&mut self, a: Number, b: impl Into<Number>) -> Number {
+        self.wrapping(Pure::Add, a, b.into()).0
+    }
+
+    pub fn subtract(&mut self, a: Number, b: impl Into<Number>) -> Number {
+        self.wrapping(Pure::Subtract, a, b.into()).0
+    }
+
+    pub fn multiply(&mut self, a: Number, b: impl Into<Number>) -> Number {
+        self.wrapping(Pure::Multiply, a, b.into()).0
     }
 
     /// A sum, difference or product, which fails if it does not fit.
@@ -87,27 +93,20 @@ impl Writer<'_> {
     /// By a multiplication and a shift (Granlund and Montgomery), after making `a` not negative.
     fn divide_small(&mut self, a: Number, b: i64) -> [Number; 2] {
         let below = a.range.least.div_euclid(b).min(0);
-        let a = self.unchecked(Pure::Subtract, a, below * b);
+        let a = self.subtract(a, below * b);
         let (quotient, rest) = if a.range.greatest < 2 * b {
-            let (is_past, less) = (
-                self.compare(IntCC::SignedGreaterThanOrEqual, a, b),
-                self.unchecked(Pure::Subtract, a, b),
-            );
+            let is_past = self.compare(IntCC::SignedGreaterThanOrEqual, a, b);
+            let less = self.subtract(a, b);
             (is_past, self.select(is_past, less, a))
         } else {
             let shift = a.range.greatest.ilog2() + 1 + b.ilog2() + 1;
-            let scaled =
-                self.unchecked(Pure::Multiply, a, (1u64 << shift).div_ceil(b as u64) as i64);
-            let quotient = self.pure(
-                Pure::ShiftBitsRight,
-                scaled,
-                i64::from(shift).into(),
-                Interval::up_to(a.range.greatest / b),
-            );
-            let whole = self.unchecked(Pure::Multiply, quotient, b);
-            (quotient, self.unchecked(Pure::Subtract, a, whole))
+            let scaled = self.multiply(a, (1u64 << shift).div_ceil(b as u64) as i64);
+            let range = Interval::up_to(a.range.greatest / b);
+            let quotient = self.pure(Pure::ShiftBitsRight, scaled, i64::from(shift).into(), range);
+            let whole = self.multiply(quotient, b);
+            (quotient, self.subtract(a, whole))
         };
-        [self.unchecked(Pure::Add, quotient, below), rest.within(Interval::up_to(b - 1))]
+        [self.add(quotient, below), rest.within(Interval::up_to(b - 1))]
     }
 
     fn divide_any(&mut self, a: Number, b: Number) -> [Number; 2] {
@@ -118,33 +117,26 @@ impl Writer<'_> {
         self.guard(is_bad);
         let b = if self.stops_at_failure() { b } else { self.select(is_bad, 1.into(), b) };
         if a.range.least >= 0 && b.range.least >= 0 {
-            let quotient = self.pure(
-                Pure::Quotient,
-                a,
-                b,
-                Interval::up_to(a.range.greatest / b.range.least.max(1)),
-            );
-            let whole = self.unchecked(Pure::Multiply, quotient, b);
+            let range = Interval::up_to(a.range.greatest / b.range.least.max(1));
+            let quotient = self.pure(Pure::Quotient, a, b, range);
+            let whole = self.multiply(quotient, b);
             let most = a.range.greatest.min(b.range.greatest.max(1) - 1);
-            return [
-                quotient,
-                self.unchecked(Pure::Subtract, a, whole).within(Interval::up_to(most)),
-            ];
+            return [quotient, self.subtract(a, whole).within(Interval::up_to(most))];
         }
         let size = a.range.greatest.max(a.range.least.saturating_neg());
         let quotients = Interval { least: -size - i64::from(size == i64::MAX), greatest: size };
         let towards_zero = self.pure(Pure::Quotient, a, b, quotients);
-        let whole = self.unchecked(Pure::Multiply, towards_zero, b);
-        let rest = self.unchecked(Pure::Subtract, a, whole);
+        let whole = self.multiply(towards_zero, b);
+        let rest = self.subtract(a, whole);
         let signs = self.bitwise(Pure::Xor, rest, b);
-        let (is_inexact, is_negative) =
-            (self.compare(IntCC::NotEqual, rest, 0), self.compare(IntCC::SignedLessThan, signs, 0));
+        let is_inexact = self.compare(IntCC::NotEqual, rest, 0);
+        let is_negative = self.compare(IntCC::SignedLessThan, signs, 0);
         let is_rounded_up = self.bitwise(Pure::And, is_inexact, is_negative);
         let correction = self.select(is_rounded_up, b, 0.into());
         let rests = Operator::Remainder.range(a.range, b.range).unwrap_or(ANY);
         [
-            self.unchecked(Pure::Subtract, towards_zero, is_rounded_up).within(quotients),
-            self.unchecked(Pure::Add, rest, correction).within(rests),
+            self.subtract(towards_zero, is_rounded_up).within(quotients),
+            self.add(rest, correction).within(rests),
         ]
     }
 
@@ -199,11 +191,9 @@ impl Writer<'_> {
     /// The lesser for [`Pure::Min`], and else the greater.
     pub fn extreme(&mut self, op: Pure, a: Number, b: Number) -> Number {
         let pick = |x: i128, y: i128| if op == Pure::Min { x.min(y) } else { x.max(y) };
-        match (
-            a.range.greatest <= b.range.least,
-            b.range.greatest <= a.range.least,
-            op == Pure::Min,
-        ) {
+        let a_is_less = a.range.greatest <= b.range.least;
+        let b_is_less = b.range.greatest <= a.range.least;
+        match (a_is_less, b_is_less, op == Pure::Min) {
             (true, _, true) | (_, true, false) => a,
             (true, _, false) | (_, true, true) => b,
             _ => self.pure(op, a, b, a.range.corners(b.range, pick).unwrap_or(ANY)),

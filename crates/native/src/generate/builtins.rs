@@ -38,12 +38,8 @@ impl Generator<'_, '_> {
             }
             Meaning::List { longest, .. } => {
                 let given = self.numbers(arguments)?;
-                Datum::List(List::Stored(self.call_meaning(
-                    builtin,
-                    given,
-                    given[0].range,
-                    longest,
-                )?))
+                let items = self.call_meaning(builtin, given, given[0].range, longest)?;
+                Datum::List(List::Stored(items))
             }
         })
     }
@@ -73,10 +69,10 @@ impl Generator<'_, '_> {
                 self.code.bitwise(Pure::And, zeros, 63.into())
             }
             "bit_length" => {
-                let negated = self.code.unchecked(Pure::Subtract, 0.into(), a);
+                let negated = self.code.subtract(0.into(), a);
                 let size = self.code.extreme(Pure::Max, a, negated);
                 let zeros = self.code.pure(Pure::LeadingZeros, size, 0.into(), Interval::up_to(64));
-                self.code.unchecked(Pure::Subtract, 64.into(), zeros)
+                self.code.subtract(64.into(), zeros)
             }
             "isqrt" => {
                 let number = self.code.bounded(a, i64::MAX.into());
@@ -112,14 +108,10 @@ impl Generator<'_, '_> {
         }
         self.calls += 1 + (builtin.cost)(first.greatest) / 32;
         let entry = (std::ptr::from_ref(builtin).expose_provenance() as i64).into();
-        let count = self.code.call(
-            calls::builtin,
-            entry,
-            frame,
-            Interval { least: -1, greatest: room as i64 },
-        );
+        let counts = Interval { least: -1, greatest: room as i64 };
+        let count = self.code.call(calls::builtin, entry, frame, counts);
         let count = self.code.bounded(count, (room as i64).into());
-        let address = self.code.unchecked(Pure::Add, frame, 8 * calls::ARGUMENTS as i64);
+        let address = self.code.add(frame, 8 * calls::ARGUMENTS as i64);
         Ok(Stored::of_numbers(address, count, (builtin.range)(first, b.range).unwrap_or(ANY)))
     }
 
@@ -127,21 +119,19 @@ impl Generator<'_, '_> {
         if !self.program.is_streamed(list) {
             return self.datum(list).map(|list| self.len(&list.list()));
         }
-        self.total(|generator, body| {
-            generator.each(list, &mut |generator, _, is_kept| {
-                body(generator, Number::from(1).into(), is_kept)
-            })
+        self.total(|this, body| {
+            this.each(list, &mut |this, _, is_kept| body(this, Number::from(1).into(), is_kept))
         })
     }
 
     fn sum(&mut self, list: Id) -> Generated<Number> {
         if self.program.is_streamed(list) {
-            return self.total(|generator, body| generator.each(list, body));
+            return self.total(|this, body| this.each(list, body));
         }
         let list = self.datum(list)?.list();
         match self.sum_by_totals(&list) {
             Some(sum) => Ok(sum),
-            None => self.total(|generator, body| generator.each_item(list, false, body)),
+            None => self.total(|this, body| this.each_item(list, false, body)),
         }
     }
 
@@ -163,12 +153,8 @@ impl Generator<'_, '_> {
 
     /// Of a negative number, it is 0.
     pub fn isqrt(&mut self, number: Number) -> Number {
-        self.call(
-            calls::isqrt,
-            number,
-            0.into(),
-            Interval::up_to(number.range.greatest.max(0).isqrt()),
-        )
+        let range = Interval::up_to(number.range.greatest.max(0).isqrt());
+        self.call(calls::isqrt, number, 0.into(), range)
     }
 
     /// The sum of the numbers that `walk` goes through.
@@ -181,20 +167,20 @@ impl Generator<'_, '_> {
         const LARGE: i64 = 1 << 62;
         let (total, depth, mut range) =
             (self.code.variable(0.into()), self.turns.len(), Some(Interval::ZERO));
-        walk(self, &mut |generator, item, is_kept| {
-            let term = generator.code.select(is_kept, item.number(), 0.into());
-            let turns = generator.turns_since(depth).try_into().unwrap_or(i64::MAX);
+        walk(self, &mut |this, item, is_kept| {
+            let term = this.code.select(is_kept, item.number(), 0.into());
+            let turns = this.turns_since(depth).try_into().unwrap_or(i64::MAX);
             let [least, greatest] = [term.range.least.min(0), term.range.greatest.max(0)]
                 .map(|end| end.saturating_mul(turns));
-            let (before, code) = (generator.code.get(total, ANY), &mut generator.code);
+            let (before, code) = (this.code.get(total, ANY), &mut this.code);
             let is_small = -SMALL < least && greatest < SMALL;
             let after = if is_small {
-                code.unchecked(Pure::Add, before, term)
+                code.add(before, term)
             } else {
                 code.checked(Pure::Add, before, term)
             };
             if !is_small {
-                let shifted = code.unchecked(Pure::Add, after, LARGE);
+                let shifted = code.add(after, LARGE);
                 code.bounded(shifted, i64::MAX.into());
             }
             range = range.filter(|_| is_small).map(|range| Interval {
@@ -244,20 +230,17 @@ impl Generator<'_, '_> {
         let neutral = Number::from(start.clamp(i64::MIN.into(), i64::MAX.into()) as i64);
         let (result, has_item, mut items) =
             (self.code.variable(neutral), self.code.variable(0.into()), None);
-        self.each(list, &mut |generator, item, is_kept| {
+        self.each(list, &mut |this, item, is_kept| {
             items =
                 Some(items.map_or(item.number().range, |items: Interval| {
                     items.union(item.number().range)
                 }));
-            let (before, had_item) =
-                (generator.code.get(result, ANY), generator.code.get(has_item, TRUTH));
-            let item = generator.code.select(is_kept, item.number(), neutral);
-            let (after, has) = (
-                generator.combine(operator, before, item),
-                generator.code.bitwise(Pure::Or, had_item, is_kept),
-            );
-            generator.code.set(result, after);
-            generator.code.set(has_item, has);
+            let (before, had_item) = (this.code.get(result, ANY), this.code.get(has_item, TRUTH));
+            let item = this.code.select(is_kept, item.number(), neutral);
+            let after = this.combine(operator, before, item);
+            let has = this.code.bitwise(Pure::Or, had_item, is_kept);
+            this.code.set(result, after);
+            this.code.set(has_item, has);
             Ok(())
         })?;
         let (result, items) = (self.code.get(result, ANY), items.unwrap_or(Interval::ZERO));

@@ -15,14 +15,14 @@ impl Generator<'_, '_> {
             Expr::Not(operand) => self.number(operand).map(|truth| self.code.not(truth)),
             Expr::And(ref operands) if is_light => {
                 operands.iter().try_fold(1.into(), |so_far, &operand| {
-                    let next = self.given(so_far, |generator| generator.number(operand))?;
+                    let next = self.given(so_far, |this| this.number(operand))?;
                     Ok(next.map_or(so_far, |next| self.code.bitwise(Pure::And, so_far, next)))
                 })
             }
             Expr::Or(ref operands) if is_light => {
                 operands.iter().try_fold(0.into(), |so_far, &operand| {
                     let is_open = self.code.not(so_far);
-                    let next = self.given(is_open, |generator| generator.number(operand))?;
+                    let next = self.given(is_open, |this| this.number(operand))?;
                     Ok(next.map_or(so_far, |next| self.code.bitwise(Pure::Or, so_far, next)))
                 })
             }
@@ -36,10 +36,8 @@ impl Generator<'_, '_> {
 
     pub fn truth_by_jumps(&mut self, condition: Id) -> Generated<Number> {
         let result = self.code.variable(0.into());
-        self.skipping(|generator, is_false| {
-            generator
-                .jump_if(condition, false, is_false)
-                .map(|()| generator.code.set(result, 1.into()))
+        self.skipping(|this, is_false| {
+            this.jump_if(condition, false, is_false).map(|()| this.code.set(result, 1.into()))
         })?;
         Ok(self.code.get(result, TRUTH))
     }
@@ -64,14 +62,10 @@ impl Generator<'_, '_> {
             }
             Expr::In(item, list) => {
                 let (item, list) = (self.datum(item)?, self.datum(list)?.list());
-                self.decided_by(true, wanted, target, |generator, found| {
-                    generator.find(item, list, found)
-                })
+                self.decided_by(true, wanted, target, |this, found| this.find(item, list, found))
             }
             Expr::Exists(ref clauses) => {
-                self.decided_by(true, wanted, target, |generator, found| {
-                    generator.search(clauses, found)
-                })
+                self.decided_by(true, wanted, target, |this, found| this.search(clauses, found))
             }
             _ => {
                 let truth = self.number(condition)?;
@@ -91,11 +85,9 @@ impl Generator<'_, '_> {
         write: impl FnOnce(&mut Self, Label) -> Generated<()>,
     ) -> Generated<()> {
         if decisive == wanted {
-            return self.nested(|generator| write(generator, target));
+            return self.nested(|this| write(this, target));
         }
-        self.skipping(|generator, onward| {
-            write(generator, onward).map(|()| generator.code.jump(target))
-        })
+        self.skipping(|this, onward| write(this, onward).map(|()| this.code.jump(target)))
     }
 
     fn connective(
@@ -105,8 +97,8 @@ impl Generator<'_, '_> {
         wanted: bool,
         target: Label,
     ) -> Generated<()> {
-        self.decided_by(decisive, wanted, target, |generator, decided| {
-            operands.iter().try_for_each(|&operand| generator.jump_if(operand, decisive, decided))
+        self.decided_by(decisive, wanted, target, |this, decided| {
+            operands.iter().try_for_each(|&operand| this.jump_if(operand, decisive, decided))
         })
     }
 
@@ -116,17 +108,17 @@ impl Generator<'_, '_> {
             [ref earlier @ .., Clause::If(test)] if self.is_light(test) => (earlier, Some(test)),
             _ => (clauses, None),
         };
-        self.over_clauses(clauses, &mut |generator| {
-            let holds = test.map_or(Ok(1.into()), |test| generator.number(test))?;
-            generator.code.jump_if(holds, found);
+        self.over_clauses(clauses, &mut |this| {
+            let holds = test.map_or(Ok(1.into()), |test| this.number(test))?;
+            this.code.jump_if(holds, found);
             Ok(())
         })
     }
 
     fn find(&mut self, wanted: Datum, list: List, found: Label) -> Generated<()> {
         let List::Range(first, end) = list else {
-            return self.each_item(list, false, &mut |generator, item, _| {
-                generator.jump_if_equal(wanted.clone(), item, true, found)
+            return self.each_item(list, false, &mut |this, item, _| {
+                this.jump_if_equal(wanted.clone(), item, true, found)
             });
         };
         let from_first = self.code.compare(IntCC::SignedGreaterThanOrEqual, wanted.number(), first);
@@ -144,16 +136,14 @@ impl Generator<'_, '_> {
             return Ok(());
         }
         let (a, b) = (a.list(), b.list());
-        self.decided_by(false, wanted, target, |generator, differ| {
-            let (len, other_len) = (generator.len(&a), generator.len(&b));
-            generator.jump_if_equal(len.into(), other_len.into(), false, differ)?;
-            let indexes = List::Range(0.into(), generator.code.extreme(Pure::Min, len, other_len));
-            generator.each_item(indexes, false, &mut |generator, index, _| {
-                let (x, y) = (
-                    generator.item(a.clone(), index.number())?,
-                    generator.item(b.clone(), index.number())?,
-                );
-                generator.jump_if_equal(x, y, false, differ)
+        self.decided_by(false, wanted, target, |this, differ| {
+            let (len, other_len) = (this.len(&a), this.len(&b));
+            this.jump_if_equal(len.into(), other_len.into(), false, differ)?;
+            let indexes = List::Range(0.into(), this.code.extreme(Pure::Min, len, other_len));
+            this.each_item(indexes, false, &mut |this, index, _| {
+                let x = this.item(a.clone(), index.number())?;
+                let y = this.item(b.clone(), index.number())?;
+                this.jump_if_equal(x, y, false, differ)
             })
         })
     }

@@ -18,7 +18,7 @@ impl Generator<'_, '_> {
 
     pub fn datum(&mut self, id: Id) -> Generated<Datum> {
         self.step(1)?;
-        self.nested(|generator| generator.evaluate(id))
+        self.nested(|this| this.evaluate(id))
     }
 
     fn evaluate(&mut self, id: Id) -> Generated<Datum> {
@@ -125,8 +125,7 @@ impl Generator<'_, '_> {
     fn choice(&mut self, branches: &[(Id, Id)], otherwise: Id) -> Generated<Datum> {
         let [(test, value), ref rest @ ..] = *branches else { return self.datum(otherwise) };
         let condition = self.number(test)?;
-        let other =
-            |generator: &mut Self| generator.nested(|generator| generator.choice(rest, otherwise));
+        let other = |this: &mut Self| this.nested(|this| this.choice(rest, otherwise));
         if let Some(holds) = condition.constant() {
             return if holds == 0 { other(self) } else { self.datum(value) };
         }
@@ -139,25 +138,21 @@ impl Generator<'_, '_> {
                 .chain([value, otherwise])
                 .all(|id| self.is_light(id))
         {
-            let sides = (
-                self.given(condition, |generator| generator.datum(value))?,
-                self.given(is_false, other)?,
-            );
+            let sides =
+                (self.given(condition, |this| this.datum(value))?, self.given(is_false, other)?);
             let (Some(a), Some(b)) = sides else { return Err(Unsupported) };
             return Ok(self.code.select(condition, a.number(), b.number()).into());
         }
         // Each side leaves its number, or its list's address and length, in two variables.
-        let (results, [next, done]) = (
-            [0, 0].map(|zero| self.code.variable(zero.into())),
-            [(); 2].map(|()| self.code.label()),
-        );
-        let leave = |generator: &mut Self, datum: Datum| {
+        let results = [0, 0].map(|zero| self.code.variable(zero.into()));
+        let [next, done] = [(); 2].map(|()| self.code.label());
+        let leave = |this: &mut Self, datum: Datum| {
             let list = match datum {
                 _ if !is_list => Stored::of_numbers(0.into(), datum.number(), ANY),
-                _ => generator.stored(datum.list())?,
+                _ => this.stored(datum.list())?,
             };
-            generator.code.set(results[0], list.address);
-            generator.code.set(results[1], list.len);
+            this.code.set(results[0], list.address);
+            this.code.set(results[1], list.len);
             Ok(list)
         };
         self.code.jump_if(is_false, next);
@@ -166,10 +161,8 @@ impl Generator<'_, '_> {
         self.code.place(next);
         let b = other(self).and_then(|datum| leave(self, datum))?;
         self.code.place(done);
-        let (address, len) = (
-            self.code.get(results[0], ANY),
-            self.code.get(results[1], a.len.range.union(b.len.range)),
-        );
+        let address = self.code.get(results[0], ANY);
+        let len = self.code.get(results[1], a.len.range.union(b.len.range));
         Ok(match is_list {
             true => Datum::List(List::Stored(Stored {
                 address,
@@ -209,9 +202,8 @@ impl Generator<'_, '_> {
             _ => None,
         };
         let parts = is_straight.then(|| expr.operands().into_iter().chain(body));
-        let sum = |generator: &mut Self| {
-            Ok(parts
-                .map(|parts| parts.fold(1, |sum, part| HEAVY.min(sum + generator.weight(part)))))
+        let sum = |this: &mut Self| {
+            Ok(parts.map(|parts| parts.fold(1, |sum, part| HEAVY.min(sum + this.weight(part)))))
         };
         let weight = self.nested(sum).ok().flatten().unwrap_or(HEAVY);
         self.weights[id.index()] = Some(weight);

@@ -32,15 +32,11 @@ impl Generator<'_, '_> {
                     rest = lower;
                     digit
                 } else {
-                    let shifted = self.code.pure(
-                        Pure::ShiftBitsRight,
-                        digit,
-                        i64::from(weight.ilog2()).into(),
-                        ANY,
-                    );
+                    let shift = i64::from(weight.ilog2()).into();
+                    let shifted = self.code.pure(Pure::ShiftBitsRight, digit, shift, ANY);
                     self.code.bitwise(Pure::And, shifted, top.into())
                 };
-                numbers.push(self.code.unchecked(Pure::Add, digit, range.least).within(range));
+                numbers.push(self.code.add(digit, range.least).within(range));
             }
             let datum = match digits.items {
                 None => numbers[0].into(),
@@ -102,21 +98,18 @@ impl Generator<'_, '_> {
     /// Leaves for a wider packing unless the number lies in the range.
     fn require(&mut self, number: Number, range: Interval, field: usize, is_item: bool) -> Number {
         if number.range.least < range.least || number.range.greatest > range.greatest {
-            let digit = self.code.unchecked(Pure::Subtract, number, range.least);
+            let digit = self.code.subtract(number, range.least);
             let misses =
                 self.code.compare(IntCC::UnsignedGreaterThan, digit, (range.count() - 1) as i64);
-            self.code.branch(
-                misses,
-                self.miss,
-                &[(2 * field as i64 + i64::from(is_item)).into(), number],
-            );
+            let which = 2 * field as i64 + i64::from(is_item);
+            self.code.branch(misses, self.miss, &[which.into(), number]);
         }
         number.within(range)
     }
 
     fn add_to(&mut self, word: &mut Number, amount: Number, weight: Number) {
-        let term = self.code.unchecked(Pure::Multiply, amount, weight);
-        *word = self.code.unchecked(Pure::Add, *word, term);
+        let term = self.code.multiply(amount, weight);
+        *word = self.code.add(*word, term);
     }
 
     /// Gives a whole field a new value.
@@ -127,22 +120,17 @@ impl Generator<'_, '_> {
             None => numbers.push(self.require(value.number(), digits.head.range, field, false)),
             Some(items) => {
                 let list = value.list();
-                let (len, lens) = (
-                    self.len(&list),
-                    Interval { greatest: items.len() as i64, ..digits.head.range },
-                );
+                let len = self.len(&list);
+                let lens = Interval { greatest: items.len() as i64, ..digits.head.range };
                 let len = self.require(len, lens, field, false);
                 numbers.push(len);
                 for (index, digit) in (0..).zip(items) {
                     // Past the end, a digit is 0.
                     let is_there = self.code.compare(IntCC::SignedGreaterThan, len, index);
-                    let item = self
-                        .given(is_there, |generator| generator.index(list.clone(), index.into()))?;
-                    let item = self.code.select(
-                        is_there,
-                        item.map_or(0.into(), |item| item.number()),
-                        digit.range.least.into(),
-                    );
+                    let item =
+                        self.given(is_there, |this| this.index(list.clone(), index.into()))?;
+                    let item = item.map_or(0.into(), |item| item.number());
+                    let item = self.code.select(is_there, item, digit.range.least.into());
                     numbers.push(self.require(item, digit.range, field, true));
                 }
             }
@@ -162,11 +150,8 @@ impl Generator<'_, '_> {
                 *word = 0.into();
             }
             for ((digit, old), &new) in own {
-                let amount = self.code.unchecked(
-                    Pure::Subtract,
-                    new,
-                    if is_afresh { digit.range.least.into() } else { old },
-                );
+                let old = if is_afresh { digit.range.least.into() } else { old };
+                let amount = self.code.subtract(new, old);
                 self.add_to(word, amount, (digit.weight as i64).into());
             }
         }
@@ -188,11 +173,9 @@ impl Generator<'_, '_> {
             let (index, item) = (self.number(index)?, self.number(value)?);
             let old = self.index(list.clone(), index)?.number();
             let Some(first) = digits.first() else { continue };
-            let (index, item) = (
-                index.within(Interval::up_to(digits.len() as i64 - 1)),
-                self.require(item, first.range, field, true),
-            );
-            let mut change = self.code.unchecked(Pure::Subtract, item, old);
+            let index = index.within(Interval::up_to(digits.len() as i64 - 1));
+            let item = self.require(item, first.range, field, true);
+            let mut change = self.code.subtract(item, old);
             // One move may set an item twice only to the same value.
             for &(other_index, other_item) in &earlier {
                 let is_same = self.code.compare(IntCC::Equal, index, other_index);

@@ -84,10 +84,8 @@ impl Generator<'_, '_> {
         let items = match depth.checked_sub(1).map(|_| heap.list(value)) {
             None => return Ok(Number::from(value).into()),
             Some(ConstantList::Range { first, last }) => {
-                return Ok(Datum::List(List::Range(
-                    first.into(),
-                    last.checked_add(1).ok_or(Unsupported)?.into(),
-                )));
+                let end = last.checked_add(1).ok_or(Unsupported)?;
+                return Ok(Datum::List(List::Range(first.into(), end.into())));
             }
             Some(ConstantList::Items(items)) => items,
         };
@@ -125,11 +123,8 @@ impl Generator<'_, '_> {
 
     /// Room on the stack, to be [sized](Self::reserve) once its list has been written.
     pub fn room(&mut self) -> (StackSlot, Number) {
-        let slot = self.code.builder.create_sized_stack_slot(StackSlotData::new(
-            StackSlotKind::ExplicitSlot,
-            8,
-            3,
-        ));
+        let one_word = StackSlotData::new(StackSlotKind::ExplicitSlot, 8, 3);
+        let slot = self.code.builder.create_sized_stack_slot(one_word);
         (slot, Number::new(self.code.builder.ins().stack_addr(I64, slot, 0), ANY))
     }
 
@@ -159,10 +154,9 @@ impl Generator<'_, '_> {
             Some(constants) => self.keep(constants)?,
             None => {
                 let (slot, address) = self.room();
-                items
-                    .iter()
-                    .enumerate()
-                    .for_each(|(place, &item)| self.code.store(address, 8 * place, item));
+                for (place, &item) in items.iter().enumerate() {
+                    self.code.store(address, 8 * place, item);
+                }
                 self.reserve(slot, items.len()).map(|()| address)?
             }
         };
@@ -196,7 +190,7 @@ impl Generator<'_, '_> {
             (list, _) if is_sure => {
                 self.item(list, index.within(Interval::up_to(len.range.greatest - 1)))
             }
-            (List::Range(first, _), _) => Ok(self.code.unchecked(Pure::Add, first, index).into()),
+            (List::Range(first, _), _) => Ok(self.code.add(first, index).into()),
             (list, _) => {
                 // A bad index reads a place that holds a harmless item: an empty row, or a number in range.
                 let stored = self.stored(list)?;
@@ -223,7 +217,7 @@ impl Generator<'_, '_> {
                     least: first.range.least,
                     greatest: end.range.greatest.saturating_sub(1),
                 };
-                self.code.unchecked(Pure::Add, first, index).within(range).into()
+                self.code.add(first, index).within(range).into()
             }
             (list, _) => {
                 let stored = self.stored(list)?;
@@ -234,8 +228,8 @@ impl Generator<'_, '_> {
     }
 
     pub fn address_at(&mut self, list: &Stored, index: Number) -> Number {
-        let offset = self.code.unchecked(Pure::Multiply, index, 8);
-        self.code.unchecked(Pure::Add, list.address, offset)
+        let offset = self.code.multiply(index, 8);
+        self.code.add(list.address, offset)
     }
 
     fn load(&mut self, address: Number, item: &Item) -> Datum {
@@ -247,9 +241,8 @@ impl Generator<'_, '_> {
         };
         let handle = self.code.pure(Pure::Load, address, 0.into(), Interval::up_to(i64::MAX));
         let [start, len] = self.code.divide(handle, (1 << 32).into());
-        let offset = self.code.unchecked(Pure::Multiply, start, 8);
-        let address =
-            self.code.unchecked(Pure::Add, offset, address_of(self.game.lists.shared_items()));
+        let offset = self.code.multiply(start, 8);
+        let address = self.code.add(offset, address_of(self.game.lists.shared_items()));
         Datum::List(List::Stored(Stored {
             address,
             len: len.within(Interval::up_to(longest)),
@@ -262,18 +255,14 @@ impl Generator<'_, '_> {
         let len = self.len(&list);
         let (start, end) = (self.code.bounded(start, len), self.code.bounded(end, len));
         let end = self.code.extreme(Pure::Max, start, end);
-        let part = |generator: &mut Self, whole: Stored| {
-            let len = generator
-                .code
-                .unchecked(Pure::Subtract, end, start)
-                .within(Interval::up_to(len.range.greatest));
-            Stored { address: generator.address_at(&whole, start), len, ..whole }
+        let part = |this: &mut Self, whole: Stored| {
+            let len = this.code.subtract(end, start).within(Interval::up_to(len.range.greatest));
+            Stored { address: this.address_at(&whole, start), len, ..whole }
         };
         Ok(match (list, start.constant().zip(end.constant())) {
-            (List::Range(first, _), _) => List::Range(
-                self.code.unchecked(Pure::Add, first, start),
-                self.code.unchecked(Pure::Add, first, end),
-            ),
+            (List::Range(first, _), _) => {
+                List::Range(self.code.add(first, start), self.code.add(first, end))
+            }
             (List::Separate(items, stored), Some((start, end))) => List::Separate(
                 items[start as usize..end as usize].into(),
                 stored.map(|whole| part(self, whole)),
@@ -294,14 +283,12 @@ impl Generator<'_, '_> {
         };
         let end = self.address_at(stored, stored.len);
         let [after, before] = [end, stored.address].map(|address| {
-            let address = self.code.unchecked(Pure::Add, address, *totals);
+            let address = self.code.add(address, *totals);
             self.code.pure(Pure::Load, address, 0.into(), ANY)
         });
         let [least, greatest] = [range.least.min(0), range.greatest.max(0)]
             .map(|end| end.saturating_mul(stored.len.range.greatest));
-        Some(
-            self.code.unchecked(Pure::Subtract, after, before).within(Interval { least, greatest }),
-        )
+        Some(self.code.subtract(after, before).within(Interval { least, greatest }))
     }
 }
 
@@ -318,10 +305,8 @@ fn describe(heap: &ListHeap, items: &[i64], depth: u32, steps_left: &mut usize) 
     let mut merged = Item::Row(0, describe(heap, &[], depth - 1, steps_left)?.into());
     for &row in items {
         let ConstantList::Items(row) = heap.list(row) else { return Err(Unsupported) };
-        merged = merge(
-            &merged,
-            &Item::Row(row.len() as i64, describe(heap, row, depth - 1, steps_left)?.into()),
-        )?;
+        let item = describe(heap, row, depth - 1, steps_left)?;
+        merged = merge(&merged, &Item::Row(row.len() as i64, item.into()))?;
     }
     Ok(merged)
 }

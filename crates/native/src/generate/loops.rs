@@ -4,7 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use turnwise_language::{Builtin, Clause, Expr, Id, Interval, Meaning};
 
 use super::lists::{Datum, List, Stored};
-use super::writer::{Label, Number, Pure};
+use super::writer::{Label, Number};
 use super::{Generated, Generator, Unsupported};
 
 /// Loops that together take no more turns than this need no fuel.
@@ -26,25 +26,25 @@ impl Generator<'_, '_> {
                 [ref earlier @ .., Clause::If(test)]
                     if self.is_light(test) && self.is_light(item) =>
                 {
-                    self.over_clauses(earlier, &mut |generator| {
-                        let is_kept = generator.number(test)?;
-                        let item = generator.given(is_kept, |generator| generator.datum(item))?;
-                        item.map_or(Ok(()), |item| body(generator, item, is_kept))
+                    self.over_clauses(earlier, &mut |this| {
+                        let is_kept = this.number(test)?;
+                        let item = this.given(is_kept, |this| this.datum(item))?;
+                        item.map_or(Ok(()), |item| body(this, item, is_kept))
                     })
                 }
-                _ => self.over_clauses(clauses, &mut |generator| {
-                    let item = generator.datum(item)?;
-                    body(generator, item, 1.into())
+                _ => self.over_clauses(clauses, &mut |this| {
+                    let item = this.datum(item)?;
+                    body(this, item, 1.into())
                 }),
             },
             Expr::Join(ref parts) => parts.iter().try_for_each(|&part| self.each(part, body)),
             Expr::Builtin(&Builtin { meaning: Meaning::Squares, .. }, ref arguments) => {
                 let limit = self.number(arguments[0])?;
                 let (last, one) = (self.isqrt(limit), Number::from(1));
-                let end = self.code.unchecked(Pure::Add, last, one);
-                self.count_up(one, end, &mut |generator, root| {
-                    let square = generator.code.unchecked(Pure::Multiply, root, root);
-                    body(generator, square.into(), one)
+                let end = self.code.add(last, one);
+                self.count_up(one, end, &mut |this, root| {
+                    let square = this.code.multiply(root, root);
+                    body(this, square.into(), one)
                 })
             }
             Expr::Builtin(&Builtin { meaning: Meaning::Primes, .. }, ref arguments) => {
@@ -69,9 +69,8 @@ impl Generator<'_, '_> {
     ) -> Generated<()> {
         match list {
             List::Range(first, end) if !backwards => {
-                return self.count_up(first, end, &mut |generator, item| {
-                    body(generator, item.into(), 1.into())
-                });
+                return self
+                    .count_up(first, end, &mut |this, item| body(this, item.into(), 1.into()));
             }
             // Lists of lists cannot be put in memory.
             List::Separate(items, None)
@@ -90,13 +89,12 @@ impl Generator<'_, '_> {
             }
             list => list,
         };
-        let last = self.code.unchecked(Pure::Subtract, len, 1);
-        self.count_up(0.into(), len, &mut |generator, turn| {
-            let index =
-                if backwards { generator.code.unchecked(Pure::Subtract, last, turn) } else { turn };
+        let last = self.code.subtract(len, 1);
+        self.count_up(0.into(), len, &mut |this, turn| {
+            let index = if backwards { this.code.subtract(last, turn) } else { turn };
             let item =
-                generator.item(list.clone(), index.within(Interval::up_to(last.range.greatest)))?;
-            body(generator, item, 1.into())
+                this.item(list.clone(), index.within(Interval::up_to(last.range.greatest)))?;
+            body(this, item, 1.into())
         })
     }
 
@@ -105,17 +103,15 @@ impl Generator<'_, '_> {
         let most = limit.range.greatest.clamp(2, LISTED_PRIMES);
         let is_beyond = self.code.compare(IntCC::SignedGreaterThan, limit, most);
         self.code.guard(is_beyond);
-        let primes: Vec<i64> = primal_sieve::Primes::all()
-            .map(|prime| prime as i64)
-            .take_while(|&prime| prime <= most)
-            .collect();
+        let primes = primal_sieve::Primes::all().map(|prime| prime as i64);
+        let primes = Vec::from_iter(primes.take_while(|&prime| prime <= most));
         let (len, done) = ((primes.len() as i64).into(), self.code.label());
         let primes =
             Stored::of_numbers(self.keep(primes)?, len, Interval { least: 2, greatest: most });
-        self.each_item(List::Stored(primes), false, &mut |generator, prime, is_kept| {
-            let is_past = generator.code.compare(IntCC::SignedGreaterThan, prime.number(), limit);
-            generator.code.jump_if(is_past, done);
-            body(generator, prime, is_kept)
+        self.each_item(List::Stored(primes), false, &mut |this, prime, is_kept| {
+            let is_past = this.code.compare(IntCC::SignedGreaterThan, prime.number(), limit);
+            this.code.jump_if(is_past, done);
+            body(this, prime, is_kept)
         })?;
         self.code.place(done);
         Ok(())
@@ -131,19 +127,19 @@ impl Generator<'_, '_> {
         match *clauses {
             _ if !self.code.is_live => Ok(()),
             [] => body(self),
-            [Clause::If(condition), ref rest @ ..] => self.skipping(|generator, skip| {
-                generator.jump_if(condition, false, skip)?;
-                generator.over_clauses(rest, body)
+            [Clause::If(condition), ref rest @ ..] => self.skipping(|this, skip| {
+                this.jump_if(condition, false, skip)?;
+                this.over_clauses(rest, body)
             }),
             [Clause::Let { name, value }, ref rest @ ..] => {
                 let value = self.datum(value)?;
                 self.locals.insert(name, value);
-                self.nested(|generator| generator.over_clauses(rest, body))
+                self.nested(|this| this.over_clauses(rest, body))
             }
             [Clause::For { name, list }, ref rest @ ..] => {
-                self.each(list, &mut |generator, item, is_kept| {
-                    generator.locals.insert(name, item);
-                    generator.only_if(is_kept, |generator| generator.over_clauses(rest, body))
+                self.each(list, &mut |this, item, is_kept| {
+                    this.locals.insert(name, item);
+                    this.only_if(is_kept, |this| this.over_clauses(rest, body))
                 })
             }
         }
@@ -155,7 +151,7 @@ impl Generator<'_, '_> {
         write: impl FnOnce(&mut Self, Label) -> Generated<()>,
     ) -> Generated<()> {
         let skip = self.code.label();
-        self.nested(|generator| write(generator, skip))?;
+        self.nested(|this| write(this, skip))?;
         self.code.place(skip);
         Ok(())
     }
@@ -165,10 +161,10 @@ impl Generator<'_, '_> {
         condition: Number,
         write: impl FnOnce(&mut Self) -> Generated<()>,
     ) -> Generated<()> {
-        self.skipping(|generator, skip| {
-            let is_false = generator.code.not(condition);
-            generator.code.jump_if(is_false, skip);
-            write(generator)
+        self.skipping(|this, skip| {
+            let is_false = this.code.not(condition);
+            this.code.jump_if(is_false, skip);
+            write(this)
         })
     }
 
@@ -197,31 +193,25 @@ impl Generator<'_, '_> {
             self.copies = copies;
             return Ok(());
         }
-        let (done, is_empty) =
-            (self.code.label(), self.code.compare(IntCC::SignedGreaterThanOrEqual, first, end));
+        let done = self.code.label();
+        let is_empty = self.code.compare(IntCC::SignedGreaterThanOrEqual, first, end);
         self.code.jump_if(is_empty, done);
         self.turns.push(turns);
         if self.turns_since(0) > FREE_TURNS {
-            let (fuel, count) = (
-                self.code.get(self.fuel, Interval::up_to(i64::MAX)),
-                self.code.unchecked(Pure::Subtract, end, first),
-            );
-            let (is_out, left) = (
-                self.code.compare(IntCC::UnsignedGreaterThan, count, fuel),
-                self.code.unchecked(Pure::Subtract, fuel, count),
-            );
+            let fuel = self.code.get(self.fuel, Interval::up_to(i64::MAX));
+            let count = self.code.subtract(end, first);
+            let is_out = self.code.compare(IntCC::UnsignedGreaterThan, count, fuel);
+            let left = self.code.subtract(fuel, count);
             self.code.branch(is_out, self.code.failure, &[]);
             self.code.set(self.fuel, left);
         }
         if self.code.is_live {
             let (counter, top) = (self.code.variable(first), self.code.builder.create_block());
             self.code.enter(top);
-            let turn = self.code.get(
-                counter,
-                Interval { least: first.range.least, greatest: end.range.greatest - 1 },
-            );
+            let range = Interval { least: first.range.least, greatest: end.range.greatest - 1 };
+            let turn = self.code.get(counter, range);
             body(self, turn)?;
-            let next = self.code.unchecked(Pure::Add, turn, 1);
+            let next = self.code.add(turn, 1);
             self.code.set(counter, next);
             let goes_on = self.code.compare(IntCC::SignedLessThan, next, end);
             self.code.branch(goes_on, top, &[]);
@@ -242,7 +232,7 @@ impl Generator<'_, '_> {
         let mut items = Vec::new();
         match self.gather(list, &mut items)? {
             true => Ok(items.into()),
-            false => self.build(|generator, body| generator.each(list, body)).map(List::Stored),
+            false => self.build(|this, body| this.each(list, body)).map(List::Stored),
         }
     }
 
@@ -288,8 +278,7 @@ impl Generator<'_, '_> {
                 self.copies = copies.saturating_mul(choices.len() as u64);
                 let gathered = choices.into_iter().try_fold(true, |so_far, choice| {
                     self.locals.insert(name, choice);
-                    Ok(so_far
-                        && self.nested(|generator| generator.gather_over(item, rest, items))?)
+                    Ok(so_far && self.nested(|this| this.gather_over(item, rest, items))?)
                 });
                 self.copies = copies;
                 return gathered;
@@ -300,7 +289,7 @@ impl Generator<'_, '_> {
     }
 
     pub fn copied(&mut self, list: List) -> Generated<Stored> {
-        self.build(|generator, body| generator.each_item(list, false, body))
+        self.build(|this, body| this.each_item(list, false, body))
     }
 
     /// A new list on the stack, of the numbers that `walk` goes through.
@@ -311,33 +300,26 @@ impl Generator<'_, '_> {
         let ((slot, address), len) = (self.room(), self.code.variable(0.into()));
         let (depth, mut longest, mut range) = (self.turns.len(), 0u64, None);
         let stored = |len, range| Stored::of_numbers(address, len, range);
-        walk(self, &mut |generator, item, is_kept| {
+        walk(self, &mut |this, item, is_kept| {
             let Datum::Number(item) = item else { return Err(Unsupported) };
-            longest = longest.saturating_add(generator.turns_since(depth));
+            longest = longest.saturating_add(this.turns_since(depth));
             range = Some(range.map_or(item.range, |range: Interval| range.union(item.range)));
-            let count = generator.code.get(len, Interval::up_to(i64::MAX / 8));
+            let count = this.code.get(len, Interval::up_to(i64::MAX / 8));
             // Inside a loop, what is written later may have run earlier.
-            if longest > LONGEST_BUILT || generator.turns.len() > depth {
-                let is_full = generator.code.compare(
-                    IntCC::SignedGreaterThanOrEqual,
-                    count,
-                    LONGEST_BUILT as i64,
-                );
-                generator.code.branch(is_full, generator.code.failure, &[]);
+            if longest > LONGEST_BUILT || this.turns.len() > depth {
+                let most = LONGEST_BUILT as i64;
+                let is_full = this.code.compare(IntCC::SignedGreaterThanOrEqual, count, most);
+                this.code.branch(is_full, this.code.failure, &[]);
             }
-            let (place, longer) = (
-                generator.address_at(&stored(count, item.range), count),
-                generator.code.unchecked(Pure::Add, count, is_kept),
-            );
-            generator.code.store(place, 0, item);
-            generator.code.set(len, longer);
+            let place = this.address_at(&stored(count, item.range), count);
+            let longer = this.code.add(count, is_kept);
+            this.code.store(place, 0, item);
+            this.code.set(len, longer);
             Ok(())
         })?;
         let longest = longest.min(LONGEST_BUILT);
         self.reserve(slot, longest as usize)?;
-        Ok(stored(
-            self.code.get(len, Interval::up_to(longest as i64)),
-            range.unwrap_or(Interval::ZERO),
-        ))
+        let len = self.code.get(len, Interval::up_to(longest as i64));
+        Ok(stored(len, range.unwrap_or(Interval::ZERO)))
     }
 }

@@ -96,8 +96,8 @@ pub(super) fn kernel(
     looked_up: Option<(Scale, Coding)>,
     budget: &Budget,
 ) -> Attempt<Kernel> {
-    let (writes_names, splits) =
-        (game.shared_spellings.iter().any(Option::is_some), game.program.splits());
+    let writes_names = game.shared_spellings.iter().any(Option::is_some);
+    let splits = game.program.splits();
     let looked_up = looked_up.filter(|_| packing.places.is_some() && !writes_names && !splits);
     let table_bytes =
         looked_up.zip(packing.places).map_or(0, |((_, coding), places)| places * coding.bytes());

@@ -50,17 +50,11 @@ impl Generator<'_, '_> {
             self.leave(is_nothing, status::OVER, (-1).into(), 0.into());
         }
         self.prepare_helpers(self.program.moves.iter().flat_map(Move::expressions))?;
-        let bytes = self.code.unchecked(Pure::Multiply, room, self.edge_bytes());
+        let bytes = self.code.multiply(room, self.edge_bytes());
         let [next, best, worst] =
             [first, i64::MIN.into(), i64::MIN.into()].map(|initial| self.code.variable(initial));
-        let outlet = Outlet {
-            first,
-            next,
-            end: self.code.unchecked(Pure::Add, first, bytes),
-            best,
-            worst,
-            looked_up,
-        };
+        let outlet =
+            Outlet { first, next, end: self.code.add(first, bytes), best, worst, looked_up };
         if looked_up.is_some() {
             // Read once here, they are known in every loop.
             self.context_field(offset_of!(Context, cells));
@@ -68,8 +62,8 @@ impl Generator<'_, '_> {
         }
         let (cut, is_cut) = (self.code.label(), self.code.variable(status::CUT.into()));
         for (number, rule) in self.program.moves.iter().enumerate() {
-            self.over_clauses(&rule.clauses, &mut |generator| {
-                generator.write_move(number, rule, &outlet, cut)
+            self.over_clauses(&rule.clauses, &mut |this| {
+                this.write_move(number, rule, &outlet, cut)
             })?;
         }
         self.code.set(is_cut, status::LISTED.into());
@@ -78,10 +72,8 @@ impl Generator<'_, '_> {
         let (count, status) = (self.count_before(end, &outlet), self.code.get(is_cut, TRUTH));
         let [best, worst] = [best, worst].map(|variable| self.code.get(variable, ANY));
         let best = self.code.extreme(Pure::Max, best, worst);
-        let (has_best, listed) = (
-            self.code.compare(IntCC::NotEqual, best, i64::MIN),
-            self.code.bitwise(Pure::Or, count, status),
-        );
+        let has_best = self.code.compare(IntCC::NotEqual, best, i64::MIN);
+        let listed = self.code.bitwise(Pure::Or, count, status);
         let has_moves = self.code.bitwise(Pure::Or, has_best, listed);
         let fuel = self.code.get(self.fuel, ANY);
         self.code.branch(has_moves, self.exit, &[status, best, count, fuel]);
@@ -105,10 +97,7 @@ impl Generator<'_, '_> {
 
     /// How many edges lie before this address.
     fn count_before(&mut self, edge: Number, outlet: &Outlet) -> Number {
-        let bytes = self
-            .code
-            .unchecked(Pure::Subtract, edge, outlet.first)
-            .within(Interval::up_to(1 << 29));
+        let bytes = self.code.subtract(edge, outlet.first).within(Interval::up_to(1 << 29));
         self.code.divide(bytes, self.edge_bytes().into())[0]
     }
 
@@ -149,24 +138,21 @@ impl Generator<'_, '_> {
 
     fn verdicts(&mut self, rules: &[End]) -> Generated<()> {
         rules.iter().try_for_each(|rule| {
-            self.over_clauses(&[Clause::If(rule.condition)], &mut |generator| {
+            self.over_clauses(&[Clause::If(rule.condition)], &mut |this| {
                 let value = match rule.verdict {
                     Verdict::Outcome(outcome) => (outcome as i64).into(),
                     Verdict::Winner(winner) => {
-                        let is_mover = generator.code.compare(
-                            IntCC::Equal,
-                            generator.player,
-                            winner as i64 + 1,
-                        );
-                        generator.code.select(is_mover, 1.into(), (-1).into())
+                        let turn = winner as i64 + 1;
+                        let is_mover = this.code.compare(IntCC::Equal, this.player, turn);
+                        this.code.select(is_mover, 1.into(), (-1).into())
                     }
                     Verdict::Score(own, other) => {
-                        let (own, other) = (generator.score(Some(own))?, generator.score(other)?);
-                        let margin = generator.code.checked(Pure::Subtract, own, other);
-                        generator.small(margin)
+                        let (own, other) = (this.score(Some(own))?, this.score(other)?);
+                        let margin = this.code.checked(Pure::Subtract, own, other);
+                        this.small(margin)
                     }
                 };
-                generator.leave(1.into(), status::OVER, value, 0.into());
+                this.leave(1.into(), status::OVER, value, 0.into());
                 Ok(())
             })
         })
@@ -178,13 +164,13 @@ impl Generator<'_, '_> {
         let score = self.small(score);
         let Some(maximiser) = self.program.maximiser else { return Ok(score) };
         let gains = self.code.compare(IntCC::Equal, self.player, maximiser as i64 + 1);
-        let loss = self.code.unchecked(Pure::Subtract, 0.into(), score);
+        let loss = self.code.subtract(0.into(), score);
         Ok(self.code.select(gains, score, loss))
     }
 
     /// A score that is too large for an edge is left to the interpreter.
     fn small(&mut self, score: Number) -> Number {
-        let shifted = self.code.unchecked(Pure::Add, score, SCORE_BOUND - 1);
+        let shifted = self.code.add(score, SCORE_BOUND - 1);
         self.code.bounded(shifted, (2 * SCORE_BOUND - 2).into());
         score
     }
@@ -200,42 +186,29 @@ impl Generator<'_, '_> {
             return self.write_parts(number, rule, outlet, cut);
         }
         let again = rule.again.map_or(Ok(0.into()), |again| self.number(again))?;
-        let other = self.code.unchecked(Pure::Subtract, 3.into(), self.player);
+        let other = self.code.subtract(3.into(), self.player);
         let player = if self.program.needs_turn {
             self.code.select(again, self.player, other)
         } else {
             self.player
         };
-        let parts = rule
-            .parts
-            .iter()
-            .map(|part| self.key_after(part, player))
-            .collect::<Generated<Vec<_>>>()?;
+        let parts = rule.parts.iter().map(|part| self.key_after(part, player));
+        let parts = parts.collect::<Generated<Vec<_>>>()?;
         let score = self.score(rule.score)?;
-        self.skipping(|generator, counted| {
+        self.skipping(|this, counted| {
             if let Some(looked_up) = outlet.looked_up {
-                generator.look_up(parts[0][0], [score, again], looked_up, outlet, counted)?;
+                this.look_up(parts[0][0], [score, again], looked_up, outlet, counted)?;
             }
-            let (name, mut next) =
-                (generator.name(number, rule)?, generator.code.get(outlet.next, ANY));
-            let scaled = generator.code.unchecked(Pure::Multiply, score, 4);
-            let tag = generator.code.unchecked(Pure::Add, scaled, again);
+            let (name, mut next) = (this.name(number, rule)?, this.code.get(outlet.next, ANY));
+            let scaled = this.code.multiply(score, 4);
+            let tag = this.code.add(scaled, again);
             for (part, words) in parts.iter().enumerate() {
-                let tag = generator.code.unchecked(
-                    Pure::Add,
-                    tag,
-                    if part + 1 < parts.len() { PLUS } else { 0 },
-                );
-                next = generator.write_edge(
-                    next,
-                    [tag, if part == 0 { name } else { 0.into() }],
-                    words,
-                    outlet,
-                    cut,
-                );
+                let tag = this.code.add(tag, if part + 1 < parts.len() { PLUS } else { 0 });
+                let name = if part == 0 { name } else { 0.into() };
+                next = this.write_edge(next, [tag, name], words, outlet, cut);
             }
-            generator.code.set(outlet.next, next);
-            generator.code.is_cold = false;
+            this.code.set(outlet.next, next);
+            this.code.is_cold = false;
             Ok(())
         })
     }
@@ -250,26 +223,24 @@ impl Generator<'_, '_> {
     ) -> Generated<()> {
         let (name, first) = (self.name(number, rule)?, self.code.get(outlet.next, ANY));
         let (name, next) = (self.code.variable(name), self.code.variable(first));
-        let write = |generator: &mut Self, words: &[Number]| {
-            let (at, own_name) = (generator.code.get(next, ANY), generator.code.get(name, ANY));
-            let after = generator.write_edge(at, [PLUS.into(), own_name], words, outlet, cut);
-            generator.code.set(next, after);
-            generator.code.set(name, 0.into());
+        let write = |this: &mut Self, words: &[Number]| {
+            let (at, own_name) = (this.code.get(next, ANY), this.code.get(name, ANY));
+            let after = this.write_edge(at, [PLUS.into(), own_name], words, outlet, cut);
+            this.code.set(next, after);
+            this.code.set(name, 0.into());
         };
         for part in &rule.parts {
-            self.over_clauses(&part.clauses, &mut |generator| {
-                generator.key_after(part, generator.player).map(|words| write(generator, &words))
+            self.over_clauses(&part.clauses, &mut |this| {
+                this.key_after(part, this.player).map(|words| write(this, &words))
             })?;
         }
         if rule.parts.iter().all(|part| !part.clauses.is_empty()) {
             let end = self.code.get(next, ANY);
             let has_none = self.code.compare(IntCC::Equal, end, first);
-            self.only_if(has_none, |generator| {
-                generator.key_of_nothing().map(|words| write(generator, &words))
-            })?;
+            self.only_if(has_none, |this| this.key_of_nothing().map(|words| write(this, &words)))?;
         }
         let end = self.code.get(next, ANY);
-        let last = self.code.unchecked(Pure::Subtract, end, self.edge_bytes());
+        let last = self.code.subtract(end, self.edge_bytes());
         self.code.store(last, 0, 0.into());
         self.code.set(outlet.next, end);
         Ok(())
@@ -284,17 +255,17 @@ impl Generator<'_, '_> {
         outlet: &Outlet,
         cut: Label,
     ) -> Number {
-        let after = self.code.unchecked(Pure::Add, at, self.edge_bytes());
+        let after = self.code.add(at, self.edge_bytes());
         let is_full = self.code.compare(IntCC::UnsignedGreaterThan, after, outlet.end);
         self.code.jump_if(is_full, cut);
         for (place, &word) in [&tag].into_iter().chain(words).enumerate() {
             self.code.store(at, 8 * place, word);
         }
         if self.writes_names {
-            let (names, count) =
-                (self.context_field(offset_of!(Context, names)), self.count_before(at, outlet));
-            let offset = self.code.unchecked(Pure::Multiply, count, 8);
-            let address = self.code.unchecked(Pure::Add, names, offset);
+            let names = self.context_field(offset_of!(Context, names));
+            let count = self.count_before(at, outlet);
+            let offset = self.code.multiply(count, 8);
+            let address = self.code.add(names, offset);
             self.code.store(address, 0, name);
         }
         after
@@ -312,8 +283,8 @@ impl Generator<'_, '_> {
         let [cells, mask] = [offset_of!(Context, cells), offset_of!(Context, mask)]
             .map(|offset| self.context_field(offset));
         let place = self.code.bitwise(Pure::And, key, mask);
-        let offset = self.code.unchecked(Pure::Multiply, place, coding.bytes() as i64);
-        let address = self.code.unchecked(Pure::Add, cells, offset);
+        let offset = self.code.multiply(place, coding.bytes() as i64);
+        let address = self.code.add(cells, offset);
         let (address, flags) = (self.code.value(address), MemFlagsData::trusted());
         let code = match coding.bytes() {
             1 => self.code.builder.ins().uload8(types::I64, flags, address, 0),
@@ -327,30 +298,27 @@ impl Generator<'_, '_> {
             let losing =
                 self.code.select(again, (coding.zero() - 1).into(), (coding.zero() + 1).into());
             let loses = self.code.compare(IntCC::Equal, code, losing);
-            self.only_if(loses, |generator| {
-                generator.code.set(outlet.worst, (-1).into());
-                generator.code.jump(counted);
-                generator.code.is_cold = true;
+            self.only_if(loses, |this| {
+                this.code.set(outlet.worst, (-1).into());
+                this.code.jump(counted);
+                this.code.is_cold = true;
                 Ok(())
             })?;
         }
         let is_known = self.code.compare(IntCC::SignedGreaterThan, code, Coding::OPEN as i64);
-        self.only_if(is_known, |generator| {
+        self.only_if(is_known, |this| {
             let code_zero = Number::from(coding.zero());
-            let [own, others] = [(code, code_zero), (code_zero, code)]
-                .map(|(a, b)| generator.code.unchecked(Pure::Subtract, a, b));
-            let after = generator.code.select(again, own, others);
-            let (worth, best) = (
-                generator.code.unchecked(Pure::Add, score, after),
-                generator.code.get(outlet.best, ANY),
-            );
+            let [own, others] =
+                [(code, code_zero), (code_zero, code)].map(|(a, b)| this.code.subtract(a, b));
+            let after = this.code.select(again, own, others);
+            let (worth, best) = (this.code.add(score, after), this.code.get(outlet.best, ANY));
             if scale == Scale::WinOrLoss {
-                let wins = generator.code.compare(IntCC::Equal, worth, 1);
-                generator.leave(wins, status::LISTED, 1.into(), 0.into());
+                let wins = this.code.compare(IntCC::Equal, worth, 1);
+                this.leave(wins, status::LISTED, 1.into(), 0.into());
             }
-            let best = generator.code.extreme(Pure::Max, best, worth);
-            generator.code.set(outlet.best, best);
-            generator.code.jump(counted);
+            let best = this.code.extreme(Pure::Max, best, worth);
+            this.code.set(outlet.best, best);
+            this.code.jump(counted);
             Ok(())
         })
     }
@@ -371,17 +339,15 @@ impl Generator<'_, '_> {
         let number = match value {
             Datum::Number(number) => number,
             Datum::List(list) => {
-                self.each_item(list.clone(), false, &mut |generator, item, _| {
-                    generator.mix(hash, item)
-                })?;
+                self.each_item(list.clone(), false, &mut |this, item, _| this.mix(hash, item))?;
                 self.len(&list)
             }
         };
         let before = self.code.get(hash, ANY);
-        let spread = self.code.unchecked(Pure::Multiply, before, 0x9e37_79b9_7f4a_7c15_u64 as i64);
+        let spread = self.code.multiply(before, 0x9e37_79b9_7f4a_7c15_u64 as i64);
         let high = self.code.pure(Pure::ShiftBitsRight, spread, 29.into(), ANY);
         let folded = self.code.bitwise(Pure::Xor, spread, high);
-        let after = self.code.unchecked(Pure::Add, folded, number);
+        let after = self.code.add(folded, number);
         self.code.set(hash, after);
         Ok(())
     }

@@ -47,8 +47,8 @@ impl Number {
 
     /// The same number, which is known to lie in `range` wherever it is used from here on.
     pub fn within(self, range: Interval) -> Self {
-        let (least, greatest) =
-            (self.range.least.max(range.least), self.range.greatest.min(range.greatest));
+        let least = self.range.least.max(range.least);
+        let greatest = self.range.greatest.min(range.greatest);
         // With no number in both, this code is never reached.
         if least >= greatest {
             least.min(range.greatest).into()
@@ -236,8 +236,8 @@ impl<'f> Writer<'f> {
         let mut signature = Signature::new(self.builder.func.signature.call_conv);
         (signature.params, signature.returns) =
             (vec![AbiParam::new(I64); 2], vec![AbiParam::new(I64)]);
-        let (signature, address) =
-            (self.builder.import_signature(signature), self.value((address as i64).into()));
+        let signature = self.builder.import_signature(signature);
+        let address = self.value((address as i64).into());
         let call = self.builder.ins().call_indirect(signature, address, &[a, b]);
         self.builder.inst_results(call)[0]
     }

@@ -79,8 +79,8 @@ impl Compiler<'_> {
         right: Id,
         target: Label,
     ) -> Result<()> {
-        let (first_temporary, depth) =
-            (self.asm.next_register(), self.program[left].holds.depth as u8);
+        let first_temporary = self.asm.next_register();
+        let depth = self.program[left].holds.depth as u8;
         let (a, is_equal) = (self.value(left)?, comparison == Comparison::Equal);
         if matches!(comparison, Comparison::Equal | Comparison::Unequal)
             && self.program.constant(right) == Some(0)

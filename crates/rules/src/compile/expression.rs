@@ -26,10 +26,10 @@ impl Compiler<'_> {
             Expr::Builtin(builtin, ref arguments) => self.builtin(id, builtin, arguments),
             Expr::List(ref items) => self.literal(items),
             Expr::Comprehension(..) => self.collect(id),
-            Expr::Range { from, to, inclusive } => self.apply(
-                if inclusive { Function::RangeThrough } else { Function::RangeBelow },
-                &[from, to],
-            ),
+            Expr::Range { from, to, inclusive: true } => {
+                self.apply(Function::RangeThrough, &[from, to])
+            }
+            Expr::Range { from, to, .. } => self.apply(Function::RangeBelow, &[from, to]),
             Expr::Join(ref parts) => self.join(parts),
             Expr::Access(list, ref subscripts) => self.access(list, subscripts),
             Expr::Arithmetic(first, ref links) => self.arithmetic(first, links),

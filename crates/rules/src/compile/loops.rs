@@ -136,8 +136,8 @@ impl Compiler<'_> {
     fn open_squares(&mut self, limit: Id) -> Result<Register> {
         let (limit, zero) = (self.value(limit)?, self.asm.constant(0)?);
         let limit = self.asm.binary(Op::Max, limit, zero)?;
-        let (last, root) =
-            (self.asm.unary(Function::builtin("isqrt"), limit)?, self.asm.counter(1)?);
+        let last = self.asm.unary(Function::builtin("isqrt"), limit)?;
+        let root = self.asm.counter(1)?;
         self.count_up(root, last, true)?;
         self.asm.binary(Op::Multiply, root, root)
     }

@@ -110,11 +110,8 @@ impl Compiler<'_> {
     /// The same, for what is left when there is no part. As a handle, 0 is the empty list.
     pub(super) fn nothing(&mut self, bytecode: &mut Bytecode) -> Result<()> {
         for field in &bytecode.fields {
-            bytecode.sources.push(self.asm.constant(if field.place.is_some() {
-                0
-            } else {
-                NOTHING
-            })?)?;
+            let value = if field.place.is_some() { 0 } else { NOTHING };
+            bytecode.sources.push(self.asm.constant(value)?)?;
         }
         Ok(())
     }

@@ -72,8 +72,8 @@ impl Allowed {
 
 impl<'r> Intake<'r> {
     pub fn new(rules: &'r Rules, budget: &Budget) -> Result<Self> {
-        let (calculator, given) =
-            (Calculator::new(rules, budget)?, vec![None; rules.inputs().len()]);
+        let calculator = Calculator::new(rules, budget)?;
+        let given = vec![None; rules.inputs().len()];
         Ok(Self { rules, calculator, given, budget: budget.clone(), held: Lease::empty(budget) })
     }
 
@@ -124,11 +124,8 @@ impl<'r> Intake<'r> {
                     (0, _) => value.size(),
                     _ => value.rows().first().map_or(0, Vec::len) as i64,
                 };
-                self.give(
-                    by,
-                    length.into(),
-                    Lines { starts: Vec::from_iter(lines.starts.first().copied()), items: 1 },
-                )?;
+                let starts = Vec::from_iter(lines.starts.first().copied());
+                self.give(by, length.into(), Lines { starts, items: 1 })?;
             }
         }
         Ok(())

@@ -122,9 +122,9 @@ impl Rules {
     /// game: solve it through an `Entry` of the catalog.
     pub fn game(&self, inputs: &[(&str, InputValue)], budget: &Budget) -> Result<RuleGame> {
         if self.starts_as_sum() {
+            let name = self.name();
             return Err(Error::usage(format!(
-                "{} starts as a sum, so it needs a catalog entry",
-                self.name()
+                "{name} starts as a sum, so it needs a catalog entry"
             )));
         }
         self.game_varying(inputs, &[], budget)
@@ -139,12 +139,8 @@ impl Rules {
         budget: &Budget,
     ) -> Result<RuleGame> {
         let places = varying.iter().map(|name| Ok(self.input(name)?.place));
-        RuleGame::new(
-            self,
-            &self.bind(inputs, None, budget)?,
-            &places.collect::<Result<Vec<_>>>()?,
-            budget,
-        )
+        let given = self.bind(inputs, None, budget)?;
+        RuleGame::new(self, &given, &places.collect::<Result<Vec<_>>>()?, budget)
     }
 
     /// The same for one input that runs from 0 up, and so is held to no range.

@@ -28,17 +28,14 @@ pub(super) fn order(
         let (mut seen, mut last) = (MeteredMap::new(budget), None);
         for (place, item) in items {
             if structure == Structure::Distinct && seen.insert(item, ())?.is_some() {
-                return Ok(Some((
-                    format!("should be distinct, and has {} twice", shown(item)),
-                    place,
-                )));
+                let fault = format!("should be distinct, and has {} twice", shown(item));
+                return Ok(Some((fault, place)));
             } else if let Some(last) =
                 last.replace(item).filter(|&last| structure == Structure::Sorted && last > item)
             {
-                return Ok(Some((
-                    format!("should be sorted, and has {} after {}", shown(item), shown(last)),
-                    place,
-                )));
+                let fault =
+                    format!("should be sorted, and has {} after {}", shown(item), shown(last));
+                return Ok(Some((fault, place)));
             }
         }
         Ok(None)
@@ -87,10 +84,8 @@ fn simple(edges: &[[usize; 2]], budget: &Budget) -> Culprit {
     let mut seen = MeteredMap::new(budget);
     for (number, &edge) in edges.iter().enumerate() {
         if edge[0] == edge[1] || seen.insert(edge, ())?.is_some() {
-            return Ok(Some((
-                number,
-                if edge[0] == edge[1] { "is a loop" } else { "comes twice" },
-            )));
+            let fault = if edge[0] == edge[1] { "is a loop" } else { "comes twice" };
+            return Ok(Some((number, fault)));
         }
     }
     Ok(None)
@@ -118,10 +113,8 @@ fn tree(edges: &[[usize; 2]], nodes: usize, budget: &Budget) -> Culprit {
 
 /// Takes away nodes that nothing leads to (Kahn). From any that is left, going backwards finds a cycle.
 fn dag(edges: &[[usize; 2]], nodes: usize, budget: &Budget) -> Culprit {
-    let (mut arrivals, mut leaving) = (
-        MeteredVec::<usize>::zeroed(nodes, budget)?,
-        MeteredVec::collect(edges.iter().copied(), budget)?,
-    );
+    let mut arrivals = MeteredVec::<usize>::zeroed(nodes, budget)?;
+    let mut leaving = MeteredVec::collect(edges.iter().copied(), budget)?;
     leaving.sort_unstable();
     edges.iter().for_each(|&[_, to]| arrivals[to] += 1);
     let mut free = MeteredVec::collect((0..nodes).filter(|&node| arrivals[node] == 0), budget)?;

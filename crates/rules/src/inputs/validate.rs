@@ -124,10 +124,8 @@ impl Intake<'_> {
         for (item, place) in rows.iter_mut().flatten().enumerate() {
             let Some(&code) = usize::try_from(*place).ok().and_then(|place| characters.get(place))
             else {
-                let (last, text) = (
-                    characters.len() - 1,
-                    String::from_iter(characters.iter().map(|&code| character(code))),
-                );
+                let last = characters.len() - 1;
+                let text = String::from_iter(characters.iter().map(|&code| character(code)));
                 let digits = Vec::from_iter(place.to_string().chars().map(String::from)).join(" ");
                 let cure = if *place > 9 {
                     format!("; put spaces between numbers, as in {digits}")

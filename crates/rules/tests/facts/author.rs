@@ -143,8 +143,8 @@ impl Author {
         if let Some((item, clauses)) =
             template.split_once(" for V").filter(|_| template.contains('['))
         {
-            let (outer, clauses) =
-                (self.names.len(), self.fill_in_order(&format!(" for V{clauses}"), depth));
+            let outer = self.names.len();
+            let clauses = self.fill_in_order(&format!(" for V{clauses}"), depth);
             let item = self.fill_in_order(item, depth);
             self.names.truncate(outer);
             return item + &clauses;
@@ -258,8 +258,8 @@ impl Author {
             } else {
                 change.into()
             };
-            let (name, outer) =
-                (rule - usize::from(rule > 0 && self.random.u8(..8) == 0), self.names.len());
+            let name = rule - usize::from(rule > 0 && self.random.u8(..8) == 0);
+            let outer = self.names.len();
             let template =
                 format!("move m{name} if left > 0 {clauses} -> left = {step}, {change} {extra}\n");
             file += &self.fill_in_order(&template, 2);
