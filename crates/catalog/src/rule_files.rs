@@ -174,7 +174,7 @@ impl<'a> RuleFile<'a> {
         let read = inputs.iter().map(|(name, text)| {
             let input = self.rules.input(name)?;
             held.grow(4 * text.len() as u64)?;
-            let value = read_value(input, text, budget);
+            let value = read_value(self.rules, input, text, budget);
             Ok((
                 name.as_str(),
                 value.map_err(|error| error.reworded(|why| format!("{name}: {why}")))?,
@@ -277,9 +277,14 @@ pub(crate) fn names(inputs: &[&Input]) -> String {
     listed(inputs.iter().map(|input| format!("`{}`", input.name)), "and")
 }
 
-pub(crate) fn read_value(input: &Input, text: &str, budget: &Budget) -> Result<InputValue> {
+pub(crate) fn read_value(
+    rules: &Rules,
+    input: &Input,
+    text: &str,
+    budget: &Budget,
+) -> Result<InputValue> {
     if input.shape.is_text() {
-        return read_named(text, input.shape, budget);
+        return read_named(rules, input, text, budget);
     } else if input.shape == Shape::Lists {
         return input::read_lists(text, budget).map(InputValue::Lists);
     }

@@ -66,7 +66,7 @@ fn of_rules(
     if ranges.is_empty() {
         return Ok(Json::Null);
     }
-    let (inputs, words) = separate_inputs(as_arguments(&ranges));
+    let (inputs, words) = separate_inputs(rules, as_arguments(&ranges));
     if let Some(word) = words.first() {
         return Err(Error::input(format!("`{word}` needs an input's name, as in n=0..50")));
     }

@@ -187,7 +187,9 @@ impl Opened {
             return Ok(Given { supplied, ..Given::default() });
         }
         let (inputs, words) = match self.entry.rules() {
-            Some(_) => separate_inputs(text.split_whitespace().map(String::from).collect()),
+            Some(rules) => {
+                separate_inputs(rules, text.split_whitespace().map(String::from).collect())
+            }
             None => (Vec::new(), vec![text.into()]),
         };
         let (words, unset) = (words.join(" "), unset.with_inputs(&inputs));
