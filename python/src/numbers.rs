@@ -198,7 +198,8 @@ pub(crate) fn input_text(value: &Bound<'_, PyAny>, max_memory: u64) -> PyResult<
 /// A number, a text in quotes, or lists of these nested at most so deep.
 pub(crate) fn literal(value: &Bound<'_, PyAny>, depth: u8, max_memory: u64) -> PyResult<String> {
     if let Ok(text) = value.cast::<PyString>() {
-        return Ok(format!("\"{}\"", text.to_str()?.replace('\\', "\\\\").replace('"', "\\\"")));
+        // Plain quotes would be data to a text that allows them.
+        return Ok(format!("“{}”", text.to_str()?.replace('\\', "\\\\").replace('”', "\\”")));
     }
     if depth == 0 || is_number(value)? {
         return number_text(value);

@@ -12,6 +12,7 @@ mod processes;
 mod solve;
 #[cfg(unix)]
 mod terminal;
+mod texts;
 
 use assert_cmd::Command;
 

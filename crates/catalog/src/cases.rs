@@ -5,7 +5,7 @@ use std::io::Read;
 use turnwise_core::words::counted;
 use turnwise_core::{Budget, Error, Result};
 use turnwise_input as input;
-use turnwise_input::{Format, refusal};
+use turnwise_input::{Format, Framing, refusal};
 use turnwise_rules::{Rules, is_violation};
 
 use crate::ordered::OrderedReader;
@@ -50,25 +50,26 @@ impl Position<'_> {
                 emit(output)
             });
         }
-        let is_one_row = |&rules: &&Rules| {
-            let is_plain = !rules.constrains_inputs() || format.counted == Some(true);
-            !rules.prints() && is_plain && RuleFile::new(rules, self).takes_numbers()
+        let is_counted = format.counted == Some(true);
+        let needed =
+            self.entry.rules().map_or(Vec::new(), |rules| RuleFile::new(rules, self).open_inputs());
+        let width = needed.iter().filter(|input| input.default.is_none()).count();
+        let is_bare = |rules: &Rules| !rules.prints() && RuleFile::new(rules, self).takes_numbers();
+        let is_one_row = |rules: &&Rules| {
+            let has_text = needed.iter().any(|input| input.shape.is_text());
+            is_bare(rules) && (!rules.constrains_inputs() || is_counted && !has_text)
         };
         let Some(rules) = self.entry.rules().filter(|rules| !is_one_row(rules)) else {
             let answer = |line, numbers: Result<_>, output: &mut O| {
-                answer(
-                    Case {
-                        line,
-                        number: 0,
-                        supplied: numbers.map(|numbers| self.numbers_read(numbers)),
-                    },
-                    output,
-                );
+                let supplied = numbers.map(|numbers| self.numbers_read(numbers));
+                answer(Case { line, number: 0, supplied }, output);
             };
-            return input::read_batch(source, format, cases, budget, answer, emit);
+            let framing = Framing { cases, width: width as u64 };
+            return input::read_batch(source, format, framing, budget, answer, emit);
         };
         let mut reader = OrderedReader::new(rules, source, 1, budget)?;
-        (reader.in_batch, reader.counted) = (true, format.counted == Some(true));
+        // The number of positions vouches for a line that holds several.
+        (reader.in_batch, reader.by_lines, reader.counted) = (true, !cases, is_counted);
         if !reader.cursor.has_more()? {
             return Err(input::no_numbers());
         }
@@ -77,8 +78,9 @@ impl Position<'_> {
         let declared = cases
             .then(|| reader.cursor.number().map_err(|error| error.reworded(hint)))
             .transpose()?;
-        let format = format.clone().with_counted(Some(reader.counted));
-        let mut stream = Stream { position: self, rules, reader, format, count: 0, end: None };
+        let line_format = (is_bare(rules) && !rules.has_end_mark() && !is_counted)
+            .then(|| format.clone().with_counted(Some(false)));
+        let mut stream = Stream { position: self, reader, line_format, width, count: 0, end: None };
         let work = |case| {
             let mut output = O::default();
             answer(case, &mut output);
@@ -87,30 +89,27 @@ impl Position<'_> {
         input::in_order(|| stream.next(), work, emit)?;
         let Stream { count, end, reader, .. } = &mut stream;
         let line = reader.cursor.has_more()?.then_some(reader.cursor.place.line);
-        match (declared.filter(|&declared| declared != *count as i64), end) {
-            (_, Some(why)) => Ok(Vec::from_iter(
-                line.map(|line| format!("line {line}: left out the rest, {why}")),
-            )),
-            (Some(declared), _) => {
-                let found = counted(*count, "position");
-                Err(refusal(
-                    first_line,
-                    format_args!(
-                        "the batch opens with {declared}, but holds {found}; correct the number"
-                    ),
-                ))
-            }
-            _ => Ok(Vec::new()),
+        if let (None, Some(declared)) =
+            (&end, declared.filter(|&declared| declared != *count as i64))
+        {
+            let found = counted(*count, "position");
+            let cause = format!("the batch opens with {declared}, but holds {found}");
+            return Err(refusal(first_line, cause + "; correct the number"));
         }
+        let note =
+            line.zip(*end).map(|(line, why)| format!("line {line}: left out the rest, {why}"));
+        Ok(Vec::from_iter(note))
     }
 }
 
 /// A batch that only its rule file can divide into positions.
 struct Stream<'a> {
     position: &'a Position<'a>,
-    rules: &'a Rules,
     reader: OrderedReader<'a>,
-    format: Format,
+    /// Set if a line is read as a whole position would be.
+    line_format: Option<Format>,
+    /// How many inputs a position needs.
+    width: usize,
     count: u64,
     /// Why no more is read, though there may be more.
     end: Option<&'static str>,
@@ -118,19 +117,18 @@ struct Stream<'a> {
 
 impl Stream<'_> {
     fn next(&mut self) -> Result<Option<Case>> {
-        let Self { position, rules, reader, format, .. } = self;
+        let Self { position, reader, .. } = self;
         reader.cursor.forget()?;
         if self.end.is_some() || !reader.cursor.has_more()? {
             return Ok(None);
         }
-        let (start, budget) = (reader.cursor.place, reader.budget().clone());
-        let is_one_line = !rules.prints()
-            && !rules.has_end_mark()
-            && RuleFile::new(rules, position).takes_numbers();
-        let supplied = if is_one_line {
-            let text = reader.cursor.rest_of_line().as_bytes();
-            let (supplied, length) =
-                (position.read_either_way(rules, text, start.line, format, &budget), text.len());
+        let (start, line) = (reader.cursor.place, reader.cursor.rest_of_line());
+        let goes_on = self.width > 1 && line.trim().parse::<i64>().is_ok();
+        let line_format = self.line_format.as_ref().filter(|_| !goes_on);
+        let (is_one_line, length) = (line_format.is_some(), line.len());
+        let supplied = if let Some(format) = line_format {
+            let supplied =
+                position.read_from_line(line.as_bytes(), start.line, format, &reader.budget);
             reader.cursor.pass(length);
             supplied
         } else {
@@ -145,12 +143,12 @@ impl Stream<'_> {
             // A position that reads nothing would come round for ever.
             Ok(_) if reader.cursor.place != start => {}
             Ok(_) => {
-                return Err(refusal(
-                    start.line,
-                    "every input is given, so there is nothing to read here",
-                ));
+                let cause = "every input is given, so there is nothing to read here";
+                return Err(refusal(start.line, cause));
             }
-            Err(_) if reader.was_labelled => reader.cursor.pass(reader.cursor.rest_of_line().len()),
+            Err(_) if reader.ends_with_line => {
+                reader.cursor.pass(reader.cursor.rest_of_line().len())
+            }
             Err(_) => self.end = Some("since it is not known where the next position starts"),
         }
         self.count += 1;

@@ -9,11 +9,11 @@ use std::io::Read;
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Error, ErrorKind, Result};
 use turnwise_input as input;
-use turnwise_input::{Format, Reading};
-use turnwise_rules::{Rules, Shape, is_violation};
+use turnwise_input::{Alphabet, Format, Reading};
+use turnwise_rules::{Shape, is_violation};
 
 use crate::Position;
-use crate::ordered::{OrderedReader, Values};
+use crate::ordered::{OrderedReader, Values, alphabets};
 use crate::rule_files::{RuleFile, whole};
 
 /// What a text adds to a [`Position`]. [`Position::read`] makes one, and [`Position::with`] adds it.
@@ -66,35 +66,19 @@ impl<'a> Position<'a> {
         format: &Format,
         budget: &Budget,
     ) -> Result<Supplied> {
-        let Some(rules) =
-            self.entry.rules().filter(|&rules| !RuleFile::new(rules, self).takes_any_row())
-        else {
+        if self.entry.rules().is_none_or(|rules| RuleFile::new(rules, self).takes_any_row()) {
             return Ok(self.numbers_read(input::read(source, format, budget)?));
-        };
+        }
         let (mut text, mut chunk) = (MeteredVec::new(budget), [0; 1 << 13]);
         loop {
             match source.read(&mut chunk) {
-                Ok(0) => return self.read_either_way(rules, &text, 1, format, budget),
+                Ok(0) => return self.read_from_line(&text, 1, format, budget),
                 Ok(count) => {
                     text.extend_from_slice(&chunk[..count]).and_then(|()| budget.check())?
                 }
                 Err(cause) if cause.kind() == std::io::ErrorKind::Interrupted => {}
                 Err(cause) => return Err(Error::io("read the input", cause)),
             }
-        }
-    }
-
-    /// The same, for a short text that starts on a later line.
-    pub(crate) fn read_from_line(
-        &self,
-        text: &[u8],
-        line: u64,
-        format: &Format,
-        budget: &Budget,
-    ) -> Result<Supplied> {
-        match self.entry.rules() {
-            Some(rules) => self.read_either_way(rules, text, line, format, budget),
-            None => Ok(self.numbers_read(input::read_from_line(text, line, format, budget)?)),
         }
     }
 
@@ -129,59 +113,45 @@ impl<'a> Position<'a> {
         Supplied { notes: std::mem::take(&mut numbers.notes), numbers: Some(numbers), values: None }
     }
 
-    /// `None`, if the tolerant reader does not apply. Its error is in the inner result if it read the text.
-    pub(crate) fn read_tolerantly(
+    /// Reads a short text that starts on this line.
+    pub(crate) fn read_from_line(
         &self,
-        rules: &Rules,
-        text: &[u8],
-        line: u64,
-        format: &Format,
-        budget: &Budget,
-    ) -> Option<Result<Result<Supplied>>> {
-        let takes_numbers = RuleFile::new(rules, self).takes_numbers();
-        // It would take a row of a grid for a comment.
-        let may_drop_text =
-            text.contains(&b'#') && rules.inputs().iter().any(|input| input.shape.is_text());
-        if may_drop_text || !takes_numbers && memchr::memchr2(b'=', b':', text).is_none() {
-            return None;
-        }
-        let numbers = input::read_from_line(text, line, format, budget);
-        if !takes_numbers && numbers.as_ref().is_ok_and(|numbers| numbers.named.is_empty()) {
-            return None;
-        }
-        Some(numbers.map(|numbers| {
-            let supplied = self.numbers_read(numbers);
-            RuleFile::new(rules, &self.with(&supplied)).check(budget).map(|()| supplied)
-        }))
-    }
-
-    pub(crate) fn read_either_way(
-        &self,
-        rules: &Rules,
         text: &[u8],
         line: u64,
         format: &Format,
         budget: &Budget,
     ) -> Result<Supplied> {
+        let read_numbers = || input::read_from_line(text, line, format, budget);
+        let Some(rules) = self.entry.rules() else { return Ok(self.numbers_read(read_numbers()?)) };
         let file = RuleFile::new(rules, self);
-        if format.column.is_some() && !file.takes_numbers() {
-            let column = input::read_from_line(text, line, format, budget)?;
+        let checked = |numbers| {
+            let supplied = self.numbers_read(numbers);
+            RuleFile::new(rules, &self.with(&supplied)).check(budget).map(|()| supplied)
+        };
+        if format.column.is_some() {
+            let column = read_numbers()?;
+            if file.takes_numbers() {
+                return checked(column);
+            }
             whole(column.unit)?;
             let list = format!("{:?}", column.values);
-            let supplied =
-                self.read_in_order(&mut OrderedReader::new(rules, list.as_bytes(), line, budget)?)?;
-            return Ok(Supplied { notes: column.notes, ..supplied.unwrap_or_default() });
+            let mut reader = OrderedReader::new(rules, list.as_bytes(), line, budget)?;
+            let supplied = self.read_in_order(&mut reader)?.unwrap_or_default();
+            return Ok(Supplied { notes: column.notes, ..supplied });
         }
-        let (was_read, tolerant) = match self.read_tolerantly(rules, text, line, format, budget) {
-            Some(Ok(Ok(supplied))) => return Ok(supplied),
-            Some(Ok(Err(error)) | Err(error))
-                if error.kind() != ErrorKind::Input || format.column.is_some() =>
-            {
-                return Err(error);
+        let has_names = memchr::memchr2(b'=', b':', text).is_some();
+        let applies = (file.takes_numbers() || has_names) && !may_hold_text(&file, text, budget)?;
+        let (was_read, tolerant) = match applies.then(read_numbers) {
+            Some(Ok(numbers)) if file.takes_numbers() || !numbers.named.is_empty() => {
+                (true, Some(checked(numbers)))
             }
-            Some(Ok(Err(error))) => (true, Some(error)),
-            Some(Err(error)) => (false, Some(error)),
-            None => (false, None),
+            Some(Err(error)) => (false, Some(Err(error))),
+            _ => (false, None),
+        };
+        let tolerant = match tolerant {
+            Some(Err(error)) if error.kind() == ErrorKind::Input => Some(error),
+            Some(settled) => return settled,
+            None => None,
         };
         let first_shape = file.open_inputs().first().map(|input| input.shape);
         let knows_better =
@@ -205,7 +175,7 @@ impl<'a> Position<'a> {
     /// `None`, where `until` ends a batch.
     pub(crate) fn read_in_order(&self, reader: &mut OrderedReader<'_>) -> Result<Option<Supplied>> {
         let Some(rules) = self.entry.rules() else { return Ok(None) };
-        let (named, _held) = RuleFile::new(rules, self).named(reader.budget())?;
+        let (named, _held) = RuleFile::new(rules, self).named(&reader.budget)?;
         let values = reader.position(&named)?;
         Ok(values.map(|values| Supplied {
             notes: std::mem::take(&mut reader.notes),
@@ -213,4 +183,16 @@ impl<'a> Position<'a> {
             values: Some(values),
         }))
     }
+}
+
+/// Whether the tolerant reader, which knows only numbers, might skip or misread one of the file's texts.
+fn may_hold_text(file: &RuleFile<'_>, bytes: &[u8], budget: &Budget) -> Result<bool> {
+    let is_unnamed = |name: &String| file.position.inputs.iter().all(|(given, _)| given != name);
+    if !file.rules.inputs().iter().any(|input| input.shape.is_text() && is_unnamed(&input.name)) {
+        return Ok(false);
+    }
+    let alphabet = Alphabet::union(&alphabets(file.rules, &[], budget)?);
+    let is_of_text = |c: char| alphabet.contains(c) || "#\"'“‘".contains(c);
+    let text = input::decode_file(bytes);
+    Ok(text.contains(is_of_text) || !text.contains(char::is_numeric))
 }

@@ -16,7 +16,7 @@ pub fn each_cell(
     budget: &Budget,
     mut visit: impl FnMut(u64, Result<&str>) -> Result<()>,
 ) -> Result<Vec<String>> {
-    let (mut cursor, mut notes) = (Cursor::new(source, 1, true, budget)?, Vec::new());
+    let (mut cursor, mut notes) = (Cursor::new(source, 1, budget)?, Vec::new());
     let text = cursor.all()?;
     let _cells: Lease = budget.lease(2 * text.len() as u64)?;
     let first_line = text.lines().find(|line| !line.trim().is_empty()).ok_or_else(no_numbers)?;

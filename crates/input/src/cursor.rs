@@ -7,7 +7,8 @@ use std::io::Read;
 use turnwise_core::budget::{Lease, MeteredVec, Pacer};
 use turnwise_core::{Budget, Result};
 
-use crate::message::{quoted, refusal, refuse};
+use crate::alphabet::{Alphabet, QUOTES};
+use crate::message::{NOT_TEXT, quoted, refusal, refuse};
 use crate::number::{Flaw, Mark, Number};
 use crate::source::Source;
 use crate::text::{decode, is_blank, tidy};
@@ -38,27 +39,20 @@ pub struct Cursor<'a> {
     /// Whole lines, each ending in LF.
     text: String,
     pub place: Place,
-    /// Whether a `#` may be a character of the input, and not the start of a comment.
-    has_text: bool,
+    /// The characters that the input's texts may hold, if it has any texts.
+    pub alphabet: Option<Alphabet>,
     held: [Lease; 2],
     pacer: Pacer,
 }
 
-const OPENING_QUOTES: [char; 4] = ['"', '\'', '“', '‘'];
-
 impl<'a> Cursor<'a> {
-    pub fn new(
-        stream: impl Read + Send + 'a,
-        line: u64,
-        has_text: bool,
-        budget: &Budget,
-    ) -> Result<Self> {
+    pub fn new(stream: impl Read + Send + 'a, line: u64, budget: &Budget) -> Result<Self> {
         Ok(Self {
             source: Source::open(stream)?,
             partial: MeteredVec::new(budget),
             text: String::new(),
             place: Place { at: 0, line },
-            has_text,
+            alphabet: None,
             held: [(); 2].map(|()| Lease::empty(budget)),
             pacer: budget.pacer("words", None),
         })
@@ -88,10 +82,7 @@ impl<'a> Cursor<'a> {
         self.held[0].resize(2 * (self.text.len() + 2 * whole) as u64)?;
         let lines = decode(&self.partial[..whole]).replace("\r\n", "\n").replace('\r', "\n");
         if lines.contains('\0') {
-            refuse!(
-                self.place.line,
-                "this is not text, or is UTF-16 without a byte-order mark; save it as text, in UTF-8"
-            );
+            refuse!(self.place.line, "{NOT_TEXT}");
         }
         self.text.extend([&*lines, if whole == 0 || lines.ends_with('\n') { "" } else { "\n" }]);
         self.partial.rotate_left(whole);
@@ -119,21 +110,46 @@ impl<'a> Cursor<'a> {
         self.place.at += bytes;
     }
 
+    /// Steps over a value of so many bytes, and any comma or semicolon after it.
+    pub fn pass_item(&mut self, bytes: usize) {
+        self.pass(bytes + usize::from(self.rest()[bytes..].starts_with([',', ';'])));
+    }
+
+    /// Whether the characters of the input's texts spell this.
+    pub fn spells(&self, text: &str) -> bool {
+        self.alphabet.as_ref().is_some_and(|alphabet| alphabet.spells(text))
+    }
+
+    fn is_gap(&self, c: char) -> bool {
+        is_blank(c) && !(c == '`' && self.spells("`"))
+    }
+
+    /// Where there are texts, a `#` may be a mistyped or an allowed character. It is then a comment only
+    /// before a space and a word that is no text.
+    fn is_at_comment(&self) -> bool {
+        let Some(after) = self.rest().strip_prefix('#') else { return false };
+        let word =
+            after.strip_prefix(' ').and_then(|words| words.split(char::is_whitespace).next());
+        let is_prose = |word: &str| {
+            word.starts_with(char::is_alphabetic) && !(self.spells("#") && self.spells(word))
+        };
+        self.alphabet.is_none() || word.is_some_and(is_prose)
+    }
+
     /// Steps over blanks and any comment, and returns whether this line has more.
     pub fn has_more_on_line(&mut self) -> bool {
-        let rest = self.rest().trim_start_matches(|c| {
-            c != '\n' && (is_blank(c) || matches!(c, '\u{feff}' | '\u{200b}'))
-        });
-        let is_prose = |after: &str| {
-            after.strip_prefix(' ').is_some_and(|words| words.starts_with(char::is_alphabetic))
-        };
-        let is_comment =
-            rest.strip_prefix('#').is_some_and(|after| !self.has_text || is_prose(after));
-        self.pass(self.rest().len() - rest.len());
-        if is_comment {
+        let is_skipped = |c| c != '\n' && (self.is_gap(c) || matches!(c, '\u{feff}' | '\u{200b}'));
+        self.pass(self.rest().len() - self.rest().trim_start_matches(is_skipped).len());
+        if self.is_at_comment() {
             self.pass(self.rest_of_line().len());
         }
         self.rest().starts_with(|c| c != '\n')
+    }
+
+    /// Whether some of this line has been read, and some is left.
+    pub fn is_inside_line(&mut self) -> bool {
+        let mut read = self.text[..self.place.at].chars().rev().take_while(|&c| c != '\n');
+        read.any(|c| !self.is_gap(c)) && self.has_more_on_line()
     }
 
     /// Goes on to the next word, on whatever line, and returns whether there is one.
@@ -151,7 +167,7 @@ impl<'a> Cursor<'a> {
 
     /// The word that starts here, up to a blank or one of `ends`.
     pub fn peek_word(&self, ends: &[char]) -> &str {
-        self.rest().split(|c| is_blank(c) || ends.contains(&c)).next().unwrap_or("")
+        self.rest().split(|c| self.is_gap(c) || ends.contains(&c)).next().unwrap_or("")
     }
 
     pub fn is_at_number(&self) -> bool {
@@ -164,18 +180,13 @@ impl<'a> Cursor<'a> {
             .filter(|word| !word.is_empty())
             .unwrap_or(self.peek_word(&[]));
         let (number, after) = (whole_number(word, self.place.line)?, &self.rest()[word.len()..]);
-        if after
-            .strip_prefix(',')
-            .is_some_and(|next| next.bytes().take_while(u8::is_ascii_digit).count() == 3)
-        {
+        let is_group = |next: &str| next.bytes().take_while(u8::is_ascii_digit).count() == 3;
+        if after.strip_prefix(',').is_some_and(is_group) {
+            let shown = quoted(self.peek_word(&[]));
             let cure = "write one number with no comma, or several with spaces";
-            refuse!(
-                self.place.line,
-                "the comma in {} may group thousands; {cure}",
-                quoted(self.peek_word(&[]))
-            );
+            refuse!(self.place.line, "the comma in {shown} may group thousands; {cure}");
         }
-        self.pass(word.len() + usize::from(after.starts_with([',', ';'])));
+        self.pass_item(word.len());
         Ok(number)
     }
 
@@ -183,17 +194,15 @@ impl<'a> Cursor<'a> {
     pub fn peek_quoted(&self) -> Option<(String, usize)> {
         let mut characters = self.rest().char_indices().take_while(|&(_, c)| c != '\n');
         let (_, opening) = characters.next()?;
-        let closing =
-            ['"', '\'', '”', '’'][OPENING_QUOTES.iter().position(|&quote| quote == opening)?];
+        let [_, closing] = QUOTES.into_iter().find(|pair| pair[0] == opening)?;
+        let is_escaped = |&(_, next): &(usize, char)| next == closing || "\\\"'/".contains(next);
         let mut text = String::new();
         loop {
             match characters.next()? {
                 (at, character) if character == closing => {
                     return Some((text, at + character.len_utf8()));
                 }
-                (_, '\\') => {
-                    text.push(characters.next().filter(|&(_, next)| "\\\"'/".contains(next))?.1)
-                }
+                (_, '\\') => text.push(characters.next().filter(is_escaped)?.1),
                 (_, character) => text.push(character),
             }
         }
@@ -205,10 +214,8 @@ impl<'a> Cursor<'a> {
     }
 
     fn nested_literal(&mut self, ends: &[char], levels: u32) -> Result<Literal> {
-        let (line, closer) = (
-            self.place.line,
-            "[{(".chars().zip("]})".chars()).find(|pair| self.rest().starts_with(pair.0)),
-        );
+        let line = self.place.line;
+        let closer = "[{(".chars().zip("]})".chars()).find(|pair| self.rest().starts_with(pair.0));
         let Some((_, closer)) = closer.filter(|_| levels > 0) else {
             let word = self.peek_word(ends);
             let (length, written) = match self.peek_quoted() {
@@ -231,38 +238,35 @@ impl<'a> Cursor<'a> {
                 return Ok(Literal { line, written: Written::List(items) });
             }
             items.push(self.nested_literal(&[',', ';', ']', '}', ')'], levels - 1)?);
-            if self.has_more()? && self.rest().starts_with([',', ';']) {
-                self.pass(1);
-            }
+            self.has_more()?;
+            self.pass_item(0);
         }
         refuse!(line, "this list is never closed; add `{closer}`")
     }
 
-    /// Takes `name =`, `name:` or `"name":`, if that is here.
-    pub fn label(&mut self) -> Option<String> {
+    /// The name in `name =`, `name:` or `"name":`, if that is here, and the whole of that label.
+    pub fn peek_label(&self) -> Option<(String, &str)> {
         let (name, length) = self.peek_quoted().unwrap_or_else(|| {
             let word = self.peek_word(&['=', ':']);
             (word.into(), word.len())
         });
-        let is_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-            && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let after = self.rest()[length..]
-            .trim_start_matches([' ', '\t'])
-            .strip_prefix(['=', ':'])
-            .filter(|_| is_name)?;
-        self.pass(self.rest().len() - after.len());
-        Some(name)
+        let rest = self.rest();
+        let after = rest[length..].trim_start_matches([' ', '\t']).strip_prefix(['=', ':'])?;
+        is_name(&name).then(|| (name, &rest[..rest.len() - after.len()]))
     }
+}
+
+/// Whether an input could have this name.
+pub fn is_name(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && word.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 pub fn whole_number(word: &str, line: u64) -> Result<i64> {
     let word = tidy(word);
     if let [b'0', b'0'..=b'9', ..] = word.trim_start_matches('-').as_bytes() {
-        refuse!(
-            line,
-            "{} may be part of a longer number; write it with no leading zero",
-            quoted(&word)
-        );
+        let cure = "write it with no leading zero";
+        refuse!(line, "{} may be part of a longer number; {cure}", quoted(&word));
     }
     match Number::parse(&word, Mark::Point) {
         Ok(number) if number == Number::whole(number.units) => Ok(number.units),

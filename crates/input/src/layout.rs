@@ -4,7 +4,7 @@ use turnwise_core::Result;
 
 use crate::code::{self, List, ends_example};
 use crate::header::Context;
-use crate::message::{note, quoted, refuse};
+use crate::message::{NOT_TEXT, note, quoted, refuse};
 use crate::number::{Number, is_currency};
 use crate::table::{Plan, is_named};
 use crate::text::{Line, content, line_ends, lines};
@@ -114,7 +114,7 @@ fn below_heading(mut start: Start, heading: &str, text: &str) -> Result<Layout> 
 fn check_is_text(text: &str, first_line: u64) -> Result<()> {
     let Some(at) = memchr::memchr2(0, 0x1b, text.as_bytes()) else { return Ok(()) };
     let cause = match text.as_bytes()[at] {
-        0 => "this is not text, or is UTF-16 without a byte-order mark; save it as text, in UTF-8",
+        0 => NOT_TEXT,
         _ => "there are a terminal's colour codes here; write the input without colour",
     };
     refuse!(first_line + line_ends(&text[..at]), "{cause}")

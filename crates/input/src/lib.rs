@@ -11,6 +11,7 @@
 // `plain` reads the easy chunks ahead of the row, on the threads of `pipeline`.
 // A `batch` is many positions, and a rule file's inputs may be `named`, or be `lists` of lists.
 // Inputs that state their layout are read by the catalog, through a `cursor`.
+mod alphabet;
 mod batch;
 mod code;
 mod column;
@@ -35,9 +36,10 @@ mod values;
 
 use std::io::Read;
 
-pub use batch::read_batch;
+pub use alphabet::{Alphabet, QUOTES, starts_with_quote};
+pub use batch::{Framing, read_batch};
 pub use column::each_cell;
-pub use cursor::{Cursor, Literal, Written, whole_number};
+pub use cursor::{Cursor, Literal, Written, is_name, whole_number};
 pub use lists::read_lists;
 pub use message::{no_numbers, quoted, refusal};
 pub use pipeline::in_order;

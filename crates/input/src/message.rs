@@ -21,6 +21,9 @@ macro_rules! note {
 
 pub(crate) use {note, refuse};
 
+pub(crate) const NOT_TEXT: &str =
+    "this is not text, or is UTF-16 without a byte-order mark; save it as text, in UTF-8";
+
 pub(crate) fn on_line(line: u64, message: impl Display) -> String {
     format!("line {line}: {message}")
 }

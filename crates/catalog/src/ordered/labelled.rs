@@ -2,10 +2,11 @@
 
 use turnwise_core::Result;
 use turnwise_core::words::listed;
-use turnwise_input::{Literal, Written, refusal};
+use turnwise_input::{Alphabet, Literal, Written, refusal, starts_with_quote};
 use turnwise_rules::Lines;
 
-use super::{OrderedReader, in_input, value_of};
+use super::literal::value_of;
+use super::{OrderedReader, in_input};
 
 const MOST_NAMES: usize = 1000;
 
@@ -19,9 +20,20 @@ pub(super) fn is_output(rest: &str) -> bool {
 impl OrderedReader<'_> {
     /// Reads the position if its values have names, and returns whether they had.
     pub(super) fn labelled(&mut self) -> Result<bool> {
-        self.was_labelled = false;
-        self.skip_captions()?;
+        self.ends_with_line = false;
+        let inputs = self.rules.inputs();
+        let mut needed = (0..inputs.len()).filter(|&number| self.is_needed(number));
+        let first = needed.find(|&number| !self.rules.is_length(number));
+        let expects_text = first.is_none_or(|first| inputs[first].shape.is_text());
+        self.skip_captions(expects_text)?;
         let (start, is_object) = (self.cursor.place, self.cursor.rest().starts_with('{'));
+        let opening = match self.cursor.peek_label() {
+            Some((_, label)) => label,
+            None => self.cursor.peek_word(&[]),
+        };
+        if expects_text && self.is_all_text(opening) {
+            return Ok(false);
+        }
         self.cursor.pass(is_object.into());
         let mut values = Vec::new();
         while if self.in_batch && !is_object {
@@ -35,10 +47,12 @@ impl OrderedReader<'_> {
                 self.cursor.pass(1);
                 break;
             }
-            let Some(name) = self.cursor.label() else { break };
-            self.was_labelled = true;
+            let Some((name, label)) = self.cursor.peek_label() else { break };
+            self.cursor.pass(label.len());
+            self.ends_with_line = true;
             self.expect_more()?;
-            values.push((name, self.labelled_value()?));
+            let text = if is_object { None } else { self.bare_text(&name) };
+            values.push((name, text.map_or_else(|| self.labelled_value(), Ok)?));
         }
         if values.is_empty() {
             self.cursor.place = start;
@@ -55,22 +69,41 @@ impl OrderedReader<'_> {
         self.bind_in_order(foreign).map(|()| true)
     }
 
-    fn skip_captions(&mut self) -> Result<()> {
+    /// Whether each of these words could be a text or a number.
+    fn is_all_text(&self, words: &str) -> bool {
+        words.split_whitespace().all(|word| self.cursor.spells(word) || word.parse::<u64>().is_ok())
+    }
+
+    fn skip_captions(&mut self, expects_text: bool) -> Result<()> {
         while self.cursor.has_more()? {
-            let rest = self.cursor.rest();
-            let after = ["Example", "Sample Input", "Input"]
-                .iter()
-                .find_map(|word| rest.strip_prefix(word));
-            let after = after
-                .map(|after| after.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit()));
-            match after.filter(|after| after.starts_with([':', '\n'])) {
-                Some(after) => {
-                    self.cursor.pass(rest.len() - after.len() + usize::from(after.starts_with(':')))
-                }
-                None => break,
+            let (rest, captions) = (self.cursor.rest(), ["Example", "Sample Input", "Input"]);
+            let Some(after) = captions.iter().find_map(|word| rest.strip_prefix(word)) else {
+                break;
+            };
+            let after = after.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit());
+            let caption = &rest[..rest.len() - after.len() + usize::from(after.starts_with(':'))];
+            if !after.starts_with([':', '\n']) || expects_text && self.is_all_text(caption) {
+                break;
             }
+            self.cursor.pass(caption.len());
         }
         Ok(())
+    }
+
+    /// Takes the word after this name, if it has no quotes and is a text as it stands.
+    fn bare_text(&mut self, name: &str) -> Option<Literal> {
+        let alphabet = match self.rules.inputs().iter().position(|input| input.name == name) {
+            Some(number) => self.alphabets[number].clone(),
+            None if self.cursor.is_at_number() => return None,
+            None => Alphabet::union(&self.alphabets),
+        };
+        let ends = Vec::from_iter([',', ';'].into_iter().filter(|&end| !alphabet.contains(end)));
+        let word = self.cursor.peek_word(&ends).to_owned();
+        if !alphabet.spells(&word) || starts_with_quote(word.trim_start_matches('[')) {
+            return None;
+        }
+        self.cursor.pass_item(word.len());
+        Some(Literal { line: self.cursor.place.line, written: Written::Word(word) })
     }
 
     /// Bare numbers with spaces between them are one list.
@@ -78,9 +111,8 @@ impl OrderedReader<'_> {
         let mut items = Vec::new();
         while items.is_empty() || self.cursor.has_more_on_line() && self.cursor.is_at_number() {
             items.push(self.cursor.literal(&[',', ';', '}'])?);
-            if self.cursor.has_more_on_line() && self.cursor.rest().starts_with([',', ';']) {
-                self.cursor.pass(1);
-            }
+            self.cursor.has_more_on_line();
+            self.cursor.pass_item(0);
         }
         Ok(if items.len() == 1 {
             items.remove(0)
@@ -102,25 +134,18 @@ impl OrderedReader<'_> {
         let (mut open, mut pairs, line) =
             (open.into_iter(), Vec::new(), values.first().map(|(_, first)| first.line));
         for (name, literal) in values {
-            let Some(number) = open.next() else {
-                return Err(refusal(
-                    literal.line,
-                    self.rules
-                        .input(&name)
-                        .err()
-                        .map(|error| error.to_string())
-                        .unwrap_or_default(),
-                ));
-            };
+            let unknown = || self.rules.input(&name).err().map(|error| error.to_string());
+            let number =
+                open.next().ok_or_else(|| refusal(literal.line, unknown().unwrap_or_default()))?;
             let (input, mut lines) = (&inputs[number], Lines::default());
             let value = value_of(literal, input.shape, &mut lines)
                 .map_err(|error| in_input(input, error))?;
             self.intake.give(number, value, lines)?;
             pairs.push(format!("`{name}` as `{}`", input.name));
         }
-        self.notes.extend(
-            line.map(|line| format!("line {line}: took {}, by their order", listed(&pairs, "and"))),
-        );
+        if let Some(line) = line {
+            self.notes.push(format!("line {line}: took {}, by their order", listed(&pairs, "and")));
+        }
         self.intake.infer_lengths()
     }
 }

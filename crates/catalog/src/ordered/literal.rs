@@ -1,8 +1,12 @@
 //! A value as it was written, taken as the shape that its input has.
 
-use turnwise_core::{Budget, Error, Result};
-use turnwise_input::{Cursor, Literal, Written, quoted, refusal, unplaced, whole_number};
-use turnwise_rules::{InputValue, Lines, Shape};
+use turnwise_core::{Budget, Result};
+use turnwise_input::{
+    Cursor, Literal, Written, quoted, refusal, starts_with_quote, unplaced, whole_number,
+};
+use turnwise_rules::{Input, InputValue, Lines, Rules, Shape};
+
+use super::alphabets;
 
 /// Numbers in place of a text stay numbers: only the file knows which characters they stand for.
 pub(super) fn value_of(
@@ -11,6 +15,7 @@ pub(super) fn value_of(
     lines: &mut Lines,
 ) -> Result<InputValue> {
     let mut note = |items: usize| lines.add(items, line);
+    let expected = |found: &str| refusal(line, format_args!("expected {shape}, but found {found}"));
     Ok(match (written, shape) {
         (Written::Word(word), Shape::Number) => {
             whole_number(&word, line).inspect(|_| note(1))?.into()
@@ -21,12 +26,7 @@ pub(super) fn value_of(
                 (Shape::Text, _) => InputValue::Text(text),
                 (Shape::Texts, _) => InputValue::Texts(text.split('|').map(String::from).collect()),
                 (_, &[only]) => InputValue::Character(only),
-                _ => {
-                    return Err(refusal(
-                        line,
-                        format_args!("{} is not one character", quoted(&text)),
-                    ));
-                }
+                _ => return Err(refusal(line, quoted(&text) + " is not one character")),
             }
         }
         (Written::List(items), _) if shape.depth() > 0 => {
@@ -57,34 +57,48 @@ pub(super) fn value_of(
             };
             InputValue::of_rows(found, rows)
         }
-        (Written::Word(text) | Written::Quoted(text), _) => {
-            return Err(refusal(
-                line,
-                format_args!("expected {shape}, but found {}", quoted(&text)),
-            ));
-        }
-        (Written::List(_), _) => {
-            return Err(refusal(line, format_args!("expected {shape}, but found a list")));
-        }
+        (Written::Word(text) | Written::Quoted(text), _) => return Err(expected(&quoted(&text))),
+        (Written::List(_), _) => return Err(expected("a list")),
     })
 }
 
 /// The text after `name=`, for an input that is a character, a text or a list of texts.
-pub(crate) fn read_named(text: &str, shape: Shape, budget: &Budget) -> Result<InputValue> {
-    let is_numbers = text.contains([',', ' '])
-        && text.split([',', ' ']).all(|word| word.is_empty() || word.parse::<i64>().is_ok());
-    let bracketed =
-        if is_numbers && text.contains(char::is_numeric) { &format!("[{text}]") } else { text };
-    let mut cursor = Cursor::new(bracketed.as_bytes(), 1, true, budget)?;
-    let is_list = bracketed.starts_with('[')
-        && bracketed.contains(|c: char| c.is_ascii_digit() || c == '"' || c == '\'');
-    let is_written =
-        cursor.has_more()? && (is_list || bracketed == "[]" || cursor.peek_quoted().is_some());
-    let literal = if is_written { Some(cursor.literal(&[])) } else { None };
-    let literal = match literal {
-        Some(literal) if literal.is_err() || !cursor.has_more()? => literal,
-        _ => Ok(Literal { line: 1, written: Written::Word(text.into()) }),
+pub(crate) fn read_named(
+    rules: &Rules,
+    input: &Input,
+    text: &str,
+    budget: &Budget,
+) -> Result<InputValue> {
+    let mut alphabets = rules.inputs().iter().zip(alphabets(rules, &[], budget)?);
+    let alphabet =
+        alphabets.find(|(other, _)| *other == input).map(|(_, own)| own).unwrap_or_default();
+    let is_list = text.strip_prefix('[').is_some_and(|rest| rest == "]" || starts_with_quote(rest));
+    let written = match input.shape {
+        _ if !alphabet.spells(text) => parse(text, budget),
+        Shape::Texts if is_list => parse(text, budget),
+        Shape::Texts if alphabet.contains('|') => return Ok(InputValue::Texts(vec![text.into()])),
+        _ => Ok(None),
     };
-    let value = literal.and_then(|literal| value_of(literal, shape, &mut Lines::default()));
-    value.map_err(|error: Error| error.reworded(|why| unplaced(why, text)))
+    let literal = written
+        .map(|literal| literal.unwrap_or(Literal { line: 1, written: Written::Word(text.into()) }));
+    let value = literal.and_then(|literal| value_of(literal, input.shape, &mut Lines::default()));
+    value.map_err(|error| error.reworded(|why| unplaced(why, text)))
+}
+
+/// The list, the numbers or the quoted text that is the whole of `text`, if it is one of those.
+fn parse(text: &str, budget: &Budget) -> Result<Option<Literal>> {
+    let is_numbers = text.contains([',', ' '])
+        && text.contains(char::is_numeric)
+        && text.split([',', ' ']).all(|word| word.is_empty() || word.parse::<i64>().is_ok());
+    let text = if is_numbers { &format!("[{text}]") } else { text };
+    let mut cursor = Cursor::new(text.as_bytes(), 1, budget)?;
+    cursor.alphabet = Some(Default::default());
+    let is_list = text == "[]"
+        || text.starts_with('[')
+            && text.contains(|c: char| c.is_ascii_digit() || "\"'“".contains(c));
+    if !cursor.has_more()? || !is_list && cursor.peek_quoted().is_none() {
+        return Ok(None);
+    }
+    let literal = cursor.literal(&[])?;
+    Ok((!cursor.has_more()?).then_some(literal))
 }

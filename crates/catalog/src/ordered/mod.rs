@@ -1,15 +1,20 @@
 //! Reads a rule file's inputs as a judge lays them out: in the order declared, each as long as stated.
+//!
+//! [`OrderedReader`] reads one position at a time. It decides which inputs are written, `values` reads each
+//! of them, and `labelled` reads those that come with names. Where a text is expected, a word in its
+//! [alphabet](alphabets()) is that text, whatever else it looks like.
 
+mod alphabets;
 mod labelled;
 mod literal;
+mod values;
 
-pub(super) use literal::read_named;
-use literal::value_of;
+pub(crate) use alphabets::alphabets;
+pub(crate) use literal::read_named;
 use turnwise_core::budget::Lease;
-use turnwise_core::words::counted;
 use turnwise_core::{Budget, Error, ErrorKind, Result};
-use turnwise_input::{Cursor, Literal, Written, quoted, refusal};
-use turnwise_rules::{Extent, Input, InputValue, Intake, Lines, Rules, Shape};
+use turnwise_input::{Alphabet, Cursor, quoted, refusal};
+use turnwise_rules::{Input, InputValue, Intake, Lines, Rules};
 
 /// Each input that was given, by its name.
 pub(super) type Values = Vec<(String, InputValue)>;
@@ -22,13 +27,17 @@ pub(super) struct OrderedReader<'a> {
     pub(super) counted: bool,
     /// Whether another position may follow.
     pub(super) in_batch: bool,
+    /// Whether that position must start a new line.
+    pub(super) by_lines: bool,
     pub(super) notes: Vec<String>,
-    /// Whether the last position opened with a name. In a batch, it then ends with its line.
-    pub(super) was_labelled: bool,
+    /// Whether the last position, even if it was bad, is known to end with its line.
+    pub(super) ends_with_line: bool,
+    /// The alphabet of each input, as far as it is known.
+    alphabets: Vec<Alphabet>,
     /// Where the items of the input being read lay.
     lines: Lines,
     held: Lease,
-    budget: Budget,
+    pub(super) budget: Budget,
 }
 
 impl<'a> OrderedReader<'a> {
@@ -38,27 +47,24 @@ impl<'a> OrderedReader<'a> {
         line: u64,
         budget: &Budget,
     ) -> Result<Self> {
+        let (alphabets, mut cursor) =
+            (alphabets(rules, &[], budget)?, Cursor::new(stream, line, budget)?);
+        let has_text = rules.inputs().iter().any(|input| input.shape.is_text());
+        cursor.alphabet = has_text.then(|| Alphabet::union(&alphabets));
         Ok(Self {
             rules,
             intake: Intake::new(rules, budget)?,
-            cursor: Cursor::new(
-                stream,
-                line,
-                rules.inputs().iter().any(|input| input.shape.is_text()),
-                budget,
-            )?,
+            cursor,
             counted: false,
             in_batch: false,
             notes: Vec::new(),
-            was_labelled: false,
+            by_lines: false,
+            ends_with_line: false,
+            alphabets,
             lines: Lines::default(),
             held: Lease::empty(budget),
             budget: budget.clone(),
         })
-    }
-
-    pub(super) fn budget(&self) -> &Budget {
-        &self.budget
     }
 
     /// The inputs of the next position, with those that are `named`; `None` where `until` ends a batch.
@@ -85,6 +91,10 @@ impl<'a> OrderedReader<'a> {
         }
         let last =
             (0..self.rules.inputs().len()).rfind(|&number| self.intake.get(number).is_some());
+        if self.by_lines && self.cursor.is_inside_line() {
+            self.ends_with_line = true;
+            return Err(self.left_over(last, "start each position on a new line"));
+        }
         self.intake.validate(None)?;
         let values = self.intake.take().map(|(input, value)| (input.name.clone(), value)).collect();
         if !self.in_batch {
@@ -93,29 +103,33 @@ impl<'a> OrderedReader<'a> {
         Ok(Some(values))
     }
 
+    fn left_over(&self, last_input: Option<usize>, cure: &str) -> Error {
+        let after = last_input.map(|last| format!(" after `{}`", self.rules.inputs()[last].name));
+        let (rest, after) = (quoted(self.cursor.rest()), after.unwrap_or_default());
+        refusal(self.cursor.place.line, format_args!("{rest} is left over{after}; {cure}"))
+    }
+
     /// After the only position, there may be a judge's output or the mark that ends a batch.
     fn check_end(&mut self, last_input: Option<usize>, named: &[(&str, InputValue)]) -> Result<()> {
-        let (has_more, place) = (self.cursor.has_more()?, self.cursor.place);
-        if labelled::is_output(self.cursor.rest()) {
-            self.notes.push(format!("line {}: left out the output and what follows", place.line));
-        } else if has_more {
-            let (rest, cure) = (
-                quoted(self.cursor.rest()),
-                "remove it, or for several positions use ‹cases› or ‹batch›",
-            );
-            self.in_batch = true;
-            if self.rules.has_end_mark()
-                && matches!(self.position(named), Ok(None))
-                && !self.cursor.has_more()?
-            {
-                return Ok(());
-            }
-            let after = last_input.map_or(String::new(), |last| {
-                format!(" after `{}`", self.rules.inputs()[last].name)
-            });
-            return Err(refusal(place.line, format_args!("{rest} is left over{after}; {cure}")));
+        if !self.cursor.has_more()? {
+            return Ok(());
+        } else if labelled::is_output(self.cursor.rest()) {
+            let line = self.cursor.place.line;
+            self.notes.push(format!("line {line}: left out the output and what follows"));
+            return Ok(());
         }
-        Ok(())
+        let cure = "remove it, or for several positions use ‹cases› or ‹batch›";
+        let left_over = self.left_over(last_input, cure);
+        self.in_batch = true;
+        let is_end_mark = self.rules.has_end_mark() && matches!(self.position(named), Ok(None));
+        if is_end_mark && !self.cursor.has_more()? { Ok(()) } else { Err(left_over) }
+    }
+
+    /// Whether there is more input before the end, or before a judge's output.
+    fn has_more_input(&mut self) -> Result<bool> {
+        Ok(self.cursor.has_more()?
+            && (!labelled::is_output(self.cursor.rest())
+                || self.cursor.spells(self.cursor.peek_word(&[]))))
     }
 
     /// Returns false if an `until` holds.
@@ -130,15 +144,11 @@ impl<'a> OrderedReader<'a> {
                 _ if self.intake.get(number).is_some() => true,
                 Some(_) if Some(number) < last_needed => true,
                 Some(_) if self.in_batch => !self.cursor.has_more_on_line(),
-                Some(_) if !self.cursor.has_more()? || labelled::is_output(self.cursor.rest()) => {
-                    true
-                }
+                Some(_) if !self.has_more_input()? => true,
                 _ => self.rules.is_length(number) && self.leaves_out_lengths(number)?,
             };
             if !is_left_out {
-                let is_last = !self.in_batch
-                    && (number + 1..inputs.len()).all(|later| self.intake.get(later).is_some());
-                let value = self.value(number, is_last).map_err(|error| in_input(input, error))?;
+                let value = self.value(number).map_err(|error| in_input(input, error))?;
                 self.intake.give(number, value, std::mem::take(&mut self.lines))?;
                 self.intake.infer_lengths()?;
             }
@@ -160,8 +170,8 @@ impl<'a> OrderedReader<'a> {
                 || !self.cursor.has_more()?
             {
                 continue;
-            } else if input.shape.depth() > 0 {
-                is_so = self.is_at_list(input.shape)
+            } else if input.shape.depth() > 0 || input.shape.is_text() {
+                is_so = self.is_at_list(number, input.shape)
                     || input.shape.is_text() && !self.cursor.is_at_number();
                 break;
             } else if input.default.is_none() {
@@ -170,187 +180,6 @@ impl<'a> OrderedReader<'a> {
         }
         self.cursor.place = start;
         Ok(is_so)
-    }
-
-    /// Whether brackets that hold a whole value of this shape open here.
-    fn is_at_list(&self, shape: Shape) -> bool {
-        let Some(inside) = self.cursor.rest().strip_prefix(['[', '{', '(']) else { return false };
-        let (is_square, inside) = (self.cursor.rest().starts_with('['), inside.trim_start());
-        match shape {
-            Shape::Lists => inside.is_empty() || inside.starts_with(['[', '{', '(', ']', '}']),
-            // Brackets may also be the characters of a text.
-            Shape::Text | Shape::Texts => {
-                let inside = inside.trim_start_matches(|c: char| c == '[' || c.is_whitespace());
-                is_square
-                    && (inside.starts_with(['"', '\'', '“', '‘'])
-                        || inside.starts_with(|c: char| c.is_ascii_digit()))
-                    || shape == Shape::Texts && self.cursor.rest_of_line().trim_end() == "["
-            }
-            _ => true,
-        }
-    }
-
-    fn value(&mut self, number: usize, is_last: bool) -> Result<InputValue> {
-        let shape = self.rules.inputs()[number].shape;
-        let [outer, inner] = [self.intake.extent(number, 0)?, self.intake.extent(number, 1)?];
-        let outer = if self.counted && outer == Extent::Any { Extent::Counted } else { outer };
-        Ok(match shape {
-            Shape::Number => self.number()?.into(),
-            Shape::Character => self.text(shape, Extent::Any)?,
-            Shape::List => self.numbers(outer, is_last)?.into(),
-            Shape::Text => self.text(shape, outer)?,
-            _ => {
-                let count = self.length(outer)?;
-                let is_whole = self.starts(count)?
-                    && (self.is_at_list(shape)
-                        || shape == Shape::Texts
-                            && count != Some(1)
-                            && self.cursor.peek_word(&[]).contains('|')
-                            && !self.allows(number, '|'));
-                match (is_whole, shape) {
-                    (true, _) => self.literal(shape)?,
-                    (_, Shape::Lists) => self
-                        .repeat(count, is_last, "row", |reader| reader.numbers(inner, false))?
-                        .into(),
-                    _ => InputValue::Texts(self.repeat(count, is_last, "row", |reader| {
-                        match reader.text(Shape::Text, inner)? {
-                            InputValue::Text(text) => Ok(text),
-                            _ => Err(refusal(reader.cursor.place.line, "a row should be text")),
-                        }
-                    })?),
-                }
-            }
-        })
-    }
-
-    /// Whether the character is known to be among those of the input.
-    fn allows(&mut self, number: usize, character: char) -> bool {
-        let allowed = self.intake.allowed(number).unwrap_or_default();
-        allowed.iter().any(|allowed| allowed.contains(u32::from(character).into()))
-    }
-
-    /// Goes on to where a list of this length starts, and returns whether anything is there. One that
-    /// is empty need not be written, so the next line is not waited for.
-    fn starts(&mut self, length: Option<u64>) -> Result<bool> {
-        if length == Some(0) && self.in_batch {
-            Ok(self.cursor.has_more_on_line())
-        } else {
-            self.cursor.has_more()
-        }
-    }
-
-    fn length(&mut self, extent: Extent) -> Result<Option<u64>> {
-        Ok(match extent {
-            Extent::Any => None,
-            Extent::Counted => Some(self.count()?),
-            Extent::Exactly(length) => Some(length),
-        })
-    }
-
-    fn count(&mut self) -> Result<u64> {
-        self.expect_more()?;
-        let (line, count) = (self.cursor.place.line, self.cursor.number()?);
-        u64::try_from(count).map_err(|_| refusal(line, format_args!("a length cannot be {count}")))
-    }
-
-    fn expect_more(&mut self) -> Result<()> {
-        if self.cursor.has_more()? { Ok(()) } else { Err(Error::input("the input ends before it")) }
-    }
-
-    fn number(&mut self) -> Result<i64> {
-        self.expect_more()?;
-        self.lines.add(1, self.cursor.place.line);
-        self.cursor.number()
-    }
-
-    fn literal(&mut self, shape: Shape) -> Result<InputValue> {
-        let value = value_of(self.cursor.literal(&[])?, shape, &mut self.lines)?;
-        if self.cursor.rest().starts_with([',', ';']) {
-            self.cursor.pass(1);
-        }
-        Ok(value)
-    }
-
-    fn numbers(&mut self, extent: Extent, takes_all: bool) -> Result<Vec<i64>> {
-        let is_bracketed = |reader: &Self| reader.is_at_list(Shape::List);
-        let length = match extent {
-            Extent::Counted if self.cursor.has_more()? && is_bracketed(self) => None,
-            _ => self.length(extent)?,
-        };
-        if self.starts(length)? && is_bracketed(self) {
-            return Ok(self.literal(Shape::List)?.rows().concat());
-        }
-        self.repeat(length, takes_all, "number", Self::number)
-    }
-
-    fn text(&mut self, shape: Shape, extent: Extent) -> Result<InputValue> {
-        let length = self.length(extent)?;
-        let is_written = self.starts(length)?
-            && (self.cursor.peek_quoted().is_some()
-                || self.is_at_list(shape) && shape == Shape::Text);
-        let (line, value) = match length {
-            _ if is_written => (self.cursor.place.line, self.literal(shape)?),
-            Some(0) => return Ok("".into()),
-            _ => {
-                self.expect_more()?;
-                let (line, word) = (self.cursor.place.line, self.cursor.peek_word(&[]).to_owned());
-                self.cursor.pass(word.len());
-                self.held.grow(word.len() as u64)?;
-                (
-                    line,
-                    value_of(
-                        Literal { line, written: Written::Word(word) },
-                        shape,
-                        &mut self.lines,
-                    )?,
-                )
-            }
-        };
-        match length.filter(|&length| extent == Extent::Counted && length != value.size() as u64) {
-            Some(length) => {
-                Err(refusal(line, format_args!("{length} does not count the characters after it")))
-            }
-            None => Ok(value),
-        }
-    }
-
-    /// So many items; or with no count, all that are left, or else a line of them.
-    fn repeat<T>(
-        &mut self,
-        count: Option<u64>,
-        takes_all: bool,
-        noun: &str,
-        mut item: impl FnMut(&mut Self) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        let mut items = Vec::new();
-        loop {
-            let found = items.len() as u64;
-            let goes_on = match count {
-                Some(count) => found < count,
-                None if found == 0 => true,
-                None if takes_all => {
-                    self.cursor.has_more()? && !labelled::is_output(self.cursor.rest())
-                }
-                None => self.cursor.has_more_on_line(),
-            };
-            if !goes_on {
-                return Ok(items);
-            }
-            self.held.grow(2 * size_of::<T>() as u64)?;
-            match (item(self), count) {
-                (Err(error), Some(count))
-                    if error.kind() == ErrorKind::Input
-                        && !self.cursor.has_more()?
-                        && !error.to_string().starts_with("line ") =>
-                {
-                    return Err(Error::input(format!(
-                        "the input ends after {found} of its {}",
-                        counted(count, noun)
-                    )));
-                }
-                (next, _) => items.push(next?),
-            }
-        }
     }
 }
 

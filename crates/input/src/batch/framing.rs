@@ -7,6 +7,15 @@ use crate::message::{no_numbers, note, quoted, refusal, refuse};
 use crate::number::{Mark, Number, is_currency, is_number, is_number_with, lone_currency};
 use crate::text::{decode, tidy, without_comment, words};
 
+/// What the caller knows of how a batch is laid out.
+#[derive(Clone, Copy, Default)]
+pub struct Framing {
+    /// Whether the number of positions comes first.
+    pub cases: bool,
+    /// How many numbers a position needs. One that starts with a lone number goes on until it has them.
+    pub width: u64,
+}
+
 /// What one line is to a batch.
 pub(super) enum Step {
     /// It belongs to no position.
@@ -84,7 +93,7 @@ pub(super) fn has_content(line: &[u8]) -> bool {
         || words(without_comment(&tidy(&decode(line)))).next().is_some()
 }
 
-/// A counted position that lacks some of its values.
+/// A position that lacks some of its values.
 #[derive(Clone, Copy)]
 struct Open {
     line: u64,
@@ -97,6 +106,7 @@ struct Open {
 pub(super) struct Framer {
     counted: bool,
     cases: bool,
+    width: u64,
     /// The line of the first number, and that number if it stood alone.
     opening: Option<(u64, Option<u64>)>,
     open: Option<Open>,
@@ -108,13 +118,13 @@ pub(super) struct Framer {
 }
 
 impl Framer {
-    pub(super) fn new(counted: bool, cases: bool) -> Self {
-        Self { counted, cases, ..Self::default() }
+    pub(super) fn new(counted: bool, Framing { cases, width }: Framing) -> Self {
+        Self { counted, cases, width, ..Self::default() }
     }
 
     /// Whether [`Self::step`] looks at the outline of the next line.
     pub(super) fn needs_outline(&self) -> bool {
-        self.counted || self.opening.is_none()
+        self.counted || self.width > 1 || self.opening.is_none()
     }
 
     /// Takes the next line that has content.
@@ -129,9 +139,17 @@ impl Framer {
                 return Ok(Step::Skip);
             }
         }
-        let step = match outline.filter(|_| self.counted) {
-            Some(outline) => self.step_counted(outline, line),
-            None => Step::End,
+        let step = match outline {
+            Some(outline) if self.counted => self.step_counted(outline, line),
+            Some(outline)
+                if self.open.is_some() || outline.items == 1 && is_plain(outline.text) =>
+            {
+                let open = self.open.unwrap_or(Open { line, count: self.width, found: 0 });
+                let open = Open { found: open.found + outline.items, ..open };
+                self.open = (open.found < open.count).then_some(open);
+                if self.open.is_some() { Step::Part } else { Step::End }
+            }
+            _ => Step::End,
         };
         self.positions += u64::from(matches!(step, Step::End | Step::Fault(_)));
         self.faults += u64::from(matches!(step, Step::Fault(_)));
@@ -186,7 +204,11 @@ impl Framer {
     pub(super) fn unfinished(&mut self) -> Option<Error> {
         let open = self.open.take()?;
         (self.positions, self.faults) = (self.positions + 1, self.faults + 1);
-        Some(self.miscount(open, "that the input has left"))
+        let (found, all) = (open.found, counted(open.count, "number"));
+        Some(match self.counted {
+            true => self.miscount(open, "that the input has left"),
+            false => refusal(open.line, format_args!("the input ends after {found} of its {all}")),
+        })
     }
 
     /// Whether a batch that opens with the number of its positions fits all the input.

@@ -1,10 +1,11 @@
 //! Reads many positions from one stream: framed in order, then read and answered on all cores.
 
-pub mod framing;
+mod framing;
 
 use std::io::Read;
 use std::ops::Range;
 
+pub use framing::Framing;
 use framing::{Framer, Outline, Step};
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Result};
@@ -19,11 +20,11 @@ const CHUNK: usize = 1 << 16;
 /// Answers each position of a batch, and emits the answers in order. Returns the notes on the whole batch.
 ///
 /// `answer` gets a position's first line and its reading, whose errors and notes name their own lines.
-/// It adds to an output that neighbouring positions share. With `cases`, the number of positions comes first.
+/// It adds to an output that neighbouring positions share.
 pub fn read_batch<O: Default + Send>(
     source: impl Read + Send,
     format: &Format,
-    cases: bool,
+    framing: Framing,
     budget: &Budget,
     answer: impl Fn(u64, Result<Reading>, &mut O) + Sync,
     emit: impl FnMut(O) -> Result<()> + Send,
@@ -40,8 +41,9 @@ pub fn read_batch<O: Default + Send>(
         line: 1,
         begun: None,
         dealt: 0,
-        framer: Framer::new(counted, cases),
-        as_cases: (!cases).then(|| Framer::new(counted, true)),
+        framer: Framer::new(counted, framing),
+        as_cases: (!framing.cases)
+            .then(|| Framer::new(counted, Framing { cases: true, ..framing })),
     };
     let work = |job: Job| {
         budget.check()?;
@@ -243,7 +245,8 @@ mod tests {
             transcript += &output;
             Ok(())
         };
-        let outcome = read_batch(source, &format, cases, &Budget::default(), answer, emit);
+        let framing = Framing { cases, width: 0 };
+        let outcome = read_batch(source, &format, framing, &Budget::default(), answer, emit);
         format!("{transcript}{outcome:?}")
     }
 
