@@ -13,6 +13,7 @@ mod limits;
 mod random_expressions;
 mod statements;
 mod testing;
+mod texts;
 mod totals;
 
 use turnwise::analysis::Answer;

@@ -1,9 +1,9 @@
 //! `check` against programs with the usual bugs, and what it and `generate` make.
 
-use turnwise::Budget;
 use turnwise::analysis::Field;
 use turnwise::catalog::{Entry, Options};
 use turnwise::check::{Findings, Plan, Run, check, generate};
+use turnwise::{Budget, ErrorKind};
 
 use crate::entry;
 
@@ -216,4 +216,50 @@ fn the_seed_decides_the_tests() {
         tests
     };
     assert!(made(5) == made(5) && made(5) != made(6));
+}
+
+const COUNTDOWN: &str = "state n\nmove take if n > 0 -> n = n - 1";
+
+#[test]
+fn one_answer_is_noted_only_if_every_position_had_it() {
+    for tries in 2..12 {
+        let mut plan = asking(Field::Wins);
+        plan.tries = Some(tries);
+        let findings = tried(&entry(COUNTDOWN).unwrap(), &plan, |n| n[0] % 2 == 1);
+        assert_eq!(findings.notes, [""; 0], "{tries}");
+        let findings = tried(&Entry::named("nim").unwrap(), &plan, |_| true);
+        assert!(findings.notes[0].contains("every position had the answer `true`"), "{tries}");
+    }
+}
+
+#[test]
+fn a_printed_number_may_be_a_float_but_a_text_of_digits_is_exact() {
+    let passes = |item: &str, output: &str| {
+        let game = entry(&format!("{COUNTDOWN}\nprint {item}")).unwrap();
+        let mut plan = Plan::default();
+        plan.tries = Some(1);
+        tried(&game, &plan, |_| output).counterexample.is_none()
+    };
+    assert!(passes("10, -2", "1.0E1 -2.00"));
+    assert!(!passes("10", "10.5") && !passes("\"010\"", "10") && !passes("\"10\"", "010"));
+}
+
+#[test]
+fn making_positions_keeps_to_the_limits() {
+    let failures = |inputs: &str, budget: Budget| {
+        let game = entry(&format!("{inputs}\nstate over = 0\nmove none if false ->")).unwrap();
+        let (plan, options) = (asking(Field::Wins), Options::default().with_budget(budget));
+        let checked = check(&game, &plan, &options, |_| Ok(Run::printed("false")));
+        [generate(&game, &plan, 2, &options, |_| Ok(())).unwrap_err(), checked.unwrap_err()]
+            .map(|error| error.kind())
+    };
+    let endless = "input n in 1..=9\nassume any([k * n < 0 for k in 0..1000000000000])";
+    let briefly = Budget::default().with_timeout(std::time::Duration::from_millis(50));
+    assert_eq!(failures(endless, briefly), [ErrorKind::Timeout; 2]);
+    for large in ["input xs[500000] in 0..=9", "input rows[100000][counted] in 0..=9"] {
+        assert_eq!(
+            failures(large, Budget::default().with_memory(10 << 20)),
+            [ErrorKind::Memory; 2]
+        );
+    }
 }

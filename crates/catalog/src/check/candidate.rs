@@ -1,7 +1,10 @@
 //! A made-up position, and where such positions come from.
 
+use std::cell::RefCell;
+
 use fastrand::Rng;
-use turnwise_core::Error;
+use turnwise_core::budget::Lease;
+use turnwise_core::{Budget, Error, Result};
 
 /// One input's numbers: a single row, unless it is a list of lists or of texts.
 pub(super) type Rows = Vec<Vec<i64>>;
@@ -11,6 +14,13 @@ pub(super) type Candidate = Vec<Rows>;
 
 /// A scale runs from 0, for the smallest positions, to this for the largest.
 pub(super) const FULL: u32 = 1000;
+
+/// However many tries there are, no more candidates are small, since those are all made at once.
+pub(super) const MOST_SMALL: usize = 20_000;
+
+pub(super) fn count_numbers(candidate: &Candidate) -> usize {
+    candidate.iter().flatten().map(Vec::len).sum()
+}
 
 /// Orders candidates: shortest first, then smallest.
 pub(super) fn size(candidate: &Candidate) -> impl Ord + use<> {
@@ -26,21 +36,43 @@ pub(super) fn size(candidate: &Candidate) -> impl Ord + use<> {
     )
 }
 
-/// Every candidate that it gives is within the bounds, and is as the rule file states.
-pub(super) trait Source {
+/// The memory for making candidates, and for the copies that solving and writing them takes.
+pub(super) struct Workspace {
+    lease: RefCell<(Lease, u64)>,
+    /// How many candidates one test may hold.
+    positions: u64,
+}
+
+impl Workspace {
+    pub(super) fn new(positions: usize, budget: &Budget) -> Self {
+        Self { lease: (Lease::empty(budget), 0).into(), positions: positions as u64 }
+    }
+
+    /// Makes room for a candidate of so many numbers and rows. The room is kept for later ones.
+    pub(super) fn reserve(&self, numbers: u64, rows: u64) -> Result<()> {
+        const NUMBER_BYTES: u64 = 64;
+        const ROW_BYTES: u64 = 256;
+        let bytes = (NUMBER_BYTES * numbers + ROW_BYTES * rows) * self.positions;
+        let (lease, reserved) = &mut *self.lease.borrow_mut();
+        lease.resize(bytes.max(*reserved)).map(|()| *reserved = bytes.max(*reserved))
+    }
+}
+
+/// Makes candidates that are within the bounds, and are as the rule file states. It fails only at a limit.
+pub(super) trait Generator {
     /// Up to `count` of the smallest, in order of size.
-    fn small(&self, count: usize) -> Vec<Candidate>;
+    fn small(&self, count: usize) -> Result<Vec<Candidate>>;
 
     /// `None`, if what it made broke a condition. With `is_graded` its size follows the scale closely.
-    fn random(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Option<Candidate>;
+    fn random(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Result<Option<Candidate>>;
 
     /// One that is like this, and perhaps grown towards the scale.
-    fn near(&self, from: &Candidate, scale: u32, random: &mut Rng) -> Option<Candidate>;
+    fn mutate(&self, from: &Candidate, scale: u32, random: &mut Rng) -> Result<Option<Candidate>>;
 
-    /// Those a little smaller than this, the boldest first.
-    fn smaller<'a>(&'a self, from: &'a Candidate) -> Box<dyn Iterator<Item = Candidate> + 'a>;
+    /// Those a little smaller than this, the largest cuts first.
+    fn shrink<'a>(&'a self, from: &'a Candidate) -> Box<dyn Iterator<Item = Candidate> + 'a>;
 
-    /// Why the last one that it made was no good.
+    /// Why the last one that it made was rejected.
     fn refusal(&self) -> Option<Error> {
         None
     }

@@ -8,6 +8,8 @@ use turnwise_analysis::Line;
 use turnwise_core::words::{clipped, counted, listed, printable};
 use turnwise_rules::InputValue;
 
+use super::reply::first_difference;
+
 /// The most of a program's output that is shown, and of its input.
 const SHOWN: usize = 200;
 const INPUT_SHOWN: usize = 4000;
@@ -118,11 +120,8 @@ impl Display for Findings {
             Some(found) => write!(f, "{found}\nThis is the smallest failure in {tried} tried.")?,
         }
         if self.skipped > 0 {
-            write!(
-                f,
-                "\nLeft out for want of an exact answer: {}.",
-                counted(self.skipped, "more position")
-            )?;
+            let skipped = counted(self.skipped, "more position");
+            write!(f, "\nLeft out for want of an exact answer: {skipped}.")?;
         }
         self.notes.iter().try_for_each(|note| write!(f, "\nNote: {note}."))
     }
@@ -130,17 +129,17 @@ impl Display for Findings {
 
 impl Display for Counterexample {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let indented = |text: &str, most| {
-            Vec::from_iter(clipped(text.trim_end(), most).lines().map(printable)).join("\n  ")
+        let indented = |text: &str| {
+            Vec::from_iter(clipped(text.trim_end(), INPUT_SHOWN).lines().map(printable))
+                .join("\n  ")
         };
         let failure = self.failure.as_deref().unwrap_or("is wrong");
-        write!(
-            f,
-            "The program {failure} on this input:\n  {}\n",
-            indented(&self.input, INPUT_SHOWN)
-        )?;
+        writeln!(f, "The program {failure} on this input:\n  {}", indented(&self.input))?;
         if !self.named.is_empty() {
             writeln!(f, "That is {}.", self.named)?;
+        }
+        if self.failure.is_some() && !self.complaint.is_empty() {
+            writeln!(f, "On standard error it said:\n  {}", indented(&self.complaint))?;
         }
         let [output, right] = [&self.output, &self.right_output]
             .map(|text| clipped(&printable(&text.trim().replace('\n', " ")), SHOWN));
@@ -148,25 +147,17 @@ impl Display for Counterexample {
             write!(f, "It printed `{output}`. ")?;
         }
         write!(f, "The right answer is {right}.")?;
-        let words = |text| str::split_whitespace(text).map(Some).chain([None]);
-        let differs = words(&self.output)
-            .zip(words(&self.right_output))
-            .position(|(got, right)| got != right);
+        let differs = first_difference(&self.output, &self.right_output);
         if let Some(place) = differs.filter(|&place| place > 3 && self.failure.is_none()) {
             write!(f, " They first differ at word {}.", place + 1)?;
         }
         if self.is_tie && self.got.is_some() {
             f.write_str(" The totals are equal: if a tie has a winner, say who with ‹ties›.")?;
         }
-        if let Some(line) = self.line.as_ref().filter(|line| line.iter().next().is_some()) {
+        // The best moves explain a wrong answer, but not a crash.
+        let line = self.line.as_ref().filter(|_| self.failure.is_none());
+        if let Some(line) = line.filter(|line| line.iter().next().is_some()) {
             write!(f, "\nBest line: {}.", clipped(&line.to_string(), INPUT_SHOWN))?;
-        }
-        if self.failure.is_some() && !self.complaint.is_empty() {
-            write!(
-                f,
-                "\nOn standard error it said:\n  {}",
-                indented(&self.complaint, INPUT_SHOWN)
-            )?;
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The hunt for the smallest position that fails.
+//! The search for a position that a program gets wrong, and the shrinking of that position.
 
 use std::time::Duration;
 
@@ -11,10 +11,10 @@ use super::picker::Picker;
 use super::{Bound, Counterexample, Findings, Run, Test};
 
 pub(super) const SOLVER_TIME: Duration = Duration::from_secs(1);
-/// Unless a number of tries is given: so many, of which these are small and the rest random…
+/// How often the program runs, unless the plan says. Three fifths of the positions are small, and the rest random.
 const TRIES: usize = 500;
 const SMALL_FIFTHS: usize = 3;
-/// …but for a slow program each stage ends after this long, the first not before so many tries.
+/// For a slow program each stage ends after this long, but the first not before `FEWEST_SMALL` runs.
 const STAGE_TIME: Duration = Duration::from_secs(5);
 const FEWEST_SMALL: usize = 100;
 /// Positions stop growing once a run takes this long, so that a slow program is not called wrong.
@@ -54,7 +54,7 @@ impl<'j, 'p> Hunt<'j, 'p> {
     pub(super) fn run(mut self) -> Result<Findings> {
         let (plan, count) = (self.judge.plan, self.judge.plan.tries.unwrap_or(TRIES));
         let round = if plan.cases { SMALL_ROUND } else { 1 };
-        let small = self.judge.inputs.source.small(round * (count * SMALL_FIFTHS).div_ceil(5));
+        let small = self.small(round * (count * SMALL_FIFTHS).div_ceil(5))?;
         let mut small = small.chunks(round).map(|round| round.iter().rev().cloned().collect());
         let (steps, small_end) =
             (count - small.len(), plan.tries.is_none().then(|| Instant::now() + STAGE_TIME));
@@ -67,16 +67,14 @@ impl<'j, 'p> Hunt<'j, 'p> {
             return Err(self.judge.nothing_to_try());
         }
         let notes = if self.smallest.is_none() { self.picker.notes() } else { Vec::new() };
-        let (game, counterexample) =
-            (self.judge.entry.name().into(), self.smallest.map(|(_, found)| found));
-        Ok(Findings {
-            game,
-            counterexample,
-            tried: self.tried,
-            skipped: self.judge.skipped.get(),
-            bounds: self.bounds,
-            notes,
-        })
+        let Self { judge, tried, bounds, smallest, .. } = self;
+        let (game, counterexample) = (judge.entry.name().into(), smallest.map(|(_, found)| found));
+        Ok(Findings { game, counterexample, tried, skipped: judge.skipped.get(), bounds, notes })
+    }
+
+    fn small(&self, count: usize) -> Result<Vec<Candidate>> {
+        self.judge.budget.restart_clock();
+        self.judge.inputs.generator.small(count)
     }
 
     fn fails_at_random(&mut self, steps: usize) -> Result<bool> {
@@ -84,11 +82,8 @@ impl<'j, 'p> Hunt<'j, 'p> {
         let (mut ceiling, mut too_large) = (FULL, 0);
         for step in 1..=steps {
             // A slow program gets fewer positions, over the same sizes.
-            let by_time = if is_timed {
-                began.elapsed().as_millis() * u128::from(FULL) / STAGE_TIME.as_millis()
-            } else {
-                0
-            };
+            let elapsed = if is_timed { began.elapsed().as_millis() } else { 0 };
+            let by_time = elapsed * u128::from(FULL) / STAGE_TIME.as_millis();
             let scale = ((step * FULL as usize / steps) as u32).max(by_time as u32).min(ceiling);
             match self.picker.round(scale) {
                 Ok(Some(round)) if self.fails(&round)? => return Ok(true),
@@ -97,7 +92,8 @@ impl<'j, 'p> Hunt<'j, 'p> {
                 Ok(None) if self.tried == 0 && step > 8 => break,
                 Ok(None) => {}
                 Err(error) if error.kind().is_limit() => {
-                    (ceiling, too_large) = (scale * 3 / 4, too_large + 1)
+                    self.judge.remember(&error);
+                    (ceiling, too_large) = (scale * 3 / 4, too_large + 1);
                 }
                 Err(error) => return Err(error),
             }
@@ -109,8 +105,9 @@ impl<'j, 'p> Hunt<'j, 'p> {
     }
 
     fn shrink(&mut self, end: Instant) -> Result<()> {
-        let source = &self.judge.inputs.source;
-        let small = source.small(2 * TRIES);
+        // A limit must not cost the failure that has been found.
+        let (generator, small) =
+            (&self.judge.inputs.generator, self.small(2 * TRIES).unwrap_or_default());
         while let Some(failed) = self.smallest.as_ref().map(|(failed, _)| failed.clone()) {
             let with = |place: usize, candidate: Option<Candidate>| {
                 let mut round = failed.clone();
@@ -122,8 +119,9 @@ impl<'j, 'p> Hunt<'j, 'p> {
             let smaller = failed.iter().enumerate().flat_map(|(place, one)| {
                 // No small step may lead from this failure to a smaller one, so look afresh as well.
                 let others = small.iter().take_while(move |other| size(other) < size(one)).cloned();
-                source.smaller(one).chain(others).map(move |smaller| with(place, Some(smaller)))
+                generator.shrink(one).chain(others).map(move |smaller| with(place, Some(smaller)))
             });
+            self.judge.budget.restart_clock();
             if !self.fails_on(fewer.chain(smaller), Some(end))? {
                 break;
             }
@@ -144,8 +142,10 @@ impl<'j, 'p> Hunt<'j, 'p> {
             } else if !self.picker.is_new(&round) {
                 continue;
             }
-            let solved =
-                (1..).zip(round).map(|(case, candidate)| self.judge.solve(candidate, case));
+            let solved = (1..).zip(round).map(|(case, candidate)| {
+                self.judge.budget.restart_clock();
+                self.judge.solve(candidate, case)
+            });
             match solved.collect::<Result<Option<Vec<_>>>>() {
                 Ok(Some(round)) if self.fails(&round)? => return Ok(true),
                 Ok(round) => {
@@ -154,6 +154,7 @@ impl<'j, 'p> Hunt<'j, 'p> {
                 Err(error) if error.kind().is_limit() => too_large += 1,
                 Err(error) => return Err(error),
             }
+            self.judge.budget.restart_clock();
         }
         Ok(false)
     }
@@ -161,7 +162,8 @@ impl<'j, 'p> Hunt<'j, 'p> {
     /// Runs the program, and keeps a failure.
     fn fails(&mut self, round: &[Solved]) -> Result<bool> {
         self.judge.options.budget.untimed().report("positions", self.tried, None)?;
-        let test = self.judge.test(round);
+        let test = self.judge.test(round)?;
+        self.picker.mark_used(round);
         for (place, (name, value)) in
             test.positions.iter().flat_map(|values| values.iter().enumerate())
         {
@@ -172,6 +174,7 @@ impl<'j, 'p> Hunt<'j, 'p> {
         }
         let (began, run) = (Instant::now(), (self.program)(&test)?);
         (self.took, self.tried) = (began.elapsed(), self.tried + 1);
+        self.judge.budget.restart_clock();
         let Some(found) = self.judge.fault(round, test, run) else { return Ok(false) };
         self.smallest =
             Some((round.iter().map(|solved| solved.candidate.clone()).collect(), found));

@@ -6,7 +6,7 @@ use turnwise_core::{Budget, Error, Result};
 use turnwise_rules::{Input, InputValue, Rules, Shape};
 
 use super::Plan;
-use super::candidate::{Candidate, Source};
+use super::candidate::{Candidate, Generator, Workspace};
 use super::maker::Maker;
 use super::space::{Free, Space};
 use crate::{Entry, range, read_value};
@@ -38,11 +38,11 @@ pub(super) struct Inputs<'a> {
     heaps: Option<usize>,
     /// What bare numbers are called.
     noun: (&'static str, Shape),
-    pub(super) source: Box<dyn Source + 'a>,
+    pub(super) generator: Box<dyn Generator + 'a>,
 }
 
 impl<'a> Inputs<'a> {
-    pub(super) fn new(entry: &'a Entry, plan: &Plan, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(entry: &'a Entry, plan: &'a Plan, budget: &Budget) -> Result<Self> {
         if plan.values.as_ref().is_some_and(RangeInclusive::is_empty) {
             return Err(Error::usage("‹values› must have its low end first"));
         }
@@ -52,101 +52,76 @@ impl<'a> Inputs<'a> {
                 "{} has no inputs to name; bound it with ‹length› and ‹values›",
                 entry.name()
             ))),
-            None => {
-                let one = 1 + i64::from(plan.even);
-                let lengths =
-                    plan.lengths(if entry.takes_heaps() { one..=one } else { LIST_LENGTHS })?;
-                let coins = 0..=LARGEST_VALUE
-                    .min(i64::from(i32::MAX) / lengths[lengths.len() - 1].max(1) as i64);
-                let values = plan.values.clone().unwrap_or(if entry.takes_heaps() {
-                    LONE_NUMBERS
-                } else {
-                    coins
-                });
-                let noun = match entry.takes_heaps() {
-                    true if lengths == [1] => ("heap", Shape::Number),
-                    true => ("heaps", Shape::List),
-                    false => ("row", Shape::List),
-                };
-                let source = Box::new(Space {
-                    inputs: vec![Free { is_list: noun.1 == Shape::List, values }],
-                    lengths,
-                });
-                Ok(Self { rules: None, choices: Vec::new(), heaps: None, noun, source })
-            }
+            None => Self::of_built_in(entry.takes_heaps(), plan, budget),
         }
     }
 
-    fn of_rules(entry: &Entry, rules: &'a Rules, plan: &Plan, budget: &Budget) -> Result<Self> {
-        plan.inputs.iter().try_for_each(|(name, _)| rules.input(name).map(drop))?;
-        let choices = rules
-            .inputs()
-            .iter()
-            .map(|input| choice(rules, input, plan, budget))
-            .collect::<Result<Vec<_>>>()?;
-        let varied = || {
-            rules.inputs().iter().enumerate().zip(&choices).filter_map(|(input, choice)| {
-                match choice {
-                    Choice::Varied(range) => Some((input, range.clone().or(plan.values.clone()))),
-                    _ => None,
-                }
-            })
+    fn of_built_in(takes_heaps: bool, plan: &Plan, budget: &Budget) -> Result<Self> {
+        let one = 1 + i64::from(plan.even);
+        let lengths = plan.lengths(if takes_heaps { one..=one } else { LIST_LENGTHS })?;
+        let longest = lengths.nth(lengths.last);
+        let coins = 0..=LARGEST_VALUE.min(i64::from(i32::MAX) / longest.max(1) as i64);
+        let (noun, default) = match takes_heaps {
+            true if (lengths.last, longest) == (0, 1) => (("heap", Shape::Number), LONE_NUMBERS),
+            true => (("heaps", Shape::List), LONE_NUMBERS),
+            false => (("row", Shape::List), coins),
         };
-        let has_list = varied().any(|((_, input), _)| input.shape.depth() > 0);
-        let is_one_heap =
-            entry.unset().with_inputs(&fixed_texts(rules, plan, &choices)).takes_heaps()
-                && varied().count() == 1;
-        let heaps = varied()
-            .next()
-            .filter(|_| is_one_heap && plan.length.is_some())
-            .map(|((number, _), _)| number);
-        let has_open_list =
-            rules.inputs().iter().any(|input| input.shape.depth() > 0 && !input.is_sized);
+        let (is_list, values) = (noun.1 == Shape::List, plan.values.clone().unwrap_or(default));
+        let workspace = Workspace::new(plan.most_positions(), budget);
+        let generator =
+            Box::new(Space { inputs: vec![Free { is_list, values }], lengths, workspace });
+        Ok(Self { rules: None, choices: Vec::new(), heaps: None, noun, generator })
+    }
+
+    fn of_rules(entry: &Entry, rules: &'a Rules, plan: &'a Plan, budget: &Budget) -> Result<Self> {
+        plan.inputs.iter().try_for_each(|(name, _)| rules.input(name).map(drop))?;
+        let choices = rules.inputs().iter().map(|input| choice(rules, input, plan, budget));
+        let choices = choices.collect::<Result<Vec<_>>>()?;
+        let (mut varied, mut fixed, mut is_constrained) = (Vec::new(), Vec::new(), rules.assumes());
+        for (number, (input, choice)) in rules.inputs().iter().zip(&choices).enumerate() {
+            match choice {
+                Choice::Varied(range) => varied.push((number, input.shape, range)),
+                Choice::Fixed(_) => fixed.extend(plan.input(&input.name).cloned()),
+                Choice::Unwritten => continue,
+            }
+            is_constrained |= input.is_constrained;
+        }
+        let heaps = match varied[..] {
+            [(number, ..)] if entry.unset().with_inputs(&fixed).takes_heaps() => Some(number),
+            _ => None,
+        };
+        let heaps = heaps.filter(|_| plan.length.is_some());
+        let has_list = heaps.is_some() || varied.iter().any(|(_, shape, _)| shape.depth() > 0);
+        let has_open_list = heaps.is_some()
+            || rules.inputs().iter().any(|input| input.shape.depth() > 0 && !input.is_sized);
         let needs = [
-            (
-                plan.length.is_some() && !has_list && heaps.is_none(),
-                "‹length› needs a list that varies",
-            ),
-            (plan.even && !has_list && heaps.is_none(), "‹even› needs a list that varies"),
-            (
-                plan.values.is_some() && varied().next().is_none(),
-                "‹values› needs an input that varies",
-            ),
-            (
-                plan.counted && !has_open_list && heaps.is_none(),
-                "‹counted› needs a list of no stated length",
-            ),
+            (plan.length.is_some() && !has_list, "‹length› needs a list that varies"),
+            (plan.even && !has_list, "‹even› needs a list that varies"),
+            (plan.values.is_some() && varied.is_empty(), "‹values› needs an input that varies"),
+            (plan.counted && !has_open_list, "‹counted› needs a list of no stated length"),
         ];
         if let Some((_, need)) = needs.iter().find(|(is_unmet, _)| *is_unmet) {
             return Err(Error::usage(format!("{need}, and {} has none", entry.name())));
         }
         let lengths = plan.lengths(RULE_FILE_LENGTHS)?;
-        let is_plain = |((_, input), _): ((usize, &Input), _)| {
-            matches!(input.shape, Shape::Number | Shape::List)
-        };
-        let is_constrained = rules.assumes()
-            || rules.inputs().iter().zip(&choices).any(|(input, choice)| {
-                input.is_constrained && !matches!(choice, Choice::Unwritten)
+        let is_plain =
+            varied.iter().all(|(_, shape, _)| matches!(shape, Shape::Number | Shape::List));
+        let generator: Box<dyn Generator> = if heaps.is_none() && (is_constrained || !is_plain) {
+            Box::new(Maker::new(rules, &choices, plan, lengths, budget)?)
+        } else {
+            let free = varied.iter().map(|&(_, shape, range)| {
+                let default = match shape {
+                    Shape::Number if heaps.is_none() && choices.len() == 1 => LONE_NUMBERS,
+                    Shape::Number => RULE_FILE_NUMBERS,
+                    _ => RULE_FILE_VALUES,
+                };
+                let values = range.clone().or(plan.values.clone()).unwrap_or(default);
+                Free { is_list: shape == Shape::List || heaps.is_some(), values }
             });
-        let source: Box<dyn Source> =
-            if heaps.is_none() && (is_constrained || !varied().all(is_plain)) {
-                Box::new(Maker::new(rules, &choices, plan, lengths, budget)?)
-            } else {
-                let free = varied().map(|((_, input), range)| {
-                    let default = match input.shape {
-                        Shape::Number if heaps.is_some() => RULE_FILE_NUMBERS,
-                        Shape::Number if rules.inputs().len() == 1 => LONE_NUMBERS,
-                        Shape::Number => RULE_FILE_NUMBERS,
-                        _ => RULE_FILE_VALUES,
-                    };
-                    Free {
-                        is_list: input.shape == Shape::List || heaps.is_some(),
-                        values: range.unwrap_or(default),
-                    }
-                });
-                Box::new(Space { inputs: free.collect(), lengths })
-            };
-        Ok(Self { rules: Some(rules), choices, heaps, noun: ("heaps", Shape::List), source })
+            let workspace = Workspace::new(plan.most_positions(), budget);
+            Box::new(Space { inputs: free.collect(), lengths, workspace })
+        };
+        Ok(Self { rules: Some(rules), choices, heaps, noun: ("heaps", Shape::List), generator })
     }
 
     /// Each input that the program is told, by name.
@@ -159,14 +134,12 @@ impl<'a> Inputs<'a> {
         };
         let value = |(number, (input, choice)): (usize, (&Input, &Choice))| {
             let shape = if self.heaps == Some(number) { Shape::List } else { input.shape };
-            Some((
-                input.name.clone(),
-                match choice {
-                    Choice::Fixed(value) => value.clone(),
-                    Choice::Varied(_) => InputValue::of_rows(shape, varied.next()?),
-                    Choice::Unwritten => return None,
-                },
-            ))
+            let value = match choice {
+                Choice::Fixed(value) => value.clone(),
+                Choice::Varied(_) => InputValue::of_rows(shape, varied.next()?),
+                Choice::Unwritten => return None,
+            };
+            Some((input.name.clone(), value))
         };
         rules.inputs().iter().zip(&self.choices).enumerate().filter_map(value).collect()
     }
@@ -177,23 +150,14 @@ impl<'a> Inputs<'a> {
     }
 }
 
-fn fixed_texts(rules: &Rules, plan: &Plan, choices: &[Choice]) -> Vec<(String, String)> {
-    let is_fixed = |name: &String| {
-        rules
-            .inputs()
-            .iter()
-            .zip(choices)
-            .any(|(input, choice)| input.name == *name && matches!(choice, Choice::Fixed(_)))
-    };
-    plan.inputs.iter().filter(|(name, _)| is_fixed(name)).cloned().collect()
-}
-
 fn choice(rules: &Rules, input: &Input, plan: &Plan, budget: &Budget) -> Result<Choice> {
     let in_input = |why: &str| format!("{}: {why}", input.name);
     let fixed = |text: &str| {
-        read_value(input, text, budget).map(Choice::Fixed).map_err(|error| error.reworded(in_input))
+        read_value(rules, input, text, budget)
+            .map(Choice::Fixed)
+            .map_err(|error| error.reworded(in_input))
     };
-    match (plan.inputs.iter().rfind(|(name, _)| *name == input.name), &input.default) {
+    match (plan.input(&input.name), &input.default) {
         (Some((_, text)), _)
             if text.contains("..") && (!input.shape.is_text() || range(text).is_ok()) =>
         {

@@ -1,4 +1,4 @@
-//! Writes a candidate as a test, finds its exact answer, and sets a program's beside that.
+//! Writes a candidate as a test, finds its exact answer, and compares a program's answer with that.
 
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 use serde_json::value::{RawValue, to_raw_value};
 use turnwise_analysis::{Field, FieldValue, Options};
 use turnwise_core::words::listed;
-use turnwise_core::{Error, ErrorKind, Kind, Result, Winner};
+use turnwise_core::{Budget, Error, ErrorKind, Kind, Result, Winner};
 use turnwise_rules::{InputValue, Intake, Rules};
 
 use super::candidate::Candidate;
@@ -39,6 +39,8 @@ pub(super) struct Judge<'a> {
     pub(super) plan: &'a Plan,
     pub(super) options: &'a Options,
     pub(super) inputs: Inputs<'a>,
+    /// Its clock is restarted for each position, and covers both making and solving that.
+    pub(super) budget: Budget,
     solver_time: Option<Duration>,
     end_mark: String,
     /// How many positions had no exact answer, and why the first was not solved.
@@ -59,13 +61,11 @@ impl<'a> Judge<'a> {
             Some(field) => field.suit(entry.name(), entry.kind(), options.misere)?,
             None if entry.rules().is_some_and(Rules::prints) => {}
             None => {
-                return Err(Error::usage(format!(
-                    "{} has no `print`, so say what is printed with ‹answer›",
-                    entry.name()
-                )));
+                let cure = "so say what is printed with ‹answer›";
+                return Err(Error::usage(format!("{} has no `print`, {cure}", entry.name())));
             }
         }
-        let budget = options.budget.untimed();
+        let budget = options.budget.renewed();
         let end_mark =
             entry.rules().filter(|_| !plan.cases).map(|rules| layout::end_mark(rules, &budget));
         Ok(Self {
@@ -73,7 +73,8 @@ impl<'a> Judge<'a> {
             plan,
             options,
             inputs: Inputs::new(entry, plan, &budget)?,
-            solver_time: options.budget.time_limit().or(solver_time),
+            solver_time: solver_time.filter(|_| budget.time_limit().is_none()),
+            budget,
             end_mark: end_mark.transpose()?.unwrap_or_default(),
             skipped: 0.into(),
             first_refusal: None.into(),
@@ -86,17 +87,15 @@ impl<'a> Judge<'a> {
         case: usize,
         question: impl FnOnce(Position<'_>, &Options) -> Result<T>,
     ) -> Result<T> {
-        let budget = self.options.budget.untimed();
+        let budget = self.budget.clone();
         let budget = self.solver_time.map_or(budget.clone(), |time| budget.with_timeout(time));
         let mut values = self.inputs.values(candidate);
         let bare = values.iter().position(|(name, _)| Some(&**name) == self.inputs.bare());
         let numbers = bare.map(|place| values.remove(place).1.rows().concat());
         let position =
             numbers.as_ref().map_or(self.entry.unset(), |numbers| self.entry.at(numbers));
-        question(
-            position.with_values(&values).as_case(case as u64),
-            &self.options.clone().with_budget(budget),
-        )
+        let options = self.options.clone().with_budget(budget);
+        question(position.with_values(&values).as_case(case as u64), &options)
     }
 
     /// `case` is its number in its test. `None`, if it is no position of this game.
@@ -111,14 +110,18 @@ impl<'a> Judge<'a> {
             Err(error) => error,
         };
         self.skipped.set(self.skipped.get() + u64::from(error.kind() != ErrorKind::Input));
-        self.first_refusal
-            .borrow_mut()
-            .get_or_insert_with(|| Error::new(error.kind(), error.to_string()));
+        self.remember(&error);
         if error.kind().is_limit() { Err(error) } else { Ok(None) }
     }
 
+    /// Keeps the first error, to explain why there is nothing to try.
+    pub(super) fn remember(&self, error: &Error) {
+        let copy = || Error::new(error.kind(), error.to_string());
+        self.first_refusal.borrow_mut().get_or_insert_with(copy);
+    }
+
     pub(super) fn nothing_to_try(&self) -> Error {
-        let refusal = self.first_refusal.take().or_else(|| self.inputs.source.refusal());
+        let refusal = self.first_refusal.take().or_else(|| self.inputs.generator.refusal());
         let refusal = refusal.unwrap_or_else(|| {
             Error::input("none is within both the bounds and the file's own ranges")
         });
@@ -145,29 +148,31 @@ impl<'a> Judge<'a> {
         values
     }
 
-    pub(super) fn test(&self, round: &[Solved]) -> Test {
+    pub(super) fn test(&self, round: &[Solved]) -> Result<Test> {
         let positions = Vec::from_iter(round.iter().map(|solved| self.values(&solved.candidate)));
-        let mut input = if self.plan.cases { format!("{}\n", round.len()) } else { String::new() };
-        input.extend(
-            positions.iter().map(|values| layout::write(self.inputs.rules, values, self.plan)),
-        );
-        Test {
-            input: input + &self.end_mark,
-            output: round.iter().map(|solved| &*solved.output).collect(),
-            positions,
+        let (&Plan { cases, counted, .. }, budget) = (self.plan, self.budget.untimed());
+        let mut input = if cases { format!("{}\n", round.len()) } else { String::new() };
+        for values in &positions {
+            input += &match self.inputs.rules {
+                Some(rules) => layout::write(rules, values, counted, &budget)?,
+                None => layout::write_bare(values, counted),
+            };
         }
+        let output = round.iter().map(|solved| &*solved.output).collect();
+        Ok(Test { input: input + &self.end_mark, output, positions })
     }
 
     /// `None`, if the program is right.
     pub(super) fn fault(&self, round: &[Solved], test: Test, run: Run) -> Option<Counterexample> {
-        let words = |text| Vec::from_iter(str::split_whitespace(text));
-        let (wanted, printed) = (words(&test.output), words(&run.output));
-        let read = |words: &[&str]| {
-            let field = self.plan.answer.filter(|_| words.len() == round.len())?;
-            words.iter().map(|word| reply::read(field, word)).collect::<Option<Vec<_>>>()
+        let read = |output: &str| {
+            let field = self.plan.answer?;
+            let values = output.split_whitespace().map(|word| reply::read(field, word));
+            values.collect::<Option<Vec<_>>>().filter(|values| values.len() == round.len())
         };
-        let (expected, got) = (read(&wanted), read(&printed).filter(|_| run.failure.is_none()));
-        if run.failure.is_none() && (wanted == printed || expected.is_some() && expected == got) {
+        let (expected, got) = (read(&test.output), read(&run.output));
+        let is_right = reply::first_difference(&run.output, &test.output).is_none()
+            || expected.is_some() && expected == got;
+        if run.failure.is_none() && is_right {
             return None;
         }
         let as_json = |values: Option<&[FieldValue]>, text: &str| -> Option<Box<RawValue>> {
@@ -181,18 +186,17 @@ impl<'a> Judge<'a> {
         };
         let got = as_json(got.as_deref(), &run.output).filter(|_| run.failure.is_none());
         let line = |only: &Solved| {
-            self.ask(&only.candidate, 1, |position, options| {
+            let solve = |position: Position<'_>, options: &Options| {
                 position.solve(&options.clone().with_line(true))
-            })
-            .ok()?
-            .line
+            };
+            self.ask(&only.candidate, 1, solve).ok()?.line
         };
         let named = |values: &Vec<(String, InputValue)>| {
-            listed(
-                values.iter().map(|(name, value)| format!("{name} = {}", value.brief(60))),
-                "and",
-            )
+            let each = values.iter().map(|(name, value)| format!("{name} = {}", value.brief(60)));
+            listed(each, "and")
         };
+        let named = test.positions.iter().filter(|_| self.inputs.rules.is_some()).map(named);
+        let unreadable = got.is_none().then(|| "printed no readable answer".into());
         let is_tie = self.plan.answer == Some(Field::Winner)
             && expected.as_deref() == Some(&[FieldValue::Winner(Winner::Draw)]);
         Some(Counterexample {
@@ -205,15 +209,9 @@ impl<'a> Judge<'a> {
             inputs: self.each_position(&test, |values| {
                 values.iter().map(|(name, value)| (name.clone(), layout::json(value))).collect()
             }),
-            named: if self.inputs.rules.is_some() {
-                Vec::from_iter(test.positions.iter().map(named)).join("; then ")
-            } else {
-                String::new()
-            },
+            named: Vec::from_iter(named).join("; then "),
             expected: as_json(expected.as_deref(), &test.output).unwrap_or_default(),
-            failure: run
-                .failure
-                .or_else(|| got.is_none().then(|| "printed no readable answer".into())),
+            failure: run.failure.or(unreadable),
             got,
             line: if let ([only], Some(_)) = (round, self.plan.answer) { line(only) } else { None },
             is_tie: is_tie && self.entry.kind() == Kind::Scored,

@@ -1,10 +1,13 @@
 //! A position as a program reads it.
 
+use std::fmt::Write;
+
 use serde_json::{Value as Json, json};
-use turnwise_core::{Budget, Result};
+use turnwise_core::{Budget, Error, Result};
+use turnwise_input::{Alphabet, QUOTES, starts_with_quote};
 use turnwise_rules::{Input, InputValue, Intake, Lines, Rules, Shape};
 
-use super::Plan;
+use crate::ordered::alphabets;
 
 pub(super) fn json(value: &InputValue) -> Json {
     match value {
@@ -18,71 +21,160 @@ pub(super) fn json(value: &InputValue) -> Json {
 }
 
 fn spaced(numbers: &[i64]) -> String {
-    Vec::from_iter(numbers.iter().map(i64::to_string)).join(" ")
-}
-
-/// A text is one word, so it needs quotes if it could be read as anything else.
-fn word(text: &str, is_sized: bool) -> String {
-    let is_odd = text.contains(char::is_whitespace)
-        || text.starts_with(['"', '\''])
-        || text.is_empty() && !is_sized;
-    if is_odd {
-        format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
-    } else {
-        text.into()
+    let mut text = String::new();
+    for number in numbers {
+        // Writing to a string cannot fail.
+        let _ = write!(text, "{number} ");
     }
+    text.pop();
+    text
 }
 
 /// If the file states lengths, there is a line for each statement and for each row. Otherwise there is
-/// one for each input.
-pub(super) fn write(rules: Option<&Rules>, values: &[(String, InputValue)], plan: &Plan) -> String {
-    let (mut text, by_statement) = (String::new(), rules.is_some_and(Rules::states_lengths));
-    for (name, value) in values {
-        let input: Option<&Input> = rules.and_then(|rules| rules.input(name).ok());
-        let (is_sized, [is_counted, rows_are_counted]) =
-            input.map_or((false, [false; 2]), |input| (input.is_sized, input.is_counted));
-        let count =
-            |size: usize, is_counted| if is_counted { format!("{size} ") } else { String::new() };
-        let mut lines = match value {
-            InputValue::Number(number) => vec![number.to_string()],
-            InputValue::Character(character) => vec![word(&character.to_string(), true)],
-            InputValue::List(list)
-                if list.is_empty() && by_statement && !is_sized && !plan.counted =>
-            {
-                vec!["[]".into()]
-            }
-            InputValue::List(list) => vec![count(list.len(), is_counted) + &spaced(list)],
-            InputValue::Text(one) => {
-                vec![count(one.chars().count(), is_counted) + &word(one, is_sized)]
-            }
-            InputValue::Lists(_) | InputValue::Texts(_)
-                if !is_sized
-                    || by_statement && input.is_some_and(|input| !input.is_whole_sized) =>
-            {
-                vec![json(value).to_string()]
-            }
-            InputValue::Lists(rows) => Vec::from_iter(
-                rows.iter().map(|row| count(row.len(), rows_are_counted) + &spaced(row)),
-            ),
-            InputValue::Texts(rows) => Vec::from_iter(
-                rows.iter()
-                    .map(|row| count(row.chars().count(), rows_are_counted) + &word(row, false)),
-            ),
-        };
-        // A built-in game's one heap is a list to a program.
-        let size = if rules.is_none() && value.shape() == Shape::Number { 1 } else { value.size() };
-        let is_list = value.shape().depth() > 0 || rules.is_none();
-        if plan.counted && is_list && !is_sized || is_counted && value.shape().depth() == 2 {
-            lines.insert(0, size.to_string());
+/// one for each input. With `counted`, a list of no stated length has its length on a line above.
+pub(super) fn write(
+    rules: &Rules,
+    values: &[(String, InputValue)],
+    counted: bool,
+    budget: &Budget,
+) -> Result<String> {
+    let alphabets = alphabets(rules, values, budget)?;
+    let mut writer = Writer {
+        text: String::new(),
+        any_text: Alphabet::union(&alphabets),
+        by_statement: rules.states_lengths(),
+        counted,
+        omitted: 0,
+        is_line_taken: false,
+    };
+    for (input, alphabet) in rules.inputs().iter().zip(&alphabets) {
+        if let Some((_, value)) = values.iter().find(|(name, _)| *name == input.name) {
+            writer.input(input, alphabet, value)?;
         }
-        let joins_line = by_statement
-            && input.is_some_and(|input| !input.starts_line && input.shape.depth() < 2);
-        if joins_line && text.pop().is_some() {
-            text.push(' ');
-        }
-        text.extend(lines.iter().flat_map(|line| [line.trim_end(), "\n"]));
     }
-    text
+    Ok(writer.text)
+}
+
+/// A row of coins or heaps. To a program, one heap is a list too.
+pub(super) fn write_bare(values: &[(String, InputValue)], counted: bool) -> String {
+    let line = |(_, value): &(String, InputValue)| match &value.rows()[0] {
+        row if counted => format!("{}\n{}\n", row.len(), spaced(row)),
+        row => spaced(row) + "\n",
+    };
+    values.iter().map(line).collect()
+}
+
+struct Writer {
+    text: String,
+    any_text: Alphabet,
+    by_statement: bool,
+    counted: bool,
+    /// How many empty values were left unwritten since the last word.
+    omitted: usize,
+    /// Whether the last line ends in a list of no length, which takes all that is on it.
+    is_line_taken: bool,
+}
+
+impl Writer {
+    fn input(&mut self, input: &Input, alphabet: &Alphabet, value: &InputValue) -> Result<()> {
+        let depth = value.shape().depth();
+        if self.by_statement && !input.starts_line && depth < 2 && !self.is_line_taken {
+            self.text.pop();
+        }
+        let has_count_line = self.counted && depth > 0 && !input.is_sized;
+        if has_count_line || input.is_counted[0] {
+            self.word(&value.size().to_string());
+        }
+        if has_count_line || input.is_counted[0] && depth == 2 {
+            self.text.push('\n');
+        }
+        if depth == 2 && input.is_whole_sized {
+            return self.rows(input, alphabet, value);
+        }
+        let has_length = input.is_sized || has_count_line;
+        match value {
+            InputValue::Number(number) => self.word(&number.to_string()),
+            InputValue::Character(one) => self.word(&text_word(&one.to_string(), alphabet)?),
+            InputValue::List(list) => self.list(list, has_length),
+            InputValue::Text(text) if text.is_empty() && input.is_sized => self.omitted += 1,
+            InputValue::Text(_) if has_count_line && value.size() == 0 => self.after_zero("\"\""),
+            _ if has_count_line && value.size() == 0 => self.after_zero("[]"),
+            InputValue::Text(text) => self.word(&text_word(text, alphabet)?),
+            _ if value.size() == 0 && alphabet.is_data("[]") => return Err(unwritable()),
+            _ => self.word(&json(value).to_string()),
+        }
+        self.is_line_taken = value.shape() == Shape::List && !has_length;
+        self.text.push('\n');
+        Ok(())
+    }
+
+    fn rows(&mut self, input: &Input, alphabet: &Alphabet, value: &InputValue) -> Result<()> {
+        let rows = value.rows();
+        let has_width = input.is_counted[1] || input.sized_by[1].is_some() || input.has_records;
+        self.omitted += usize::from(rows.is_empty());
+        for (place, row) in rows.iter().enumerate() {
+            if input.is_counted[1] {
+                self.word(&row.len().to_string());
+            }
+            match value {
+                InputValue::Texts(texts) if !row.is_empty() || !has_width => {
+                    self.word(&text_word(&texts[place], alphabet)?)
+                }
+                _ => self.list(row, has_width),
+            }
+            self.is_line_taken = value.shape() == Shape::Lists && !has_width;
+            self.text.push('\n');
+        }
+        Ok(())
+    }
+
+    fn list(&mut self, numbers: &[i64], has_length: bool) {
+        match numbers {
+            [] if has_length || !self.by_statement => self.omitted += 1,
+            [] => self.word("[]"),
+            _ => self.word(&spaced(numbers)),
+        }
+    }
+
+    /// An empty value below its count, unless that would be read as the next text.
+    fn after_zero(&mut self, empty: &str) {
+        match self.any_text.empty_value(empty) {
+            Some(empty) => self.word(empty),
+            None => self.omitted += 1,
+        }
+    }
+
+    fn word(&mut self, word: &str) {
+        if !self.text.is_empty() && !self.text.ends_with('\n') {
+            self.text.push(' ');
+        }
+        // The reader would take `[]` or `""` for an empty value that was left out, so each gets its own.
+        let omitted = std::mem::take(&mut self.omitted);
+        if let Some(empty) = self.any_text.empty_value(word) {
+            self.text += &format!("{empty} ").repeat(omitted);
+        }
+        self.text += word;
+    }
+}
+
+/// A text is one word. If it would not be read as it stands, it goes in quotes that are not data.
+fn text_word(text: &str, alphabet: &Alphabet) -> Result<String> {
+    let is_word = !text.is_empty() && !text.contains(char::is_whitespace);
+    if is_word && (alphabet.is_data(text) || !starts_with_quote(text)) {
+        return Ok(text.into());
+    }
+    let quoted = |[opening, closing]: [char; 2]| {
+        let escaped = text.replace('\\', "\\\\").replace(closing, &format!("\\{closing}"));
+        format!("{opening}{escaped}{closing}")
+    };
+    QUOTES.into_iter().map(quoted).find(|word| !alphabet.is_data(word)).ok_or_else(unwritable)
+}
+
+fn unwritable() -> Error {
+    Error::usage(
+        "an empty value cannot be written, since its brackets or quotes would be read as a text; \
+         state its length in the file, or use ‹counted›",
+    )
 }
 
 /// The line that `until` takes for the end of a batch, if that is zeros or −1s. Empty, with no `until`.

@@ -3,9 +3,10 @@
 //! A [`Plan`] says which positions may be made up, and what is asked about them. [`check`] tries a
 //! program on many and shrinks one that it gets wrong, and [`generate`] gives each with its answer.
 
-// `Inputs` says what a game takes. Its `Source` of candidates is a plain `Space` of numbers and rows,
-// or a `Maker`, which follows what a rule file states. The `Judge` writes a candidate in its `layout`,
-// and solves it. A `Picker` prefers those with rare answers, and the `Hunt` tries them on the program.
+// `Inputs` says what a game takes. Its `Generator` of candidates is a plain `Space` of numbers and rows,
+// or a `Maker`, which follows what a rule file states. The `Judge` solves a candidate, writes it in its
+// `layout`, and reads a program's `reply`. A `Picker` prefers candidates with rare answers, and the
+// `Hunt` tries them on the program.
 mod candidate;
 mod findings;
 mod hunt;
@@ -52,7 +53,7 @@ impl Run {
 
 /// What is the smallest position that this program gets wrong?
 ///
-/// The options' time limit, or else a second, is for each exact answer.
+/// The options' time limit is for making and solving each position. With none, each solve has a second.
 ///
 /// # Errors
 ///
@@ -68,7 +69,7 @@ pub fn check(
 }
 
 /// Shows `count` tests, from the smallest to the largest that the plan allows. They are the same for
-/// the same seed. Returns any notes.
+/// the same seed. Returns any notes. The options' time limit is for making and solving each position.
 ///
 /// # Errors
 ///
@@ -101,7 +102,8 @@ pub fn generate(
         };
         let round =
             picker.round(scale).map_err(too_large)?.ok_or_else(|| judge.nothing_to_try())?;
-        visit(judge.test(&round))?;
+        picker.mark_used(&round);
+        visit(judge.test(&round)?)?;
     }
     Ok(picker.notes())
 }

@@ -8,9 +8,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
-use turnwise_core::Result;
+use turnwise_core::{ErrorKind, Result};
 
-use super::candidate::{Candidate, FULL};
+use super::candidate::{Candidate, FULL, count_numbers};
 use super::judge::{Judge, Solved};
 
 /// How many answers are told apart, how long each may be, and how many candidates each keeps.
@@ -31,14 +31,14 @@ pub(super) struct Picker<'j> {
     /// How many random candidates were made, and how many of those were valid.
     made: [u64; 2],
     has_tried_largest: bool,
+    /// How many positions were used in tests, and the answer of all of them, if they had only one.
+    used: (u64, Option<String>),
+    /// Whether the time limit ended a search for a rarer answer.
+    was_cut_short: bool,
 }
 
 fn hash(candidates: &[&Candidate]) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(candidates)
-}
-
-fn numbers(candidate: &Candidate) -> usize {
-    candidate.iter().flatten().map(Vec::len).sum()
 }
 
 impl<'j> Picker<'j> {
@@ -53,12 +53,26 @@ impl<'j> Picker<'j> {
             seen,
             made: [0; 2],
             has_tried_largest: false,
+            used: (0, None),
+            was_cut_short: false,
         }
     }
 
     /// Notes a round, and returns whether it is new.
     pub(super) fn is_new<'c>(&mut self, round: impl IntoIterator<Item = &'c Candidate>) -> bool {
         self.seen.insert(hash(&Vec::from_iter(round)))
+    }
+
+    /// Notes the positions of a test.
+    pub(super) fn mark_used(&mut self, round: &[Solved]) {
+        let (count, only) = &mut self.used;
+        for Solved { output, .. } in round {
+            if *count == 0 && output.len() <= LONGEST_ANSWER {
+                *only = Some(output.clone());
+            }
+            only.take_if(|only| only != output);
+            *count += 1;
+        }
     }
 
     pub(super) fn keep(&mut self, solved: &Solved, is_chosen: bool) {
@@ -68,7 +82,7 @@ impl<'j> Picker<'j> {
             if has_room && solved.output.len() <= LONGEST_ANSWER { &solved.output } else { "" };
         let (count, kept) = self.answers.entry(answer.into()).or_default();
         *count += u64::from(is_chosen);
-        if numbers(&solved.candidate) <= LARGE {
+        if count_numbers(&solved.candidate) <= LARGE {
             kept.insert(0, solved.candidate.clone());
             kept.truncate(KEPT);
         }
@@ -76,7 +90,11 @@ impl<'j> Picker<'j> {
 
     /// The positions of one test. `None`, if no valid one was found.
     pub(super) fn round(&mut self, scale: u32) -> Result<Option<Vec<Solved>>> {
-        let count = if self.judge.plan.cases { self.random.usize(2..=6) } else { 1 };
+        let count = if self.judge.plan.cases {
+            self.random.usize(2..=self.judge.plan.most_positions())
+        } else {
+            1
+        };
         let mut round = Vec::new();
         for case in 1..=count {
             // What a large position leaves behind shows in a smaller one after it.
@@ -96,53 +114,68 @@ impl<'j> Picker<'j> {
     }
 
     fn pick(&mut self, scale: u32, case: usize) -> Result<Option<Solved>> {
+        self.judge.budget.restart_clock();
         if scale == FULL
             && !std::mem::replace(&mut self.has_tried_largest, true)
-            && let Some(largest) = self.judge.inputs.source.random(FULL, true, &mut self.random)
+            && let Some(largest) =
+                self.judge.inputs.generator.random(FULL, true, &mut self.random)?
             && self.is_new([&largest])
             && let Some(solved) = self.judge.solve(largest, case)?
         {
             return Ok(Some(solved));
         }
-        let (mut best, mut effort): (Option<(u64, Solved)>, _) = (None, 0);
-        for attempt in 0..2000 {
-            self.judge.options.budget.untimed().check()?;
-            // The smallest may be invalid, or taken already.
-            let Some(candidate) = self.candidate(FULL.min(scale + attempt / 8 * 4), attempt) else {
-                effort += usize::from(best.is_some());
-                continue;
-            };
-            effort += if scale > FULL * 3 / 4 { 32 } else { 4 } + numbers(&candidate) / 64;
-            let is_old = self.seen.contains(&hash(&[&candidate]));
-            if let Some(solved) = self.judge.solve(candidate, case)? {
-                let flaw = if is_old { u64::MAX } else { self.excess(&solved.output) };
-                self.keep(&solved, false);
-                if best.as_ref().is_none_or(|(least, _)| flaw < *least) {
-                    best = Some((flaw, solved));
-                }
+        let mut best = None;
+        match self.search(scale, case, &mut best) {
+            Err(error) if error.kind() == ErrorKind::Timeout && best.is_some() => {
+                // A time limit of the solver's own means that the position is too large.
+                self.judge.budget.check().err().ok_or(error)?;
+                self.was_cut_short = true;
             }
-            if best.as_ref().is_some_and(|(flaw, _)| *flaw <= 1 || effort > 120) || effort > 4000 {
-                break;
-            }
+            searched => searched?,
         }
         self.seen.extend(best.iter().map(|(_, solved)| hash(&[&solved.candidate])));
         Ok(best.map(|(_, solved)| solved))
     }
 
-    fn candidate(&mut self, scale: u32, attempt: u32) -> Option<Candidate> {
-        let source = &self.judge.inputs.source;
+    /// Leaves in `best` the new position with the rarest answer, and that answer's [excess](Self::excess).
+    fn search(&mut self, scale: u32, case: usize, best: &mut Option<(u64, Solved)>) -> Result<()> {
+        let mut effort = 0;
+        for attempt in 0..2000 {
+            self.judge.budget.check()?;
+            // The smallest may be invalid, or taken already.
+            let Some(candidate) = self.candidate(FULL.min(scale + attempt / 8 * 4), attempt)?
+            else {
+                effort += usize::from(best.is_some());
+                continue;
+            };
+            effort += if scale > FULL * 3 / 4 { 32 } else { 4 } + count_numbers(&candidate) / 64;
+            let is_old = self.seen.contains(&hash(&[&candidate]));
+            if let Some(solved) = self.judge.solve(candidate, case)? {
+                let excess = if is_old { u64::MAX } else { self.excess(&solved.output) };
+                self.keep(&solved, false);
+                if best.as_ref().is_none_or(|(least, _)| excess < *least) {
+                    *best = Some((excess, solved));
+                }
+            }
+            if best.as_ref().is_some_and(|(least, _)| *least <= 1 || effort > 120) || effort > 4000
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn candidate(&mut self, scale: u32, attempt: u32) -> Result<Option<Candidate>> {
+        let generator = &self.judge.inputs.generator;
         let is_fresh = attempt < if self.is_graded { 200 } else { 4 } || attempt.is_multiple_of(2);
-        let rarest = self
-            .answers
-            .values()
-            .filter(|(_, kept)| !kept.is_empty())
-            .min_by_key(|(count, _)| *count);
+        let answers = self.answers.values().filter(|(_, kept)| !kept.is_empty());
+        let rarest = answers.min_by_key(|(count, _)| *count);
         match rarest.filter(|_| !is_fresh).and_then(|(_, kept)| self.random.choice(kept)) {
-            Some(parent) => source.near(parent, scale, &mut self.random),
+            Some(parent) => generator.mutate(parent, scale, &mut self.random),
             None => {
-                let made = source.random(scale, self.is_graded, &mut self.random);
+                let made = generator.random(scale, self.is_graded, &mut self.random)?;
                 self.made = [self.made[0] + 1, self.made[1] + u64::from(made.is_some())];
-                made
+                Ok(made)
             }
         }
     }
@@ -153,14 +186,13 @@ impl<'j> Picker<'j> {
         if made > 200 && valid * 20 < made {
             notes.push(format!("few inputs meet the file's conditions: {valid} of the {made} that were made at random"));
         }
-        let mut chosen = self.answers.iter().filter(|(_, (count, _))| *count > 0);
-        if let (Some((answer, (2.., _))), None) = (chosen.next(), chosen.next())
-            && !answer.is_empty()
-        {
-            notes.push(format!(
-                "every position had the answer `{}`, so they show little",
-                answer.trim()
-            ));
+        if let (2.., Some(answer)) = &self.used {
+            let answer = answer.trim();
+            notes.push(format!("every position had the answer `{answer}`, so they show little"));
+        }
+        if self.was_cut_short {
+            let cause = "‹timeout› cut short the search for varied answers";
+            notes.push(format!("{cause}, so the same seed may give other positions"));
         }
         notes
     }

@@ -53,18 +53,47 @@ impl Plan {
         Self { answer: Some(answer), ..self }
     }
 
-    /// The lengths that are allowed, in rising order. There is at least one.
-    pub(super) fn lengths(&self, default: RangeInclusive<i64>) -> Result<Vec<usize>> {
-        let range = self.length.clone().unwrap_or(default);
-        if *range.start() < 0 || *range.end() > MOST_LENGTH || range.is_empty() {
+    /// The last setting of this input.
+    pub(super) fn input(&self, name: &str) -> Option<&(String, String)> {
+        self.inputs.iter().rfind(|(other, _)| other == name)
+    }
+
+    pub(super) fn lengths(&self, default: RangeInclusive<i64>) -> Result<Lengths> {
+        let (least, most) = self.length.clone().unwrap_or(default).into_inner();
+        if least < 0 || most > MOST_LENGTH || least > most {
             return Err(Error::usage(format!("‹length› must be within 0..{MOST_LENGTH}")));
         }
-        let lengths = Vec::from_iter(
-            range.filter(|length| !self.even || length % 2 == 0).map(|length| length as usize),
-        );
-        if lengths.is_empty() {
-            return Err(Error::usage("‹even› needs a ‹length› that allows an even one"));
-        }
-        Ok(lengths)
+        let step = 1 + usize::from(self.even);
+        let least = (least as usize).next_multiple_of(step);
+        let none = || Error::usage("‹even› needs a ‹length› that allows an even one");
+        Ok(Lengths {
+            least,
+            step,
+            last: (most as usize).checked_sub(least).ok_or_else(none)? / step,
+        })
+    }
+
+    /// The most positions in one test.
+    pub(super) fn most_positions(&self) -> usize {
+        if self.cases { 6 } else { 1 }
+    }
+}
+
+/// The lengths that a list may have, in rising order. There is at least one.
+#[derive(Clone, Copy)]
+pub(super) struct Lengths {
+    least: usize,
+    step: usize,
+    /// The index of the greatest.
+    pub(super) last: usize,
+}
+
+impl Lengths {
+    pub(super) fn nth(self, index: usize) -> usize {
+        self.least + index * self.step
+    }
+
+    pub(super) fn contains(self, length: usize) -> bool {
+        (self.least..=self.nth(self.last)).contains(&length) && length.is_multiple_of(self.step)
     }
 }

@@ -25,6 +25,17 @@ pub(super) fn read(field: Field, word: &str) -> Option<FieldValue> {
     })
 }
 
+/// The index of the first word that is not the right one. A whole number may be printed as a float.
+pub(super) fn first_difference(printed: &str, right: &str) -> Option<usize> {
+    let words = |text| str::split_whitespace(text).map(Some).chain([None]);
+    let is_float_of = |word: &str, right: &str| {
+        word.contains(['.', 'e', 'E']) && whole_number(word).is_some_and(|n| n.to_string() == right)
+    };
+    words(printed).zip(words(right)).position(|(word, right)| {
+        word != right && !word.zip(right).is_some_and(|(word, right)| is_float_of(word, right))
+    })
+}
+
 pub(super) fn json(value: FieldValue) -> Box<serde_json::value::RawValue> {
     let text = match value {
         FieldValue::Amount(_) | FieldValue::Truth(_) => value.to_string(),

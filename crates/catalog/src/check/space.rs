@@ -3,16 +3,15 @@
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
+use turnwise_core::Result;
 
-use super::candidate::{Candidate, FULL, Source, size};
+use super::candidate::{Candidate, FULL, Generator, MOST_SMALL, Workspace, size};
+use super::plan::Lengths;
 
 /// The most different values in the small lists.
 const SMALL_LIST_VALUES: usize = 10;
 /// The small lists of one length get this share of the tries.
 const LENGTHS_SHARING: usize = 4;
-
-/// However many tries there are, no more are small, as these are all made at once.
-const MOST_SMALL: usize = 20_000;
 
 /// The numbers of each free input. An input that is one number has a list of one.
 type Lists = Vec<Vec<i64>>;
@@ -48,8 +47,8 @@ impl Free {
 /// All lists have one length, since a game with two often pairs them.
 pub(super) struct Space {
     pub(super) inputs: Vec<Free>,
-    /// The lengths allowed, in rising order. There is at least one.
-    pub(super) lengths: Vec<usize>,
+    pub(super) lengths: Lengths,
+    pub(super) workspace: Workspace,
 }
 
 impl Space {
@@ -57,14 +56,19 @@ impl Space {
         self.inputs.iter().any(|input| input.is_list)
     }
 
+    fn reserve(&self, length: usize) -> Result<()> {
+        let lists = self.inputs.iter().filter(|input| input.is_list).count();
+        self.workspace.reserve((lists * length) as u64, 0)
+    }
+
     /// Up to `count` candidates, in order of size: for each length, all of those with small values.
     fn small_lists(&self, count: usize) -> Vec<Lists> {
         let (mut found, count) = (Vec::new(), count.min(MOST_SMALL));
-        let (lengths, share, most_values) = match self.has_lists() {
-            true => (&self.lengths[..], count / LENGTHS_SHARING, SMALL_LIST_VALUES),
-            false => (&[1][..], count, count),
+        let (last, share, most_values) = match self.has_lists() {
+            true => (self.lengths.last, count / LENGTHS_SHARING, SMALL_LIST_VALUES),
+            false => (0, count, count),
         };
-        for &length in lengths {
+        for length in (0..=last).map(|index| self.lengths.nth(index)) {
             let widths = self.inputs.iter().map(|input| if input.is_list { length } else { 1 });
             let places = widths.clone().sum::<usize>() as u32;
             let fits = |values: &usize| values.checked_pow(places).is_some_and(|n| n <= share);
@@ -87,29 +91,25 @@ impl Space {
     }
 
     /// Their values come in every size, since one fault needs ties and another needs large numbers.
-    fn random_lists(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Lists {
-        let last = self.lengths.len() - 1;
+    fn random_lists(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Result<Lists> {
+        let last = self.lengths.last;
         let place =
             (scale as usize * last / FULL as usize * if is_graded { 1 } else { 2 }).min(last);
-        let length = self.lengths[if is_graded { place } else { random.usize(place / 2..=place) }];
+        let length =
+            self.lengths.nth(if is_graded { place } else { random.usize(place / 2..=place) });
+        self.reserve(length)?;
         let reaches = [2, 9, 30, 1000, i64::MAX, i64::MAX];
         let reach = if scale == FULL { i64::MAX } else { reaches[random.usize(..reaches.len())] };
         let (with_gaps, style) = (random.bool(), random.u8(..16));
         let mut numbers = |input: &Free| {
-            let (least, span) = (
-                i128::from(*input.values.start()),
-                i128::from(input.values.end().abs_diff(*input.values.start())),
-            );
+            let least = i128::from(*input.values.start());
+            let span = i128::from(*input.values.end()) - least;
+            let top = span * i128::from(scale) / i128::from(FULL);
             let mut value = |_| match input.is_list {
                 true if with_gaps && random.u8(..6) == 0 => input.simplest(),
+                false if is_graded && scale == FULL => *input.values.end(),
                 false if is_graded => {
-                    let top = span * i128::from(scale) / i128::from(FULL);
-                    (least
-                        + if scale == FULL {
-                            top
-                        } else {
-                            random.i128(top / 2..=span.min(top + i128::from(scale.min(2))))
-                        }) as i64
+                    (least + random.i128(top / 2..=span.min(top + i128::from(scale.min(2))))) as i64
                 }
                 false if !self.has_lists() => input.random(i64::MAX, random),
                 _ => input.random(reach, random),
@@ -125,16 +125,31 @@ impl Space {
             }
             list
         };
-        self.inputs.iter().map(&mut numbers).collect()
+        Ok(self.inputs.iter().map(&mut numbers).collect())
     }
 
-    /// Candidates a little smaller than this one, the boldest first.
+    /// The lists with one value changed, and perhaps lengthened by values from `fresh`.
+    fn mixed(&self, mut lists: Lists, fresh: &Lists, random: &mut Rng) -> Option<Lists> {
+        let (which, longer) = (random.choice(0..lists.len())?, random.usize(..3));
+        for (list, fresh) in lists.iter_mut().zip(fresh) {
+            if list.len() < fresh.len() && self.lengths.contains(list.len() + longer) {
+                (0..longer).for_each(|_| list.extend(random.choice(fresh)));
+            }
+        }
+        let (place, values) = (random.choice(0..lists[which].len())?, &self.inputs[which].values);
+        let nudged = lists[which][place].saturating_add(random.i64(-3..=3));
+        let nudged = nudged.clamp(*values.start(), *values.end());
+        lists[which][place] = if random.bool() { nudged } else { *random.choice(&fresh[which])? };
+        Some(lists)
+    }
+
+    /// Candidates a little smaller than this one, the largest cuts first.
     fn smaller_lists<'a>(&'a self, from: &'a Candidate) -> impl Iterator<Item = Lists> {
         let lists = move || (0..from.len()).filter(|&which| self.inputs[which].is_list);
         let length = lists().next().map_or(0, |which| from[which][0].len());
-        let cuts = [length / 4 * 2, 2, 1].into_iter().filter(move |&cut| {
-            (1..=length).contains(&cut) && self.lengths.binary_search(&(length - cut)).is_ok()
-        });
+        let cuts = [length / 4 * 2, 2, 1]
+            .into_iter()
+            .filter(move |&cut| (1..=length).contains(&cut) && self.lengths.contains(length - cut));
         let shorter = cuts.flat_map(move |cut| (0..=length - cut).map(move |at| at..at + cut));
         let shorter = shorter.map(move |cut| {
             let mut candidate = from.concat();
@@ -167,35 +182,22 @@ impl Space {
     }
 }
 
-impl Source for Space {
-    fn small(&self, count: usize) -> Vec<Candidate> {
-        self.small_lists(count).into_iter().map(candidate).collect()
+impl Generator for Space {
+    fn small(&self, count: usize) -> Result<Vec<Candidate>> {
+        self.reserve(self.lengths.nth(0))?;
+        Ok(self.small_lists(count).into_iter().map(candidate).collect())
     }
 
-    fn random(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Option<Candidate> {
-        Some(candidate(self.random_lists(scale, is_graded, random)))
+    fn random(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Result<Option<Candidate>> {
+        Ok(Some(candidate(self.random_lists(scale, is_graded, random)?)))
     }
 
-    fn near(&self, from: &Candidate, scale: u32, random: &mut Rng) -> Option<Candidate> {
-        let (mut lists, fresh) = (from.concat(), self.random_lists(scale, false, random));
-        let (which, longer) = (random.choice(0..lists.len())?, random.usize(..3));
-        for ((list, fresh), input) in lists.iter_mut().zip(&fresh).zip(&self.inputs) {
-            if input.is_list
-                && list.len() < fresh.len()
-                && self.lengths.binary_search(&(list.len() + longer)).is_ok()
-            {
-                (0..longer).for_each(|_| list.extend(random.choice(fresh)));
-            }
-        }
-        let (place, values) = (random.choice(0..lists[which].len())?, &self.inputs[which].values);
-        let nudged = lists[which][place]
-            .saturating_add(random.i64(-3..=3))
-            .clamp(*values.start(), *values.end());
-        lists[which][place] = if random.bool() { nudged } else { *random.choice(&fresh[which])? };
-        Some(candidate(lists))
+    fn mutate(&self, from: &Candidate, scale: u32, random: &mut Rng) -> Result<Option<Candidate>> {
+        let fresh = self.random_lists(scale, false, random)?;
+        Ok(self.mixed(from.concat(), &fresh, random).map(candidate))
     }
 
-    fn smaller<'a>(&'a self, from: &'a Candidate) -> Box<dyn Iterator<Item = Candidate> + 'a> {
+    fn shrink<'a>(&'a self, from: &'a Candidate) -> Box<dyn Iterator<Item = Candidate> + 'a> {
         Box::new(self.smaller_lists(from).map(candidate))
     }
 }

@@ -1,4 +1,4 @@
-//! Changes to a position, which [`Maker::fit`] then mends or refuses.
+//! Changes to a position, which [`Maker::fit`] then repairs or rejects.
 
 use std::ops::Range;
 
@@ -35,7 +35,7 @@ impl Maker<'_> {
         Some(draft)
     }
 
-    /// Drafts that may be smaller, the boldest first.
+    /// Drafts that may be smaller, the largest cuts first.
     pub(super) fn cuts<'s>(&'s self, from: &'s Candidate) -> impl Iterator<Item = Candidate> + 's {
         let slots = move || 0..from.len();
         let len = move |slot: usize, level: usize| match (self.input(slot).shape.depth(), level) {

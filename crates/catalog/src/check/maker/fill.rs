@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
+use turnwise_core::Budget;
+use turnwise_core::budget::Pacer;
 use turnwise_rules::{Allowed, Input, Shape, Structure};
 
 use super::graphs;
@@ -58,6 +60,10 @@ impl Domain {
         }
     }
 
+    fn len(&self) -> u64 {
+        self.last().saturating_add(1)
+    }
+
     pub(super) fn nth(&self, place: u64) -> i64 {
         match self {
             Self::Range(least, _) => least.wrapping_add_unsigned(place),
@@ -104,7 +110,9 @@ pub(super) struct Filler<'a> {
     input: &'a Input,
     columns: &'a [Domain],
     pattern: Pattern,
+    /// How far from its simplest a value may be.
     reach: u64,
+    pacer: Pacer,
     random: &'a mut Rng,
 }
 
@@ -113,6 +121,7 @@ impl<'a> Filler<'a> {
         input: &'a Input,
         columns: &'a [Domain],
         scale: u32,
+        budget: &Budget,
         random: &'a mut Rng,
     ) -> Self {
         use Pattern::*;
@@ -127,23 +136,15 @@ impl<'a> Filler<'a> {
             FULL => u64::MAX,
             _ => [2, 9, 30, 1000, u64::MAX, u64::MAX, u64::MAX][random.usize(..7)],
         };
-        Self {
-            input,
-            columns,
-            pattern: if scale == 0 && pattern == Extremes { Random } else { pattern },
-            reach,
-            random,
-        }
+        let pattern = if scale == 0 && pattern == Extremes { Random } else { pattern };
+        Self { input, columns, pattern, reach, pacer: budget.pacer("numbers", None), random }
     }
 
     /// For a row that states no width, where lists are about so long.
     pub(super) fn any_width(&mut self, usual: usize) -> usize {
         let most = if self.input.is_constrained { usual } else { usual.min(4) };
-        let most = if self.has(Structure::Distinct) {
-            (most as u64).min(self.columns[0].last().saturating_add(1)) as usize
-        } else {
-            most
-        };
+        let distinct = if self.has(Structure::Distinct) { self.columns[0].len() } else { u64::MAX };
+        let most = distinct.min(most as u64) as usize;
         self.random.usize(usize::from(self.input.is_constrained).min(most)..=most)
     }
 
@@ -151,58 +152,37 @@ impl<'a> Filler<'a> {
         self.input.structures.contains(&structure)
     }
 
-    /// Rows of these widths, which keep what they can of the draft. `None`, if there can be none.
+    /// Rows of these widths, which keep what they can of the draft. `None`, if there can be none, or time is up.
     pub(super) fn rows(&mut self, widths: &[usize], draft: Option<Rows>) -> Option<Rows> {
         let (is_fresh, columns) = (draft.is_none(), self.columns);
         let mut rows = match draft {
             Some(draft) => self.stretched(draft, widths),
             None => self.fresh(widths),
         };
-        rows.iter_mut().for_each(|row| {
-            row.iter_mut()
-                .zip(columns.iter().cycle())
-                .for_each(|(item, column)| *item = column.nearest(*item))
-        });
+        for row in &mut rows {
+            for (item, column) in row.iter_mut().zip(columns.iter().cycle()) {
+                *item = column.nearest(*item);
+            }
+        }
         let graph = [Structure::Tree, Structure::Dag, Structure::Graph]
             .into_iter()
             .find(|&shape| self.has(shape));
         if let Some(graph) = graph.filter(|_| is_fresh) {
             let edges =
-                graphs::edges(graph, rows.len(), columns[0].last().saturating_add(1), self.random)?;
+                graphs::edges(graph, rows.len(), columns[0].len(), &self.pacer, self.random)?;
             for (row, edge) in rows.iter_mut().zip(edges) {
                 row.iter_mut().zip(edge).for_each(|(end, place)| *end = columns[0].nth(place));
             }
         }
         let by_rows = self.input.has_records || self.input.shape == Shape::Texts;
         let are_neighbours = self.input.shape == Shape::Lists && !self.input.is_constrained;
-        match (self.has(Structure::Distinct), by_rows) {
-            (true, true) => self.make_distinct(&mut rows, |filler, row| {
-                Vec::from_iter(
-                    columns
-                        .iter()
-                        .cycle()
-                        .take(row.len())
-                        .map(|column| column.random(u64::MAX, filler.random)),
-                )
-            })?,
-            (true, false) => {
-                for row in &mut rows {
-                    // Where nearly every value is needed, drawing them at random would take too long.
-                    let is_crowded = columns[0].last() / 2 < row.len() as u64;
-                    let mut spare =
-                        Vec::from_iter((0..=columns[0].last()).take_while(|_| is_crowded));
-                    self.random.shuffle(&mut spare);
-                    let reach = self.reach.max(2 * row.len() as u64);
-                    (row.len() as u64 <= columns[0].last().saturating_add(1)).then_some(())?;
-                    self.make_distinct(row, |filler, _| {
-                        spare.pop().map_or_else(
-                            || columns[0].random(reach, filler.random),
-                            |place| columns[0].nth(place),
-                        )
-                    })?;
-                }
-            }
-            _ => {}
+        if self.has(Structure::Distinct) && by_rows {
+            self.make_distinct(&mut rows, |random, row| {
+                let columns = columns.iter().cycle().take(row.len());
+                columns.map(|column| column.random(u64::MAX, random)).collect()
+            })?;
+        } else if self.has(Structure::Distinct) {
+            rows.iter_mut().try_for_each(|row| self.make_items_distinct(row))?;
         }
         if self.has(Structure::Sorted) && by_rows {
             rows.sort_unstable();
@@ -216,16 +196,30 @@ impl<'a> Filler<'a> {
         Some(rows)
     }
 
+    fn make_items_distinct(&mut self, row: &mut [i64]) -> Option<()> {
+        let (domain, len) = (&self.columns[0], row.len() as u64);
+        // Where nearly every value is needed, drawing them at random would take too long.
+        let mut spare = Vec::from_iter((0..=domain.last()).take_while(|_| domain.last() / 2 < len));
+        self.random.shuffle(&mut spare);
+        let reach = self.reach.max(2 * len);
+        (len <= domain.len()).then_some(())?;
+        self.make_distinct(row, |random, _| match spare.pop() {
+            Some(place) => domain.nth(place),
+            None => domain.random(reach, random),
+        })
+    }
+
     fn make_distinct<T: Clone + Eq + std::hash::Hash>(
         &mut self,
         items: &mut [T],
-        mut other: impl FnMut(&mut Self, &T) -> T,
+        mut other: impl FnMut(&mut Rng, &T) -> T,
     ) -> Option<()> {
         let (mut seen, mut tries_left) = (FxHashSet::default(), 64 + 16 * items.len());
         for item in items {
+            self.pacer.tick(1).ok()?;
             while !seen.insert(item.clone()) {
                 tries_left = tries_left.checked_sub(1)?;
-                *item = other(self, item);
+                *item = other(self.random, item);
             }
         }
         Some(())
@@ -264,11 +258,10 @@ impl<'a> Filler<'a> {
             let value = match (*pattern, *last) {
                 (Pattern::AllEqual, Some(last)) => last,
                 (Pattern::LongRuns, Some(last)) if random.usize(..count.isqrt() + 2) > 0 => last,
-                (Pattern::Extremes, _) => domain.nth(if common[0] == common[1] || random.bool() {
-                    domain.last()
-                } else {
-                    0
-                }),
+                (Pattern::Extremes, _) if common[0] == common[1] || random.bool() => {
+                    domain.nth(domain.last())
+                }
+                (Pattern::Extremes, _) => domain.nth(0),
                 (Pattern::Sparse, _) => {
                     domain.nth(common[usize::from(random.u8(..4) == 0)].min(domain.last()))
                 }

@@ -2,13 +2,15 @@
 
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
+use turnwise_core::budget::Pacer;
 use turnwise_rules::Structure;
 
-/// So many edges among nodes from 0 up. `None`, if there cannot be so many.
+/// So many edges among nodes from 0 up. `None`, if there cannot be so many, or time is up.
 pub(super) fn edges(
     structure: Structure,
     count: usize,
     nodes: u64,
+    pacer: &Pacer,
     random: &mut Rng,
 ) -> Option<Vec<[u64; 2]>> {
     // More nodes than this would leave the edges apart.
@@ -27,7 +29,7 @@ pub(super) fn edges(
     };
     if structure == Structure::Tree || style < 4 {
         edges.extend((1..nodes).take(count).map(|node| [parent(node, random), node]));
-        seen.extend(edges.iter().copied());
+        seen.extend(edges.iter().copied().take_while(|_| edges.len() < count));
     }
     let is_crowded = pairs < 4 * count as u64;
     let all =
@@ -35,6 +37,7 @@ pub(super) fn edges(
     let mut spare = Vec::from_iter(all);
     random.shuffle(&mut spare);
     while edges.len() < count {
+        pacer.tick(1).ok()?;
         let mut edge = spare.pop().unwrap_or_else(|| [random.u64(..nodes), random.u64(..nodes)]);
         if is_acyclic {
             edge.sort_unstable();

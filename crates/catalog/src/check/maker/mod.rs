@@ -13,24 +13,31 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use fill::{Domain, Filler};
-use turnwise_core::{Budget, Error, Result};
+use turnwise_core::{Budget, Error, ErrorKind, Result};
 use turnwise_rules::{Extent, Input, InputValue, Intake, Lines, Rules, Shape, Structure};
 
 use super::Plan;
-use super::candidate::{Candidate, FULL, Rows, Source, size};
+use super::candidate::{
+    Candidate, FULL, Generator, MOST_SMALL, Rows, Workspace, count_numbers, size,
+};
 use super::inputs::{Choice, LONE_NUMBERS, RULE_FILE_NUMBERS, RULE_FILE_VALUES};
+use super::plan::Lengths;
 
 /// The most numbers in one input.
 const MOST_ITEMS: u64 = 1 << 23;
+/// The most numbers and rows in all the small candidates together.
+const MOST_SMALL_ITEMS: usize = 1 << 17;
 
 pub(super) struct Maker<'a> {
     rules: &'a Rules,
     fixed: Vec<(usize, InputValue)>,
     /// The number of each input that varies, and the range that the user gave it.
     varied: Vec<(usize, Option<RangeInclusive<i64>>)>,
-    /// Of a list that states none; and whether the user gave them, so that they hold for every list.
-    lengths: (Vec<usize>, bool),
-    even: bool,
+    /// Of a list that states none, or of every list if the plan gives them.
+    lengths: Lengths,
+    plan: &'a Plan,
+    budget: Budget,
+    workspace: Workspace,
     intake: RefCell<Intake<'a>>,
     refusal: RefCell<Option<Error>>,
 }
@@ -50,24 +57,19 @@ impl<'a> Maker<'a> {
     pub(super) fn new(
         rules: &'a Rules,
         choices: &[Choice],
-        plan: &Plan,
-        lengths: Vec<usize>,
+        plan: &'a Plan,
+        lengths: Lengths,
         budget: &Budget,
     ) -> Result<Self> {
         let (mut fixed, mut varied) = (Vec::new(), Vec::new());
+        let has_lists = rules.inputs().iter().any(|input| input.shape.depth() > 0);
         for (number, (input, choice)) in rules.inputs().iter().zip(choices).enumerate() {
             let is_outer_length =
                 rules.inputs().iter().any(|list| list.sized_by[0] == Some(number));
-            let general = match input.shape {
-                _ if is_outer_length => plan.length.clone(),
-                _ if rules.is_length(number) => None,
-                Shape::Number
-                    if rules.inputs().iter().any(|other| other.shape.depth() > 0)
-                        && input.is_constrained =>
-                {
-                    None
-                }
-                _ => plan.values.clone(),
+            let has_own_range = input.shape == Shape::Number && input.is_constrained && has_lists;
+            let general = match is_outer_length {
+                true => plan.length.clone(),
+                false => plan.values.clone().filter(|_| !rules.is_length(number) && !has_own_range),
             };
             match choice {
                 Choice::Fixed(value) => fixed.push((number, value.clone())),
@@ -75,9 +77,9 @@ impl<'a> Maker<'a> {
                 Choice::Unwritten => {}
             }
         }
-        let (intake, lengths) =
-            (Intake::new(rules, budget)?.into(), (lengths, plan.length.is_some()));
-        Ok(Self { rules, fixed, varied, lengths, even: plan.even, intake, refusal: None.into() })
+        let (intake, refusal) = (Intake::new(rules, budget)?.into(), None.into());
+        let (workspace, budget) = (Workspace::new(plan.most_positions(), budget), budget.clone());
+        Ok(Self { rules, fixed, varied, lengths, plan, budget, workspace, intake, refusal })
     }
 
     fn input(&self, slot: usize) -> &'a Input {
@@ -85,51 +87,55 @@ impl<'a> Maker<'a> {
     }
 
     /// `None`, if the result would break a condition.
-    fn fit(&self, draft: Draft, size: Size, random: &mut Rng) -> Option<Candidate> {
+    fn fit(&self, draft: Draft, size: Size, random: &mut Rng) -> Result<Option<Candidate>> {
+        self.budget.check()?;
+        match self.fit_inputs(draft, size, random) {
+            Err(error) if !error.kind().is_limit() && error.kind() != ErrorKind::Cancelled => {
+                self.refusal.replace(Some(error));
+                Ok(None)
+            }
+            fitted => fitted,
+        }
+    }
+
+    fn fit_inputs(&self, draft: Draft, size: Size, random: &mut Rng) -> Result<Option<Candidate>> {
         let intake = &mut *self.intake.borrow_mut();
         drop(intake.take());
-        let fit = || -> Result<Option<Candidate>> {
-            self.fixed.iter().try_for_each(|(number, value)| {
-                intake.give(*number, value.clone(), Lines::default())
-            })?;
-            intake.infer_lengths()?;
-            let (mut candidate, common_length) = (Vec::new(), self.length(size, random));
-            for (slot, draft) in draft.into_iter().enumerate() {
-                let number = self.varied[slot].0;
-                let rows = match intake.get(number) {
-                    Some(length) => length.rows().into_owned(),
-                    None => {
-                        match self.fit_input(slot, draft, (size, common_length), intake, random)? {
-                            Some(rows) => rows,
-                            None => return Ok(None),
-                        }
-                    }
-                };
-                intake.give(
-                    number,
-                    InputValue::of_rows(self.input(slot).shape, rows.clone()),
-                    Lines::default(),
-                )?;
-                candidate.push(rows);
-            }
-            intake.validate(None)?;
-            Ok((!intake.has_ended(None)?).then_some(candidate))
-        };
-        fit().unwrap_or_else(|error| self.refusal.replace(Some(error)).and(None))
+        for (number, value) in &self.fixed {
+            intake.give(*number, value.clone(), Lines::default())?;
+        }
+        intake.infer_lengths()?;
+        let (mut candidate, common_length) = (Vec::new(), self.length(size, random));
+        for (slot, draft) in draft.into_iter().enumerate() {
+            let number = self.varied[slot].0;
+            let rows = match intake.get(number) {
+                Some(length) => Some(length.rows().into_owned()),
+                None => self.fit_input(&candidate, draft, (size, common_length), intake, random)?,
+            };
+            self.budget.check()?;
+            let Some(rows) = rows else { return Ok(None) };
+            let value = InputValue::of_rows(self.input(slot).shape, rows.clone());
+            intake.give(number, value, Lines::default())?;
+            candidate.push(rows);
+        }
+        intake.validate(None)?;
+        Ok((!intake.has_ended(None)?).then_some(candidate))
     }
 
     fn length(&self, size: Size, random: &mut Rng) -> usize {
-        self.lengths.0[size.place(self.lengths.0.len() as u64 - 1, random) as usize]
+        self.lengths.nth(size.place(self.lengths.last as u64, random) as usize)
     }
 
+    /// The input that follows those in `earlier`.
     fn fit_input(
         &self,
-        slot: usize,
+        earlier: &Candidate,
         draft: Option<Rows>,
         (size, common_length): (Size, usize),
         intake: &mut Intake<'_>,
         random: &mut Rng,
     ) -> Result<Option<Rows>> {
+        let slot = earlier.len();
         let (input, (number, bound)) = (self.input(slot), &self.varied[slot]);
         let [outer, inner] = [intake.extent(*number, 0)?, intake.extent(*number, 1)?];
         let stated =
@@ -138,14 +144,12 @@ impl<'a> Maker<'a> {
             .as_ref()
             .map(|rows| if input.shape.depth() == 2 { rows.len() } else { rows[0].len() });
         let len = stated(outer).unwrap_or(drafted.unwrap_or(common_length) as u64);
-        let is_allowed = if self.lengths.1 || stated(outer).is_none() {
-            self.lengths.0.binary_search(&(len as usize)).is_ok()
-        } else {
-            !self.even || len % 2 == 0
+        let is_allowed = match stated(outer).filter(|_| self.plan.length.is_none()) {
+            Some(stated) => !self.plan.even || stated % 2 == 0,
+            None => self.lengths.contains(len as usize),
         };
-        if input.shape.depth() > 0
-            && (!is_allowed || len.saturating_mul(stated(inner).unwrap_or(1).max(1)) > MOST_ITEMS)
-        {
+        let items = len.saturating_mul(stated(inner).unwrap_or(1).max(1));
+        if input.shape.depth() > 0 && (!is_allowed || items > MOST_ITEMS) {
             return Ok(None);
         }
         let has_edges = input
@@ -167,22 +171,22 @@ impl<'a> Maker<'a> {
             return Ok(None);
         };
         if input.shape.depth() == 0 {
-            let mut fresh = || {
-                columns[0].nth(if input.shape.is_text() {
-                    random.u64(..=columns[0].last())
-                } else {
-                    size.place(columns[0].last(), random)
-                })
+            let value = match draft {
+                Some(rows) => columns[0].nearest(rows[0][0]),
+                None if input.shape.is_text() => columns[0].nth(random.u64(..=columns[0].last())),
+                None => columns[0].nth(size.place(columns[0].last(), random)),
             };
-            return Ok(Some(vec![vec![
-                draft.map_or_else(&mut fresh, |rows| columns[0].nearest(rows[0][0])),
-            ]]));
+            return Ok(Some(vec![vec![value]]));
         }
+        let numbers = count_numbers(earlier) as u64;
+        let rows = earlier.iter().map(Vec::len).sum::<usize>() as u64
+            + if input.shape.depth() == 2 { len } else { 1 };
+        self.workspace.reserve(numbers, rows)?;
         let width = stated(inner)
             .map(|width| width as usize)
             .or((columns.len() > 1).then_some(columns.len()))
             .or(has_edges.then_some(2));
-        let mut filler = Filler::new(input, &columns, size.scale, random);
+        let mut filler = Filler::new(input, &columns, size.scale, &self.budget, random);
         let widths = match input.shape.depth() {
             1 => vec![len as usize],
             _ => Vec::from_iter((0..len as usize).map(|row| {
@@ -192,6 +196,7 @@ impl<'a> Maker<'a> {
                 })
             })),
         };
+        self.workspace.reserve(numbers + widths.iter().sum::<usize>() as u64, rows)?;
         Ok(filler.rows(&widths, draft))
     }
 }
@@ -214,41 +219,50 @@ impl Size {
     }
 }
 
-impl Source for Maker<'_> {
-    fn small(&self, count: usize) -> Vec<Candidate> {
-        let (random, count) = (&mut Rng::with_seed(0), count.min(20_000));
-        let attempts = (0..8 * count).map(|attempt| Size {
-            scale: 0,
-            slack: (7 * attempt / (8 * count)) as u64,
-            is_graded: false,
-        });
-        let mut found = Vec::from_iter(
-            attempts.filter_map(|size| self.fit(vec![None; self.varied.len()], size, random)),
-        );
+impl Generator for Maker<'_> {
+    fn small(&self, count: usize) -> Result<Vec<Candidate>> {
+        let (random, count) = (&mut Rng::with_seed(0), count.min(MOST_SMALL));
+        let (mut found, mut items) = (Vec::new(), 0);
+        // Each slack gets an equal share of the attempts, and of the memory.
+        for attempt in 0..8 * count {
+            let slack = 7 * attempt / (8 * count);
+            if items > MOST_SMALL_ITEMS * (slack + 1) / 7 {
+                continue;
+            }
+            let size = Size { scale: 0, slack: slack as u64, is_graded: false };
+            match self.fit(vec![None; self.varied.len()], size, random) {
+                Ok(candidate) => found.extend(candidate.inspect(|candidate| {
+                    items +=
+                        count_numbers(candidate) + candidate.iter().map(Vec::len).sum::<usize>()
+                })),
+                Err(error) if error.kind().is_limit() && !found.is_empty() => break,
+                Err(error) => return Err(error),
+            }
+        }
         found.sort_by_cached_key(size);
         found.dedup();
         // The very smallest, and then a spread of the rest.
         let (whole, stride) = (count / 3, (found.len() / count.max(1)).max(1) + 1);
         let rest = found.split_off(whole.min(found.len()));
-        found.into_iter().chain(rest.into_iter().step_by(stride)).take(count).collect()
+        Ok(found.into_iter().chain(rest.into_iter().step_by(stride)).take(count).collect())
     }
 
-    fn random(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Option<Candidate> {
+    fn random(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Result<Option<Candidate>> {
         let slack = if scale == 0 { 0 } else { random.u64(..4) };
         self.fit(vec![None; self.varied.len()], Size { scale, slack, is_graded }, random)
     }
 
-    fn near(&self, from: &Candidate, scale: u32, random: &mut Rng) -> Option<Candidate> {
-        let draft = self.changed(from, random)?;
+    fn mutate(&self, from: &Candidate, scale: u32, random: &mut Rng) -> Result<Option<Candidate>> {
+        let Some(draft) = self.changed(from, random) else { return Ok(None) };
         self.fit(draft, Size { scale, slack: 2, is_graded: false }, random)
     }
 
-    fn smaller<'s>(&'s self, from: &'s Candidate) -> Box<dyn Iterator<Item = Candidate> + 's> {
+    fn shrink<'s>(&'s self, from: &'s Candidate) -> Box<dyn Iterator<Item = Candidate> + 's> {
         let (least, before) = (Size { scale: 0, slack: 0, is_graded: false }, size(from));
-        let fitted = self.cuts(from).filter_map(move |cut| {
-            self.fit(cut.into_iter().map(Some).collect(), least, &mut Rng::with_seed(0))
+        let fitted = self.cuts(from).map_while(move |cut| {
+            self.fit(cut.into_iter().map(Some).collect(), least, &mut Rng::with_seed(0)).ok()
         });
-        Box::new(fitted.filter(move |candidate| size(candidate) < before))
+        Box::new(fitted.flatten().filter(move |candidate| size(candidate) < before))
     }
 
     fn refusal(&self) -> Option<Error> {
