@@ -9,6 +9,7 @@ use turnwise_input as input;
 use turnwise_input::Format;
 
 use crate::arguments::GameArguments;
+use crate::files::{MARKUP, Overwrite};
 use crate::limits::Solving;
 use crate::{Status, output};
 
@@ -32,6 +33,8 @@ pub(crate) struct Pattern {
     /// Draw the values in this file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -45,8 +48,9 @@ impl Pattern {
     pub(crate) fn run(self) -> Result<Status> {
         let (options, detail, guess) =
             (self.solving.options(), detail(self.wins), self.guess.as_deref());
+        let svg = self.overwrite.file(self.svg, &self.game.files())?;
         let given = self.game.request(&options.budget)?.read_if_given(&options.budget)?;
-        let (position, plots) = (given.position(), self.svg.is_some());
+        let (position, plots) = (given.position(), svg.is_some());
         let (printed, guess, picture) = if position.has_ranges() {
             refuse_last_heap(self.to)?;
             let grid = position.grid(detail, &options)?;
@@ -62,9 +66,7 @@ impl Pattern {
             (output::result(&pattern, self.json), pattern.guess, Some(plot))
         };
         // Neither failure should cost the other result.
-        self.svg
-            .zip(picture)
-            .map_or(Ok(()), |(path, picture)| output::save(&path, picture.as_bytes()))?;
+        svg.zip(picture).map_or(Ok(()), |(file, picture)| file.save_signed(&picture, MARKUP))?;
         match guess.is_some_and(|guess| !guess.holds) {
             true if printed.as_ref().err().is_none_or(output::is_closed_pipe) => {
                 Ok(Status::Counterexample)

@@ -10,6 +10,7 @@ use turnwise_catalog::{Detail, Grid, Problem};
 use turnwise_core::{Error, Result};
 
 use crate::arguments::{GameArguments, Request};
+use crate::files::{MARKUP, OutputFile, Overwrite};
 use crate::limits::Solving;
 use crate::output;
 use crate::pattern::{detail, last_heap, refuse_last_heap};
@@ -29,6 +30,8 @@ pub(crate) struct Table {
     /// With one range or two: draw the values in this file, in place of the text
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -49,6 +52,7 @@ impl Table {
             _ => TableFormat::Text,
         };
         let options = self.solving.options();
+        let svg = self.overwrite.file(self.svg, &self.game.files())?;
         let request = self.game.request(&options.budget)?;
         if request.unset().has_ranges() {
             refuse_last_heap(self.to)?;
@@ -56,10 +60,10 @@ impl Table {
                 .read_if_given(&options.budget)?
                 .position()
                 .grid(detail(self.wins), &options)?;
-            return show_grid(&grid, format, self.svg);
+            return show_grid(&grid, format, svg);
         }
         match self.to {
-            _ if self.svg.is_some() => Err(Error::usage(
+            _ if svg.is_some() => Err(Error::usage(
                 "--svg draws ranges, as in a=0..50 b=0..50; `pattern --svg` plots a game of one number",
             )),
             None if self.wins => Err(Error::usage("--wins needs --to, or ranges")),
@@ -69,11 +73,11 @@ impl Table {
     }
 }
 
-fn show_grid(grid: &Grid, format: TableFormat, picture: Option<PathBuf>) -> Result<()> {
-    picture.iter().try_for_each(|path| output::save(path, grid.svg()?.as_bytes()))?;
+fn show_grid(grid: &Grid, format: TableFormat, picture: Option<OutputFile>) -> Result<()> {
+    picture.iter().try_for_each(|file| file.save_signed(&grid.svg()?, MARKUP))?;
     match (format, picture) {
         (TableFormat::Csv, _) => output::write(|out| grid.write_csv(out)),
-        (TableFormat::Text, Some(path)) => output::line(format_args!("Wrote {}.", path.display())),
+        (TableFormat::Text, Some(file)) => output::line(format_args!("Wrote {}.", file.name())),
         _ => output::result(grid, format == TableFormat::Json),
     }
 }
