@@ -64,3 +64,20 @@ fn a_crash_a_hang_and_nonsense_are_counterexamples() {
     }
     run("check coins --answer margin -- ./absent").refuses(2, "./absent");
 }
+
+#[test]
+fn a_program_may_open_its_output_again() {
+    let script = "echo >/dev/stdout 0; echo >/dev/stdout";
+    let run =
+        run_with("check coins --answer margin --values 0..0 --tries 2 -- sh -c", &[script], "");
+    assert_eq!(run.status, 0, "{}", run.out);
+}
+
+#[test]
+fn a_crash_is_told_before_the_answer_and_without_the_moves() {
+    let crash = "echo first >&2; echo second >/dev/stderr; exit 1";
+    let run = run_with("check divisor --answer wins --values 400..400 -- sh -c", &[crash], "");
+    let wanted =
+        "400\nOn standard error it said:\n  first\n  second\nThe right answer is true.\nThis is";
+    assert!(run.out.contains(wanted), "{}", run.out);
+}

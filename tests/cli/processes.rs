@@ -76,6 +76,52 @@ fn an_output_file_is_written_through_or_refused() {
 }
 
 #[test]
+fn an_input_is_never_replaced() {
+    let files = "printf 'state n\nmove t if n > 0 -> n = 0' >1.in; echo 1 5 >row; ln -s row link";
+    for command in [
+        "code 1.in --lang go --out ./1.in",
+        "pattern 1.in --to 9 --svg 1.in",
+        "table 1.in n=0..9 --svg 1.in",
+        "generate 1.in --answer wins --out .",
+        "explain coins --file row --html link",
+        "explain coins --html row <row",
+    ] {
+        let script = format!(
+            r#"{files}; old=$(cat 1.in row); "$0" {command} --force 2>&1 | grep -c 'is an input'
+               test "$old" = "$(cat 1.in row)" && echo kept"#
+        );
+        prints(&script, "1\nkept");
+    }
+}
+
+#[test]
+fn another_file_is_replaced_only_as_turnwise_left_it_or_by_force() {
+    for command in [
+        "code coins --lang python --out",
+        "code coins --lang go --out",
+        "explain coins 1 5 --html",
+        "pattern kayles --svg",
+        "table wythoff a=0..3 b=0..3 --svg",
+    ] {
+        let script = format!(
+            r#"write() {{ "$0" {command} out "$@" >/dev/null; echo $? $(grep -c '^mine' out); }}
+               echo mine >out; write; write --force; write
+               (echo mine; cat out) >edited; mv edited out; write"#
+        );
+        prints(&script, "2 1\n0 0\n0 0\n2 1");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_leaves_the_process_group_is_stopped_and_an_older_child_is_not() {
+    // Whatever survives keeps the test's own pipe, and writes to it.
+    let stray = "set -m; (sleep 30; echo left >&3) & echo 0";
+    let older = "exec 4> >(cat; echo older);";
+    prints(&format!("{older} exec {CHECK} -- bash -c '{stray}' 3>&1 >/dev/null"), "older");
+}
+
+#[test]
 fn a_name_cannot_spoil_a_plot() {
     let game = "'a\u{ffff}<.game'";
     let rules = "state n\nmove t if n > 0 -> n = 0";

@@ -77,7 +77,7 @@ struct ReadingArguments {
     no_counted: bool,
 }
 
-/// A game, with its numbers not yet read.
+/// A game whose position is not yet read.
 pub(crate) struct Request {
     pub(crate) entry: Entry,
     pub(crate) format: Format,
@@ -87,16 +87,30 @@ pub(crate) struct Request {
 }
 
 pub(crate) fn find_game(name: &str, budget: &Budget) -> Result<Entry> {
-    let name = name.strip_prefix(' ').filter(|rest| rest.starts_with('-')).unwrap_or(name);
-    Entry::find(name, budget, |path| File::open(path))
+    Entry::find(unshielded(name), budget, |path| File::open(path))
+}
+
+/// The path of the game's rule file, unless it is built in or bundled.
+pub(crate) fn rule_file(game: &str) -> Option<PathBuf> {
+    Entry::named(game).is_err().then(|| unshielded(game).into())
+}
+
+/// Undoes [`shield_negatives`].
+fn unshielded(name: &str) -> &str {
+    name.strip_prefix(' ').filter(|rest| rest.starts_with('-')).unwrap_or(name)
 }
 
 impl GameArguments {
+    /// The files that the command reads.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        rule_file(&self.game).into_iter().chain(self.reading.file.clone()).collect()
+    }
+
     pub(crate) fn request(self, budget: &Budget) -> Result<Request> {
         let ReadingArguments { file, column, counted, no_counted } = self.reading;
         let entry = find_game(&self.game, budget)?;
         let (mut inputs, mut words) = match entry.rules() {
-            Some(_) => separate_inputs(self.position),
+            Some(rules) => separate_inputs(rules, self.position),
             None => (Vec::new(), self.position),
         };
         if file.is_some() && !words.is_empty() {

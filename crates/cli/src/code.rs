@@ -1,6 +1,5 @@
 //! `turnwise code`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
@@ -9,8 +8,9 @@ use turnwise_catalog::CodePlan;
 use turnwise_codegen::Language;
 use turnwise_core::{Error, Player, Result};
 
-use crate::arguments::find_game;
+use crate::arguments::{find_game, rule_file};
 use crate::choices::Choice;
+use crate::files::Overwrite;
 use crate::output;
 
 /// Write a program that solves the game, top-down and bottom-up
@@ -33,6 +33,8 @@ pub(crate) struct Code {
     /// Write it to this file
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Its input has each list's length before the list
     #[arg(long)]
     counted: bool,
@@ -59,11 +61,10 @@ impl Code {
         })?;
         let mut plan = CodePlan::new(language);
         (plan.answer, plan.counted, plan.cases) = (answer, counted, cases);
+        let file = self.overwrite.file(self.out, rule_file(&self.game).as_slice())?;
         let code = find_game(&self.game, &options.budget)?.code(&plan, &options)?;
-        let Some(path) = self.out else {
-            return output::write(|out| out.write_all(code.as_bytes()));
-        };
-        output::save(&path, code.as_bytes())?;
-        output::line(format_args!("Wrote {}.", path.display()))
+        let Some(file) = file else { return output::text(&code) };
+        file.save_signed(&code, [if language == Language::Python { "# " } else { "// " }, ""])?;
+        output::line(format_args!("Wrote {}.", file.name()))
     }
 }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use anstyle::{AnsiColor, Style};
 use clap::Args;
-use turnwise_analysis;
 use turnwise_analysis::report::{self, Styled};
 use turnwise_core::Result;
 
 use crate::arguments::GameArguments;
+use crate::files::{MARKUP, Overwrite};
 use crate::limits::Solving;
 use crate::pattern::detail;
 use crate::{output, progress};
@@ -22,6 +22,8 @@ pub(crate) struct Explain {
     /// Write a page to step through and play on, for up to 6,000 positions and 30,000 moves
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Teach an impartial game by win and loss alone, with no nim-values
     #[arg(long)]
     wins: bool,
@@ -37,19 +39,20 @@ pub(crate) struct Explain {
 impl Explain {
     pub(crate) fn run(self) -> Result<()> {
         let options = self.solving.options();
+        let page = self.overwrite.file(self.html, &self.game.files())?;
         let given = self.game.request(&options.budget)?.read(&options.budget)?;
         let position = given.position();
         let solver = position.solver_to_explain(detail(self.wins), &options)?;
-        if let Some(path) = &self.html {
-            output::save(path, report::page(&solver)?.as_bytes())?;
+        if let Some(page) = page {
+            page.save_signed(&report::page(&solver)?, MARKUP)?;
             if !self.json {
                 let answer = turnwise_analysis::solve(&solver)?;
-                return output::line(format_args!("{answer}\nWrote {}.", path.display()));
+                return output::line(format_args!("{answer}\nWrote {}.", page.name()));
             }
         }
         let explanation = turnwise_analysis::explain(&solver)?;
         if self.json {
-            return output::result(&explanation, true);
+            return output::json(&explanation);
         }
         let paint = |style: Style| move |text: &str| format!("{style}{text}{style:#}");
         let text = Styled {

@@ -1,7 +1,5 @@
 //! `turnwise games`.
 
-use std::io::Write;
-
 use clap::{Args, ValueHint};
 use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
 use serde::Serialize;
@@ -39,15 +37,15 @@ impl Games {
         let Some(name) = &self.name else {
             let games = Entry::all()?.iter().map(Entry::about).collect();
             return match self.json {
-                true => output::write(|out| output::write_json(out, &GameList { games })),
+                true => output::json(&GameList { games }),
                 false => output::line(list(&games)),
             };
         };
         let about = find_game(name, &Budget::default())?.about();
         match (&about.rules, self.rules) {
-            (Some(text), true) => output::write(|out| out.write_all(text.as_bytes())),
+            (Some(text), true) => output::text(text),
             (None, true) => Err(Error::usage(format!("{name} is built in, and has no rule file"))),
-            _ if self.json => output::write(|out| output::write_json(out, &about)),
+            _ if self.json => output::json(&about),
             _ => output::line(page(&about)),
         }
     }

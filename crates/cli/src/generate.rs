@@ -1,6 +1,5 @@
 //! `turnwise generate`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
@@ -10,6 +9,7 @@ use turnwise_core::words::counted;
 use turnwise_core::{Error, Kind, Result};
 use turnwise_rules::Rules;
 
+use crate::files::OutputFile;
 use crate::limits::Solving;
 use crate::output;
 use crate::plan::PlanArguments;
@@ -41,41 +41,36 @@ pub(crate) struct Generate {
 impl Generate {
     pub(crate) fn run(self) -> Result<()> {
         let options = self.solving.options();
+        let rule_file = self.plan.rule_file();
         let (entry, mut plan) = self.plan.plan(&options.budget)?;
         let Some(folder) = self.out else {
             // No answer is printed, so any will do.
             let any = if entry.kind() == Kind::Total { Field::Total } else { Field::Winner };
             plan.answer =
                 plan.answer.or((!entry.rules().is_some_and(Rules::prints)).then_some(any));
-            return generate(&entry, &plan, 1, &options, |test| {
-                output::write(|out| out.write_all(test.input.as_bytes()))
-            })
-            .map(drop);
+            return generate(&entry, &plan, 1, &options, |test| output::text(&test.input))
+                .map(drop);
         };
         let count = self.count.unwrap_or(COUNT);
-        let paths =
-            |number: u32| ["in", "out"].map(|ending| folder.join(format!("{number}.{ending}")));
-        if let Some(taken) =
-            (1..=count).flat_map(paths).find(|path| !self.force && path.symlink_metadata().is_ok())
-        {
-            return Err(Error::usage(format!(
-                "{} is there already; give --force to replace it",
-                taken.display()
-            )));
-        }
+        // A test has no room for a signature, so only --force replaces one.
+        let files = |number: u32| {
+            let file = |ending| {
+                let path = folder.join(format!("{number}.{ending}"));
+                OutputFile::new(path, rule_file.as_slice(), self.force)
+            };
+            Ok::<_, Error>([file("in")?, file("out")?])
+        };
+        (1..=count).try_for_each(|number| files(number).map(drop))?;
         let mut number = 0;
         let notes = generate(&entry, &plan, count as usize, &options, |test| {
             number += 1;
             std::fs::create_dir_all(&folder)
                 .map_err(|cause| Error::io(format_args!("make {}", folder.display()), cause))?;
-            paths(number)
-                .iter()
-                .zip([test.input, test.output])
-                .try_for_each(|(path, text)| output::save(path, text.as_bytes()))
+            let [input, output] = files(number)?;
+            input.save(&test.input).and_then(|()| output.save(&test.output))
         })?;
         notes.iter().for_each(output::note);
-        output::write(|out| {
-            writeln!(out, "Wrote {} to {}.", counted(count.into(), "test"), folder.display())
-        })
+        let tests = counted(count.into(), "test");
+        output::line(format_args!("Wrote {tests} to {}.", folder.display()))
     }
 }

@@ -1,4 +1,11 @@
-//! The `turnwise` command, with a file for each verb. It holds no game logic.
+//! The `turnwise` command. It holds no game logic: it turns words into calls of the catalog, and prints.
+//!
+//! [`run`] parses a `Verb`, and each verb has a file of its own. They share a few roles:
+//!
+//! - `arguments`: a `Request` is a game whose position is still to be read, and `Given` one that has it.
+//! - `limits` turns flags into the solver's options, and `plan` into the bounds of `check` and `generate`.
+//! - `output` writes to the standard streams, around the bar of `progress`. `console` asks a person for moves.
+//! - `files`: an `OutputFile` is a path that may be written without losing anyone's work.
 
 mod arguments;
 mod batch;
@@ -7,6 +14,7 @@ mod choices;
 mod code;
 mod console;
 mod explain;
+mod files;
 mod games;
 mod generate;
 mod limits;

@@ -1,11 +1,9 @@
-//! Standard output, standard error and output files.
+//! Standard output and standard error.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
-use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use same_file::Handle;
 use serde::Serialize;
 use turnwise_core::{Error, Result};
 
@@ -39,6 +37,14 @@ pub(crate) fn write(content: impl FnOnce(&mut BufWriter<Screen>) -> io::Result<(
     content(&mut out).and_then(|()| out.flush()).map_err(unwritable)
 }
 
+pub(crate) fn text(text: &str) -> Result<()> {
+    write(|out| out.write_all(text.as_bytes()))
+}
+
+pub(crate) fn json(result: &impl Serialize) -> Result<()> {
+    write(|out| write_json(out, result))
+}
+
 pub(crate) fn line(text: impl Display) -> Result<()> {
     write(|out| writeln!(out, "{text}"))
 }
@@ -49,8 +55,8 @@ pub(crate) fn write_json(out: &mut impl Write, result: &impl Serialize) -> io::R
 }
 
 /// Prints a result as one line of JSON, or as text for people.
-pub(crate) fn result(result: &(impl Display + Serialize), json: bool) -> Result<()> {
-    if json { write(|out| write_json(out, result)) } else { line(result) }
+pub(crate) fn result(result: &(impl Display + Serialize), as_json: bool) -> Result<()> {
+    if as_json { json(result) } else { line(result) }
 }
 
 /// Whether the reader has gone, as `head` does, which is no fault.
@@ -79,43 +85,4 @@ fn remark(style: Style, label: &str, message: impl Display) {
     let remark = format!("{style}{label}:{style:#} {}\n", with_flags(message));
     // If this cannot be written, there is nowhere to say so.
     let _ = anstream::stderr().write_all(remark.as_bytes());
-}
-
-/// Writes a plain file whole or not at all, and anything else through its own name.
-pub(crate) fn save(path: &Path, content: &[u8]) -> Result<()> {
-    let save = || {
-        let (old, target) = (path.symlink_metadata().ok(), path.metadata().ok());
-        if target.as_ref().is_some_and(|target| target.is_file()) {
-            // Opening one of these again would wipe what a redirection has kept.
-            let file = Handle::from_path(path).ok();
-            if file.is_some() && file == Handle::stdout().ok() {
-                return io::stdout().write_all(content).and_then(|()| io::stdout().flush());
-            } else if file.is_some() && file == Handle::stderr().ok() {
-                return io::stderr().write_all(content);
-            } else if target.is_some_and(|target| target.permissions().readonly()) {
-                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
-            }
-        }
-        if old.as_ref().is_some_and(|old| !old.is_file() || has_other_names(old)) {
-            return std::fs::write(path, content);
-        }
-        let path = std::path::absolute(path)?;
-        let create = |draft: &Path| std::fs::File::create_new(draft);
-        let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-        draft.write_all(content)?;
-        if let Some(old) = old {
-            // Replacing a file needs no leave to write to it, so ask for that.
-            std::fs::File::options().append(true).open(&path)?;
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.persist(path).map(drop).map_err(|error| error.error)
-    };
-    save().map_err(|cause| Error::io(format_args!("write {}", path.display()), cause))
-}
-
-fn has_other_names(_file: &std::fs::Metadata) -> bool {
-    #[cfg(unix)]
-    return std::os::unix::fs::MetadataExt::nlink(_file) > 1;
-    #[cfg(not(unix))]
-    false
 }

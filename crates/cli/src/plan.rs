@@ -1,6 +1,7 @@
 //! The arguments that `check` and `generate` share.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use turnwise_analysis::Field;
@@ -8,7 +9,7 @@ use turnwise_catalog::check::Plan;
 use turnwise_catalog::{Entry, range, separate_inputs};
 use turnwise_core::{Budget, Error, Result};
 
-use crate::arguments::find_game;
+use crate::arguments::{find_game, rule_file};
 use crate::choices::Choice;
 
 #[derive(Args)]
@@ -49,9 +50,16 @@ struct Bounds {
 }
 
 impl PlanArguments {
+    pub(crate) fn rule_file(&self) -> Option<PathBuf> {
+        rule_file(&self.game)
+    }
+
     pub(crate) fn plan(self, budget: &Budget) -> Result<(Entry, Plan)> {
-        let (entry, (inputs, bare)) =
-            (find_game(&self.game, budget)?, separate_inputs(self.inputs));
+        let entry = find_game(&self.game, budget)?;
+        let (inputs, bare) = match entry.rules() {
+            Some(rules) => separate_inputs(rules, self.inputs),
+            None => (Vec::new(), self.inputs),
+        };
         if !bare.is_empty() {
             return Err(Error::usage(
                 "the positions are made up; bound them with --length and --values, or a rule file's inputs as name=1..20",

@@ -94,7 +94,7 @@ impl Play {
         }
         let winner = result.and_then(|result| solver.info.any_winner(result));
         let played = Played { game: solver.name(), winner, total, scores, line: &session.line };
-        if self.json { output::write(|out| output::write_json(out, &played)) } else { Ok(()) }
+        if self.json { output::json(&played) } else { Ok(()) }
     }
 }
 

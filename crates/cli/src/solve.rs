@@ -94,7 +94,7 @@ impl Solve {
         let request = self.game.request(&options.budget)?;
         request.unset().info(&options)?;
         let is_batch = self.batch || self.cases;
-        let layout = match self.answer {
+        let style = match self.answer {
             Some(field) => field
                 .suit(request.entry.name(), request.entry.kind(), options.misere)
                 .map(|()| AnswerStyle::Only(field))?,
@@ -106,35 +106,32 @@ impl Solve {
             None => AnswerStyle::Lines,
         };
         if is_batch {
-            return batch::run(&request, self.cases, layout, &options);
+            return batch::run(&request, self.cases, style, &options);
         }
         if request.words.is_empty() && request.unset().streams(&options) {
-            solve_stream(&request, layout, &options)?;
+            solve_stream(&request, style, &options)?;
         } else {
             let given = request.read(&options.budget)?;
             let position = given.position();
-            match layout {
-                AnswerStyle::Printed => position
-                    .output(&options)
-                    .and_then(|text| output::write(|out| out.write_all(text.as_bytes()))),
-                AnswerStyle::Only(field) => position
-                    .field(field, &options)
-                    .and_then(|value| output::write(|out| writeln!(out, "{value}"))),
-                _ => position.solve(&options).and_then(|answer| {
-                    output::write(|out| layout.write(out, &answer, || position.echo()))
-                }),
-            }?;
+            match style {
+                AnswerStyle::Printed => output::text(&position.output(&options)?)?,
+                AnswerStyle::Only(field) => output::line(position.field(field, &options)?)?,
+                _ => {
+                    let answer = position.solve(&options)?;
+                    output::write(|out| style.write(out, &answer, || position.echo()))?
+                }
+            }
         }
         Ok(Status::Answered)
     }
 }
 
 /// Fuses a row as it is read, so that it is never held whole.
-fn solve_stream(request: &Request, layout: AnswerStyle, options: &Options) -> Result<()> {
+fn solve_stream(request: &Request, style: AnswerStyle, options: &Options) -> Result<()> {
     let read = |source| input::read_folded::<Fusion>(source, &request.format, &options.budget);
     let Reading { values: row, unit, notes, .. } = request.read_stream(read)?;
     notes.iter().for_each(output::note);
     let position = request.unset().in_unit(unit);
     let answer = position.answer_fused(&row, options)?;
-    output::write(|out| layout.write(out, &answer, || position.echo_of(Some(row.preview()))))
+    output::write(|out| style.write(out, &answer, || position.echo_of(Some(row.preview()))))
 }

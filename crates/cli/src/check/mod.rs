@@ -1,7 +1,9 @@
 //! `turnwise check`.
 
+#[cfg(target_os = "linux")]
+mod orphans;
+mod processes;
 mod program;
-mod signals;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -51,11 +53,8 @@ impl Check {
         let program =
             UserProgram::new(self.command, options.budget.time_limit().unwrap_or(PROGRAM_TIME))?;
         let findings = check(&entry, &plan, &options, |test| program.run(test))?;
-        let status = if findings.counterexample.is_some() {
-            Status::Counterexample
-        } else {
-            Status::Answered
-        };
+        let status =
+            findings.counterexample.as_ref().map_or(Status::Answered, |_| Status::Counterexample);
         let written = output::write(|out| match self.json {
             true => output::write_json(out, &findings),
             false => writeln!(out, "{}", output::with_flags(&findings)),

@@ -1,4 +1,4 @@
-//! Sees that nothing a checked program starts outlives its run, or this process.
+//! Ensures that nothing a checked program starts outlives its run, or this process.
 //!
 //! The program leads a process group of its own, so that all of it can be stopped. A signal sent
 //! here does not reach that group, so it is stopped before the signal takes its course.
@@ -13,29 +13,33 @@ use turnwise_core::parallel::lock;
 static RUNNING: Mutex<Option<u32>> = Mutex::new(None);
 
 /// A program with all that it starts. Dropping it stops them.
-pub(super) struct Group(pub(super) Child);
+pub(super) struct ProcessTree {
+    pub(super) root: Child,
+}
 
-impl Group {
-    pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
+impl ProcessTree {
+    pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut running = lock(&RUNNING);
-        let child = command.spawn()?;
-        *running = Some(child.id());
-        Ok(Self(child))
+        let root = command.spawn()?;
+        *running = Some(root.id());
+        Ok(Self { root })
     }
 }
 
-impl Drop for Group {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
-        stop(&mut lock(&RUNNING));
+        let mut running = lock(&RUNNING);
+        kill_group(running.take());
         // It may have ended already.
-        let _ = self.0.kill().and_then(|()| self.0.wait());
+        let _ = self.root.kill().and_then(|()| self.root.wait());
+        #[cfg(target_os = "linux")]
+        super::orphans::kill_all();
     }
 }
 
-fn stop(running: &mut Option<u32>) {
-    let _leader = running.take();
+fn kill_group(_leader: Option<u32>) {
     #[cfg(unix)]
     if let Some(group) = _leader.and_then(|id| rustix::process::Pid::from_raw(id as i32)) {
         let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
@@ -51,6 +55,8 @@ pub(super) fn watch() -> io::Result<()> {
 pub(super) fn watch() -> io::Result<()> {
     use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
+    #[cfg(target_os = "linux")]
+    super::orphans::adopt();
     // Under `nohup`, a hang-up must stay ignored. SIGCHLD must not, or no exit status is kept.
     let fatal =
         [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter().filter(|&signal| !is_ignored(signal));
@@ -59,7 +65,9 @@ pub(super) fn watch() -> io::Result<()> {
         for signal in signals.forever().filter(|&signal| signal != SIGCHLD) {
             // The lock is held to the end, so that no other program starts.
             let mut running = lock(&RUNNING);
-            stop(&mut running);
+            kill_group(running.take());
+            #[cfg(target_os = "linux")]
+            super::orphans::kill_all();
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     };
