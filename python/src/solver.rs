@@ -1,6 +1,6 @@
 //! A solver that Python keeps, and what it gives.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, TryLockError};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -52,9 +52,14 @@ impl Solver {
         py: Python<'_>,
         question: impl FnOnce(&Inner<'_>) -> Result<T> + Send,
     ) -> PyResult<T> {
-        // Waiting would never end, if the question comes from the game's own function.
-        let busy = |_| UsageError::new_err("this Solver is busy with another question");
-        let solver = &mut *self.inner.try_lock().map_err(busy)?;
+        let solver = &mut *self.inner.try_lock().map_err(|cause| {
+            UsageError::new_err(match cause {
+                // Waiting would never end, if the question comes from the game's own function.
+                TryLockError::WouldBlock => "this Solver is busy with another question",
+                // Its table may be half written, so no answer from it could be trusted.
+                TryLockError::Poisoned(_) => "this Solver met an internal error; make a new one",
+            })
+        })?;
         self.listener.listen_on_this_thread();
         let work = move || question(solver);
         self.listener.outcome(if self.objects.is_some() { work() } else { py.detach(work) })

@@ -64,17 +64,19 @@ fn inputs<'py>(py: Python<'py>, values: &[(String, InputValue)]) -> PyResult<Bou
 #[pyo3(name = "check")]
 pub(crate) fn check_function(plan: Plan<'_>, program: &Bound<'_, PyAny>) -> PyResult<Report> {
     let (entry, plan, settings) = plan.read()?;
-    let run = |test: &Test| {
+    let (py, program) = (program.py(), program.as_unbound());
+    let run = |py: Python<'_>, test: &Test| {
         let mut run = Run::default();
         (run.output, run.failure) =
-            program.call1((inputs(program.py(), &test.positions[0])?,))?.extract()?;
+            program.bind(py).call1((inputs(py, &test.positions[0])?,))?.extract()?;
         Ok(run)
     };
-    let findings =
-        check::check(&entry, &plan, &settings.options, |test| run(test).map_err(carried));
-    settings
-        .listener
-        .outcome(findings.and_then(|found| Ok((json(&found)?, with_keywords(&found.to_string())))))
+    // The GIL is held only while the function runs.
+    let run = |test: &Test| Python::attach(|py| run(py, test)).map_err(carried);
+    settings.listener.outcome(py.detach(|| {
+        let findings = check::check(&entry, &plan, &settings.options, run)?;
+        Ok((json(&findings)?, with_keywords(&findings.to_string())))
+    }))
 }
 
 /// Each test's input, its output and its positions.

@@ -2,6 +2,7 @@
 
 import runpy
 import sys
+import threading
 
 import pytest
 import turnwise
@@ -109,3 +110,31 @@ def test_code_writes_a_solution_that_passes_check(tmp_path):
         assert turnwise.check("stone-game-3", program[name], answer="margin")
     with pytest.raises(turnwise.UsageError, match="cobol"):
         turnwise.code("divisor", "cobol")
+
+
+@pytest.mark.parametrize("text", ['"a"', "[1]", "a b", "s=s", "", "\\"])
+def test_a_string_is_the_text_whatever_it_holds(text: str) -> None:
+    alphabet = "' '..='~'" if " " in text else "'!'..='~'"
+    rules = turnwise.Rules(
+        f"input k, s[] in {alphabet}\nstate over = 0\nmove none if false ->\nprint s"
+    )
+    assert turnwise.output(rules, 1, text) == turnwise.output(rules, k=1, s=text) == text + "\n"
+
+
+def test_other_threads_run_while_check_solves() -> None:
+    # With so long an interval, the main thread runs again only if the worker gives up the GIL.
+    calls: list[int] = []
+    worker = threading.Thread(
+        target=lambda: turnwise.check(
+            "divisor", lambda n: calls.append(n) or n % 2 == 0, answer="wins"
+        )
+    )
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        worker.start()
+        seen = len(calls)
+        worker.join()
+    finally:
+        sys.setswitchinterval(interval)
+    assert seen < len(calls)

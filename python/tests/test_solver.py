@@ -94,3 +94,19 @@ def test_a_cut_list_of_best_moves_warns():
     solver = Solver("pizza", [1] * 1001)
     with pytest.warns(UserWarning, match="more best moves"):
         assert len(solver.best_moves(solver.start)) == 1000
+
+
+def test_a_solver_is_not_called_busy_after_a_panic() -> None:
+    def moves(position: int) -> list[tuple[str, int]]:
+        # The bindings turn this exception back into a panic.
+        raise next(
+            kind for kind in BaseException.__subclasses__() if kind.__name__ == "PanicException"
+        )("a fault")
+
+    with pytest.raises(ZeroDivisionError):
+        turnwise.solve(Game(lambda n: [("", 1 // n)]), 0)
+    solver = Solver(Game(moves), 1)
+    with pytest.raises(BaseException, match="a fault"):
+        solver.value(solver.start)
+    with pytest.raises(turnwise.UsageError, match="make a new one"):
+        solver.value(solver.start)

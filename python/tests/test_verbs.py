@@ -73,6 +73,14 @@ def test_the_command_is_installed():
     assert subprocess.run([*command, "five"], capture_output=True, check=False).returncode == 2
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX shell")
+def test_the_command_leaves_an_ignored_interrupt_ignored() -> None:
+    check = "check coins --answer margin --values 0..0 --tries 1"
+    program = "sh -c 'kill -INT $PPID; sleep .1; echo 0'"
+    script = f"trap '' INT; exec \"$0\" -m turnwise {check} -- {program}"
+    assert subprocess.run(["sh", "-c", script, sys.executable], check=False).returncode == 0
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_examples_in_the_docs(page):
     text = (ROOT / page).read_text().replace("```", "")

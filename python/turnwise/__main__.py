@@ -8,7 +8,9 @@ from ._native import run_command
 
 def main() -> int:
     # Python would only note a Ctrl-C, to raise it once the command had finished.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # An ignored signal stays ignored, as in a background job.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     return run_command(sys.argv)
 
 
