@@ -22,7 +22,7 @@ fn check_plain(input: &[u8], got: &Reading) {
     }
 }
 
-/// The input follows a long row, so that it may take the fast lane; a comment keeps it off.
+/// The input follows a long row, so that it may take the fast path; a comment keeps it off.
 fn check_lanes(input: &[u8], format: &Format) {
     let after = |line: &str| {
         let opening = format!("1,2,3 #{}\n", "-".repeat((1 << 16) - 9));

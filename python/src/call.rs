@@ -11,7 +11,7 @@ use turnwise::solve::Goal;
 use turnwise::{Budget, Result};
 
 use crate::callbacks::{Callbacks, Game};
-use crate::errors::{UsageError, raised, warn};
+use crate::errors::{UsageError, to_python, warn};
 use crate::numbers::{Numbers, file_text, is_number, literal};
 use crate::settings::Settings;
 use crate::solver::Solver;
@@ -25,7 +25,7 @@ impl Rules {
     #[new]
     #[pyo3(signature = (text, name = "rules"))]
     fn new(text: &str, name: &str) -> PyResult<Self> {
-        Ok(Self(turnwise::rules::Rules::parse(name, text).map_err(raised)?.into()))
+        Ok(Self(turnwise::rules::Rules::parse(name, text).map_err(to_python)?.into()))
     }
 
     fn __repr__(&self) -> String {
@@ -89,7 +89,7 @@ impl Call<'_> {
         let objects = Some(callbacks.objects.clone());
         let solver =
             turnwise::Solver::new(&game.get().name, callbacks, Goal::Result, &settings.options);
-        Ok(Solver::over(solver.map_err(raised)?, &settings, objects))
+        Ok(Solver::over(solver.map_err(to_python)?, &settings, objects))
     }
 
     /// Works on a named game or a rule file, while other Python threads run.
@@ -109,7 +109,7 @@ impl Call<'_> {
         let unset = entry.unset().with_inputs(&settings.inputs);
         let read = |text: &[u8]| {
             let supplied = unset.read(text, &unset.format(), &settings.options.budget);
-            let supplied = settings.listener.outcome(supplied)?;
+            let supplied = settings.interrupts.outcome(supplied)?;
             supplied.notes.iter().try_for_each(|note| warn(game.py(), note)).map(|()| supplied)
         };
         let (supplied, numbers);
@@ -131,7 +131,7 @@ impl Call<'_> {
             unset.with(&supplied)
         };
         let reply = game.py().detach(|| work(&position, &settings));
-        settings.listener.outcome(reply)
+        settings.interrupts.outcome(reply)
     }
 }
 
@@ -146,7 +146,7 @@ fn takes_one_row(entry: &Entry, settings: &Settings) -> bool {
 }
 
 pub(crate) fn find(game: &Bound<'_, PyAny>, budget: &Budget) -> PyResult<Entry> {
-    let find = |name: &str| Entry::find(name, budget, |path| File::open(path)).map_err(raised);
+    let find = |name: &str| Entry::find(name, budget, |path| File::open(path)).map_err(to_python);
     if let Ok(name) = game.cast::<PyString>() {
         find(name.to_str()?)
     } else if let Ok(rules) = game.cast::<Rules>() {

@@ -9,8 +9,8 @@ use pyo3::{PyTraverseError, PyVisit};
 use turnwise::show::Show;
 use turnwise::{Budget, Ending, Flow, Kind, Move, MoveOf, Outcome, Result, Visit};
 
-use crate::errors::{RulesError, carried};
-use crate::settings::{Listener, Settings};
+use crate::errors::{RulesError, from_python};
+use crate::settings::{Interrupts, Settings};
 
 /// Roughly what Python spends on a small position and on its entry in a dictionary.
 const BYTES_A_POSITION: u64 = 200;
@@ -66,7 +66,7 @@ pub(crate) struct Callbacks {
     misere: bool,
     /// Python code is slow, so the time is checked more often than a solver would.
     budget: Budget,
-    listener: Listener,
+    interrupts: Interrupts,
 }
 
 impl Callbacks {
@@ -79,8 +79,8 @@ impl Callbacks {
         let (positions, places) =
             (PyList::empty(start.py()).unbind(), PyDict::new(start.py()).unbind());
         let objects = Arc::new(Objects { game: game.clone().unbind(), positions, places });
-        let (budget, listener) = (settings.options.budget.clone(), settings.listener.clone());
-        let callbacks = Self { objects, misere, budget, listener };
+        let (budget, interrupts) = (settings.options.budget.clone(), settings.interrupts.clone());
+        let callbacks = Self { objects, misere, budget, interrupts };
         callbacks.place_of(start).map(|_| callbacks)
     }
 
@@ -142,7 +142,7 @@ impl Callbacks {
 
     fn printed(&self, text: PyResult<impl ToString>) -> String {
         text.map(|text| text.to_string()).unwrap_or_else(|exception| {
-            self.listener.keep(exception);
+            self.interrupts.keep(exception);
             String::new()
         })
     }
@@ -173,16 +173,16 @@ impl turnwise::Game for Callbacks {
         Python::attach(|py| {
             let moves =
                 self.call(self.game().moves.bind(py), place).and_then(|moves| moves.try_iter());
-            moves.map_err(carried)?.try_for_each(|item| {
+            moves.map_err(from_python)?.try_for_each(|item| {
                 self.budget.check()?;
-                visit(item.and_then(|item| self.as_move(item)).map_err(carried)?)
+                visit(item.and_then(|item| self.as_move(item)).map_err(from_python)?)
             })
         })
     }
 
     fn ending(&self, &place: &usize) -> Result<Option<Ending>> {
         let Some(function) = &self.game().ending else { return Ok(None) };
-        Python::attach(|py| self.read_ending(function.bind(py), place)).map_err(carried)
+        Python::attach(|py| self.read_ending(function.bind(py), place)).map_err(from_python)
     }
 
     fn when_stuck(&self, _: &usize) -> Result<Ending> {

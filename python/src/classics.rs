@@ -7,7 +7,7 @@ use turnwise::coins::{self, End};
 use turnwise::input::Format;
 use turnwise::{Unit, Winner};
 
-use crate::errors::{InputError, raised};
+use crate::errors::{InputError, to_python};
 use crate::numbers::{Numbers, exact, exact_pair};
 use crate::settings::Settings;
 
@@ -36,12 +36,12 @@ fn first_wins(game: &str, numbers: &Bound<'_, PyAny>, method: Method) -> PyResul
     let (py, mut settings) = (numbers.py(), Settings::new(None)?);
     settings.options.method = method;
     let (entry, numbers) = (
-        Entry::named(game).map_err(raised)?,
+        Entry::named(game).map_err(to_python)?,
         Numbers::read(numbers, Format::default(), &settings)?,
     );
     let position = entry.at(numbers.values()).in_unit(numbers.unit);
     let answer = py.detach(|| position.solve(&settings.options));
-    Ok(settings.listener.outcome(answer)?.winner == Winner::First)
+    Ok(settings.interrupts.outcome(answer)?.winner == Winner::First)
 }
 
 /// The first player's plan for an even row: take all the odd places, or all the even ones.
@@ -50,7 +50,7 @@ fn first_wins(game: &str, numbers: &Bound<'_, PyAny>, method: Method) -> PyResul
 #[pyfunction]
 pub(crate) fn parity(coins: &Bound<'_, PyAny>) -> PyResult<Parity> {
     let numbers = Numbers::read(coins, Format::default(), &Settings::new(None)?)?;
-    Ok(Parity { plan: coins::parity(numbers.values()).map_err(raised)?, unit: numbers.unit })
+    Ok(Parity { plan: coins::parity(numbers.values()).map_err(to_python)?, unit: numbers.unit })
 }
 
 /// The plan that `parity` makes. Places count from 1.

@@ -15,7 +15,8 @@ import_exception!(turnwise._errors, LimitError);
 import_exception!(turnwise._errors, MemoryLimitError);
 import_exception!(turnwise._errors, TimeLimitError);
 
-pub(crate) fn carried(exception: PyErr) -> Error {
+/// An exception as an error that [`to_python`] turns back into it.
+pub(crate) fn from_python(exception: PyErr) -> Error {
     Error::new(ErrorKind::Rules, "a Python function failed").with_source(exception)
 }
 
@@ -33,7 +34,7 @@ pub(crate) fn warn(py: Python<'_>, note: &str) -> PyResult<()> {
     PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(with_keywords(note))?, 1)
 }
 
-pub(crate) fn raised(error: Error) -> PyErr {
+pub(crate) fn to_python(error: Error) -> PyErr {
     let cause = std::error::Error::source(&error).and_then(|cause| cause.downcast_ref::<PyErr>());
     if let Some(exception) = cause {
         return Python::attach(|py| exception.clone_ref(py));

@@ -58,14 +58,14 @@ impl Numbers {
                     Err(_) => break item,
                 }
             };
-            // Decimals, and numbers out of range, are the reader's business.
+            // Decimals, and numbers out of range, go through the reader.
             let rest = [Ok(odd_one)].into_iter().chain(items).map(|item| number_text(&item?));
             let words = whole.iter().map(|number| Ok(number.to_string())).chain(rest);
             format.counted = Some(false);
             let list = format!("[{}]", words.collect::<PyResult<Vec<_>>>()?.join(", "));
             input::read_words(&[list], &format, budget)
         };
-        let Reading { values, unit, notes, .. } = settings.listener.outcome(reading)?;
+        let Reading { values, unit, notes, .. } = settings.interrupts.outcome(reading)?;
         notes.iter().try_for_each(|note| warn(py, note))?;
         Ok(Self { values: Values::Owned(values), unit })
     }

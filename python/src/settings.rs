@@ -11,26 +11,26 @@ use pyo3::types::PyDict;
 use turnwise::catalog::{Entry, Options};
 use turnwise::{Budget, Player};
 
-use crate::errors::{UsageError, raised};
+use crate::errors::{UsageError, to_python};
 use crate::numbers::input_text;
 
-/// Looking for a signal means taking the interpreter's lock, which may mean waiting for it.
-const LISTEN_EVERY: Duration = Duration::from_millis(100);
+/// Checking for a signal means taking the GIL, which may mean waiting for it.
+const CHECK_EVERY: Duration = Duration::from_millis(100);
 
 pub(crate) struct Settings {
     pub(crate) options: Options,
     /// A rule file's inputs: every keyword that is not an option.
     pub(crate) inputs: Vec<(String, String)>,
     pub(crate) max_memory: u64,
-    pub(crate) listener: Listener,
+    pub(crate) interrupts: Interrupts,
 }
 
 impl Settings {
     pub(crate) fn new(keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
-        let listener = Listener::new();
-        let options = Options::default().with_budget(listener.watching(Budget::default()));
+        let interrupts = Interrupts::new();
+        let options = Options::default().with_budget(interrupts.watching(Budget::default()));
         let max_memory = Budget::DEFAULT_MEMORY;
-        let mut settings = Self { options, inputs: Vec::new(), max_memory, listener };
+        let mut settings = Self { options, inputs: Vec::new(), max_memory, interrupts };
         for (name, value) in keywords.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
             settings.set(&name.extract::<PyBackedStr>()?, &value)?;
         }
@@ -41,7 +41,9 @@ impl Settings {
         let refusal = |allowed| UsageError::new_err(format!("{name} is {allowed}, not {value:?}"));
         let options = &mut self.options;
         match name {
-            "method" => options.method = value.extract::<PyBackedStr>()?.parse().map_err(raised)?,
+            "method" => {
+                options.method = value.extract::<PyBackedStr>()?.parse().map_err(to_python)?
+            }
             "misere" => options.misere = value.is_truthy()?,
             "interpret" => options.interpret = value.is_truthy()?,
             "line" => options.line = value.is_truthy()?,
@@ -91,54 +93,54 @@ impl Settings {
 
 /// Keeps an exception that cannot cross the solver: from a signal's handler, `str` or `repr`.
 #[derive(Clone)]
-pub(crate) struct Listener(Arc<Mutex<Heard>>);
+pub(crate) struct Interrupts(Arc<Mutex<State>>);
 
-struct Heard {
+struct State {
     exception: Option<PyErr>,
     /// Only the thread that called from Python may look for signals.
     caller: ThreadId,
-    last_look: Option<Instant>,
+    last_check: Option<Instant>,
 }
 
-impl Listener {
+impl Interrupts {
     fn new() -> Self {
-        let heard = Heard { exception: None, caller: thread::current().id(), last_look: None };
-        Self(Arc::new(heard.into()))
+        let state = State { exception: None, caller: thread::current().id(), last_check: None };
+        Self(Arc::new(state.into()))
     }
 
-    fn heard(&self) -> MutexGuard<'_, Heard> {
+    fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn listen_on_this_thread(&self) {
-        self.heard().caller = thread::current().id();
+    pub(crate) fn check_on_this_thread(&self) {
+        self.state().caller = thread::current().id();
     }
 
     pub(crate) fn keep(&self, exception: PyErr) {
-        self.heard().exception.get_or_insert(exception);
+        self.state().exception.get_or_insert(exception);
     }
 
     /// The result of some work, unless an exception came meanwhile: that must never be lost.
     pub(crate) fn outcome<T>(&self, result: turnwise::Result<T>) -> PyResult<T> {
-        let exception = self.heard().exception.take();
-        exception.map_or_else(|| result.map_err(raised), Err)
+        let exception = self.state().exception.take();
+        exception.map_or_else(|| result.map_err(to_python), Err)
     }
 
-    fn is_time_to_look(&self) -> bool {
-        let mut heard = self.heard();
-        let is_time = heard.caller == thread::current().id()
-            && heard.last_look.get_or_insert_with(Instant::now).elapsed() > LISTEN_EVERY;
-        heard.last_look.take_if(|_| is_time).is_some()
+    fn is_check_due(&self) -> bool {
+        let mut state = self.state();
+        let is_time = state.caller == thread::current().id()
+            && state.last_check.get_or_insert_with(Instant::now).elapsed() > CHECK_EVERY;
+        state.last_check.take_if(|_| is_time).is_some()
     }
 
     fn watching(&self, budget: Budget) -> Budget {
-        let listener = self.clone();
+        let interrupts = self.clone();
         budget.with_watcher(move |_| {
             // A daemon thread may still be working while the interpreter shuts down.
-            if listener.is_time_to_look()
+            if interrupts.is_check_due()
                 && let Some(Err(exception)) = Python::try_attach(|py| py.check_signals())
             {
-                listener.keep(exception);
+                interrupts.keep(exception);
                 return ControlFlow::Break(());
             }
             ControlFlow::Continue(())

@@ -11,7 +11,7 @@ use crate::call::Call;
 use crate::callbacks::Objects;
 use crate::errors::{UsageError, warn};
 use crate::numbers::{exact, finite, is_endless};
-use crate::settings::{Listener, Settings};
+use crate::settings::{Interrupts, Settings};
 
 type Inner<'a> = turnwise::Solver<'a>;
 
@@ -21,7 +21,7 @@ type Inner<'a> = turnwise::Solver<'a>;
 #[pyclass(frozen, module = "turnwise")]
 pub(crate) struct Solver {
     inner: Mutex<Inner<'static>>,
-    listener: Listener,
+    interrupts: Interrupts,
     /// Set if the game is Python functions.
     objects: Option<Arc<Objects>>,
 }
@@ -32,7 +32,7 @@ impl Solver {
         settings: &Settings,
         objects: Option<Arc<Objects>>,
     ) -> Self {
-        Self { inner: inner.into(), listener: settings.listener.clone(), objects }
+        Self { inner: inner.into(), interrupts: settings.interrupts.clone(), objects }
     }
 
     pub(crate) fn ask<T: Send>(
@@ -60,9 +60,9 @@ impl Solver {
                 TryLockError::Poisoned(_) => "this Solver met an internal error; make a new one",
             })
         })?;
-        self.listener.listen_on_this_thread();
+        self.interrupts.check_on_this_thread();
         let work = move || question(solver);
-        self.listener.outcome(if self.objects.is_some() { work() } else { py.detach(work) })
+        self.interrupts.outcome(if self.objects.is_some() { work() } else { py.detach(work) })
     }
 }
 

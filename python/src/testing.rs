@@ -8,7 +8,7 @@ use turnwise::check::{self, Run, Test};
 use turnwise::rules::InputValue;
 
 use crate::call::find;
-use crate::errors::{carried, raised, warn, with_keywords};
+use crate::errors::{from_python, to_python, warn, with_keywords};
 use crate::settings::Settings;
 use crate::verbs::{Report, json};
 
@@ -33,7 +33,7 @@ impl Plan<'_> {
         let entry = find(&self.game, &settings.options.budget)?;
         settings.yield_to_inputs(&entry, Some(&self.options))?;
         let mut plan = check::Plan::default();
-        plan.answer = self.answer.map(|name| name.parse()).transpose().map_err(raised)?;
+        plan.answer = self.answer.map(|name| name.parse()).transpose().map_err(to_python)?;
         plan.inputs = std::mem::take(&mut settings.inputs);
         [plan.length, plan.values] =
             [self.length, self.values].map(|ends| ends.map(|(low, high)| low..=high));
@@ -72,8 +72,8 @@ pub(crate) fn check_function(plan: Plan<'_>, program: &Bound<'_, PyAny>) -> PyRe
         Ok(run)
     };
     // The GIL is held only while the function runs.
-    let run = |test: &Test| Python::attach(|py| run(py, test)).map_err(carried);
-    settings.listener.outcome(py.detach(|| {
+    let run = |test: &Test| Python::attach(|py| run(py, test)).map_err(from_python);
+    settings.interrupts.outcome(py.detach(|| {
         let findings = check::check(&entry, &plan, &settings.options, run)?;
         Ok((json(&findings)?, with_keywords(&findings.to_string())))
     }))
@@ -95,7 +95,7 @@ pub(crate) fn generate<'py>(
             Ok(())
         })
     });
-    settings.listener.outcome(notes)?.iter().try_for_each(|note| warn(py, note))?;
+    settings.interrupts.outcome(notes)?.iter().try_for_each(|note| warn(py, note))?;
     let convert = |test: Test| {
         let positions =
             test.positions.iter().map(|values| inputs(py, values)).collect::<PyResult<_>>()?;

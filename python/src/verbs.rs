@@ -14,7 +14,7 @@ use turnwise::{Budget, Error, ErrorKind, Outcome, Result, analysis};
 
 use crate::answer::Answer;
 use crate::call::{Call, Rules, find};
-use crate::errors::{UsageError, raised, with_keywords};
+use crate::errors::{UsageError, to_python, with_keywords};
 use crate::numbers::exact;
 use crate::settings::Settings;
 
@@ -67,7 +67,7 @@ pub(crate) fn solve_batch<'py>(
     let answers = positions.try_iter()?.map(|position| {
         py.check_signals()?;
         let call = Call(game.clone(), PyTuple::new(py, [position?])?, options.clone());
-        settings.listener.outcome(call.with_position(|position, _| Ok(batch.solve(position)))?)
+        settings.interrupts.outcome(call.with_position(|position, _| Ok(batch.solve(position)))?)
     });
     answers.map(|answer| answer.map(Answer)).collect()
 }
@@ -123,10 +123,10 @@ pub(crate) fn code(
     if let Some((name, _)) = settings.inputs.first() {
         return Err(UsageError::new_err(format!("there is no option called `{name}`")));
     }
-    let mut plan = CodePlan::new(lang.parse().map_err(raised)?);
+    let mut plan = CodePlan::new(lang.parse().map_err(to_python)?);
     (plan.answer, plan.counted, plan.cases) =
-        (answer.map(str::parse).transpose().map_err(raised)?, counted, cases);
-    find(game, &settings.options.budget)?.code(&plan, &settings.options).map_err(raised)
+        (answer.map(str::parse).transpose().map_err(to_python)?, counted, cases);
+    find(game, &settings.options.budget)?.code(&plan, &settings.options).map_err(to_python)
 }
 
 #[pyfunction]

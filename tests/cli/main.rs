@@ -4,6 +4,7 @@ mod check;
 #[cfg(unix)]
 mod docs;
 mod formulas;
+mod framing;
 mod limits;
 mod meaning;
 mod play;

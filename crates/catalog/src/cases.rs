@@ -68,7 +68,7 @@ impl Position<'_> {
             return input::read_batch(source, format, framing, budget, answer, emit);
         };
         let mut reader = OrderedReader::new(rules, source, 1, budget)?;
-        // The number of positions vouches for a line that holds several.
+        // With `cases` a line may hold several positions, since their number is checked.
         (reader.in_batch, reader.by_lines, reader.counted) = (true, !cases, is_counted);
         if !reader.cursor.has_more()? {
             return Err(input::no_numbers());
@@ -129,7 +129,7 @@ impl Stream<'_> {
         let supplied = if let Some(format) = line_format {
             let supplied =
                 position.read_from_line(line.as_bytes(), start.line, format, &reader.budget);
-            reader.cursor.pass(length);
+            reader.cursor.skip(length);
             supplied
         } else {
             let Some(supplied) = position.read_in_order(reader).transpose() else {
@@ -140,14 +140,14 @@ impl Stream<'_> {
         };
         match &supplied {
             Err(error) if (is_one_line || is_violation(error)) && reader.cursor.place != start => {}
-            // A position that reads nothing would come round for ever.
+            // A position that reads nothing would repeat for ever.
             Ok(_) if reader.cursor.place != start => {}
             Ok(_) => {
                 let cause = "every input is given, so there is nothing to read here";
                 return Err(refusal(start.line, cause));
             }
             Err(_) if reader.ends_with_line => {
-                reader.cursor.pass(reader.cursor.rest_of_line().len())
+                reader.cursor.skip(reader.cursor.rest_of_line().len())
             }
             Err(_) => self.end = Some("since it is not known where the next position starts"),
         }

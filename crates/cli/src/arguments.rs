@@ -18,7 +18,7 @@ use crate::output;
 /// Keeps whatever starts like a negative number, such as `-3,` or `-$5`, from being taken for an
 /// option: an option's value is joined to it, and anything else gets a space before it. What
 /// follows `--` is left alone.
-pub(crate) fn shield_negatives(
+pub(crate) fn escape_negatives(
     mut arguments: impl Iterator<Item = OsString>,
     command: fn() -> clap::Command,
 ) -> Vec<OsString> {
@@ -34,19 +34,19 @@ pub(crate) fn shield_negatives(
         let mut options = command.get_subcommands().flat_map(clap::Command::get_arguments);
         options.any(|option| option.get_long() == Some(name) && option.get_action().takes_values())
     };
-    let mut shielded = Vec::new();
+    let mut escaped = Vec::new();
     for argument in arguments.by_ref() {
-        match (argument.to_str().filter(is_negative), shielded.last_mut()) {
+        match (argument.to_str().filter(is_negative), escaped.last_mut()) {
             (Some(value), Some(option)) if takes_value(option) => option.push(format!("={value}")),
-            (Some(text), _) => shielded.push(format!(" {text}").into()),
-            (None, _) => shielded.push(argument),
+            (Some(text), _) => escaped.push(format!(" {text}").into()),
+            (None, _) => escaped.push(argument),
         }
-        if shielded.last().is_some_and(|last| last == "--") {
+        if escaped.last().is_some_and(|last| last == "--") {
             break;
         }
     }
-    shielded.extend(arguments);
-    shielded
+    escaped.extend(arguments);
+    escaped
 }
 
 #[derive(Args)]
@@ -87,16 +87,16 @@ pub(crate) struct Request {
 }
 
 pub(crate) fn find_game(name: &str, budget: &Budget) -> Result<Entry> {
-    Entry::find(unshielded(name), budget, |path| File::open(path))
+    Entry::find(unescaped(name), budget, |path| File::open(path))
 }
 
 /// The path of the game's rule file, unless it is built in or bundled.
 pub(crate) fn rule_file(game: &str) -> Option<PathBuf> {
-    Entry::named(game).is_err().then(|| unshielded(game).into())
+    Entry::named(game).is_err().then(|| unescaped(game).into())
 }
 
-/// Undoes [`shield_negatives`].
-fn unshielded(name: &str) -> &str {
+/// Undoes [`escape_negatives`].
+fn unescaped(name: &str) -> &str {
     name.strip_prefix(' ').filter(|rest| rest.starts_with('-')).unwrap_or(name)
 }
 
@@ -162,7 +162,7 @@ impl Request {
     }
 
     /// Reads the rest of the position, if there is any. The time limit starts afresh afterwards.
-    pub(crate) fn read(self, budget: &Budget) -> Result<Given> {
+    pub(crate) fn read(self, budget: &Budget) -> Result<Loaded> {
         let supplied = if !self.words.is_empty() {
             self.unset().read_words(&self.trimmed_words(), &self.format, budget)?
         } else if self.file.is_some() || self.reads_standard_input() {
@@ -175,7 +175,7 @@ impl Request {
     }
 
     /// Like [`Self::read`], for a verb that leaves a number unset and so never waits for one.
-    pub(crate) fn read_if_given(self, budget: &Budget) -> Result<Given> {
+    pub(crate) fn read_if_given(self, budget: &Budget) -> Result<Loaded> {
         let numbers = match (self.words.is_empty(), &self.file) {
             (true, None) => return self.with(Supplied::default(), budget),
             (true, _) => self.read_stream(|source| input::read(source, &self.format, budget))?,
@@ -189,10 +189,10 @@ impl Request {
         self.words.iter().map(|word| word.trim()).collect()
     }
 
-    fn with(self, supplied: Supplied, budget: &Budget) -> Result<Given> {
+    fn with(self, supplied: Supplied, budget: &Budget) -> Result<Loaded> {
         supplied.notes.iter().for_each(output::note);
         budget.restart();
-        Ok(Given { _held: budget.lease(supplied.bytes())?, request: self, supplied })
+        Ok(Loaded { _held: budget.lease(supplied.bytes())?, request: self, supplied })
     }
 
     /// Says which input of a rule file the unreadable numbers were for.
@@ -214,13 +214,13 @@ impl Request {
 }
 
 /// A game with its position read.
-pub(crate) struct Given {
+pub(crate) struct Loaded {
     pub(crate) request: Request,
     supplied: Supplied,
     _held: Lease,
 }
 
-impl Given {
+impl Loaded {
     pub(crate) fn position(&self) -> Position<'_> {
         self.request.unset().with(&self.supplied)
     }

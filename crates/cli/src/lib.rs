@@ -2,7 +2,7 @@
 //!
 //! [`run`] parses a `Verb`, and each verb has a file of its own. They share a few roles:
 //!
-//! - `arguments`: a `Request` is a game whose position is still to be read, and `Given` one that has it.
+//! - `arguments`: a `Request` is a game whose position is still to be read, and `Loaded` one that has it.
 //! - `limits` turns flags into the solver's options, and `plan` into the bounds of `check` and `generate`.
 //! - `output` writes to the standard streams, around the bar of `progress`. `console` asks a person for moves.
 //! - `files`: an `OutputFile` is a path that may be written without losing anyone's work.
@@ -88,7 +88,7 @@ impl From<&Error> for Status {
 /// Runs the command, and returns its exit status. The first argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let arguments =
-        arguments::shield_negatives(arguments.into_iter().map(Into::into), Command::command);
+        arguments::escape_negatives(arguments.into_iter().map(Into::into), Command::command);
     let outcome = match Command::try_parse_from(arguments) {
         Ok(command) => command.verb.run(),
         Err(usage) if usage.use_stderr() => {

@@ -9,17 +9,17 @@ use turnwise_core::{Budget, Result};
 
 use crate::alphabet::{Alphabet, QUOTES};
 use crate::message::{NOT_TEXT, quoted, refusal, refuse};
-use crate::number::{Flaw, Mark, Number};
+use crate::number::{Mark, Number, NumberError};
 use crate::source::Source;
-use crate::text::{decode, is_blank, tidy};
+use crate::text::{decode, is_blank, normalize};
 
 /// A value as it was written, whose type is not yet known.
 pub struct Literal {
     pub line: u64,
-    pub written: Written,
+    pub kind: LiteralKind,
 }
 
-pub enum Written {
+pub enum LiteralKind {
     Word(String),
     Quoted(String),
     List(Vec<Literal>),
@@ -106,13 +106,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over so many bytes of this line.
-    pub fn pass(&mut self, bytes: usize) {
+    pub fn skip(&mut self, bytes: usize) {
         self.place.at += bytes;
     }
 
     /// Steps over a value of so many bytes, and any comma or semicolon after it.
-    pub fn pass_item(&mut self, bytes: usize) {
-        self.pass(bytes + usize::from(self.rest()[bytes..].starts_with([',', ';'])));
+    pub fn skip_item(&mut self, bytes: usize) {
+        self.skip(bytes + usize::from(self.rest()[bytes..].starts_with([',', ';'])));
     }
 
     /// Whether the characters of the input's texts spell this.
@@ -139,9 +139,9 @@ impl<'a> Cursor<'a> {
     /// Steps over blanks and any comment, and returns whether this line has more.
     pub fn has_more_on_line(&mut self) -> bool {
         let is_skipped = |c| c != '\n' && (self.is_gap(c) || matches!(c, '\u{feff}' | '\u{200b}'));
-        self.pass(self.rest().len() - self.rest().trim_start_matches(is_skipped).len());
+        self.skip(self.rest().len() - self.rest().trim_start_matches(is_skipped).len());
         if self.is_at_comment() {
-            self.pass(self.rest_of_line().len());
+            self.skip(self.rest_of_line().len());
         }
         self.rest().starts_with(|c| c != '\n')
     }
@@ -171,7 +171,8 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn is_at_number(&self) -> bool {
-        Number::parse(&tidy(self.peek_word(&[',', ';'])), Mark::Point) != Err(Flaw::NotANumber)
+        Number::parse(&normalize(self.peek_word(&[',', ';'])), Mark::Point)
+            != Err(NumberError::NotANumber)
     }
 
     /// The bare number that starts here, with any comma after it.
@@ -186,7 +187,7 @@ impl<'a> Cursor<'a> {
             let cure = "write one number with no comma, or several with spaces";
             refuse!(self.place.line, "the comma in {shown} may group thousands; {cure}");
         }
-        self.pass_item(word.len());
+        self.skip_item(word.len());
         Ok(number)
     }
 
@@ -218,28 +219,28 @@ impl<'a> Cursor<'a> {
         let closer = "[{(".chars().zip("]})".chars()).find(|pair| self.rest().starts_with(pair.0));
         let Some((_, closer)) = closer.filter(|_| levels > 0) else {
             let word = self.peek_word(ends);
-            let (length, written) = match self.peek_quoted() {
-                Some((text, length)) => (length, Written::Quoted(text)),
+            let (length, kind) = match self.peek_quoted() {
+                Some((text, length)) => (length, LiteralKind::Quoted(text)),
                 None if word.is_empty() => {
                     refuse!(line, "expected a value, but found {}", quoted(self.rest()))
                 }
-                None => (word.len(), Written::Word(word.into())),
+                None => (word.len(), LiteralKind::Word(word.into())),
             };
-            self.pass(length);
+            self.skip(length);
             self.held[1].grow(96 + length as u64)?;
-            return Ok(Literal { line, written });
+            return Ok(Literal { line, kind });
         };
-        self.pass(1);
+        self.skip(1);
         self.held[1].grow(192)?;
         let mut items = Vec::new();
         while self.has_more()? {
             if self.rest().starts_with(closer) {
-                self.pass(1);
-                return Ok(Literal { line, written: Written::List(items) });
+                self.skip(1);
+                return Ok(Literal { line, kind: LiteralKind::List(items) });
             }
             items.push(self.nested_literal(&[',', ';', ']', '}', ')'], levels - 1)?);
             self.has_more()?;
-            self.pass_item(0);
+            self.skip_item(0);
         }
         refuse!(line, "this list is never closed; add `{closer}`")
     }
@@ -263,7 +264,7 @@ pub fn is_name(word: &str) -> bool {
 }
 
 pub fn whole_number(word: &str, line: u64) -> Result<i64> {
-    let word = tidy(word);
+    let word = normalize(word);
     if let [b'0', b'0'..=b'9', ..] = word.trim_start_matches('-').as_bytes() {
         let cure = "write it with no leading zero";
         refuse!(line, "{} may be part of a longer number; {cure}", quoted(&word));
@@ -271,6 +272,6 @@ pub fn whole_number(word: &str, line: u64) -> Result<i64> {
     match Number::parse(&word, Mark::Point) {
         Ok(number) if number == Number::whole(number.units) => Ok(number.units),
         Ok(_) => Err(refusal(line, format_args!("{} is not a whole number", quoted(&word)))),
-        Err(flaw) => Err(flaw.refusal(&word, line)),
+        Err(error) => Err(error.refusal(&word, line)),
     }
 }

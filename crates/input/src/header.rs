@@ -22,7 +22,7 @@ pub(crate) enum Context {
 
 /// How the numbers of a position lie on their lines.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Shape {
+pub(crate) struct LineShape {
     pub context: Context,
     /// How many share the line of the first, that one included.
     pub on_first_line: u64,
@@ -33,10 +33,10 @@ pub(crate) struct Shape {
 /// Decides whether the first number is a header, with a note wherever the choice was the reader's.
 pub(crate) fn is_present(
     values: &mut Values<impl Fold>,
-    shape: Shape,
+    shape: LineShape,
     format: &Format,
 ) -> Result<bool> {
-    let (Shape { context, on_first_line, several_later }, notes) = (shape, &mut values.notes);
+    let (LineShape { context, on_first_line, several_later }, notes) = (shape, &mut values.notes);
     let Some((first, line)) = values.first else {
         let missing = Error::input("there is no length header; add one, or drop ‹counted›");
         return if format.counted == Some(true) { Err(missing) } else { Ok(false) };

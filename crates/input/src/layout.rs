@@ -58,7 +58,7 @@ impl Start {
     }
 }
 
-/// `raw` is the opening and `text` its tidied form, to which a [`Start`] points.
+/// `raw` is the opening and `text` its normalized form, to which a [`Start`] points.
 pub(crate) fn find(raw: &str, text: &str, first_line: u64, format: &Format) -> Result<Layout> {
     check_is_text(text, first_line)?;
     let name = format.column.as_deref();

@@ -1,16 +1,20 @@
-//! The one reader: bytes in, exact numbers out.
+//! The reader: bytes in, exact numbers out.
 //!
 //! It takes a position as people bring it: bare numbers, a list pasted from code or from a judge's
 //! example, or a spreadsheet's column. It gives the clean result, or an error that names the cause,
-//! the line and the cure; where it had to choose, it says so in a note.
+//! the line and the fix. Where it had to choose, it says so in a note.
+//!
+//! - [`read`] takes one position and a [`Format`], which is what the caller knows, and gives a [`Reading`].
+//! - [`read_batch`] divides a stream into positions by its [`Framing`], and reads them on all cores.
+//! - A [`Cursor`] hands out words one at a time, to a caller that knows from a rule file what comes
+//!   next. An [`Alphabet`] tells it which characters are a text's data.
+//!
+//! Inside, `position` takes chunks from a `source`, and asks `layout` which form the first has: a
+//! `table`, a `row` below its `titles`, or a list amid `code`. A row or a table parses each `number`,
+//! holds it to one decimal mark with `marks`, and gathers it into `values`. Then `header` decides
+//! whether the first was a count. `plain` is the vectorised fast path for chunks of whole numbers,
+//! and runs on the threads of `pipeline`.
 
-// `position` drives one reading. It takes chunks from `source`, and asks `layout` which of the
-// known forms the first one has: a `table`, a `row` below its `titles`, or a list amid `code`.
-// Any other text is refused. A row or a table parses each `number`, holds it to one decimal mark
-// with `marks`, and gathers it into `values`; `header` then decides whether the first was a count.
-// `plain` reads the easy chunks ahead of the row, on the threads of `pipeline`.
-// A `batch` is many positions, and a rule file's inputs may be `named`, or be `lists` of lists.
-// Inputs that state their layout are read by the catalog, through a `cursor`.
 mod alphabet;
 mod batch;
 mod code;
@@ -39,7 +43,7 @@ use std::io::Read;
 pub use alphabet::{Alphabet, QUOTES, starts_with_quote};
 pub use batch::{Framing, read_batch};
 pub use column::each_cell;
-pub use cursor::{Cursor, Literal, Written, is_name, whole_number};
+pub use cursor::{Cursor, Literal, LiteralKind, is_name, whole_number};
 pub use lists::read_lists;
 pub use message::{no_numbers, quoted, refusal};
 pub use pipeline::in_order;

@@ -3,9 +3,9 @@
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Error, Result};
 
+use crate::cursor::whole_number;
 use crate::message::{quoted, refusal};
-use crate::number::{Flaw, Mark, Number};
-use crate::text::tidy;
+use crate::text::normalize;
 use crate::tokens::{Kind, Token, Tokens};
 
 /// Reads a list of lists of whole numbers, in brackets of any kind.
@@ -17,7 +17,7 @@ use crate::tokens::{Kind, Token, Tokens};
 /// # Ok::<(), turnwise::Error>(())
 /// ```
 pub fn read_lists(text: &str, budget: &Budget) -> Result<Vec<Vec<i64>>> {
-    let text = tidy(text);
+    let text = normalize(text);
     let unplaced = |error: Error| error.reworded(|message| super::unplaced(message, &text));
     lists(&mut Tokens::new(&text, 1), budget).map_err(unplaced)
 }
@@ -27,7 +27,9 @@ fn lists(tokens: &mut Tokens, budget: &Budget) -> Result<Vec<Vec<i64>>> {
     let mut held = budget.lease(0)?;
     items(tokens.next(), tokens, |first, tokens| {
         let mut list = MeteredVec::new(budget);
-        items(Some(first), tokens, |token, _| pacer.tick(1).and(list.push(whole_number(token)?)))?;
+        items(Some(first), tokens, |token, _| {
+            pacer.tick(1).and(list.push(whole_number(token.text, token.line)?))
+        })?;
         pacer.tick(1)?;
         held.grow(size_of_val(&list[..]) as u64)?;
         lists.push(list.to_vec())
@@ -56,18 +58,6 @@ fn items<'a>(
             }
             other => return Err(unexpected(other, &format!("`{closer}`"))),
         }
-    }
-}
-
-fn whole_number(token: Token) -> Result<i64> {
-    let padded = matches!(token.text.as_bytes(), [b'0', b'0'..=b'9', ..]);
-    match Number::parse(token.text, Mark::Point) {
-        Ok(_) if padded => {
-            Err(unexpected(Some(token), "a number with no leading zero or thousands comma"))
-        }
-        Ok(number) if number == Number::whole(number.units) => Ok(number.units),
-        Ok(_) | Err(Flaw::NotANumber) => Err(unexpected(Some(token), "a whole number")),
-        Err(flaw) => Err(flaw.refusal(token.text, token.line)),
     }
 }
 

@@ -3,12 +3,12 @@
 use turnwise_core::{Error, Result};
 
 use crate::message::{note, quoted, refusal, refuse};
-use crate::number::{Flaw, Mark, Number, is_currency};
+use crate::number::{Mark, Number, NumberError, is_currency};
 use crate::text::is_digit;
 
 /// Where a number stands, which decides `1,500` and `1.500` while no other number shows the mark.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Setting {
+pub(crate) enum MarkHint {
     /// In a list or a typed line, where a point marks decimals.
     Typed,
     /// In a spreadsheet's cell, with no hint of its country.
@@ -23,7 +23,7 @@ pub(crate) enum Setting {
 type Example = (String, u64);
 
 #[derive(Default)]
-pub(crate) struct Marks {
+pub(crate) struct DecimalMarks {
     /// The mark in use, and the first number that was read with it.
     mark: Option<(Mark, Example)>,
     /// Whether some number could have no other mark.
@@ -36,30 +36,27 @@ pub(crate) struct Marks {
     rounded: Option<Example>,
 }
 
-impl Marks {
-    pub(crate) fn read(&mut self, text: &str, setting: Setting, line: u64) -> Result<Number> {
+impl DecimalMarks {
+    pub(crate) fn read(&mut self, text: &str, hint: MarkHint, line: u64) -> Result<Number> {
         let is_marked = text.bytes().any(|byte| matches!(byte, b'.' | b','));
         self.seen_unmarked |= !is_marked;
         if is_marked && !self.proved && !self.learn(text, line)? {
-            self.assume(text, setting, line)?;
+            self.assume(text, hint, line)?;
         }
         let number = Number::parse(text, self.mark.as_ref().map_or(Mark::Point, |known| known.0));
         if number.is_err() {
             // It may be a number with the other mark.
             self.learn(text, line)?;
         }
-        if text.len() > 4
-            && text.as_bytes()[text.len() - 3] == b'+'
-            && may_be_rounded(text, setting)
-        {
+        if text.len() > 4 && text.as_bytes()[text.len() - 3] == b'+' && may_be_rounded(text, hint) {
             self.rounded.get_or_insert_with(|| (text.into(), line));
         }
-        number.map_err(|flaw| flaw.refusal(text, line))
+        number.map_err(|error| error.refusal(text, line))
     }
 
     /// Learns the mark from a number that can have only one. Returns false if it could have either.
     pub(crate) fn learn(&mut self, text: &str, line: u64) -> Result<bool> {
-        let fits = |mark| Number::parse(text, mark) != Err(Flaw::NotANumber);
+        let fits = |mark| Number::parse(text, mark) != Err(NumberError::NotANumber);
         let mark = match (fits(Mark::Point), fits(Mark::Comma)) {
             (true, false) => Mark::Point,
             (false, true) => Mark::Comma,
@@ -76,19 +73,19 @@ impl Marks {
         Ok(true)
     }
 
-    fn assume(&mut self, text: &str, setting: Setting, line: u64) -> Result<()> {
+    fn assume(&mut self, text: &str, hint: MarkHint, line: u64) -> Result<()> {
         let example = || (text.to_string(), line);
-        if setting == Setting::Commas && (text.contains('.') || text.ends_with('0')) {
+        if hint == MarkHint::Commas && (text.contains('.') || text.ends_with('0')) {
             self.suspect.get_or_insert_with(example);
         }
         if self.mark.is_none() {
-            let mark = match (text.contains(','), setting) {
-                (true, Setting::Typed | Setting::Cell) => return Err(two_readings(text, line)),
-                (true, Setting::Commas) => Mark::Comma,
+            let mark = match (text.contains(','), hint) {
+                (true, MarkHint::Typed | MarkHint::Cell) => return Err(two_readings(text, line)),
+                (true, MarkHint::Commas) => Mark::Comma,
                 _ => Mark::Point,
             };
             self.mark = Some((mark, example()));
-            self.assumed = (setting != Setting::Typed || text.contains(is_currency)).then(example);
+            self.assumed = (hint != MarkHint::Typed || text.contains(is_currency)).then(example);
         }
         Ok(())
     }
@@ -119,10 +116,10 @@ impl Marks {
 }
 
 /// Whether the exponent supplies digits, as when a spreadsheet saves a long number as `1.23457E+11`.
-fn may_be_rounded(text: &str, setting: Setting) -> bool {
+fn may_be_rounded(text: &str, hint: MarkHint) -> bool {
     let (digits, exponent) = text.rsplit_once('+').unwrap_or_default();
     let (shown, exponent) = (digits.matches(is_digit).count(), exponent.parse().unwrap_or(0));
-    let is_saved = digits.ends_with('E') || setting != Setting::Typed;
+    let is_saved = digits.ends_with('E') || hint != MarkHint::Typed;
     is_saved && shown <= exponent && (shown > 1 || exponent > 10)
 }
 

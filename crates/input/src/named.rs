@@ -5,7 +5,7 @@ use turnwise_core::{Budget, Result, Unit};
 
 use crate::code::{check_operator, ends_example};
 use crate::message::{note, quoted, refuse};
-use crate::text::{COPY_BYTES, decode, tidy};
+use crate::text::{COPY_BYTES, decode, normalize};
 use crate::tokens::{Kind, Token, Tokens};
 use crate::{Fold, Reading};
 
@@ -23,7 +23,7 @@ pub(crate) fn read<F: Fold>(
     }
     let _copies = budget.lease(COPY_BYTES * bytes.len() as u64)?;
     let (text, pacer) = (decode(bytes), budget.pacer("words", None));
-    let text = tidy(&text);
+    let text = normalize(&text);
     let mut tokens = Tokens::new(&text, line);
     loop {
         pacer.tick(1)?;

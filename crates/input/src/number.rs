@@ -35,13 +35,13 @@ pub(crate) enum Mark {
 
 /// Why some text cannot be a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
+pub(crate) enum NumberError {
     NotANumber,
     TooLarge,
     TooFine,
 }
 
-impl Flaw {
+impl NumberError {
     pub(crate) fn refusal(self, text: &str, line: u64) -> Error {
         let cause = match self {
             Self::TooLarge if text.contains('.') => {
@@ -83,15 +83,15 @@ impl Number {
         u64::try_from(self.units).ok().filter(|_| self == Self::whole(self.units))
     }
 
-    pub(crate) fn parse(text: &str, mark: Mark) -> Result<Self, Flaw> {
+    pub(crate) fn parse(text: &str, mark: Mark) -> Result<Self, NumberError> {
         if text.len() > LONGEST {
             let digits = text.bytes().take(LONGEST).all(|byte| byte.is_ascii_digit());
-            return Err(if digits { Flaw::TooLarge } else { Flaw::NotANumber });
+            return Err(if digits { NumberError::TooLarge } else { NumberError::NotANumber });
         }
         if let Ok(units) = text.parse() {
             return Ok(Self::whole(units));
         }
-        let (negative, currency, body) = split_signs(text).ok_or(Flaw::NotANumber)?;
+        let (negative, currency, body) = split_signs(text).ok_or(NumberError::NotANumber)?;
         let (body, exponent) = split_exponent(body)?;
         let (point, group) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
         let (whole, fraction) = body.split_once(point).unwrap_or((body, ""));
@@ -101,7 +101,7 @@ impl Number {
             _ => is_grouped(whole, group) && is_digits(fraction),
         };
         if !well_formed {
-            return Err(Flaw::NotANumber);
+            return Err(NumberError::NotANumber);
         }
 
         // Trailing zeros are counted apart, so that 1.000000000000000000e+00 is no larger than 1.
@@ -118,20 +118,21 @@ impl Number {
         let shown = if needed > 0 || currency.is_some() { written.min(KEPT_ZEROS) } else { 0 };
         let decimals = needed.max(shown);
         if decimals > MOST_DECIMALS {
-            return Err(Flaw::TooFine);
+            return Err(NumberError::TooFine);
         }
         let size = shifted(significand, zeros + decimals - written)?;
-        let units = i64::try_from(if negative { -size } else { size }).or(Err(Flaw::TooLarge))?;
+        let units =
+            i64::try_from(if negative { -size } else { size }).or(Err(NumberError::TooLarge))?;
         Ok(Self { units, decimals: decimals as u32, currency })
     }
 }
 
 /// `value` × 10^`places`, while that is near enough to 64 bits to go on with.
-fn shifted(value: i128, places: i64) -> Result<i128, Flaw> {
+fn shifted(value: i128, places: i64) -> Result<i128, NumberError> {
     match places {
         _ if value == 0 => Ok(0),
         0..=19 if value <= 1 << 63 => Ok(value * 10i128.pow(places as u32)),
-        _ => Err(Flaw::TooLarge),
+        _ => Err(NumberError::TooLarge),
     }
 }
 
@@ -162,14 +163,14 @@ fn split_signs(text: &str) -> Option<(bool, Option<Currency>, &str)> {
     }
 }
 
-fn split_exponent(text: &str) -> Result<(&str, i64), Flaw> {
+fn split_exponent(text: &str) -> Result<(&str, i64), NumberError> {
     let Some(at) = text.bytes().position(|byte| matches!(byte, b'e' | b'E')) else {
         return Ok((text, 0));
     };
     let exponent = &text[at + 1..];
     let digits = exponent.strip_prefix(['-', '+']).unwrap_or(exponent);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(Flaw::NotANumber);
+        return Err(NumberError::NotANumber);
     }
     let size = i64::from(digits.parse().unwrap_or(u32::MAX));
     Ok((&text[..at], if exponent.starts_with('-') { -size } else { size }))
@@ -205,7 +206,7 @@ pub(crate) fn lone_currency(word: &str) -> Option<char> {
 
 /// Whether `text` is written as a number with this mark, though perhaps one out of range.
 pub(crate) fn is_number_with(text: &str, mark: Mark) -> bool {
-    Number::parse(text, mark) != Err(Flaw::NotANumber)
+    Number::parse(text, mark) != Err(NumberError::NotANumber)
 }
 
 pub(crate) fn is_number(text: &str) -> bool {
@@ -252,7 +253,7 @@ pub(crate) fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
 }
 
 /// A number as only source code writes it: in another base, or with a suffix for its type.
-pub(crate) fn parse_literal(text: &str) -> Result<Number, Flaw> {
+pub(crate) fn parse_literal(text: &str) -> Result<Number, NumberError> {
     const SUFFIXES: &str = "i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize f32 f64 \
         ull llu ll ul lu l u n f d m";
     let text = text.to_ascii_lowercase();
@@ -273,9 +274,9 @@ pub(crate) fn parse_literal(text: &str) -> Result<Number, Flaw> {
     let (sign, digits) = bare.split_at(text.len() - unsigned.len());
     let digits = digits[2..].replace('_', "");
     if digits.is_empty() || !digits.chars().all(|c| c.is_digit(radix)) {
-        return Err(Flaw::NotANumber);
+        return Err(NumberError::NotANumber);
     }
     i64::from_str_radix(&format!("{sign}{digits}"), radix)
         .map(Number::whole)
-        .or(Err(Flaw::TooLarge))
+        .or(Err(NumberError::TooLarge))
 }

@@ -22,7 +22,7 @@ struct Queue<T> {
 
 /// Runs `work` on each job from `next`, and hands the results to `take` in order, until the first error.
 ///
-/// No thread is set aside: each in turn fetches a job, and whichever finishes the earliest one hands
+/// No thread is dedicated to input or output: each in turn fetches a job, and whichever finishes the earliest one hands
 /// on all that are ready. So a job's bytes stay in one core's cache, and no result waits for more input.
 pub fn in_order<J, T: Send>(
     next: impl FnMut() -> Result<Option<J>> + Send,

@@ -9,11 +9,11 @@ use turnwise_core::{Budget, Result};
 
 use crate::layout::{self, Layout};
 use crate::number::{is_currency, is_number};
-use crate::plain::{self, Piece};
+use crate::plain::{self, PlainChunk};
 use crate::row::{Row, ambiguity};
 use crate::source::Source;
 use crate::table::Table;
-use crate::text::{decode, tidy};
+use crate::text::{decode, normalize};
 use crate::{Fold, Format, Reading, named, pipeline};
 
 /// Enough bytes to hold the titles or code before the numbers, and some rows of a table.
@@ -32,7 +32,7 @@ impl<'a, F: Fold> Reader<'a, F> {
         budget: &'a Budget,
     ) -> Result<Self> {
         let raw = decode(opening);
-        let text = tidy(&raw);
+        let text = normalize(&raw);
         match layout::find(&raw, &text, first_line, format)? {
             Layout::Row(start) => {
                 let numbers = &text[start.offset..];
@@ -46,8 +46,8 @@ impl<'a, F: Fold> Reader<'a, F> {
         }
     }
 
-    /// Reads a chunk, by taking the fast lane's `piece` of it where that is sound.
-    fn feed(&mut self, chunk: &[u8], piece: Option<Piece<F>>) -> Result<()> {
+    /// Reads a chunk, by taking the fast path's `piece` of it where that is sound.
+    fn feed(&mut self, chunk: &[u8], piece: Option<PlainChunk<F>>) -> Result<()> {
         let row = match self {
             Self::Row(row) => row,
             Self::Table(table) => return table.feed(&decode(chunk)),
@@ -61,7 +61,7 @@ impl<'a, F: Fold> Reader<'a, F> {
                 row.append(piece)?;
             }
         }
-        row.feed(&tidy(&decode(rest)))
+        row.feed(&normalize(&decode(rest)))
     }
 
     fn finish(self) -> Result<Reading<F>> {

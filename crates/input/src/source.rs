@@ -1,4 +1,4 @@
-//! Takes a stream in chunks that can be read apart from one another.
+//! Takes a stream in chunks that can be parsed independently.
 
 use std::io::{Cursor, ErrorKind, Read};
 

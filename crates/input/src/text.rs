@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use encoding_rs::{Encoding, WINDOWS_1252};
 
-/// What [`tidy`] makes of every space that may also group the digits of one number.
+/// What [`normalize`] makes of every space that may also group the digits of one number.
 pub(crate) const HARD_SPACE: char = '\u{a0}';
 
 /// About the most memory that the copies of a text take, for each of its bytes.
@@ -22,7 +22,7 @@ pub fn decode_file(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Replaces typographic and full-width characters by their plain forms, and drops invisible ones.
-pub(crate) fn tidy(text: &str) -> Cow<'_, str> {
+pub(crate) fn normalize(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.chars().filter_map(plain_form).collect() }
 }
 

@@ -2,10 +2,10 @@
 
 use turnwise_core::{Amount, Budget, Error, Result, Unit};
 
-use crate::marks::Marks;
+use crate::marks::DecimalMarks;
 use crate::message::{refusal, refuse};
 use crate::number::{Currency, Number};
-use crate::plain::Piece;
+use crate::plain::PlainChunk;
 use crate::{Fold, Reading};
 
 /// How many values are handed to the fold at once.
@@ -13,7 +13,7 @@ const BLOCK: usize = 1024;
 
 pub(crate) struct Values<'a, F> {
     pub budget: &'a Budget,
-    pub marks: Marks,
+    pub marks: DecimalMarks,
     pub notes: Vec<String>,
     pub count: u64,
     /// The first number and its line. It is held back, since it may be a length header.
@@ -28,7 +28,7 @@ pub(crate) struct Values<'a, F> {
 }
 
 impl<'a, F: Fold> Values<'a, F> {
-    pub(crate) fn new(marks: Marks, notes: Vec<String>, budget: &'a Budget) -> Self {
+    pub(crate) fn new(marks: DecimalMarks, notes: Vec<String>, budget: &'a Budget) -> Self {
         let (folded, waiting, unit) = (F::new(budget), Vec::new(), Unit::default());
         let (count, first, largest, has_negative) = (0, None, 0, false);
         Self { budget, marks, notes, count, first, folded, waiting, largest, has_negative, unit }
@@ -72,11 +72,11 @@ impl<'a, F: Fold> Values<'a, F> {
     }
 
     /// Whether [`Self::append`] can take these whole numbers.
-    pub(crate) fn has_room_for(&self, piece: &Piece<F>) -> bool {
+    pub(crate) fn has_room_for(&self, piece: &PlainChunk<F>) -> bool {
         self.count > 0 && can_scale(piece.largest, self.unit.decimals)
     }
 
-    pub(crate) fn append(&mut self, mut piece: Piece<F>) -> Result<()> {
+    pub(crate) fn append(&mut self, mut piece: PlainChunk<F>) -> Result<()> {
         rescale(&mut piece.values, &mut piece.largest, self.unit.decimals)?;
         self.largest = self.largest.max(piece.largest);
         self.has_negative |= piece.has_negative;

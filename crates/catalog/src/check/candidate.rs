@@ -13,7 +13,7 @@ pub(super) type Rows = Vec<Vec<i64>>;
 pub(super) type Candidate = Vec<Rows>;
 
 /// A scale runs from 0, for the smallest positions, to this for the largest.
-pub(super) const FULL: u32 = 1000;
+pub(super) const FULL_SCALE: u32 = 1000;
 
 /// However many tries there are, no more candidates are small, since those are all made at once.
 pub(super) const MOST_SMALL: usize = 20_000;

@@ -7,8 +7,8 @@ use turnwise_rules::{Input, InputValue, Rules, Shape};
 
 use super::Plan;
 use super::candidate::{Candidate, Generator, Workspace};
-use super::maker::Maker;
-use super::space::{Free, Space};
+use super::constrained::ConstrainedGenerator;
+use super::plain::{PlainGenerator, Variable};
 use crate::{Entry, range, read_value};
 
 /// Unless told otherwise. A plain recursion still answers these, and 32 bits hold every total.
@@ -68,8 +68,11 @@ impl<'a> Inputs<'a> {
         };
         let (is_list, values) = (noun.1 == Shape::List, plan.values.clone().unwrap_or(default));
         let workspace = Workspace::new(plan.most_positions(), budget);
-        let generator =
-            Box::new(Space { inputs: vec![Free { is_list, values }], lengths, workspace });
+        let generator = Box::new(PlainGenerator {
+            inputs: vec![Variable { is_list, values }],
+            lengths,
+            workspace,
+        });
         Ok(Self { rules: None, choices: Vec::new(), heaps: None, noun, generator })
     }
 
@@ -107,7 +110,7 @@ impl<'a> Inputs<'a> {
         let is_plain =
             varied.iter().all(|(_, shape, _)| matches!(shape, Shape::Number | Shape::List));
         let generator: Box<dyn Generator> = if heaps.is_none() && (is_constrained || !is_plain) {
-            Box::new(Maker::new(rules, &choices, plan, lengths, budget)?)
+            Box::new(ConstrainedGenerator::new(rules, &choices, plan, lengths, budget)?)
         } else {
             let free = varied.iter().map(|&(_, shape, range)| {
                 let default = match shape {
@@ -116,10 +119,10 @@ impl<'a> Inputs<'a> {
                     _ => RULE_FILE_VALUES,
                 };
                 let values = range.clone().or(plan.values.clone()).unwrap_or(default);
-                Free { is_list: shape == Shape::List || heaps.is_some(), values }
+                Variable { is_list: shape == Shape::List || heaps.is_some(), values }
             });
             let workspace = Workspace::new(plan.most_positions(), budget);
-            Box::new(Space { inputs: free.collect(), lengths, workspace })
+            Box::new(PlainGenerator { inputs: free.collect(), lengths, workspace })
         };
         Ok(Self { rules: Some(rules), choices, heaps, noun: ("heaps", Shape::List), generator })
     }

@@ -2,7 +2,7 @@
 
 use turnwise_core::Result;
 use turnwise_core::words::listed;
-use turnwise_input::{Alphabet, Literal, Written, refusal, starts_with_quote};
+use turnwise_input::{Alphabet, Literal, LiteralKind, refusal, starts_with_quote};
 use turnwise_rules::Lines;
 
 use super::literal::value_of;
@@ -34,7 +34,7 @@ impl OrderedReader<'_> {
         if expects_text && self.is_all_text(opening) {
             return Ok(false);
         }
-        self.cursor.pass(is_object.into());
+        self.cursor.skip(is_object.into());
         let mut values = Vec::new();
         while if self.in_batch && !is_object {
             self.cursor.has_more_on_line()
@@ -44,11 +44,11 @@ impl OrderedReader<'_> {
             if is_output(self.cursor.rest()) || values.len() == MOST_NAMES {
                 break;
             } else if is_object && self.cursor.rest().starts_with('}') {
-                self.cursor.pass(1);
+                self.cursor.skip(1);
                 break;
             }
             let Some((name, label)) = self.cursor.peek_label() else { break };
-            self.cursor.pass(label.len());
+            self.cursor.skip(label.len());
             self.ends_with_line = true;
             self.expect_more()?;
             let text = if is_object { None } else { self.bare_text(&name) };
@@ -85,7 +85,7 @@ impl OrderedReader<'_> {
             if !after.starts_with([':', '\n']) || expects_text && self.is_all_text(caption) {
                 break;
             }
-            self.cursor.pass(caption.len());
+            self.cursor.skip(caption.len());
         }
         Ok(())
     }
@@ -102,8 +102,8 @@ impl OrderedReader<'_> {
         if !alphabet.spells(&word) || starts_with_quote(word.trim_start_matches('[')) {
             return None;
         }
-        self.cursor.pass_item(word.len());
-        Some(Literal { line: self.cursor.place.line, written: Written::Word(word) })
+        self.cursor.skip_item(word.len());
+        Some(Literal { line: self.cursor.place.line, kind: LiteralKind::Word(word) })
     }
 
     /// Bare numbers with spaces between them are one list.
@@ -112,12 +112,12 @@ impl OrderedReader<'_> {
         while items.is_empty() || self.cursor.has_more_on_line() && self.cursor.is_at_number() {
             items.push(self.cursor.literal(&[',', ';', '}'])?);
             self.cursor.has_more_on_line();
-            self.cursor.pass_item(0);
+            self.cursor.skip_item(0);
         }
         Ok(if items.len() == 1 {
             items.remove(0)
         } else {
-            Literal { line: items[0].line, written: Written::List(items) }
+            Literal { line: items[0].line, kind: LiteralKind::List(items) }
         })
     }
 

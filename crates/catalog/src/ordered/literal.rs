@@ -2,7 +2,7 @@
 
 use turnwise_core::{Budget, Result};
 use turnwise_input::{
-    Cursor, Literal, Written, quoted, refusal, starts_with_quote, unplaced, whole_number,
+    Cursor, Literal, LiteralKind, quoted, refusal, starts_with_quote, unplaced, whole_number,
 };
 use turnwise_rules::{Input, InputValue, Lines, Rules, Shape};
 
@@ -10,17 +10,17 @@ use super::alphabets;
 
 /// Numbers in place of a text stay numbers: only the file knows which characters they stand for.
 pub(super) fn value_of(
-    Literal { line, written }: Literal,
+    Literal { line, kind }: Literal,
     shape: Shape,
     lines: &mut Lines,
 ) -> Result<InputValue> {
     let mut note = |items: usize| lines.add(items, line);
     let expected = |found: &str| refusal(line, format_args!("expected {shape}, but found {found}"));
-    Ok(match (written, shape) {
-        (Written::Word(word), Shape::Number) => {
+    Ok(match (kind, shape) {
+        (LiteralKind::Word(word), Shape::Number) => {
             whole_number(&word, line).inspect(|_| note(1))?.into()
         }
-        (Written::Word(text) | Written::Quoted(text), _) if shape.is_text() => {
+        (LiteralKind::Word(text) | LiteralKind::Quoted(text), _) if shape.is_text() => {
             note(text.chars().filter(|&c| shape != Shape::Texts || c != '|').count());
             match (shape, &Vec::from_iter(text.chars().take(2))[..]) {
                 (Shape::Text, _) => InputValue::Text(text),
@@ -29,9 +29,9 @@ pub(super) fn value_of(
                 _ => return Err(refusal(line, quoted(&text) + " is not one character")),
             }
         }
-        (Written::List(items), _) if shape.depth() > 0 => {
+        (LiteralKind::List(items), _) if shape.depth() > 0 => {
             note(0);
-            let is_bare = |item: &Literal| matches!(&item.written, Written::Word(word) if word.parse::<i64>().is_ok());
+            let is_bare = |item: &Literal| matches!(&item.kind, LiteralKind::Word(word) if word.parse::<i64>().is_ok());
             let item_shape = match shape {
                 Shape::Text if !items.iter().all(is_bare) || items.is_empty() => Shape::Character,
                 Shape::Text | Shape::List => Shape::Number,
@@ -57,8 +57,10 @@ pub(super) fn value_of(
             };
             InputValue::of_rows(found, rows)
         }
-        (Written::Word(text) | Written::Quoted(text), _) => return Err(expected(&quoted(&text))),
-        (Written::List(_), _) => return Err(expected("a list")),
+        (LiteralKind::Word(text) | LiteralKind::Quoted(text), _) => {
+            return Err(expected(&quoted(&text)));
+        }
+        (LiteralKind::List(_), _) => return Err(expected("a list")),
     })
 }
 
@@ -73,14 +75,15 @@ pub(crate) fn read_named(
     let alphabet =
         alphabets.find(|(other, _)| *other == input).map(|(_, own)| own).unwrap_or_default();
     let is_list = text.strip_prefix('[').is_some_and(|rest| rest == "]" || starts_with_quote(rest));
-    let written = match input.shape {
+    let kind = match input.shape {
         _ if !alphabet.spells(text) => parse(text, budget),
         Shape::Texts if is_list => parse(text, budget),
         Shape::Texts if alphabet.contains('|') => return Ok(InputValue::Texts(vec![text.into()])),
         _ => Ok(None),
     };
-    let literal = written
-        .map(|literal| literal.unwrap_or(Literal { line: 1, written: Written::Word(text.into()) }));
+    let literal = written.map(|literal| {
+        literal.unwrap_or(Literal { line: 1, kind: LiteralKind::Word(text.into()) })
+    });
     let value = literal.and_then(|literal| value_of(literal, input.shape, &mut Lines::default()));
     value.map_err(|error| error.reworded(|why| unplaced(why, text)))
 }

@@ -175,7 +175,7 @@ impl<'a> OrderedReader<'a> {
                     || input.shape.is_text() && !self.cursor.is_at_number();
                 break;
             } else if input.default.is_none() {
-                self.cursor.pass(self.cursor.peek_word(&[]).len());
+                self.cursor.skip(self.cursor.peek_word(&[]).len());
             }
         }
         self.cursor.place = start;

@@ -2,7 +2,7 @@
 
 use turnwise_core::words::counted;
 use turnwise_core::{Error, ErrorKind, Result};
-use turnwise_input::{Alphabet, Literal, Written, refusal, starts_with_quote};
+use turnwise_input::{Alphabet, Literal, LiteralKind, refusal, starts_with_quote};
 use turnwise_rules::{Extent, InputValue, Shape};
 
 use super::OrderedReader;
@@ -96,7 +96,7 @@ impl OrderedReader<'_> {
         }
         self.cursor.has_more_on_line();
         match Alphabet::union(&self.alphabets).empty_value(self.cursor.peek_word(&[])) {
-            Some(value) => self.cursor.pass_item(value.len()),
+            Some(value) => self.cursor.skip_item(value.len()),
             None => self.cursor.place = start,
         }
         Ok(())
@@ -120,7 +120,7 @@ impl OrderedReader<'_> {
 
     fn literal(&mut self, shape: Shape) -> Result<InputValue> {
         let literal = self.cursor.literal(&[])?;
-        self.cursor.pass_item(0);
+        self.cursor.skip_item(0);
         value_of(literal, shape, &mut self.lines)
     }
 
@@ -134,9 +134,9 @@ impl OrderedReader<'_> {
         let value = if is_quoted || shape == Shape::Text && self.is_at_list(number, shape) {
             self.literal(shape)?
         } else {
-            self.cursor.pass(word.len());
+            self.cursor.skip(word.len());
             self.held.grow(word.len() as u64)?;
-            value_of(Literal { line, written: Written::Word(word) }, shape, &mut self.lines)?
+            value_of(Literal { line, kind: LiteralKind::Word(word) }, shape, &mut self.lines)?
         };
         match count.filter(|&count| count != value.size() as u64) {
             Some(count) => {

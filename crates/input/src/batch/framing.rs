@@ -5,7 +5,7 @@ use turnwise_core::{Error, Result};
 
 use crate::message::{no_numbers, note, quoted, refusal, refuse};
 use crate::number::{Mark, Number, is_currency, is_number, is_number_with, lone_currency};
-use crate::text::{decode, tidy, without_comment, words};
+use crate::text::{decode, normalize, without_comment, words};
 
 /// What the caller knows of how a batch is laid out.
 #[derive(Clone, Copy, Default)]
@@ -47,7 +47,7 @@ impl<'a> Outline<'a> {
             return Self { text, items: items.count() as u64, count };
         }
         let line = decode(text);
-        let line = tidy(&line);
+        let line = normalize(&line);
         let line = without_comment(&line);
         let list = line.find(['[', '{']).filter(|&at| line[..at].contains(['=', ':'])).unwrap_or(0);
         let line = without_inner_commas(&line[list..].replace(['[', ']', '(', ')', '{', '}'], " "));
@@ -90,7 +90,7 @@ fn without_inner_commas(line: &str) -> String {
 /// Whether a line has anything but separators and a comment.
 pub(super) fn has_content(line: &[u8]) -> bool {
     matches!(line.first(), Some(b'0'..=b'9' | b'-' | b'['))
-        || words(without_comment(&tidy(&decode(line)))).next().is_some()
+        || words(without_comment(&normalize(&decode(line)))).next().is_some()
 }
 
 /// A position that lacks some of its values.

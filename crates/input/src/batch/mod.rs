@@ -40,7 +40,7 @@ pub fn read_batch<O: Default + Send>(
         after_return: false,
         line: 1,
         begun: None,
-        dealt: 0,
+        framed: 0,
         framer: Framer::new(counted, framing),
         as_cases: (!framing.cases)
             .then(|| Framer::new(counted, Framing { cases: true, ..framing })),
@@ -116,7 +116,7 @@ struct Job {
     positions: Vec<(u64, Result<Range<usize>>)>,
 }
 
-/// Deals a stream out in jobs.
+/// Divides a stream into jobs.
 struct Jobs<'a> {
     source: Source<'a>,
     budget: &'a Budget,
@@ -130,7 +130,7 @@ struct Jobs<'a> {
     line: u64,
     /// The line and the place in `buffer` at which an unfinished position starts.
     begun: Option<(u64, usize)>,
-    dealt: usize,
+    framed: usize,
     framer: Framer,
     as_cases: Option<Framer>,
 }
@@ -139,7 +139,7 @@ impl Jobs<'_> {
     fn next(&mut self) -> Result<Option<Job>> {
         let mut job = Job { text: MeteredVec::new(self.budget), positions: Vec::new() };
         // Jobs start small, so that a few hard positions are shared out too.
-        let share = 1 + self.dealt / 64;
+        let share = 1 + self.framed / 64;
         while job.positions.len() < share && job.text.len() < CHUNK {
             if let Some(span) = self.next_line() {
                 self.frame(span, &mut job)?;
@@ -153,7 +153,7 @@ impl Jobs<'_> {
                 job.positions.push((self.begun.map_or(self.line, |(line, _)| line), Err(fault)));
             }
         }
-        self.dealt += job.positions.len();
+        self.framed += job.positions.len();
         Ok(Some(job))
     }
 
@@ -204,7 +204,7 @@ impl Jobs<'_> {
         Ok(())
     }
 
-    /// Drops what has been dealt, and waits for more.
+    /// Drops what has been framed, and waits for more.
     fn refill(&mut self) -> Result<()> {
         self.budget.check()?;
         let keep =

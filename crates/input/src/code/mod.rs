@@ -1,13 +1,13 @@
 //! Finds the one list in pasted code, JSON or a judge's example.
 //!
 //! No code is run, so a list is read only if all that touches it is known to leave it as it is
-//! written. [`find_list`] passes over names and sizes to its bracket. `lead` has the forms that may
-//! stand before that, and `tail` those that may follow the list.
+//! written. [`find_list`] passes over names and sizes to its bracket. `prefix` has the forms that may
+//! stand before that, and `suffix` those that may follow the list.
 
-mod lead;
-mod tail;
+mod prefix;
+mod suffix;
 
-pub(super) use tail::{check_operator, check_tail, skip_output};
+pub(super) use suffix::{check_operator, check_tail, skip_output};
 
 use turnwise_core::{Error, Result};
 
@@ -115,7 +115,7 @@ pub(super) fn find_list(text: &str, first_line: u64) -> Result<Option<Start>> {
     };
     let Some(bracket) = bracket else { return Ok(None) };
     seen.retain(|token| token.offset <= bracket.offset);
-    start.list = Some(lead::check(&seen, &open, &mut start.notes)?);
+    start.list = Some(prefix::check(&seen, &open, &mut start.notes)?);
     Ok(Some(Start { offset: bracket.end(), line: bracket.line, ..start }))
 }
 

@@ -1,4 +1,4 @@
-//! The fast lane's kernel for x86 processors with AVX2.
+//! The fast path's kernel for x86 processors with AVX2.
 
 use std::arch::x86_64::__m256i;
 

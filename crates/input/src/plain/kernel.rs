@@ -1,4 +1,4 @@
-//! The few steps of the fast lane that vector instructions speed up, and their portable form.
+//! The few steps of the fast path that vector instructions speed up, and their portable form.
 
 /// A block of numbers, and room for all that one more window may add to it.
 pub(super) const ROOM: usize = super::BLOCK + 64;

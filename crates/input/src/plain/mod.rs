@@ -1,17 +1,17 @@
-//! The fast lane: whole numbers with single separators, read 64 bytes at a time.
+//! The fast path: whole numbers with single separators, read 64 bytes at a time.
 //!
 //! It knows nothing of the text around a chunk and reports no errors. It declines whatever needs
 //! a second look, and the tolerant reader then takes that chunk.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod classifier;
 mod kernel;
-mod survey;
 
 use std::ops::Range;
 
+use classifier::Classifier;
 use kernel::{Kernel, Portable, ROOM, Words};
-use survey::Survey;
 use turnwise_core::{Budget, Result};
 
 use crate::Fold;
@@ -26,7 +26,7 @@ const MOST_WINDOWS: usize = 512;
 const BLOCK: usize = 1984;
 
 /// The numbers of one chunk, folded.
-pub(super) struct Piece<F> {
+pub(super) struct PlainChunk<F> {
     pub values: F,
     /// Where they lie in the chunk, from the start of the first to the end of the last.
     pub span: Range<usize>,
@@ -43,7 +43,7 @@ pub(super) struct Piece<F> {
 }
 
 /// Reads the numbers of a chunk, if all between them is plain.
-pub(super) fn read<F: Fold>(chunk: &[u8], budget: &Budget) -> Result<Option<Piece<F>>> {
+pub(super) fn read<F: Fold>(chunk: &[u8], budget: &Budget) -> Result<Option<PlainChunk<F>>> {
     let is_gap = |byte: &u8| b" \t\r\n,;".contains(byte);
     let start = chunk.iter().position(|byte| !is_gap(byte)).unwrap_or(0);
     let end = chunk.iter().rposition(|byte| !is_gap(byte)).map_or(0, |last| last + 1);
@@ -69,29 +69,34 @@ fn read_with<F: Fold>(
     chunk: &[u8],
     span: Range<usize>,
     budget: &Budget,
-) -> Result<Option<Piece<F>>> {
-    let mut scan =
-        Scan { values: F::new(budget), survey: Survey::default(), at: 0, count: 0, largest: 0 };
+) -> Result<Option<PlainChunk<F>>> {
+    let mut scan = Scan {
+        values: F::new(budget),
+        classifier: Classifier::default(),
+        at: 0,
+        count: 0,
+        largest: 0,
+    };
     let text = &chunk[span.clone()];
     let (mut words, mut punctuated) = (1, false);
     while scan.at <= text.len() {
-        let hitch = match (words, punctuated) {
+        let stop = match (words, punctuated) {
             (1, false) => scan.run::<1, false>(kernel, text)?,
             (2, false) => scan.run::<2, false>(kernel, text)?,
             (1, true) => scan.run::<1, true>(kernel, text)?,
             (2, true) => scan.run::<2, true>(kernel, text)?,
             _ => scan.run::<3, true>(kernel, text)?,
         };
-        match hitch {
-            Some(Hitch::Fault) if !punctuated => punctuated = true,
-            Some(Hitch::LongNumber) if words < 3 => words += 1,
+        match stop {
+            Some(Stop::NotPlain) if !punctuated => punctuated = true,
+            Some(Stop::LongNumber) if words < 3 => words += 1,
             Some(_) => return Ok(None),
             None => {}
         }
     }
-    let Scan { values, survey, count, largest, .. } = scan;
-    let Survey { line_ends, minuses, commas, clusters, shared_lines, .. } = survey;
-    Ok(Some(Piece {
+    let Scan { values, classifier, count, largest, .. } = scan;
+    let Classifier { line_ends, minuses, commas, clusters, shared_lines, .. } = classifier;
+    Ok(Some(PlainChunk {
         values,
         span,
         count,
@@ -105,14 +110,14 @@ fn read_with<F: Fold>(
 }
 
 /// Why a block could not be read.
-enum Hitch {
-    Fault,
+enum Stop {
+    NotPlain,
     LongNumber,
 }
 
 struct Scan<F> {
     values: F,
-    survey: Survey,
+    classifier: Classifier,
     at: usize,
     count: u64,
     largest: u64,
@@ -125,7 +130,7 @@ impl<F: Fold> Scan<F> {
         &mut self,
         kernel: impl Kernel,
         text: &[u8],
-    ) -> Result<Option<Hitch>> {
+    ) -> Result<Option<Stop>> {
         let mut words = [[0; ROOM]; WORDS];
         let mut values = [0; ROOM];
         let mut ends = [0; MOST_WINDOWS];
@@ -133,11 +138,11 @@ impl<F: Fold> Scan<F> {
         // One window past the last digit sees the last number end.
         while self.at <= text.len() {
             // Two loops are quicker than one, in which each load would wait for the stores before it.
-            let (mut survey, mut windows, mut count) = (self.survey, 0, 0);
+            let (mut classifier, mut windows, mut count) = (self.classifier, 0, 0);
             let places = (self.at..text.len() + 1).step_by(64);
             for (ends, at) in ends.iter_mut().zip(places.clone()) {
                 let bytes = window(text, at, &mut edge).last_chunk().unwrap_or(&[0; 64]);
-                *ends = survey.number_ends::<PUNCTUATED>(kernel, bytes);
+                *ends = classifier.number_ends::<PUNCTUATED>(kernel, bytes);
                 (windows, count) = (windows + 1, count + ends.count_ones() as usize);
                 if count >= BLOCK {
                     break;
@@ -148,18 +153,18 @@ impl<F: Fold> Scan<F> {
                 place += gather(window(text, at, &mut edge), ends, &mut words, place);
             }
             let at = self.at + 64 * windows;
-            if survey.faults != 0 {
-                return Ok(Some(Hitch::Fault));
+            if classifier.faults != 0 {
+                return Ok(Some(Stop::NotPlain));
             }
             // A vector may reach past the last number, and must find zeros there.
             words[0][count..].iter_mut().take(4).for_each(|word| *word = 0);
             let Some(largest) = kernel.convert::<WORDS, PUNCTUATED>(&words, &mut values, count)
             else {
-                return Ok(Some(Hitch::LongNumber));
+                return Ok(Some(Stop::LongNumber));
             };
             self.values.extend(&values[..count])?;
             self.largest = self.largest.max(largest);
-            (self.survey, self.at, self.count) = (survey, at, self.count + count as u64);
+            (self.classifier, self.at, self.count) = (classifier, at, self.count + count as u64);
         }
         Ok(None)
     }
@@ -189,7 +194,7 @@ fn gather<const WORDS: usize>(
     words: &mut Words<WORDS>,
     from: usize,
 ) -> usize {
-    // Copying a fixed number, of which the last few may be rubbish, costs less than a missed branch.
+    // Copying a fixed number, of which the last few may be garbage, costs less than a mispredicted branch.
     const STRIDE: usize = 10;
     let count = ends.count_ones() as usize;
     let mut place = from;
@@ -228,7 +233,8 @@ mod tests {
             let text = row.iter().map(i64::to_string).collect::<Vec<_>>().join(gap);
             let portable = read_with(Portable, text.as_bytes(), 0..text.len(), &budget);
             for piece in [read(text.as_bytes(), &budget), portable] {
-                let piece: Piece<MeteredVec<i64>> = piece.unwrap().expect("the fast lane declined");
+                let piece: PlainChunk<MeteredVec<i64>> =
+                    piece.unwrap().expect("the fast path declined");
                 assert_eq!(piece.values[..], row);
                 assert_eq!(Some(piece.largest), row.iter().map(|value| value.unsigned_abs()).max());
                 assert_eq!(piece.line_ends, if gap.contains('\n') { 2999 } else { 0 });

@@ -7,7 +7,7 @@ use turnwise_core::{Error, Result};
 
 use crate::Format;
 use crate::layout::Start;
-use crate::marks::Setting;
+use crate::marks::MarkHint;
 use crate::message::{note, quoted, refusal};
 use crate::number::{Mark, is_currency, is_number, is_number_with};
 use crate::text::{HARD_SPACE, Line, is_blank, words};
@@ -79,7 +79,7 @@ impl Commas {
         self,
         [before, cluster, after]: [&str; 3],
         line: u64,
-    ) -> Result<Option<Setting>> {
+    ) -> Result<Option<MarkHint>> {
         let [grouped, decimal] =
             [Mark::Point, Mark::Comma].map(|mark| is_number_with(cluster, mark));
         let gaps = [' ', HARD_SPACE];
@@ -89,11 +89,11 @@ impl Commas {
         let writes_points = |sign| "$£¥₹₩".contains(sign);
         let sign = leading.clone().chain(trailing).find(|&c| is_currency(c));
         Ok(Some(match sign {
-            _ if grouped && leading.clone().any(writes_points) => Setting::Points,
-            _ if decimal && self == Self::MarkDecimals => Setting::Commas,
-            Some(sign) if decimal && !grouped && !writes_points(sign) => Setting::Commas,
+            _ if grouped && leading.clone().any(writes_points) => MarkHint::Points,
+            _ if decimal && self == Self::MarkDecimals => MarkHint::Commas,
+            Some(sign) if decimal && !grouped && !writes_points(sign) => MarkHint::Commas,
             Some(_) if grouped && (!cluster.contains(',') || cluster.contains('.')) => {
-                Setting::Cell
+                MarkHint::Cell
             }
             _ if grouped || decimal || self == Self::MarkDecimals && cluster.contains(',') => {
                 return Err(ambiguity(cluster, line));

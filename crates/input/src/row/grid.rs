@@ -5,13 +5,13 @@ use turnwise_core::Result;
 use super::commas::ambiguity;
 use crate::Format;
 use crate::layout::Start;
-use crate::marks::{Setting, check_long_numbers};
+use crate::marks::{MarkHint, check_long_numbers};
 use crate::message::{note, quoted, refuse};
 use crate::number::{Mark, counts_up, is_currency, is_number, is_number_with};
 use crate::text::{Line, words};
 
 /// Refuses or warns, and says where the numbers seem to have come from.
-pub(super) fn check(lines: &[Line], start: &mut Start, format: &Format) -> Result<Setting> {
+pub(super) fn check(lines: &[Line], start: &mut Start, format: &Format) -> Result<MarkHint> {
     let (in_list, is_column, notes) = (start.list.is_some(), start.is_column(), &mut start.notes);
     if in_list {
         check_spaces(&lines[..lines.len().min(1)], false, notes)?;
@@ -26,9 +26,9 @@ pub(super) fn check(lines: &[Line], start: &mut Start, format: &Format) -> Resul
     }
     let has = |c| lines.iter().any(|line| line.text.trim().contains(c));
     Ok(match has(';') {
-        true => Setting::Commas,
-        false if !in_list && (is_pasted || has('\t')) => Setting::Cell,
-        false => Setting::Typed,
+        true => MarkHint::Commas,
+        false if !in_list && (is_pasted || has('\t')) => MarkHint::Cell,
+        false => MarkHint::Typed,
     })
 }
 

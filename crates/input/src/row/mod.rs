@@ -14,12 +14,12 @@ pub(super) use grid::decimal_comma;
 use turnwise_core::{Budget, Error, Result};
 
 use crate::code::{self, List};
-use crate::header::{self, Shape};
+use crate::header::{self, LineShape};
 use crate::layout::Start;
-use crate::marks::{Marks, Setting};
+use crate::marks::{DecimalMarks, MarkHint};
 use crate::message::{no_numbers, note, quoted, refusal, refuse};
 use crate::number::{Number, looks_numeric};
-use crate::plain::Piece;
+use crate::plain::PlainChunk;
 use crate::text::{first_line, is_blank, is_digit, may_be_cell, starts_comment};
 use crate::values::Values;
 use crate::{Fold, Format, Reading};
@@ -66,9 +66,9 @@ pub(super) struct Row<'a, F> {
     format: &'a Format,
     start: Start,
     commas: Commas,
-    setting: Setting,
+    hint: MarkHint,
     values: Values<'a, F>,
-    shape: Shape,
+    shape: LineShape,
     mode: Mode,
     gap: Gap,
     line: u64,
@@ -84,16 +84,18 @@ impl<'a, F: Fold> Row<'a, F> {
         budget: &'a Budget,
     ) -> Result<Self> {
         let lines = &start.first_lines(text);
-        let setting = grid::check(lines, &mut start, format)?;
+        let hint = grid::check(lines, &mut start, format)?;
         let commas = Commas::of(lines, &mut start, format);
-        let mut values = Values::new(Marks::default(), std::mem::take(&mut start.notes), budget);
+        let mut values =
+            Values::new(DecimalMarks::default(), std::mem::take(&mut start.notes), budget);
         start.count.map_or(Ok(()), |(count, line)| values.push(count, line))?;
-        let (shape, line) = (Shape { context: start.context, ..Shape::default() }, start.line);
+        let (shape, line) =
+            (LineShape { context: start.context, ..LineShape::default() }, start.line);
         let (mode, gap, seen) = Default::default();
-        Ok(Self { format, start, commas, setting, values, shape, mode, gap, line, seen })
+        Ok(Self { format, start, commas, hint, values, shape, mode, gap, line, seen })
     }
 
-    /// Reads tidied text that stops between two numbers.
+    /// Reads normalized text that stops between two numbers.
     pub(super) fn feed(&mut self, text: &str) -> Result<()> {
         // `judged` is where the cluster that was last judged ends.
         let (mut at, mut judged) = (0, 0);
@@ -127,8 +129,8 @@ impl<'a, F: Fold> Row<'a, F> {
         Ok(())
     }
 
-    /// Whether the fast lane's reading of the next numbers is the one that [`Self::feed`] would give.
-    pub(super) fn agrees_with(&self, piece: &Piece<F>) -> bool {
+    /// Whether the fast path's reading of the next numbers is the one that [`Self::feed`] would give.
+    pub(super) fn agrees_with(&self, piece: &PlainChunk<F>) -> bool {
         matches!(self.mode, Mode::Numbers)
             && self.gap != Gap::EmptyCell
             && (self.commas == Commas::Separate || !piece.has_cluster)
@@ -137,7 +139,7 @@ impl<'a, F: Fold> Row<'a, F> {
             && self.values.has_room_for(piece)
     }
 
-    pub(super) fn append(&mut self, piece: Piece<F>) -> Result<()> {
+    pub(super) fn append(&mut self, piece: PlainChunk<F>) -> Result<()> {
         self.place_number()?;
         if self.shape.on_first_line == self.values.count + 1 && piece.has_shared_line {
             self.shape.on_first_line += piece.count - 1;

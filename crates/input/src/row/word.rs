@@ -3,9 +3,9 @@
 use turnwise_core::Result;
 
 use super::{Commas, Gap, Mode, Row, ambiguity};
-use crate::marks::Setting;
+use crate::marks::MarkHint;
 use crate::message::{quoted, refuse};
-use crate::number::{self, Currency, Flaw, Mark, Number, is_currency, is_number};
+use crate::number::{self, Currency, Mark, Number, NumberError, is_currency, is_number};
 use crate::text::{HARD_SPACE, first_line, is_blank, is_digit};
 use crate::{Fold, code};
 
@@ -20,14 +20,16 @@ impl<F: Fold> Row<'_, F> {
         };
         let (cell, after) = (inner[..end].trim(), &inner[end + 1..]);
         if after.starts_with(|c| !ends_word(c) || c == quote) {
-            return Err(Flaw::NotANumber.refusal(&rest[..end + 2 + word_length(after)], self.line));
+            return Err(
+                NumberError::NotANumber.refusal(&rest[..end + 2 + word_length(after)], self.line)
+            );
         } else if cell.is_empty() {
             self.gap = Gap::EmptyCell;
         } else if cell.contains(' ') && !cell.contains(is_currency) && is_number(cell) {
             return Err(ambiguity(cell, self.line));
         } else {
-            let groups = cell.contains(',') && self.setting != Setting::Commas;
-            self.read(cell, if groups { Setting::Points } else { self.setting })?;
+            let groups = cell.contains(',') && self.hint != MarkHint::Commas;
+            self.read(cell, if groups { MarkHint::Points } else { self.hint })?;
         }
         Ok(end + 2)
     }
@@ -41,8 +43,8 @@ impl<F: Fold> Row<'_, F> {
         if !cell.contains(['-', '(']) || !is_number(cell) {
             return Ok(None);
         }
-        let setting = if cell.contains(['$', '£']) { Setting::Points } else { self.setting };
-        self.read(cell, setting).map(|()| end)
+        let hint = if cell.contains(['$', '£']) { MarkHint::Points } else { self.hint };
+        self.read(cell, hint).map(|()| end)
     }
 
     /// Reads the word at this place, and returns its length. Clusters up to `judged` are to be split.
@@ -63,8 +65,8 @@ impl<F: Fold> Row<'_, F> {
             && cluster.len() > word.len()
         {
             *judged = at + cluster.len();
-            if let Some(setting) = self.commas.judge([before, cluster, after], self.line)? {
-                return self.read(cluster, setting).map(|()| cluster.len());
+            if let Some(hint) = self.commas.judge([before, cluster, after], self.line)? {
+                return self.read(cluster, hint).map(|()| cluster.len());
             }
         }
         if has_digit {
@@ -77,13 +79,13 @@ impl<F: Fold> Row<'_, F> {
         } else if self.is_example_end(rest) {
             return Ok(self.enter(Mode::Tail(String::new()), 0));
         } else {
-            return Err(Flaw::NotANumber.refusal(word, self.line));
+            return Err(NumberError::NotANumber.refusal(word, self.line));
         }
         Ok(word.len())
     }
 
-    fn read(&mut self, text: &str, setting: Setting) -> Result<()> {
-        let number = self.values.marks.read(text, setting, self.line)?;
+    fn read(&mut self, text: &str, hint: MarkHint) -> Result<()> {
+        let number = self.values.marks.read(text, hint, self.line)?;
         self.push(number)
     }
 
@@ -103,10 +105,10 @@ impl<F: Fold> Row<'_, F> {
             let cure = "write the heap with digits alone";
             refuse!(self.line, "the point in {} may group thousands; {cure}", quoted(word));
         }
-        self.values.marks.read(word, self.setting, self.line).or_else(|error| {
+        self.values.marks.read(word, self.hint, self.line).or_else(|error| {
             match self.start.list.as_ref().map(|_| number::parse_literal(word)) {
-                None | Some(Err(Flaw::NotANumber)) => Err(error),
-                Some(literal) => literal.map_err(|flaw| flaw.refusal(word, self.line)),
+                None | Some(Err(NumberError::NotANumber)) => Err(error),
+                Some(literal) => literal.map_err(|error| error.refusal(word, self.line)),
             }
         })
     }

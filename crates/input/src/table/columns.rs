@@ -4,7 +4,7 @@ use turnwise_core::Result;
 use turnwise_core::words::{closest, listed};
 
 use super::records::Record;
-use super::{is_named, is_spoilt, is_value};
+use super::{is_malformed, is_named, is_value};
 use crate::message::{note, quoted, refuse};
 use crate::number::{counts_up, is_date, is_number, is_year};
 use crate::text::{is_among, is_digit};
@@ -105,7 +105,7 @@ impl Columns<'_> {
         };
         // An index is the only numeric column just when the values themselves cannot be read.
         let is_index = is_among("# id index no no. nr row position year", self.heading(column));
-        let mut others = self.with(is_spoilt);
+        let mut others = self.with(is_malformed);
         others.extend((0..self.width).filter(|&other| is_index && !self.heading(other).is_empty()));
         others.sort_unstable();
         others.dedup();
@@ -128,7 +128,7 @@ impl Columns<'_> {
         Ok(column)
     }
 
-    /// Refuses commas that no header vouches for and that stand between digits, as in `R$ 2,50`.
+    /// Refuses commas between digits, as in `R$ 2,50`, where no header shows that they are delimiters.
     pub(super) fn check_commas_divide(&self, column: usize) -> Result<()> {
         let divided = self.rows.iter().filter(|row| row.width() > 1).count();
         for other in column.checked_sub(1).into_iter().chain([column + 1]) {

@@ -16,11 +16,11 @@ use totals::Totals;
 use turnwise_core::words::counted;
 use turnwise_core::{Budget, Result};
 
-use crate::header::{self, Context, Shape};
-use crate::marks::{Marks, Setting};
+use crate::header::{self, Context, LineShape};
+use crate::marks::{DecimalMarks, MarkHint};
 use crate::message::{no_numbers, quoted, refuse};
 use crate::number::{Number, is_number, resembles_amount, stands_for_number};
-use crate::text::{lines, tidy};
+use crate::text::{lines, normalize};
 use crate::values::Values;
 use crate::{Fold, Format, Reading};
 
@@ -85,7 +85,7 @@ impl<'a, F: Fold> Table<'a, F> {
             return Err(no_numbers());
         }
         self.values.marks.check_column()?;
-        let shape = Shape { context: Context::Value, ..Shape::default() };
+        let shape = LineShape { context: Context::Value, ..LineShape::default() };
         let has_header = header::is_present(&mut self.values, shape, self.format)?;
         self.values.finish(has_header)
     }
@@ -95,10 +95,10 @@ impl<'a, F: Fold> Table<'a, F> {
 fn may_be_row(comment: &Record, plan: &Plan) -> bool {
     let cell = comment.cell(plan.column);
     let is_spaced_alike = !comment.is_prose || plan.is_prose;
-    comment.width() <= plan.width && is_spaced_alike && (is_value(cell) || is_spoilt(cell))
+    comment.width() <= plan.width && is_spaced_alike && (is_value(cell) || is_malformed(cell))
 }
 
-fn read_cell(row: &Record, plan: &Plan, marks: &mut Marks) -> Result<Number> {
+fn read_cell(row: &Record, plan: &Plan, marks: &mut DecimalMarks) -> Result<Number> {
     let Plan { delimiter, column, width, .. } = *plan;
     if row.len() > width && row.width() > width {
         let found = counted(row.width() as u64, "cell");
@@ -110,14 +110,14 @@ fn read_cell(row: &Record, plan: &Plan, marks: &mut Marks) -> Result<Number> {
         let cure = "put a number in it, or remove the row";
         refuse!(row.line, "the cell in column {} is empty; {cure}", column + 1);
     }
-    let setting = match delimiter {
-        b',' => Setting::Points,
-        _ if cell.contains(['$', '£']) => Setting::Points,
-        b';' => Setting::Commas,
-        _ => Setting::Cell,
+    let hint = match delimiter {
+        b',' => MarkHint::Points,
+        _ if cell.contains(['$', '£']) => MarkHint::Points,
+        b';' => MarkHint::Commas,
+        _ => MarkHint::Cell,
     };
-    marks.read(cell, setting, row.line).map_err(|error| {
-        match row.line == plan.first_line && !is_number(cell) && !is_spoilt(cell) {
+    marks.read(cell, hint, row.line).map_err(|error| {
+        match row.line == plan.first_line && !is_number(cell) && !is_malformed(cell) {
             true => error.reworded(|why| format!("{why} (a table may have only one header row)")),
             false => error,
         }
@@ -137,12 +137,12 @@ fn is_value(cell: &str) -> bool {
     is_number(value_in(cell))
 }
 
-/// Whether the cell is likelier a value that cannot be read than a label or a date.
-fn is_spoilt(cell: &str) -> bool {
+/// Whether the cell is more likely a value that cannot be read than a label or a date.
+fn is_malformed(cell: &str) -> bool {
     stands_for_number(cell) || resembles_amount(cell)
 }
 
 /// Whether the heading is this name, in any case.
 pub(super) fn is_named(heading: &str, name: &str) -> bool {
-    heading.to_lowercase() == tidy(name).trim().to_lowercase()
+    heading.to_lowercase() == normalize(name).trim().to_lowercase()
 }

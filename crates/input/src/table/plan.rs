@@ -4,11 +4,11 @@ use turnwise_core::Result;
 
 use super::columns::Columns;
 use super::records::{BLANKS, Record, Splitter, UNDIVIDED};
-use super::{is_named, is_spoilt, is_value, value_in};
+use super::{is_malformed, is_named, is_value, value_in};
 use crate::layout::SAMPLE;
-use crate::marks::{Marks, check_long_numbers};
+use crate::marks::{DecimalMarks, check_long_numbers};
 use crate::message::{no_numbers, note, quoted};
-use crate::number::{Flaw, is_number, lone_currency, stands_for_number};
+use crate::number::{NumberError, is_number, lone_currency, stands_for_number};
 use crate::text::{Line, first_line, is_digit, lines};
 use crate::titles::MOST_TITLES;
 
@@ -23,7 +23,7 @@ pub(crate) struct Plan {
     pub(super) width: usize,
     /// Whether the rows have a space after each comma.
     pub(super) is_prose: bool,
-    pub(super) marks: Marks,
+    pub(super) marks: DecimalMarks,
     pub(super) notes: Vec<String>,
 }
 
@@ -60,7 +60,7 @@ impl Plan {
         if let Some((cell, line)) = samples.iter().rev().find_map(Sample::unreadable_value)
             && samples.iter().all(|sample| !sample.is_table())
         {
-            return Err(Flaw::NotANumber.refusal(cell, line));
+            return Err(NumberError::NotANumber.refusal(cell, line));
         }
         samples.retain(|sample| name.is_some() || sample.is_table());
         let best = samples.into_iter().max_by_key(Sample::evidence);
@@ -113,8 +113,8 @@ impl Sample {
         self.records.iter().filter(|record| record.len() > 1 && has_number(record))
     }
 
-    /// How well this delimiter explains the text, the weightiest sign first. Cells that cannot be
-    /// read count too, or one odd cell would hand the table to the commas of its decimals.
+    /// How well this delimiter explains the text, the strongest evidence first. Unreadable cells
+    /// count too, or one of them would make the decimal commas look like the delimiter.
     fn evidence(&self) -> impl Ord + use<> {
         let divided = self.records.iter().filter(|record| {
             record.len() > 1 && record.cells().any(|cell| cell.contains(is_digit))
@@ -138,7 +138,7 @@ impl Sample {
         let is_table = self.width == 0 && rows.iter().all(|row| row.width() > 1 && !row.is_prose);
         let cell =
             rows.first().filter(|_| is_table && self.delimiter != BLANKS)?.cells().filter(has_unit);
-        Some((cell.max_by_key(|cell| is_spoilt(cell))?, rows[0].line))
+        Some((cell.max_by_key(|cell| is_malformed(cell))?, rows[0].line))
     }
 
     /// Whether a header or a column of labels makes this more than a row of numbers.
@@ -148,7 +148,9 @@ impl Sample {
         if self.delimiter == BLANKS {
             let is_even = |records: &[Record]| {
                 records.iter().all(|row| row.len() == records[0].len())
-                    && !records[0].cells().any(|cell| cell.contains([',', ';']) || is_spoilt(cell))
+                    && !records[0]
+                        .cells()
+                        .any(|cell| cell.contains([',', ';']) || is_malformed(cell))
             };
             // In `-R$ 5` or `(kr 5)`, the blank is inside the value.
             let is_sign = |cell: &str| {
@@ -203,18 +205,21 @@ impl Sample {
     fn plan(self, name: Option<&str>, top_line: u64) -> Result<Plan> {
         let found = self.named.or_else(|| self.header());
         let is_title = |record: &&Record| {
-            record.len() == 1 && self.width > 1 && !has_number(record) && !is_spoilt(record.cell(0))
+            record.len() == 1
+                && self.width > 1
+                && !has_number(record)
+                && !is_malformed(record.cell(0))
         };
         let above = found.unwrap_or_else(|| self.records.iter().take_while(is_title).count());
         let (titles, rest) = self.records.split_at(above);
         // A header may leave its last columns unnamed.
         let header = rest
             .first()
-            .filter(|row| found.is_some() || !has_number(row) && !row.cells().any(is_spoilt));
+            .filter(|row| found.is_some() || !has_number(row) && !row.cells().any(is_malformed));
         let rows = &rest[usize::from(header.is_some())..];
         let first = rows.first().ok_or_else(no_numbers)?;
         let width = header.unwrap_or(first).len();
-        let (mut notes, mut marks) = (Vec::new(), Marks::default());
+        let (mut notes, mut marks) = (Vec::new(), DecimalMarks::default());
         for title in titles.iter().filter(|title| title.width() > 1 || has_number(title)) {
             note!(notes, title.line, "skipped the row {} as a title", quoted(title.cell(0)));
         }
@@ -228,9 +233,9 @@ impl Sample {
             let place = column + 1;
             note!(notes, first.line, "found no header, so read column {place} from this line on");
         }
-        // What seemed a header may be a row whose value is missing or spoilt.
+        // What seemed a header may be a row whose value is missing or malformed.
         let is_row = |heading: &str| {
-            name.is_none() && (is_spoilt(heading) || heading.is_empty() && column > 0)
+            name.is_none() && (is_malformed(heading) || heading.is_empty() && column > 0)
         };
         let above = header.filter(|header| !is_row(header.cell(column))).or(titles.last());
         let first_line = above.map_or(top_line, |above| above.line + 1);

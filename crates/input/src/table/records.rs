@@ -4,7 +4,7 @@ use csv_core::{ReadRecordResult, ReaderBuilder};
 use turnwise_core::Result;
 
 use crate::message::refuse;
-use crate::text::{Line, is_blank, may_be_cell, starts_comment, tidy};
+use crate::text::{Line, is_blank, may_be_cell, normalize, starts_comment};
 
 /// The most text that one row may hold.
 pub(super) const LONGEST: usize = 1 << 20;
@@ -50,7 +50,7 @@ impl Record {
     }
 
     fn push(&mut self, cell: &str) {
-        self.text += tidy(cell).trim_matches(is_blank);
+        self.text += normalize(cell).trim_matches(is_blank);
         self.ends.push(self.text.len());
     }
 }

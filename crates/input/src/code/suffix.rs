@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use turnwise_core::Result;
 
-use super::lead::{CONSUMER, INTEGER, pattern};
+use super::prefix::{CONSUMER, INTEGER, pattern};
 use super::{List, ends_example, first_word_is, may_change, note_left_out};
 use crate::message::{note, quoted, refuse};
 use crate::text::{is_among, lines};
@@ -31,7 +31,7 @@ static CALL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(r"^(?:\w+(?:\.|::))*? (?: {CONSUMER} | for | if | while | len | (\w+) ) \("))
 });
 
-/// Vets the text after a list, in which nothing may change it or be more of it.
+/// Checks the text after a list, in which nothing may change it or be more of it.
 pub fn check_tail(tail: &str, line: u64, list: &mut List, notes: &mut Vec<String>) -> Result<()> {
     let (mut tokens, mut left_out) = (Tokens::new(tail, line), Vec::new());
     let end = finish_expression(&mut tokens, line, list, tail)?;

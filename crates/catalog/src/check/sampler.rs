@@ -10,7 +10,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 use turnwise_core::{ErrorKind, Result};
 
-use super::candidate::{Candidate, FULL, count_numbers};
+use super::candidate::{Candidate, FULL_SCALE, count_numbers};
 use super::judge::{Judge, Solved};
 
 /// How many answers are told apart, how long each may be, and how many candidates each keeps.
@@ -20,7 +20,7 @@ const KEPT: usize = 8;
 /// A candidate with more numbers than this is not kept, and is costly to make again.
 const LARGE: usize = 1 << 11;
 
-pub(super) struct Picker<'j> {
+pub(super) struct Sampler<'j> {
     judge: &'j Judge<'j>,
     random: Rng,
     is_graded: bool,
@@ -41,7 +41,7 @@ fn hash(candidates: &[&Candidate]) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(candidates)
 }
 
-impl<'j> Picker<'j> {
+impl<'j> Sampler<'j> {
     /// With `is_graded`, sizes follow the scale closely.
     pub(super) fn new(judge: &'j Judge<'j>, is_graded: bool) -> Self {
         let (answers, seen) = Default::default();
@@ -97,7 +97,7 @@ impl<'j> Picker<'j> {
         };
         let mut round = Vec::new();
         for case in 1..=count {
-            // What a large position leaves behind shows in a smaller one after it.
+            // A smaller position after a large one catches a table that is not cleared.
             let scale = if case == 1 { scale } else { self.random.u32(..=scale) };
             let Some(solved) = self.pick(scale, case)? else { break };
             self.keep(&solved, true);
@@ -115,10 +115,10 @@ impl<'j> Picker<'j> {
 
     fn pick(&mut self, scale: u32, case: usize) -> Result<Option<Solved>> {
         self.judge.budget.restart_clock();
-        if scale == FULL
+        if scale == FULL_SCALE
             && !std::mem::replace(&mut self.has_tried_largest, true)
             && let Some(largest) =
-                self.judge.inputs.generator.random(FULL, true, &mut self.random)?
+                self.judge.inputs.generator.random(FULL_SCALE, true, &mut self.random)?
             && self.is_new([&largest])
             && let Some(solved) = self.judge.solve(largest, case)?
         {
@@ -143,12 +143,14 @@ impl<'j> Picker<'j> {
         for attempt in 0..2000 {
             self.judge.budget.check()?;
             // The smallest may be invalid, or taken already.
-            let Some(candidate) = self.candidate(FULL.min(scale + attempt / 8 * 4), attempt)?
+            let Some(candidate) =
+                self.candidate(FULL_SCALE.min(scale + attempt / 8 * 4), attempt)?
             else {
                 effort += usize::from(best.is_some());
                 continue;
             };
-            effort += if scale > FULL * 3 / 4 { 32 } else { 4 } + count_numbers(&candidate) / 64;
+            effort +=
+                if scale > FULL_SCALE * 3 / 4 { 32 } else { 4 } + count_numbers(&candidate) / 64;
             let is_old = self.seen.contains(&hash(&[&candidate]));
             if let Some(solved) = self.judge.solve(candidate, case)? {
                 let excess = if is_old { u64::MAX } else { self.excess(&solved.output) };

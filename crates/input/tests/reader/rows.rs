@@ -1,6 +1,6 @@
 //! Bare numbers: separators, spellings, commas, headings and length headers.
 
-use turnwise::input::read_words;
+use turnwise_input::read_words;
 
 use super::*;
 

@@ -1,14 +1,14 @@
-//! Changes to a position, which [`Maker::fit`] then repairs or rejects.
+//! Changes to a position, which [`ConstrainedGenerator::fit`] then repairs or rejects.
 
 use std::ops::Range;
 
 use fastrand::Rng;
 use turnwise_rules::Shape;
 
-use super::{Draft, Maker};
+use super::{ConstrainedGenerator, Draft};
 use crate::check::candidate::Candidate;
 
-impl Maker<'_> {
+impl ConstrainedGenerator<'_> {
     /// A random small change. What it leaves blank is made afresh.
     pub(super) fn changed(&self, from: &Candidate, random: &mut Rng) -> Option<Draft> {
         let mut draft = Vec::from_iter(from.iter().cloned().map(Some));

@@ -2,9 +2,15 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use turnwise::Unit;
+use proptest::test_runner::{Config, RngSeed};
+use turnwise_core::Unit;
 
 use super::*;
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(477), failure_persistence: None, ..Config::default() }
+}
 
 /// What comes before a row, between its values and after it.
 const FORMS: [[&str; 3]; 16] = [
@@ -55,7 +61,7 @@ fn in_unit(reading: &Reading, unit: Unit) -> Vec<i64> {
 }
 
 proptest! {
-    #![proptest_config(common::seeded(1500))]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn a_row_in_any_form_reads_back(row in rows(), unit in units(), form in select(&FORMS), utf_16: bool) {
@@ -87,12 +93,12 @@ proptest! {
                 }
             }
         }
-        let _ = turnwise::input::read_lists(&pieces, &Budget::default());
+        let _ = turnwise_input::read_lists(&pieces, &Budget::default());
     }
 }
 
 proptest! {
-    #![proptest_config(common::seeded(24))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn a_long_row_in_any_form_reads_back(row in rows(), unit in units(), form in select(&FORMS)) {

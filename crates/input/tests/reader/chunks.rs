@@ -1,8 +1,8 @@
-//! Long inputs, which are read in chunks and partly by the fast lane.
+//! Long inputs, which are read in chunks and partly by the fast path.
 
 use super::*;
 
-/// Mostly plain numbers, with now and then something that the fast lane must leave alone.
+/// Mostly plain numbers, with now and then something that the fast path must leave alone.
 fn awkward_row(random: &mut fastrand::Rng) -> String {
     const GAPS: [&str; 10] = [" ", "\n", "\r\n", "\r", ",", ", ", ";", "\t", ",\n", "  \n\n"];
     const ODDITIES: [&str; 24] = [
@@ -47,7 +47,7 @@ fn awkward_row(random: &mut fastrand::Rng) -> String {
 }
 
 #[test]
-fn neither_chunks_nor_the_fast_lane_change_a_reading() {
+fn neither_chunks_nor_the_fast_path_change_a_reading() {
     // These blanks leave room in the opening for some 600 bytes of the row.
     let blanks = " ".repeat((1 << 16) - 600);
     let outcome = |text: &str, budget: Budget| {
@@ -57,7 +57,7 @@ fn neither_chunks_nor_the_fast_lane_change_a_reading() {
     for seed in 0..600 {
         let random = &mut fastrand::Rng::with_seed(seed);
         let text = format!("{blanks}{}", awkward_row(random));
-        // All the rest is one chunk, and an invisible character keeps the fast lane off it.
+        // All the rest is one chunk, and an invisible character keeps the fast path off it.
         let expected = outcome(&format!("{text}\u{200b}"), Budget::default());
         // The less memory there is, the smaller the chunks are.
         let got = outcome(&text, Budget::default().with_memory(random.u64(1 << 20..4 << 20)));

@@ -4,7 +4,7 @@
 
 use std::ops::ControlFlow;
 
-use turnwise::input::read_lists;
+use turnwise_input::read_lists;
 
 use super::*;
 

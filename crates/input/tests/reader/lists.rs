@@ -1,6 +1,6 @@
 //! Lists, as code, JSON and judges' pages write them.
 
-use turnwise::input::read_lists;
+use turnwise_input::read_lists;
 
 use super::*;
 
@@ -249,7 +249,7 @@ fn lists_of_lists() {
         ("[1,2]", "expected a list"),
         ("[[1],[2]", "found the end"),
         ("[[1.5]]", "`1.5`"),
-        ("[[[1]]]", "whole number"),
+        ("[[[1]]]", "`[` is not a number"),
         ("[[1,,2]]", "`,`"),
         ("[[1]] 2", "nothing more"),
         ("[[1,000]]", "leading zero"),

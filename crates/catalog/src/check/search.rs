@@ -5,9 +5,9 @@ use std::time::Duration;
 use turnwise_core::Result;
 use web_time::Instant;
 
-use super::candidate::{Candidate, FULL, size};
+use super::candidate::{Candidate, FULL_SCALE, size};
 use super::judge::{Judge, Solved};
-use super::picker::Picker;
+use super::sampler::Sampler;
 use super::{Bound, Counterexample, Findings, Run, Test};
 
 pub(super) const SOLVER_TIME: Duration = Duration::from_secs(1);
@@ -24,10 +24,10 @@ const MOST_TOO_LARGE: usize = 3;
 /// With `cases`, so many small positions go to one run.
 const SMALL_ROUND: usize = 3;
 
-pub(super) struct Hunt<'j, 'p> {
+pub(super) struct Search<'j, 'p> {
     judge: &'j Judge<'j>,
     program: &'p mut dyn FnMut(&Test) -> Result<Run>,
-    picker: Picker<'j>,
+    sampler: Sampler<'j>,
     tried: u64,
     bounds: Vec<Bound>,
     /// How long the last run took.
@@ -35,7 +35,7 @@ pub(super) struct Hunt<'j, 'p> {
     smallest: Option<(Vec<Candidate>, Counterexample)>,
 }
 
-impl<'j, 'p> Hunt<'j, 'p> {
+impl<'j, 'p> Search<'j, 'p> {
     pub(super) fn new(
         judge: &'j Judge<'j>,
         program: &'p mut dyn FnMut(&Test) -> Result<Run>,
@@ -43,7 +43,7 @@ impl<'j, 'p> Hunt<'j, 'p> {
         Self {
             judge,
             program,
-            picker: Picker::new(judge, false),
+            sampler: Sampler::new(judge, false),
             tried: 0,
             bounds: Vec::new(),
             took: Duration::ZERO,
@@ -66,7 +66,7 @@ impl<'j, 'p> Hunt<'j, 'p> {
         } else if self.tried == 0 {
             return Err(self.judge.nothing_to_try());
         }
-        let notes = if self.smallest.is_none() { self.picker.notes() } else { Vec::new() };
+        let notes = if self.smallest.is_none() { self.sampler.notes() } else { Vec::new() };
         let Self { judge, tried, bounds, smallest, .. } = self;
         let (game, counterexample) = (judge.entry.name().into(), smallest.map(|(_, found)| found));
         Ok(Findings { game, counterexample, tried, skipped: judge.skipped.get(), bounds, notes })
@@ -79,13 +79,14 @@ impl<'j, 'p> Hunt<'j, 'p> {
 
     fn fails_at_random(&mut self, steps: usize) -> Result<bool> {
         let (began, is_timed) = (Instant::now(), self.judge.plan.tries.is_none());
-        let (mut ceiling, mut too_large) = (FULL, 0);
+        let (mut ceiling, mut too_large) = (FULL_SCALE, 0);
         for step in 1..=steps {
             // A slow program gets fewer positions, over the same sizes.
             let elapsed = if is_timed { began.elapsed().as_millis() } else { 0 };
-            let by_time = elapsed * u128::from(FULL) / STAGE_TIME.as_millis();
-            let scale = ((step * FULL as usize / steps) as u32).max(by_time as u32).min(ceiling);
-            match self.picker.round(scale) {
+            let by_time = elapsed * u128::from(FULL_SCALE) / STAGE_TIME.as_millis();
+            let scale =
+                ((step * FULL_SCALE as usize / steps) as u32).max(by_time as u32).min(ceiling);
+            match self.sampler.round(scale) {
                 Ok(Some(round)) if self.fails(&round)? => return Ok(true),
                 Ok(Some(_)) if self.took > SLOW_RUN => ceiling = scale,
                 Ok(Some(_)) => {}
@@ -97,7 +98,7 @@ impl<'j, 'p> Hunt<'j, 'p> {
                 }
                 Err(error) => return Err(error),
             }
-            if too_large == MOST_TOO_LARGE || by_time >= FULL.into() {
+            if too_large == MOST_TOO_LARGE || by_time >= FULL_SCALE.into() {
                 break;
             }
         }
@@ -139,7 +140,7 @@ impl<'j, 'p> Hunt<'j, 'p> {
         for round in rounds {
             if too_large == MOST_TOO_LARGE || end.is_some_and(|end| Instant::now() > end) {
                 break;
-            } else if !self.picker.is_new(&round) {
+            } else if !self.sampler.is_new(&round) {
                 continue;
             }
             let solved = (1..).zip(round).map(|(case, candidate)| {
@@ -149,7 +150,7 @@ impl<'j, 'p> Hunt<'j, 'p> {
             match solved.collect::<Result<Option<Vec<_>>>>() {
                 Ok(Some(round)) if self.fails(&round)? => return Ok(true),
                 Ok(round) => {
-                    round.iter().flatten().for_each(|solved| self.picker.keep(solved, false))
+                    round.iter().flatten().for_each(|solved| self.sampler.keep(solved, false))
                 }
                 Err(error) if error.kind().is_limit() => too_large += 1,
                 Err(error) => return Err(error),
@@ -163,7 +164,7 @@ impl<'j, 'p> Hunt<'j, 'p> {
     fn fails(&mut self, round: &[Solved]) -> Result<bool> {
         self.judge.options.budget.untimed().report("positions", self.tried, None)?;
         let test = self.judge.test(round)?;
-        self.picker.mark_used(round);
+        self.sampler.mark_used(round);
         for (place, (name, value)) in
             test.positions.iter().flat_map(|values| values.iter().enumerate())
         {

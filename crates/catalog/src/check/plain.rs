@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 use turnwise_core::Result;
 
-use super::candidate::{Candidate, FULL, Generator, MOST_SMALL, Workspace, size};
+use super::candidate::{Candidate, FULL_SCALE, Generator, MOST_SMALL, Workspace, size};
 use super::plan::Lengths;
 
 /// The most different values in the small lists.
@@ -21,12 +21,12 @@ fn candidate(lists: Lists) -> Candidate {
 }
 
 /// One input that varies.
-pub(super) struct Free {
+pub(super) struct Variable {
     pub(super) is_list: bool,
     pub(super) values: RangeInclusive<i64>,
 }
 
-impl Free {
+impl Variable {
     fn simplest(&self) -> i64 {
         0.clamp(*self.values.start(), *self.values.end())
     }
@@ -45,13 +45,13 @@ impl Free {
 }
 
 /// All lists have one length, since a game with two often pairs them.
-pub(super) struct Space {
-    pub(super) inputs: Vec<Free>,
+pub(super) struct PlainGenerator {
+    pub(super) inputs: Vec<Variable>,
     pub(super) lengths: Lengths,
     pub(super) workspace: Workspace,
 }
 
-impl Space {
+impl PlainGenerator {
     fn has_lists(&self) -> bool {
         self.inputs.iter().any(|input| input.is_list)
     }
@@ -94,20 +94,21 @@ impl Space {
     fn random_lists(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Result<Lists> {
         let last = self.lengths.last;
         let place =
-            (scale as usize * last / FULL as usize * if is_graded { 1 } else { 2 }).min(last);
+            (scale as usize * last / FULL_SCALE as usize * if is_graded { 1 } else { 2 }).min(last);
         let length =
             self.lengths.nth(if is_graded { place } else { random.usize(place / 2..=place) });
         self.reserve(length)?;
         let reaches = [2, 9, 30, 1000, i64::MAX, i64::MAX];
-        let reach = if scale == FULL { i64::MAX } else { reaches[random.usize(..reaches.len())] };
+        let reach =
+            if scale == FULL_SCALE { i64::MAX } else { reaches[random.usize(..reaches.len())] };
         let (with_gaps, style) = (random.bool(), random.u8(..16));
-        let mut numbers = |input: &Free| {
+        let mut numbers = |input: &Variable| {
             let least = i128::from(*input.values.start());
             let span = i128::from(*input.values.end()) - least;
-            let top = span * i128::from(scale) / i128::from(FULL);
+            let top = span * i128::from(scale) / i128::from(FULL_SCALE);
             let mut value = |_| match input.is_list {
                 true if with_gaps && random.u8(..6) == 0 => input.simplest(),
-                false if is_graded && scale == FULL => *input.values.end(),
+                false if is_graded && scale == FULL_SCALE => *input.values.end(),
                 false if is_graded => {
                     (least + random.i128(top / 2..=span.min(top + i128::from(scale.min(2))))) as i64
                 }
@@ -182,7 +183,7 @@ impl Space {
     }
 }
 
-impl Generator for Space {
+impl Generator for PlainGenerator {
     fn small(&self, count: usize) -> Result<Vec<Candidate>> {
         self.reserve(self.lengths.nth(0))?;
         Ok(self.small_lists(count).into_iter().map(candidate).collect())

@@ -4,7 +4,7 @@ use super::kernel::Kernel;
 
 /// What the text so far has shown. A mask that is not zero means that the thing was seen.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Survey {
+pub(super) struct Classifier {
     /// Anything that the tolerant reader must see for itself.
     pub faults: u64,
     pub minuses: u64,
@@ -29,7 +29,7 @@ fn after(mask: u64, carry: &mut u64) -> u64 {
     mask << 1 | std::mem::replace(carry, mask >> 63)
 }
 
-impl Survey {
+impl Classifier {
     /// Takes the next bytes, and returns those that follow the last digit of a number.
     ///
     /// Without `PUNCTUATED`, all but digits, spaces and line feeds is a fault, which halves the work.

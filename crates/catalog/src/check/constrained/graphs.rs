@@ -46,7 +46,7 @@ pub(super) fn edges(
             edges.push(edge);
         }
     }
-    // A program may lean on the order of the nodes or of the edges, or on which end of a tree's comes first.
+    // A program may wrongly depend on the order of the nodes or of the edges, or on which end of a tree's comes first.
     if random.u8(..3) > 0 {
         let mut names = Vec::from_iter(0..nodes);
         random.shuffle(&mut names);

@@ -1,8 +1,8 @@
 //! Positions for a rule file that states its inputs: each input is made from those before it.
 //!
-//! All goes through one step, [`Maker::fit`]. It takes a draft, which may be blank or may break the
-//! rules, and cuts, fills and clamps each input to what the earlier ones allow. So growing, changing
-//! and shrinking a position are only `edits` to a draft.
+//! All goes through [`ConstrainedGenerator::fit`]. It takes a draft, which may be blank or may break
+//! the rules, and cuts, fills and clamps each input to what the earlier ones allow. So growing,
+//! changing and shrinking a position are only `edits` to a draft.
 
 mod edits;
 mod fill;
@@ -18,7 +18,7 @@ use turnwise_rules::{Extent, Input, InputValue, Intake, Lines, Rules, Shape, Str
 
 use super::Plan;
 use super::candidate::{
-    Candidate, FULL, Generator, MOST_SMALL, Rows, Workspace, count_numbers, size,
+    Candidate, FULL_SCALE, Generator, MOST_SMALL, Rows, Workspace, count_numbers, size,
 };
 use super::inputs::{Choice, LONE_NUMBERS, RULE_FILE_NUMBERS, RULE_FILE_VALUES};
 use super::plan::Lengths;
@@ -28,7 +28,7 @@ const MOST_ITEMS: u64 = 1 << 23;
 /// The most numbers and rows in all the small candidates together.
 const MOST_SMALL_ITEMS: usize = 1 << 17;
 
-pub(super) struct Maker<'a> {
+pub(super) struct ConstrainedGenerator<'a> {
     rules: &'a Rules,
     fixed: Vec<(usize, InputValue)>,
     /// The number of each input that varies, and the range that the user gave it.
@@ -53,7 +53,7 @@ struct Size {
 
 type Draft = Vec<Option<Rows>>;
 
-impl<'a> Maker<'a> {
+impl<'a> ConstrainedGenerator<'a> {
     pub(super) fn new(
         rules: &'a Rules,
         choices: &[Choice],
@@ -205,21 +205,20 @@ impl Size {
     /// One of `0..=last`. Sizes grow by equal factors, so that small ones are not passed over.
     fn place(self, last: u64, random: &mut Rng) -> u64 {
         let power = u128::from(u64::BITS - last.leading_zeros()) * u128::from(self.scale);
-        let (whole, part) = (power / u128::from(FULL), power % u128::from(FULL));
-        let reach = ((u128::from(FULL) + part) << whole) / u128::from(FULL) - 1;
+        let (whole, part) = (power / u128::from(FULL_SCALE), power % u128::from(FULL_SCALE));
+        let reach = ((u128::from(FULL_SCALE) + part) << whole) / u128::from(FULL_SCALE) - 1;
         let reach = u64::try_from(reach).unwrap_or(last).max(self.slack).min(last);
         match random.u8(..8) {
-            0..7 if self.scale == FULL && (self.is_graded || random.bool()) => last,
+            0..7 if self.scale == FULL_SCALE && (self.is_graded || random.bool()) => last,
             0..2 => reach,
             2..5 => random.u64(reach / 2..=reach),
-            _ => {
-                random.u64(if self.is_graded && self.scale < FULL { reach / 4 } else { 0 }..=reach)
-            }
+            _ => random
+                .u64(if self.is_graded && self.scale < FULL_SCALE { reach / 4 } else { 0 }..=reach),
         }
     }
 }
 
-impl Generator for Maker<'_> {
+impl Generator for ConstrainedGenerator<'_> {
     fn small(&self, count: usize) -> Result<Vec<Candidate>> {
         let (random, count) = (&mut Rng::with_seed(0), count.min(MOST_SMALL));
         let (mut found, mut items) = (Vec::new(), 0);

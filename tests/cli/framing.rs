@@ -1,4 +1,4 @@
-//! Batches, through the command line.
+//! How a batch is divided into positions.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};

@@ -9,7 +9,7 @@ use turnwise_core::budget::Pacer;
 use turnwise_rules::{Allowed, Input, Shape, Structure};
 
 use super::graphs;
-use crate::check::candidate::{FULL, Rows};
+use crate::check::candidate::{FULL_SCALE, Rows};
 
 /// The values that one column may have, in rising order. There is at least one.
 pub(super) enum Domain {
@@ -133,7 +133,7 @@ impl<'a> Filler<'a> {
         let reach = match scale {
             _ if is_few => u64::MAX,
             0 => [1, 2, 4, 9][random.usize(..4)],
-            FULL => u64::MAX,
+            FULL_SCALE => u64::MAX,
             _ => [2, 9, 30, 1000, u64::MAX, u64::MAX, u64::MAX][random.usize(..7)],
         };
         let pattern = if scale == 0 && pattern == Extremes { Random } else { pattern };

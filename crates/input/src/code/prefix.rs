@@ -30,7 +30,7 @@ pub(super) fn pattern(text: &str) -> Regex {
 }
 
 /// All that may lead up to a list's numbers: where its value starts, and then its wrappers.
-static LEAD: LazyLock<Regex> = LazyLock::new(|| {
+static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
     let path = r"(?:new\s)? (?:\w+(?:\.|::))*";
     let declarator = format!(r"\(?[\w:.<>,\[\]\ ]* (?:[\]>]|\b(?:{SEQUENCE}|vi|vll)\b) [\w\ ]*");
     let opener = format!(
@@ -68,7 +68,7 @@ static SIZE: LazyLock<Regex> =
 
 /// What the patterns find before a list.
 #[derive(Clone)]
-struct Lead {
+struct Prefix {
     wrappers: usize,
     consumer: Option<String>,
     /// Whether the list is the value of a key, as in PHP's `['a' => [1, 2]]`.
@@ -77,10 +77,10 @@ struct Lead {
     size: Option<String>,
 }
 
-impl Lead {
+impl Prefix {
     /// `None` if the code has no known form.
     fn of(code: &str) -> Option<Self> {
-        let found = LEAD.captures(code)?;
+        let found = PREFIX.captures(code)?;
         let wrappers = &found["wrappers"];
         let before = code[..code.len() - wrappers.len()].trim_end_matches([' ', '\n']);
         let statement = &code[before.rfind(['\n', ';']).map_or(0, |end| end + 1)..];
@@ -100,12 +100,12 @@ impl Lead {
     }
 }
 
-/// Vets the tokens up to the bracket of a list, inside the brackets that are `open`.
+/// Checks the tokens up to the bracket of a list, inside the brackets that are `open`.
 pub(super) fn check(seen: &[Token], open: &[Token], notes: &mut Vec<String>) -> Result<List> {
     const NEAR: usize = 100;
     thread_local! {
         /// The lines of a batch start alike, and matching takes far longer than reading one.
-        static LAST: RefCell<(String, Option<Lead>)> = RefCell::default();
+        static LAST: RefCell<(String, Option<Prefix>)> = RefCell::default();
     }
     let (line, near) = (seen[seen.len() - 1].line, &seen[seen.len().saturating_sub(NEAR)..]);
     if near.windows(2).all(|pair| pair[0].is("=:{") || pair[1].is("=:")) {
@@ -113,18 +113,18 @@ pub(super) fn check(seen: &[Token], open: &[Token], notes: &mut Vec<String>) -> 
         return Ok(List::new(near));
     }
     let code = outline(near);
-    let lead = LAST.with_borrow_mut(|last| {
+    let prefix = LAST.with_borrow_mut(|last| {
         if last.0 != code {
-            *last = (code.clone(), Lead::of(&code));
+            *last = (code.clone(), Prefix::of(&code));
         }
         last.1.clone()
     });
     // Beyond the wrappers there may be only a block, an object or an array with keys.
-    let is_whole = |lead: &Lead| {
-        let outer = open.iter().rev().nth(lead.wrappers);
-        outer.is_none_or(|outer| outer.is("{")) || lead.has_key || lead.consumer.is_some()
+    let is_whole = |prefix: &Prefix| {
+        let outer = open.iter().rev().nth(prefix.wrappers);
+        outer.is_none_or(|outer| outer.is("{")) || prefix.has_key || prefix.consumer.is_some()
     };
-    let Some(Lead { wrappers, consumer, integer, size, .. }) = lead.filter(is_whole) else {
+    let Some(Prefix { wrappers, consumer, integer, size, .. }) = prefix.filter(is_whole) else {
         return Err(may_change(line, code.rsplit('\n').next().unwrap_or("")));
     };
     if let Some(name) = consumer {

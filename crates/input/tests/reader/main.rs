@@ -1,10 +1,5 @@
 //! The reader: every input gives the clean result, or a message with the cause, the line and the cure.
 
-#[path = "../common/mod.rs"]
-mod common;
-
-#[cfg(feature = "cli")]
-mod batches;
 mod chunks;
 mod limits;
 mod lists;
@@ -13,8 +8,8 @@ mod properties;
 mod rows;
 mod tables;
 
-use turnwise::input::{Format, Reading, read};
-use turnwise::{Budget, ErrorKind, Result};
+use turnwise_core::{Budget, ErrorKind, Result};
+use turnwise_input::{Format, Reading, read};
 
 fn format(change: impl FnOnce(&mut Format)) -> Format {
     let mut format = Format::default();
