@@ -12,6 +12,8 @@ pub(super) type Rows = Vec<Vec<i64>>;
 /// The value of each input that varies.
 pub(super) type Candidate = Vec<Rows>;
 
+pub(super) type Shrinks<'a> = Box<dyn Iterator<Item = Option<Candidate>> + 'a>;
+
 /// A scale runs from 0, for the smallest positions, to this for the largest.
 pub(super) const FULL_SCALE: u32 = 1000;
 
@@ -39,20 +41,20 @@ pub(super) fn size(candidate: &Candidate) -> impl Ord + use<> {
 /// The memory for making candidates, and for the copies that solving and writing them takes.
 pub(super) struct Workspace {
     lease: RefCell<(Lease, u64)>,
-    /// How many candidates one test may hold.
-    positions: u64,
+    /// How many candidates are held at once.
+    copies: u64,
 }
 
 impl Workspace {
-    pub(super) fn new(positions: usize, budget: &Budget) -> Self {
-        Self { lease: (Lease::empty(budget), 0).into(), positions: positions as u64 }
+    pub(super) fn new(copies: usize, budget: &Budget) -> Self {
+        Self { lease: (Lease::empty(budget), 0).into(), copies: copies as u64 }
     }
 
-    /// Makes room for a candidate of so many numbers and rows. The room is kept for later ones.
+    /// Makes room for candidates of so many numbers and rows. The room is kept for later ones.
     pub(super) fn reserve(&self, numbers: u64, rows: u64) -> Result<()> {
-        const NUMBER_BYTES: u64 = 64;
-        const ROW_BYTES: u64 = 256;
-        let bytes = (NUMBER_BYTES * numbers + ROW_BYTES * rows) * self.positions;
+        const NUMBER_BYTES: u64 = 32;
+        const ROW_BYTES: u64 = 128;
+        let bytes = (NUMBER_BYTES * numbers + ROW_BYTES * rows) * self.copies;
         let (lease, reserved) = &mut *self.lease.borrow_mut();
         lease.resize(bytes.max(*reserved)).map(|()| *reserved = bytes.max(*reserved))
     }
@@ -69,8 +71,9 @@ pub(super) trait Generator {
     /// One that is like this, and perhaps grown towards the scale.
     fn mutate(&self, from: &Candidate, scale: u32, random: &mut Rng) -> Result<Option<Candidate>>;
 
-    /// Those a little smaller than this, the largest cuts first.
-    fn shrink<'a>(&'a self, from: &'a Candidate) -> Box<dyn Iterator<Item = Candidate> + 'a>;
+    /// Those a little smaller than this, the largest cuts first. Each attempt that fails gives `None`,
+    /// so that the caller can give up.
+    fn shrink<'a>(&'a self, from: &'a Candidate) -> Shrinks<'a>;
 
     /// Why the last one that it made was rejected.
     fn refusal(&self) -> Option<Error> {

@@ -3,11 +3,11 @@
 use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
-use serde_json::value::RawValue;
 use turnwise_analysis::Line;
 use turnwise_core::words::{clipped, counted, listed, printable};
 use turnwise_rules::InputValue;
 
+use super::layout::Json;
 use super::reply::first_difference;
 
 /// The most of a program's output that is shown, and of its input.
@@ -82,12 +82,12 @@ impl Display for Bound {
 #[non_exhaustive]
 pub struct Counterexample {
     /// The numbers; with several inputs, one item for each.
-    pub(super) position: serde_json::Value,
+    pub(super) position: Json,
     /// The same by name.
-    pub(super) inputs: serde_json::Value,
-    pub(super) expected: Box<RawValue>,
+    pub(super) inputs: Json,
+    pub(super) expected: Json,
     /// None, if the program gave no readable answer.
-    pub(super) got: Option<Box<RawValue>>,
+    pub(super) got: Option<Json>,
     /// Why the program gave no readable answer, to follow "the program".
     pub failure: Option<String>,
     /// What the program was given.

@@ -42,21 +42,26 @@ pub(super) struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub(super) fn new(entry: &'a Entry, plan: &'a Plan, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(
+        entry: &'a Entry,
+        plan: &'a Plan,
+        workspace: Workspace,
+        budget: &Budget,
+    ) -> Result<Self> {
         if plan.values.as_ref().is_some_and(RangeInclusive::is_empty) {
             return Err(Error::usage("‹values› must have its low end first"));
         }
         match entry.rules() {
-            Some(rules) => Self::of_rules(entry, rules, plan, budget),
+            Some(rules) => Self::of_rules(entry, rules, plan, workspace, budget),
             None if !plan.inputs.is_empty() => Err(Error::usage(format!(
                 "{} has no inputs to name; bound it with ‹length› and ‹values›",
                 entry.name()
             ))),
-            None => Self::of_built_in(entry.takes_heaps(), plan, budget),
+            None => Self::of_built_in(entry.takes_heaps(), plan, workspace),
         }
     }
 
-    fn of_built_in(takes_heaps: bool, plan: &Plan, budget: &Budget) -> Result<Self> {
+    fn of_built_in(takes_heaps: bool, plan: &Plan, workspace: Workspace) -> Result<Self> {
         let one = 1 + i64::from(plan.even);
         let lengths = plan.lengths(if takes_heaps { one..=one } else { LIST_LENGTHS })?;
         let longest = lengths.nth(lengths.last);
@@ -67,7 +72,6 @@ impl<'a> Inputs<'a> {
             false => (("row", Shape::List), coins),
         };
         let (is_list, values) = (noun.1 == Shape::List, plan.values.clone().unwrap_or(default));
-        let workspace = Workspace::new(plan.most_positions(), budget);
         let generator = Box::new(PlainGenerator {
             inputs: vec![Variable { is_list, values }],
             lengths,
@@ -76,7 +80,13 @@ impl<'a> Inputs<'a> {
         Ok(Self { rules: None, choices: Vec::new(), heaps: None, noun, generator })
     }
 
-    fn of_rules(entry: &Entry, rules: &'a Rules, plan: &'a Plan, budget: &Budget) -> Result<Self> {
+    fn of_rules(
+        entry: &Entry,
+        rules: &'a Rules,
+        plan: &'a Plan,
+        workspace: Workspace,
+        budget: &Budget,
+    ) -> Result<Self> {
         plan.inputs.iter().try_for_each(|(name, _)| rules.input(name).map(drop))?;
         let choices = rules.inputs().iter().map(|input| choice(rules, input, plan, budget));
         let choices = choices.collect::<Result<Vec<_>>>()?;
@@ -110,7 +120,7 @@ impl<'a> Inputs<'a> {
         let is_plain =
             varied.iter().all(|(_, shape, _)| matches!(shape, Shape::Number | Shape::List));
         let generator: Box<dyn Generator> = if heaps.is_none() && (is_constrained || !is_plain) {
-            Box::new(ConstrainedGenerator::new(rules, &choices, plan, lengths, budget)?)
+            Box::new(ConstrainedGenerator::new(rules, &choices, plan, lengths, workspace, budget)?)
         } else {
             let free = varied.iter().map(|&(_, shape, range)| {
                 let default = match shape {
@@ -121,7 +131,6 @@ impl<'a> Inputs<'a> {
                 let values = range.clone().or(plan.values.clone()).unwrap_or(default);
                 Variable { is_list: shape == Shape::List || heaps.is_some(), values }
             });
-            let workspace = Workspace::new(plan.most_positions(), budget);
             Box::new(PlainGenerator { inputs: free.collect(), lengths, workspace })
         };
         Ok(Self { rules: Some(rules), choices, heaps, noun: ("heaps", Shape::List), generator })

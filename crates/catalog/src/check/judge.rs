@@ -1,17 +1,17 @@
 //! Writes a candidate as a test, finds its exact answer, and compares a program's answer with that.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use serde_json::Value as Json;
-use serde_json::value::{RawValue, to_raw_value};
 use turnwise_analysis::{Field, FieldValue, Options};
 use turnwise_core::words::listed;
 use turnwise_core::{Budget, Error, ErrorKind, Kind, Result, Winner};
 use turnwise_rules::{InputValue, Intake, Rules};
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Workspace};
 use super::inputs::Inputs;
+use super::layout::{Json, to_json};
 use super::{Counterexample, Plan, Run, layout, reply};
 use crate::{Entry, Position, Problem};
 
@@ -49,7 +49,7 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    /// `solver_time` is for each position, unless the options have a time limit.
+    /// A check gives a `solver_time` for each position, which applies unless the options have a time limit.
     pub(super) fn new(
         entry: &'a Entry,
         plan: &'a Plan,
@@ -68,11 +68,14 @@ impl<'a> Judge<'a> {
         let budget = options.budget.renewed();
         let end_mark =
             entry.rules().filter(|_| !plan.cases).map(|rules| layout::end_mark(rules, &budget));
+        // Beside the test, one candidate is being made. A check also keeps a failure, and shrinks that.
+        let positions = plan.most_positions();
+        let copies = if solver_time.is_some() { 2 * positions + 4 } else { positions + 1 };
         Ok(Self {
             entry,
             plan,
             options,
-            inputs: Inputs::new(entry, plan, &budget)?,
+            inputs: Inputs::new(entry, plan, Workspace::new(copies, &budget), &budget)?,
             solver_time: solver_time.filter(|_| budget.time_limit().is_none()),
             budget,
             end_mark: end_mark.transpose()?.unwrap_or_default(),
@@ -175,14 +178,9 @@ impl<'a> Judge<'a> {
         if run.failure.is_none() && is_right {
             return None;
         }
-        let as_json = |values: Option<&[FieldValue]>, text: &str| -> Option<Box<RawValue>> {
-            match values {
-                Some(&[only]) if !self.plan.cases => Some(reply::json(only)),
-                Some(values) => {
-                    to_raw_value(&Vec::from_iter(values.iter().copied().map(reply::json))).ok()
-                }
-                None => to_raw_value(text.trim()).ok().filter(|_| self.plan.answer.is_none()),
-            }
+        let as_json = |values: Option<&[FieldValue]>, text: &str| match values {
+            Some(values) => Some(self.per_position(values.iter().copied().map(reply::json))),
+            None => self.plan.answer.is_none().then(|| to_json(text.trim())),
         };
         let got = as_json(got.as_deref(), &run.output).filter(|_| run.failure.is_none());
         let line = |only: &Solved| {
@@ -200,15 +198,15 @@ impl<'a> Judge<'a> {
         let is_tie = self.plan.answer == Some(Field::Winner)
             && expected.as_deref() == Some(&[FieldValue::Winner(Winner::Draw)]);
         Some(Counterexample {
-            position: self.each_position(&test, |values| match values {
-                [(_, value)] if value.shape().depth() > 0 && !value.shape().is_text() => {
-                    layout::json(value)
-                }
-                _ => values.iter().map(|(_, value)| layout::json(value)).collect(),
-            }),
-            inputs: self.each_position(&test, |values| {
-                values.iter().map(|(name, value)| (name.clone(), layout::json(value))).collect()
-            }),
+            position: self.per_position(test.positions.iter().map(|values| match &values[..] {
+                [(_, value @ (InputValue::List(_) | InputValue::Lists(_)))] => layout::json(value),
+                _ => to_json(Vec::from_iter(values.iter().map(|(_, value)| layout::json(value)))),
+            })),
+            inputs: self.per_position(test.positions.iter().map(|values| {
+                to_json(BTreeMap::from_iter(
+                    values.iter().map(|(name, value)| (name, layout::json(value))),
+                ))
+            })),
             named: Vec::from_iter(named).join("; then "),
             expected: as_json(expected.as_deref(), &test.output).unwrap_or_default(),
             failure: run.failure.or(unreadable),
@@ -223,10 +221,8 @@ impl<'a> Judge<'a> {
     }
 
     /// The JSON of the one position; or with `cases`, a list of them.
-    fn each_position(&self, test: &Test, json: impl Fn(&[(String, InputValue)]) -> Json) -> Json {
-        match &test.positions[..] {
-            [only] if !self.plan.cases => json(only),
-            several => several.iter().map(|values| json(values)).collect(),
-        }
+    fn per_position(&self, each: impl Iterator<Item = Json>) -> Json {
+        let mut all = Vec::from_iter(each);
+        if self.plan.cases { to_json(all) } else { all.pop().unwrap_or_default() }
     }
 }

@@ -2,21 +2,29 @@
 
 use std::fmt::Write;
 
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use turnwise_core::{Budget, Error, Result};
 use turnwise_input::{Alphabet, QUOTES, starts_with_quote};
 use turnwise_rules::{Input, InputValue, Intake, Lines, Rules, Shape};
 
 use crate::ordered::alphabets;
 
+/// JSON as its text, which takes far less memory than as a tree.
+pub(super) type Json = Box<RawValue>;
+
+pub(super) fn to_json(value: impl Serialize) -> Json {
+    to_raw_value(&value).expect("numbers, texts and lists of them can all be written")
+}
+
 pub(super) fn json(value: &InputValue) -> Json {
     match value {
-        InputValue::Number(number) => json!(number),
-        InputValue::List(list) => json!(list),
-        InputValue::Lists(lists) => json!(lists),
-        InputValue::Character(character) => json!(character),
-        InputValue::Text(text) => json!(text),
-        InputValue::Texts(texts) => json!(texts),
+        InputValue::Number(number) => to_json(number),
+        InputValue::List(list) => to_json(list),
+        InputValue::Lists(lists) => to_json(lists),
+        InputValue::Character(character) => to_json(character),
+        InputValue::Text(text) => to_json(text),
+        InputValue::Texts(texts) => to_json(texts),
     }
 }
 
@@ -101,7 +109,7 @@ impl Writer {
             _ if has_count_line && value.size() == 0 => self.after_zero("[]"),
             InputValue::Text(text) => self.word(&text_word(text, alphabet)?),
             _ if value.size() == 0 && alphabet.is_data("[]") => return Err(unwritable()),
-            _ => self.word(&json(value).to_string()),
+            _ => self.word(json(value).get()),
         }
         self.is_line_taken = value.shape() == Shape::List && !has_length;
         self.text.push('\n');

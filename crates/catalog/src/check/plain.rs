@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 use turnwise_core::Result;
 
-use super::candidate::{Candidate, FULL_SCALE, Generator, MOST_SMALL, Workspace, size};
+use super::candidate::{Candidate, FULL_SCALE, Generator, MOST_SMALL, Shrinks, Workspace, size};
 use super::plan::Lengths;
 
 /// The most different values in the small lists.
@@ -198,8 +198,8 @@ impl Generator for PlainGenerator {
         Ok(self.mixed(from.concat(), &fresh, random).map(candidate))
     }
 
-    fn shrink<'a>(&'a self, from: &'a Candidate) -> Box<dyn Iterator<Item = Candidate> + 'a> {
-        Box::new(self.smaller_lists(from).map(candidate))
+    fn shrink<'a>(&'a self, from: &'a Candidate) -> Shrinks<'a> {
+        Box::new(self.smaller_lists(from).map(candidate).map(Some))
     }
 }
 

@@ -1,8 +1,10 @@
 //! Reading a program's output as the value that it was asked for.
 
-use serde_json::json;
+use serde_json::value::RawValue;
 use turnwise_analysis::{Field, FieldValue};
 use turnwise_core::{Unit, Winner};
+
+use super::layout::{Json, to_json};
 
 /// `None`, unless the word is plainly such a value.
 pub(super) fn read(field: Field, word: &str) -> Option<FieldValue> {
@@ -36,13 +38,13 @@ pub(super) fn first_difference(printed: &str, right: &str) -> Option<usize> {
     })
 }
 
-pub(super) fn json(value: FieldValue) -> Box<serde_json::value::RawValue> {
-    let text = match value {
-        FieldValue::Amount(_) | FieldValue::Truth(_) => value.to_string(),
-        _ => json!(value.to_string()).to_string(),
-    };
-    serde_json::value::RawValue::from_string(text)
-        .expect("it is a number, a truth value or a string")
+pub(super) fn json(value: FieldValue) -> Json {
+    match value {
+        FieldValue::Amount(_) | FieldValue::Truth(_) => {
+            RawValue::from_string(value.to_string()).expect("it is a number or a truth value")
+        }
+        _ => to_json(value.to_string()),
+    }
 }
 
 /// A language with only floats prints 7 as `7.0`, and ten million as `1.0E7`. Both are read exactly.

@@ -120,7 +120,8 @@ impl<'j, 'p> Search<'j, 'p> {
             let smaller = failed.iter().enumerate().flat_map(|(place, one)| {
                 // No small step may lead from this failure to a smaller one, so look afresh as well.
                 let others = small.iter().take_while(move |other| size(other) < size(one)).cloned();
-                generator.shrink(one).chain(others).map(move |smaller| with(place, Some(smaller)))
+                let shrunk = generator.shrink(one).take_while(|_| Instant::now() < end);
+                shrunk.flatten().chain(others).map(move |smaller| with(place, Some(smaller)))
             });
             self.judge.budget.restart_clock();
             if !self.fails_on(fewer.chain(smaller), Some(end))? {

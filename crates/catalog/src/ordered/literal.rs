@@ -75,16 +75,16 @@ pub(crate) fn read_named(
     let alphabet =
         alphabets.find(|(other, _)| *other == input).map(|(_, own)| own).unwrap_or_default();
     let is_list = text.strip_prefix('[').is_some_and(|rest| rest == "]" || starts_with_quote(rest));
-    let kind = match input.shape {
+    let parsed = match input.shape {
         _ if !alphabet.spells(text) => parse(text, budget),
         Shape::Texts if is_list => parse(text, budget),
         Shape::Texts if alphabet.contains('|') => return Ok(InputValue::Texts(vec![text.into()])),
         _ => Ok(None),
     };
-    let literal = written.map(|literal| {
-        literal.unwrap_or(Literal { line: 1, kind: LiteralKind::Word(text.into()) })
+    let word = || Literal { line: 1, kind: LiteralKind::Word(text.into()) };
+    let value = parsed.and_then(|parsed| {
+        value_of(parsed.unwrap_or_else(word), input.shape, &mut Lines::default())
     });
-    let value = literal.and_then(|literal| value_of(literal, input.shape, &mut Lines::default()));
     value.map_err(|error| error.reworded(|why| unplaced(why, text)))
 }
 

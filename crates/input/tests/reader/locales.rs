@@ -140,7 +140,7 @@ prop_compose! {
 }
 
 proptest! {
-    #![proptest_config(common::seeded(4000))]
+    #![proptest_config(seeded(4000))]
 
     #[test]
     fn a_sheet_is_read_right_or_refused(sheet in sheets([&KNOWN_SIGNS[..], &UNKNOWN_SIGNS].concat())) {

@@ -8,8 +8,14 @@ mod properties;
 mod rows;
 mod tables;
 
+use proptest::test_runner::{Config, RngSeed};
 use turnwise_core::{Budget, ErrorKind, Result};
 use turnwise_input::{Format, Reading, read};
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(477), failure_persistence: None, ..Config::default() }
+}
 
 fn format(change: impl FnOnce(&mut Format)) -> Format {
     let mut format = Format::default();

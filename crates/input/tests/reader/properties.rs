@@ -2,15 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 use turnwise_core::Unit;
 
 use super::*;
-
-/// The same cases on every run.
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(477), failure_persistence: None, ..Config::default() }
-}
 
 /// What comes before a row, between its values and after it.
 const FORMS: [[&str; 3]; 16] = [

@@ -18,7 +18,7 @@ use turnwise_rules::{Extent, Input, InputValue, Intake, Lines, Rules, Shape, Str
 
 use super::Plan;
 use super::candidate::{
-    Candidate, FULL_SCALE, Generator, MOST_SMALL, Rows, Workspace, count_numbers, size,
+    Candidate, FULL_SCALE, Generator, MOST_SMALL, Rows, Shrinks, Workspace, count_numbers, size,
 };
 use super::inputs::{Choice, LONE_NUMBERS, RULE_FILE_NUMBERS, RULE_FILE_VALUES};
 use super::plan::Lengths;
@@ -59,6 +59,7 @@ impl<'a> ConstrainedGenerator<'a> {
         choices: &[Choice],
         plan: &'a Plan,
         lengths: Lengths,
+        workspace: Workspace,
         budget: &Budget,
     ) -> Result<Self> {
         let (mut fixed, mut varied) = (Vec::new(), Vec::new());
@@ -78,7 +79,7 @@ impl<'a> ConstrainedGenerator<'a> {
             }
         }
         let (intake, refusal) = (Intake::new(rules, budget)?.into(), None.into());
-        let (workspace, budget) = (Workspace::new(plan.most_positions(), budget), budget.clone());
+        let budget = budget.clone();
         Ok(Self { rules, fixed, varied, lengths, plan, budget, workspace, intake, refusal })
     }
 
@@ -256,12 +257,12 @@ impl Generator for ConstrainedGenerator<'_> {
         self.fit(draft, Size { scale, slack: 2, is_graded: false }, random)
     }
 
-    fn shrink<'s>(&'s self, from: &'s Candidate) -> Box<dyn Iterator<Item = Candidate> + 's> {
+    fn shrink<'s>(&'s self, from: &'s Candidate) -> Shrinks<'s> {
         let (least, before) = (Size { scale: 0, slack: 0, is_graded: false }, size(from));
         let fitted = self.cuts(from).map_while(move |cut| {
             self.fit(cut.into_iter().map(Some).collect(), least, &mut Rng::with_seed(0)).ok()
         });
-        Box::new(fitted.flatten().filter(move |candidate| size(candidate) < before))
+        Box::new(fitted.map(move |fitted| fitted.filter(|candidate| size(candidate) < before)))
     }
 
     fn refusal(&self) -> Option<Error> {
