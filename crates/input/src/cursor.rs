@@ -5,7 +5,7 @@
 use std::io::Read;
 
 use turnwise_core::budget::{Lease, MeteredVec, Pacer};
-use turnwise_core::{Budget, Result};
+use turnwise_core::{Budget, Error, ErrorKind, Result};
 
 use crate::alphabet::{Alphabet, QUOTES};
 use crate::message::{NOT_TEXT, quoted, refusal, refuse};
@@ -24,6 +24,9 @@ pub enum LiteralKind {
     Quoted(String),
     List(Vec<Literal>),
 }
+
+/// What ends a word inside a list.
+const ITEM_ENDS: &[char] = &[',', ';', ']', '}', ')'];
 
 /// A place to come back to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -216,33 +219,43 @@ impl<'a> Cursor<'a> {
 
     fn nested_literal(&mut self, ends: &[char], levels: u32) -> Result<Literal> {
         let line = self.place.line;
-        let closer = "[{(".chars().zip("]})".chars()).find(|pair| self.rest().starts_with(pair.0));
-        let Some((_, closer)) = closer.filter(|_| levels > 0) else {
-            let word = self.peek_word(ends);
-            let (length, kind) = match self.peek_quoted() {
-                Some((text, length)) => (length, LiteralKind::Quoted(text)),
-                None if word.is_empty() => {
-                    refuse!(line, "expected a value, but found {}", quoted(self.rest()))
-                }
-                None => (word.len(), LiteralKind::Word(word.into())),
-            };
-            self.skip(length);
-            self.held[1].grow(96 + length as u64)?;
-            return Ok(Literal { line, kind });
+        if levels > 0 && self.rest().starts_with(['[', '{', '(']) {
+            self.held[1].grow(192)?;
+            let items = self.list(|cursor| cursor.nested_literal(ITEM_ENDS, levels - 1))?;
+            return Ok(Literal { line, kind: LiteralKind::List(items) });
+        }
+        let word = self.peek_word(ends);
+        let (length, kind) = match self.peek_quoted() {
+            Some((text, length)) => (length, LiteralKind::Quoted(text)),
+            None if word.is_empty() => return Err(self.expected("a value")),
+            None => (word.len(), LiteralKind::Word(word.into())),
         };
+        self.skip(length);
+        self.held[1].grow(32 + length as u64).map(|()| Literal { line, kind })
+    }
+
+    /// The items between the brackets that open here.
+    fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        let (line, mut items) = (self.place.line, Vec::new());
+        let brackets =
+            "[{(".chars().zip("]})".chars()).find(|pair| self.rest().starts_with(pair.0));
+        let (_, closer) = brackets.ok_or_else(|| self.expected("a list"))?;
         self.skip(1);
-        self.held[1].grow(192)?;
-        let mut items = Vec::new();
         while self.has_more()? {
             if self.rest().starts_with(closer) {
                 self.skip(1);
-                return Ok(Literal { line, kind: LiteralKind::List(items) });
+                return Ok(items);
             }
-            items.push(self.nested_literal(&[',', ';', ']', '}', ')'], levels - 1)?);
+            self.held[1].grow(2 * size_of::<T>() as u64)?;
+            items.push(item(self)?);
             self.has_more()?;
             self.skip_item(0);
         }
         refuse!(line, "this list is never closed; add `{closer}`")
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        refusal(self.place.line, format_args!("expected {what}, but found {}", quoted(self.rest())))
     }
 
     /// The name in `name =`, `name:` or `"name":`, if that is here, and the whole of that label.
@@ -255,6 +268,39 @@ impl<'a> Cursor<'a> {
         let after = rest[length..].trim_start_matches([' ', '\t']).strip_prefix(['=', ':'])?;
         is_name(&name).then(|| (name, &rest[..rest.len() - after.len()]))
     }
+}
+
+/// Reads a list of lists of whole numbers, in brackets of any kind.
+///
+/// ```
+/// # mod turnwise { pub use {turnwise_core::*, turnwise_input as input}; }
+/// let graph = turnwise::input::read_lists("[[1], [0, 2], []]", &Default::default())?;
+/// assert_eq!(graph, [vec![1], vec![0, 2], vec![]]);
+/// # Ok::<(), turnwise::Error>(())
+/// ```
+pub fn read_lists(text: &str, budget: &Budget) -> Result<Vec<Vec<i64>>> {
+    let number = |cursor: &mut Cursor| {
+        let (word, line) = (cursor.peek_word(ITEM_ENDS), cursor.place.line);
+        let number = if word.is_empty() {
+            Err(cursor.expected("a number"))
+        } else {
+            whole_number(word, line)
+        };
+        cursor.skip(word.len());
+        number
+    };
+    let text = normalize(text);
+    let read = |mut cursor: Cursor| {
+        let lists = cursor.has_more().and_then(|_| cursor.list(|cursor| cursor.list(number)))?;
+        cursor.skip_item(0);
+        if cursor.has_more()? { Err(cursor.expected("nothing more")) } else { Ok(lists) }
+    };
+    let example =
+        |why: &str| crate::unplaced(why, &text) + "; write a list of lists, as in [[1],[0,2],[1]]";
+    read(Cursor::new(text.as_bytes(), 1, budget)?).map_err(|error| match error.kind() {
+        ErrorKind::Input => error.reworded(example),
+        _ => error,
+    })
 }
 
 /// Whether an input could have this name.

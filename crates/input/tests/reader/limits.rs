@@ -57,7 +57,7 @@ fn long_work_can_be_stopped() {
     let list = format!("[{}]", "1, ".repeat(MANY));
     let named = read(format!("a = {list}").as_bytes(), &naming("a"), &stopping_at("words"));
     assert_eq!(named.unwrap_err().kind(), ErrorKind::Cancelled);
-    let lists = read_lists(&format!("[{list}]"), &stopping_at("numbers"));
+    let lists = read_lists(&format!("[{list}]"), &stopping_at("words"));
     assert_eq!(lists.unwrap_err().kind(), ErrorKind::Cancelled);
 }
 

@@ -247,13 +247,13 @@ fn lists_of_lists() {
     assert_eq!(read("{{100,200},{3}};").unwrap(), [vec![100, 200], vec![3]]);
     for (text, cause) in [
         ("[1,2]", "expected a list"),
-        ("[[1],[2]", "found the end"),
+        ("[[1],[2]", "never closed"),
         ("[[1.5]]", "`1.5`"),
-        ("[[[1]]]", "`[` is not a number"),
-        ("[[1,,2]]", "`,`"),
+        ("[[[1]]]", "`[1` is not a number"),
+        ("[[1,,2]]", "found `,2]]`"),
         ("[[1]] 2", "nothing more"),
         ("[[1,000]]", "leading zero"),
-        ("[[1)]", "`]`"),
+        ("[[1)]", "found `)]`"),
     ] {
         assert!(read(text).unwrap_err().contains(cause), "{text}: {:?}", read(text));
     }
