@@ -27,6 +27,13 @@ fn a_judges_name_needs_no_spaces_but_a_misspelt_name_is_refused() {
 }
 
 #[test]
+fn a_named_value_that_is_no_number_does_not_leave_the_default() {
+    for input in [r#"{"xs": [1, 2], "k": null}"#, "xs = [1, 2], k = many"] {
+        solve("input xs[], k = 3", "k", &[], input).refuses(2, "k");
+    }
+}
+
+#[test]
 fn a_position_of_a_batch_ends_its_line() {
     let run = solve("input s[] in \"ab\"", "s", &["--batch"], "ab ba\nbb\n");
     assert_eq!((run.status, &*run.out), (2, "error\nbb\n"));

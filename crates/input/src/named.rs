@@ -28,7 +28,9 @@ pub(crate) fn read<F: Fold>(
     loop {
         pacer.tick(1)?;
         let Some(token) = tokens.next() else { return Ok(None) };
-        if name_of(token, &tokens).is_some_and(|name| names.iter().any(|known| known == name)) {
+        if name_of(token, &tokens, names)
+            .is_some_and(|name| names.iter().any(|known| known == name))
+        {
             break;
         }
     }
@@ -40,7 +42,7 @@ pub(crate) fn read<F: Fold>(
             break;
         } else if named.len() == MOST_NAMES {
             refuse!(token.line, "there are over {MOST_NAMES} names; give each input once");
-        } else if let Some(name) = name_of(token, &tokens) {
+        } else if let Some(name) = name_of(token, &tokens, names) {
             let start = tokens.next().map_or(token.end(), Token::end);
             let last = skip_value(&mut tokens, &pacer)?;
             check_operator(&tokens, last.map_or(0, |last| last.line), &text)?;
@@ -56,13 +58,13 @@ pub(crate) fn read<F: Fold>(
     Ok(Some(Reading { values: F::new(budget), unit: Unit::default(), named, notes }))
 }
 
-/// The name that this token is, if `=` or `:` and then a value follow it.
-fn name_of<'a>(token: Token<'a>, after: &Tokens<'a>) -> Option<&'a str> {
-    let mut after = after.clone();
-    let is_assigned = matches!(token.kind, Kind::Word | Kind::Quoted)
-        && after.next()?.is("=:")
-        && after.next().is_some_and(|value| value.is_numeric() || value.kind == Kind::Open);
-    is_assigned.then(|| token.text.trim_matches(['"', '\'']))
+/// The name that this token is, if `=` or `:` follows it. One that is not known needs numbers after that.
+fn name_of<'a>(token: Token<'a>, after: &Tokens<'a>, known: &[String]) -> Option<&'a str> {
+    let (name, mut after) = (token.text.trim_matches(['"', '\'']), after.clone());
+    let is_assigned = matches!(token.kind, Kind::Word | Kind::Quoted) && after.next()?.is("=:");
+    let value = is_assigned.then(|| after.next())??;
+    (value.is_numeric() || value.kind == Kind::Open || known.iter().any(|one| one == name))
+        .then_some(name)
 }
 
 /// Passes one pair of brackets, or else a run of numbers, and returns its last token if it has one.
