@@ -58,14 +58,14 @@ impl Numbers {
                     Err(_) => break item,
                 }
             };
-            // Decimals, and numbers out of range, are the reader's business.
+            // Decimals, and numbers out of range, go through the reader.
             let rest = [Ok(odd_one)].into_iter().chain(items).map(|item| number_text(&item?));
             let words = whole.iter().map(|number| Ok(number.to_string())).chain(rest);
             format.counted = Some(false);
             let list = format!("[{}]", words.collect::<PyResult<Vec<_>>>()?.join(", "));
             input::read_words(&[list], &format, budget)
         };
-        let Reading { values, unit, notes, .. } = settings.listener.outcome(reading)?;
+        let Reading { values, unit, notes, .. } = settings.interrupts.outcome(reading)?;
         notes.iter().try_for_each(|note| warn(py, note))?;
         Ok(Self { values: Values::Owned(values), unit })
     }
@@ -198,7 +198,8 @@ pub(crate) fn input_text(value: &Bound<'_, PyAny>, max_memory: u64) -> PyResult<
 /// A number, a text in quotes, or lists of these nested at most so deep.
 pub(crate) fn literal(value: &Bound<'_, PyAny>, depth: u8, max_memory: u64) -> PyResult<String> {
     if let Ok(text) = value.cast::<PyString>() {
-        return Ok(format!("\"{}\"", text.to_str()?.replace('\\', "\\\\").replace('"', "\\\"")));
+        // Plain quotes would be data to a text that allows them.
+        return Ok(format!("“{}”", text.to_str()?.replace('\\', "\\\\").replace('”', "\\”")));
     }
     if depth == 0 || is_number(value)? {
         return number_text(value);

@@ -1,6 +1,6 @@
 //! A solver that Python keeps, and what it gives.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, TryLockError};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
@@ -11,7 +11,7 @@ use crate::call::Call;
 use crate::callbacks::Objects;
 use crate::errors::{UsageError, warn};
 use crate::numbers::{exact, finite, is_endless};
-use crate::settings::{Listener, Settings};
+use crate::settings::{Interrupts, Settings};
 
 type Inner<'a> = turnwise::Solver<'a>;
 
@@ -21,7 +21,7 @@ type Inner<'a> = turnwise::Solver<'a>;
 #[pyclass(frozen, module = "turnwise")]
 pub(crate) struct Solver {
     inner: Mutex<Inner<'static>>,
-    listener: Listener,
+    interrupts: Interrupts,
     /// Set if the game is Python functions.
     objects: Option<Arc<Objects>>,
 }
@@ -32,7 +32,7 @@ impl Solver {
         settings: &Settings,
         objects: Option<Arc<Objects>>,
     ) -> Self {
-        Self { inner: inner.into(), listener: settings.listener.clone(), objects }
+        Self { inner: inner.into(), interrupts: settings.interrupts.clone(), objects }
     }
 
     pub(crate) fn ask<T: Send>(
@@ -52,12 +52,17 @@ impl Solver {
         py: Python<'_>,
         question: impl FnOnce(&Inner<'_>) -> Result<T> + Send,
     ) -> PyResult<T> {
-        // Waiting would never end, if the question comes from the game's own function.
-        let busy = |_| UsageError::new_err("this Solver is busy with another question");
-        let solver = &mut *self.inner.try_lock().map_err(busy)?;
-        self.listener.listen_on_this_thread();
+        let solver = &mut *self.inner.try_lock().map_err(|cause| {
+            UsageError::new_err(match cause {
+                // Waiting would never end, if the question comes from the game's own function.
+                TryLockError::WouldBlock => "this Solver is busy with another question",
+                // Its table may be half written, so no answer from it could be trusted.
+                TryLockError::Poisoned(_) => "this Solver met an internal error; make a new one",
+            })
+        })?;
+        self.interrupts.check_on_this_thread();
         let work = move || question(solver);
-        self.listener.outcome(if self.objects.is_some() { work() } else { py.detach(work) })
+        self.interrupts.outcome(if self.objects.is_some() { work() } else { py.detach(work) })
     }
 }
 

@@ -4,6 +4,7 @@ mod check;
 #[cfg(unix)]
 mod docs;
 mod formulas;
+mod framing;
 mod limits;
 mod meaning;
 mod play;
@@ -12,6 +13,7 @@ mod processes;
 mod solve;
 #[cfg(unix)]
 mod terminal;
+mod texts;
 
 use assert_cmd::Command;
 

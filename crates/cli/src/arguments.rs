@@ -18,7 +18,7 @@ use crate::output;
 /// Keeps whatever starts like a negative number, such as `-3,` or `-$5`, from being taken for an
 /// option: an option's value is joined to it, and anything else gets a space before it. What
 /// follows `--` is left alone.
-pub(crate) fn shield_negatives(
+pub(crate) fn escape_negatives(
     mut arguments: impl Iterator<Item = OsString>,
     command: fn() -> clap::Command,
 ) -> Vec<OsString> {
@@ -34,19 +34,19 @@ pub(crate) fn shield_negatives(
         let mut options = command.get_subcommands().flat_map(clap::Command::get_arguments);
         options.any(|option| option.get_long() == Some(name) && option.get_action().takes_values())
     };
-    let mut shielded = Vec::new();
+    let mut escaped = Vec::new();
     for argument in arguments.by_ref() {
-        match (argument.to_str().filter(is_negative), shielded.last_mut()) {
+        match (argument.to_str().filter(is_negative), escaped.last_mut()) {
             (Some(value), Some(option)) if takes_value(option) => option.push(format!("={value}")),
-            (Some(text), _) => shielded.push(format!(" {text}").into()),
-            (None, _) => shielded.push(argument),
+            (Some(text), _) => escaped.push(format!(" {text}").into()),
+            (None, _) => escaped.push(argument),
         }
-        if shielded.last().is_some_and(|last| last == "--") {
+        if escaped.last().is_some_and(|last| last == "--") {
             break;
         }
     }
-    shielded.extend(arguments);
-    shielded
+    escaped.extend(arguments);
+    escaped
 }
 
 #[derive(Args)]
@@ -77,7 +77,7 @@ struct ReadingArguments {
     no_counted: bool,
 }
 
-/// A game, with its numbers not yet read.
+/// A game whose position is not yet read.
 pub(crate) struct Request {
     pub(crate) entry: Entry,
     pub(crate) format: Format,
@@ -87,16 +87,30 @@ pub(crate) struct Request {
 }
 
 pub(crate) fn find_game(name: &str, budget: &Budget) -> Result<Entry> {
-    let name = name.strip_prefix(' ').filter(|rest| rest.starts_with('-')).unwrap_or(name);
-    Entry::find(name, budget, |path| File::open(path))
+    Entry::find(unescaped(name), budget, |path| File::open(path))
+}
+
+/// The path of the game's rule file, unless it is built in or bundled.
+pub(crate) fn rule_file(game: &str) -> Option<PathBuf> {
+    Entry::named(game).is_err().then(|| unescaped(game).into())
+}
+
+/// Undoes [`escape_negatives`].
+fn unescaped(name: &str) -> &str {
+    name.strip_prefix(' ').filter(|rest| rest.starts_with('-')).unwrap_or(name)
 }
 
 impl GameArguments {
+    /// The files that the command reads.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        rule_file(&self.game).into_iter().chain(self.reading.file.clone()).collect()
+    }
+
     pub(crate) fn request(self, budget: &Budget) -> Result<Request> {
         let ReadingArguments { file, column, counted, no_counted } = self.reading;
         let entry = find_game(&self.game, budget)?;
         let (mut inputs, mut words) = match entry.rules() {
-            Some(_) => separate_inputs(self.position),
+            Some(rules) => separate_inputs(rules, self.position),
             None => (Vec::new(), self.position),
         };
         if file.is_some() && !words.is_empty() {
@@ -148,7 +162,7 @@ impl Request {
     }
 
     /// Reads the rest of the position, if there is any. The time limit starts afresh afterwards.
-    pub(crate) fn read(self, budget: &Budget) -> Result<Given> {
+    pub(crate) fn read(self, budget: &Budget) -> Result<Loaded> {
         let supplied = if !self.words.is_empty() {
             self.unset().read_words(&self.trimmed_words(), &self.format, budget)?
         } else if self.file.is_some() || self.reads_standard_input() {
@@ -161,7 +175,7 @@ impl Request {
     }
 
     /// Like [`Self::read`], for a verb that leaves a number unset and so never waits for one.
-    pub(crate) fn read_if_given(self, budget: &Budget) -> Result<Given> {
+    pub(crate) fn read_if_given(self, budget: &Budget) -> Result<Loaded> {
         let numbers = match (self.words.is_empty(), &self.file) {
             (true, None) => return self.with(Supplied::default(), budget),
             (true, _) => self.read_stream(|source| input::read(source, &self.format, budget))?,
@@ -175,10 +189,10 @@ impl Request {
         self.words.iter().map(|word| word.trim()).collect()
     }
 
-    fn with(self, supplied: Supplied, budget: &Budget) -> Result<Given> {
+    fn with(self, supplied: Supplied, budget: &Budget) -> Result<Loaded> {
         supplied.notes.iter().for_each(output::note);
         budget.restart();
-        Ok(Given { _held: budget.lease(supplied.bytes())?, request: self, supplied })
+        Ok(Loaded { _held: budget.lease(supplied.bytes())?, request: self, supplied })
     }
 
     /// Says which input of a rule file the unreadable numbers were for.
@@ -200,13 +214,13 @@ impl Request {
 }
 
 /// A game with its position read.
-pub(crate) struct Given {
+pub(crate) struct Loaded {
     pub(crate) request: Request,
     supplied: Supplied,
     _held: Lease,
 }
 
-impl Given {
+impl Loaded {
     pub(crate) fn position(&self) -> Position<'_> {
         self.request.unset().with(&self.supplied)
     }

@@ -1,37 +1,37 @@
 //! A value as it was written, taken as the shape that its input has.
 
-use turnwise_core::{Budget, Error, Result};
-use turnwise_input::{Cursor, Literal, Written, quoted, refusal, unplaced, whole_number};
-use turnwise_rules::{InputValue, Lines, Shape};
+use turnwise_core::{Budget, Result};
+use turnwise_input::{
+    Cursor, Literal, LiteralKind, quoted, refusal, starts_with_quote, unplaced, whole_number,
+};
+use turnwise_rules::{Input, InputValue, Lines, Rules, Shape};
+
+use super::alphabets;
 
 /// Numbers in place of a text stay numbers: only the file knows which characters they stand for.
 pub(super) fn value_of(
-    Literal { line, written }: Literal,
+    Literal { line, kind }: Literal,
     shape: Shape,
     lines: &mut Lines,
 ) -> Result<InputValue> {
     let mut note = |items: usize| lines.add(items, line);
-    Ok(match (written, shape) {
-        (Written::Word(word), Shape::Number) => {
+    let expected = |found: &str| refusal(line, format_args!("expected {shape}, but found {found}"));
+    Ok(match (kind, shape) {
+        (LiteralKind::Word(word), Shape::Number) => {
             whole_number(&word, line).inspect(|_| note(1))?.into()
         }
-        (Written::Word(text) | Written::Quoted(text), _) if shape.is_text() => {
+        (LiteralKind::Word(text) | LiteralKind::Quoted(text), _) if shape.is_text() => {
             note(text.chars().filter(|&c| shape != Shape::Texts || c != '|').count());
             match (shape, &Vec::from_iter(text.chars().take(2))[..]) {
                 (Shape::Text, _) => InputValue::Text(text),
                 (Shape::Texts, _) => InputValue::Texts(text.split('|').map(String::from).collect()),
                 (_, &[only]) => InputValue::Character(only),
-                _ => {
-                    return Err(refusal(
-                        line,
-                        format_args!("{} is not one character", quoted(&text)),
-                    ));
-                }
+                _ => return Err(refusal(line, quoted(&text) + " is not one character")),
             }
         }
-        (Written::List(items), _) if shape.depth() > 0 => {
+        (LiteralKind::List(items), _) if shape.depth() > 0 => {
             note(0);
-            let is_bare = |item: &Literal| matches!(&item.written, Written::Word(word) if word.parse::<i64>().is_ok());
+            let is_bare = |item: &Literal| matches!(&item.kind, LiteralKind::Word(word) if word.parse::<i64>().is_ok());
             let item_shape = match shape {
                 Shape::Text if !items.iter().all(is_bare) || items.is_empty() => Shape::Character,
                 Shape::Text | Shape::List => Shape::Number,
@@ -57,34 +57,51 @@ pub(super) fn value_of(
             };
             InputValue::of_rows(found, rows)
         }
-        (Written::Word(text) | Written::Quoted(text), _) => {
-            return Err(refusal(
-                line,
-                format_args!("expected {shape}, but found {}", quoted(&text)),
-            ));
+        (LiteralKind::Word(text) | LiteralKind::Quoted(text), _) => {
+            return Err(expected(&quoted(&text)));
         }
-        (Written::List(_), _) => {
-            return Err(refusal(line, format_args!("expected {shape}, but found a list")));
-        }
+        (LiteralKind::List(_), _) => return Err(expected("a list")),
     })
 }
 
 /// The text after `name=`, for an input that is a character, a text or a list of texts.
-pub(crate) fn read_named(text: &str, shape: Shape, budget: &Budget) -> Result<InputValue> {
-    let is_numbers = text.contains([',', ' '])
-        && text.split([',', ' ']).all(|word| word.is_empty() || word.parse::<i64>().is_ok());
-    let bracketed =
-        if is_numbers && text.contains(char::is_numeric) { &format!("[{text}]") } else { text };
-    let mut cursor = Cursor::new(bracketed.as_bytes(), 1, true, budget)?;
-    let is_list = bracketed.starts_with('[')
-        && bracketed.contains(|c: char| c.is_ascii_digit() || c == '"' || c == '\'');
-    let is_written =
-        cursor.has_more()? && (is_list || bracketed == "[]" || cursor.peek_quoted().is_some());
-    let literal = if is_written { Some(cursor.literal(&[])) } else { None };
-    let literal = match literal {
-        Some(literal) if literal.is_err() || !cursor.has_more()? => literal,
-        _ => Ok(Literal { line: 1, written: Written::Word(text.into()) }),
+pub(crate) fn read_named(
+    rules: &Rules,
+    input: &Input,
+    text: &str,
+    budget: &Budget,
+) -> Result<InputValue> {
+    let mut alphabets = rules.inputs().iter().zip(alphabets(rules, &[], budget)?);
+    let alphabet =
+        alphabets.find(|(other, _)| *other == input).map(|(_, own)| own).unwrap_or_default();
+    let is_list = text.strip_prefix('[').is_some_and(|rest| rest == "]" || starts_with_quote(rest));
+    let parsed = match input.shape {
+        _ if !alphabet.spells(text) => parse(text, budget),
+        Shape::Texts if is_list => parse(text, budget),
+        Shape::Texts if alphabet.contains('|') => return Ok(InputValue::Texts(vec![text.into()])),
+        _ => Ok(None),
     };
-    let value = literal.and_then(|literal| value_of(literal, shape, &mut Lines::default()));
-    value.map_err(|error: Error| error.reworded(|why| unplaced(why, text)))
+    let word = || Literal { line: 1, kind: LiteralKind::Word(text.into()) };
+    let value = parsed.and_then(|parsed| {
+        value_of(parsed.unwrap_or_else(word), input.shape, &mut Lines::default())
+    });
+    value.map_err(|error| error.reworded(|why| unplaced(why, text)))
+}
+
+/// The list, the numbers or the quoted text that is the whole of `text`, if it is one of those.
+fn parse(text: &str, budget: &Budget) -> Result<Option<Literal>> {
+    let is_numbers = text.contains([',', ' '])
+        && text.contains(char::is_numeric)
+        && text.split([',', ' ']).all(|word| word.is_empty() || word.parse::<i64>().is_ok());
+    let text = if is_numbers { &format!("[{text}]") } else { text };
+    let mut cursor = Cursor::new(text.as_bytes(), 1, budget)?;
+    cursor.alphabet = Some(Default::default());
+    let is_list = text == "[]"
+        || text.starts_with('[')
+            && text.contains(|c: char| c.is_ascii_digit() || "\"'“".contains(c));
+    if !cursor.has_more()? || !is_list && cursor.peek_quoted().is_none() {
+        return Ok(None);
+    }
+    let literal = cursor.literal(&[])?;
+    Ok((!cursor.has_more()?).then_some(literal))
 }

@@ -1,10 +1,11 @@
 //! Reads many positions from one stream: framed in order, then read and answered on all cores.
 
-pub mod framing;
+mod framing;
 
 use std::io::Read;
 use std::ops::Range;
 
+pub use framing::Framing;
 use framing::{Framer, Outline, Step};
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Result};
@@ -19,11 +20,11 @@ const CHUNK: usize = 1 << 16;
 /// Answers each position of a batch, and emits the answers in order. Returns the notes on the whole batch.
 ///
 /// `answer` gets a position's first line and its reading, whose errors and notes name their own lines.
-/// It adds to an output that neighbouring positions share. With `cases`, the number of positions comes first.
+/// It adds to an output that neighbouring positions share.
 pub fn read_batch<O: Default + Send>(
     source: impl Read + Send,
     format: &Format,
-    cases: bool,
+    framing: Framing,
     budget: &Budget,
     answer: impl Fn(u64, Result<Reading>, &mut O) + Sync,
     emit: impl FnMut(O) -> Result<()> + Send,
@@ -39,9 +40,10 @@ pub fn read_batch<O: Default + Send>(
         after_return: false,
         line: 1,
         begun: None,
-        dealt: 0,
-        framer: Framer::new(counted, cases),
-        as_cases: (!cases).then(|| Framer::new(counted, true)),
+        framed: 0,
+        framer: Framer::new(counted, framing),
+        as_cases: (!framing.cases)
+            .then(|| Framer::new(counted, Framing { cases: true, ..framing })),
     };
     let work = |job: Job| {
         budget.check()?;
@@ -114,7 +116,7 @@ struct Job {
     positions: Vec<(u64, Result<Range<usize>>)>,
 }
 
-/// Deals a stream out in jobs.
+/// Divides a stream into jobs.
 struct Jobs<'a> {
     source: Source<'a>,
     budget: &'a Budget,
@@ -128,7 +130,7 @@ struct Jobs<'a> {
     line: u64,
     /// The line and the place in `buffer` at which an unfinished position starts.
     begun: Option<(u64, usize)>,
-    dealt: usize,
+    framed: usize,
     framer: Framer,
     as_cases: Option<Framer>,
 }
@@ -137,7 +139,7 @@ impl Jobs<'_> {
     fn next(&mut self) -> Result<Option<Job>> {
         let mut job = Job { text: MeteredVec::new(self.budget), positions: Vec::new() };
         // Jobs start small, so that a few hard positions are shared out too.
-        let share = 1 + self.dealt / 64;
+        let share = 1 + self.framed / 64;
         while job.positions.len() < share && job.text.len() < CHUNK {
             if let Some(span) = self.next_line() {
                 self.frame(span, &mut job)?;
@@ -151,7 +153,7 @@ impl Jobs<'_> {
                 job.positions.push((self.begun.map_or(self.line, |(line, _)| line), Err(fault)));
             }
         }
-        self.dealt += job.positions.len();
+        self.framed += job.positions.len();
         Ok(Some(job))
     }
 
@@ -202,7 +204,7 @@ impl Jobs<'_> {
         Ok(())
     }
 
-    /// Drops what has been dealt, and waits for more.
+    /// Drops what has been framed, and waits for more.
     fn refill(&mut self) -> Result<()> {
         self.budget.check()?;
         let keep =
@@ -243,7 +245,8 @@ mod tests {
             transcript += &output;
             Ok(())
         };
-        let outcome = read_batch(source, &format, cases, &Budget::default(), answer, emit);
+        let framing = Framing { cases, width: 0 };
+        let outcome = read_batch(source, &format, framing, &Budget::default(), answer, emit);
         format!("{transcript}{outcome:?}")
     }
 
