@@ -69,7 +69,7 @@ pub(super) struct Code {
 }
 
 impl Code {
-    /// `None`, on a processor that Cranelift does not know.
+    /// `None`, on a processor that Cranelift does not know, or a system that it would fail on.
     pub fn new(constants: Constants, words: usize, table_bytes: usize) -> Option<Self> {
         let mut flags = settings::builder();
         let verify = if cfg!(test) { "true" } else { "false" };
@@ -84,16 +84,15 @@ impl Code {
             flags.set(name, value).ok()?;
         }
         let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
-        let is_supported = isa.pointer_bits() == 64 && cfg!(target_endian = "little");
-        let module = is_supported
-            .then(|| JITModule::new(JITBuilder::with_isa(isa, default_libcall_names())))?;
-        Some(Self {
-            module: ManuallyDrop::new(module),
-            entries: Vec::new(),
-            constants,
-            words,
-            table_bytes,
-        })
+        if isa.pointer_bits() != 64 || cfg!(target_endian = "big") {
+            return None;
+        }
+        // The module makes this same call, and panics if it fails. On AArch64 Linux it is
+        // `membarrier`, which a sandbox may refuse.
+        wasmtime_jit_icache_coherence::pipeline_flush_mt().ok()?;
+        let module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
+        let module = ManuallyDrop::new(module);
+        Some(Self { module, entries: Vec::new(), constants, words, table_bytes })
     }
 
     /// An empty routine to write.
@@ -101,10 +100,8 @@ impl Code {
         let mut signature: Signature = self.module.make_signature();
         signature.params = vec![AbiParam::new(types::I64); 4];
         signature.returns.push(AbiParam::new(types::I64));
-        (
-            Function::with_name_signature(UserFuncName::default(), signature),
-            self.module.target_config(),
-        )
+        let function = Function::with_name_signature(UserFuncName::default(), signature);
+        (function, self.module.target_config())
     }
 
     /// Compiles the next routine. `None`, on a system that forbids executable pages.
@@ -188,11 +185,8 @@ impl<'a, const BYTES: usize> SharedCells<'a, BYTES> {
     /// `None`, if the array is not aligned.
     pub fn new(cells: &'a mut [u8]) -> Option<Self> {
         let (len, start) = (cells.len(), cells.as_mut_ptr().cast_const());
-        start.addr().is_multiple_of(BYTES).then_some(Self(Cells {
-            start,
-            len,
-            borrowed: PhantomData,
-        }))
+        let cells = Cells { start, len, borrowed: PhantomData };
+        start.addr().is_multiple_of(BYTES).then_some(Self(cells))
     }
 
     #[inline(always)]
@@ -268,10 +262,8 @@ pub(super) mod calls {
         // SAFETY: the caller's promise.
         let room = unsafe { &mut *(address as *mut [i64; SHORT_LIST]) };
         let mut digits = itoa::Buffer::new();
-        room.iter_mut()
-            .zip(digits.format(number).bytes())
-            .map(|(slot, digit)| *slot = digit.into())
-            .count() as i64
+        let digits = digits.format(number).bytes();
+        room.iter_mut().zip(digits).map(|(slot, digit)| *slot = digit.into()).count() as i64
     }
 
     /// Writes the regions over the width, which is at `address`, and returns how many there are.
