@@ -1,8 +1,10 @@
 //! The general solvers on random graphs.
 
+use std::cell::Cell;
+
 use proptest::prelude::*;
 use turnwise::solve::{self, Goal, Solution, Solved, Sum};
-use turnwise::{Budget, ErrorKind, Game, Kind, Outcome, Value};
+use turnwise::{Budget, ErrorKind, Flow, Game, Kind, Move, Outcome, Value, Visit};
 
 use crate::common::seeded;
 use crate::graph::{Edge, Graph, Indexing, SumMemo, graphs};
@@ -102,5 +104,40 @@ fn a_scored_repeat_is_refused_with_its_cycle() {
         let error = solve(&graph, Goal::Result, &Budget::default()).err().unwrap();
         assert_eq!(error.kind(), ErrorKind::Rules);
         assert!(error.to_string().contains("at 0\n  `0` leads to 1\n  `0` leads to 0"), "{error}");
+    }
+}
+
+/// Its start leads to itself the first so many times that it is asked, and then to `later`.
+struct Changing {
+    honest_for: Cell<i32>,
+    later: &'static [u8],
+}
+
+impl Game for Changing {
+    type Position = u8;
+    type Label = ();
+
+    fn kind(&self) -> Kind {
+        Kind::Unscored
+    }
+
+    fn start(&self) -> u8 {
+        0
+    }
+
+    fn moves(&self, &from: &u8, visit: &mut impl Visit<Self>) -> Flow {
+        let targets = if self.honest_for.get() > 0 { &[0] } else { self.later };
+        self.honest_for.set(self.honest_for.get() - 1);
+        targets.iter().filter(|_| from == 0).try_for_each(|&to| visit(Move::new((), to)))
+    }
+}
+
+#[test]
+fn moves_that_change_during_retrograde_analysis_are_refused() {
+    for later in [&[][..], &[1], &[0, 0], &[0, 1]] {
+        // Bottom-up lists the moves once to find the repeat, and the analysis once to count them.
+        let game = Changing { honest_for: 2.into(), later };
+        let error = solve::bottom_up(&game, Goal::Result, &Budget::default()).unwrap_err();
+        assert!(error.to_string().contains("listed other moves"), "{later:?}: {error}");
     }
 }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use crate::solve::{Brief, Specialist};
+use crate::solve::{FastSolver, TableSpec};
 use crate::{Error, Outcome, Result, Value};
 
 /// A game for two players who take turns, with no chance and nothing hidden.
@@ -117,9 +117,9 @@ pub trait Game {
         true
     }
 
-    /// A faster way to fill a table than by listing moves. Only this crate's games can have one.
+    /// A faster way to fill a table than by listing moves. Only turnwise's own games can have one.
     #[doc(hidden)]
-    fn specialist(&self, _brief: Brief<'_>) -> Option<Box<dyn Specialist<Self>>> {
+    fn fast_solver(&self, _spec: &TableSpec) -> Option<Box<dyn FastSolver<Self>>> {
         None
     }
 }
@@ -161,6 +161,7 @@ pub enum Ending {
 
 impl Ending {
     /// What is paid to the player to move, and to the other.
+    #[inline]
     pub fn payments(self) -> [i128; 2] {
         match self {
             Self::Outcome(_) => [0, 0],
@@ -171,6 +172,7 @@ impl Ending {
 }
 
 impl From<Ending> for Value {
+    #[inline]
     fn from(ending: Ending) -> Self {
         match ending {
             Ending::Outcome(outcome) => Self::Outcome(outcome),
@@ -265,7 +267,7 @@ impl<Position, Label> Move<Position, Label> {
     }
 }
 
-/// Whoever is shown a position's moves: any closure from a move to a [`Flow`].
+/// A visitor of a position's moves: any closure from a move to a [`Flow`].
 pub trait Visit<G: Game + ?Sized>: FnMut(MoveOf<G>) -> Flow {}
 
 impl<G: Game + ?Sized, F: FnMut(MoveOf<G>) -> Flow + ?Sized> Visit<G> for F {}
@@ -283,6 +285,7 @@ pub enum Stop {
 }
 
 impl From<Error> for Stop {
+    #[inline]
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }

@@ -1,9 +1,8 @@
-//! Coins in a row, and its two cousins: the ring (pizza) and the broken row (termites).
+//! Coins in a row, and two related games: the ring (pizza) and the broken row (termites).
 //!
 //! [`Row`] is the game, for the general solvers. [`Fusion`] is the fast way to its answer.
 
 mod fusion;
-mod memo;
 mod parity;
 mod pizza;
 mod row;
@@ -11,6 +10,7 @@ mod solved_row;
 mod solved_termites;
 mod table;
 mod termites;
+mod top_down;
 mod valley;
 mod windows;
 
@@ -60,7 +60,13 @@ fn sum(coins: &[i64]) -> i128 {
     coins.iter().map(|&coin| i128::from(coin)).sum()
 }
 
+/// No margin on these coins, or on any stretch of them, is further than this from zero.
+fn magnitude(coins: &[i64]) -> u128 {
+    coins.iter().map(|coin| u128::from(coin.unsigned_abs())).sum()
+}
+
 /// Both totals, when the two players share out everything.
+#[inline]
 fn shares(total: i128, margin: i128) -> [i128; 2] {
     [(total + margin) / 2, (total - margin) / 2]
 }

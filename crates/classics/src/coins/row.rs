@@ -3,10 +3,10 @@
 use std::fmt;
 
 use turnwise_core::show::{Coin, Cost, Figure, Lesson, Show};
-use turnwise_core::solve::{Brief, Specialist};
+use turnwise_core::solve::{FastSolver, TableSpec};
 use turnwise_core::{Flow, Game, Kind, Move, Visit};
 
-use super::memo::RowMemo;
+use super::top_down::RowSearch;
 
 /// Players take turns to take the coin at either end. The larger total wins.
 ///
@@ -42,6 +42,7 @@ pub struct Span {
 }
 
 impl Span {
+    #[inline]
     pub(super) fn len(self) -> usize {
         self.end - self.start
     }
@@ -123,8 +124,8 @@ impl Game for Row<'_> {
         format!("i = {}, j = {}", span.start, span.end)
     }
 
-    fn specialist(&self, brief: Brief<'_>) -> Option<Box<dyn Specialist<Self>>> {
-        Some(Box::new(RowMemo::new(self, brief)?))
+    fn fast_solver(&self, spec: &TableSpec) -> Option<Box<dyn FastSolver<Self>>> {
+        Some(Box::new(RowSearch::new(self, spec)?))
     }
 }
 
@@ -132,7 +133,7 @@ impl Show for Row<'_> {
     fn lesson(&self) -> Option<Lesson> {
         let lesson = Lesson::new(
             "f(i, j) is the margin of the player to move when the coins \
-                         c[i], …, c[j − 1] are left: that player's total minus the other's.",
+             c[i], …, c[j − 1] are left: that player's total minus the other's.",
             &["f(i, i) = 0", "f(i, j) = max(c[i] − f(i + 1, j), c[j − 1] − f(i, j − 1))"],
         )
         .naming(["i", "j"], vec!["c is the row, counted from 0, and n is its length".into()])

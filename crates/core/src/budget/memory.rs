@@ -43,15 +43,11 @@ impl Budget {
     #[cold]
     fn short_of(&self, bytes: u64) -> Error {
         let limit = words::bytes(self.memory_limit());
-        let message = if bytes / 2 > self.memory_limit() {
-            let needed = words::bytes(bytes);
-            format!(
-                "this needs at least {needed} of memory, and the limit is {limit}; raise ‹max_memory›"
-            )
-        } else {
-            format!("this needs more memory than the limit of {limit}; raise ‹max_memory›")
+        let needs = match bytes / 2 > self.memory_limit() {
+            true => format!("at least {} of memory, and the limit is {limit}", words::bytes(bytes)),
+            false => format!("more memory than the limit of {limit}"),
         };
-        self.refusal(ErrorKind::Memory, message)
+        self.refusal(ErrorKind::Memory, format!("this needs {needs}; raise ‹max_memory›"))
     }
 }
 
@@ -67,10 +63,12 @@ pub struct Lease {
 }
 
 impl Lease {
+    #[inline]
     pub fn empty(budget: &Budget) -> Self {
         Self { budget: budget.clone(), bytes: 0 }
     }
 
+    #[inline]
     pub fn resize(&mut self, bytes: u64) -> Result<()> {
         let charge = |bytes| if bytes < FREE_BELOW { 0 } else { bytes };
         let (old, new) = (charge(self.bytes), charge(bytes));
@@ -98,6 +96,7 @@ impl Lease {
 }
 
 impl Drop for Lease {
+    #[inline]
     fn drop(&mut self) {
         self.shrink(self.bytes);
     }
@@ -133,7 +132,7 @@ impl<T> MeteredVec<T> {
         Ok(Self { items: bytemuck::try_zeroed_vec(len).map_err(refused_by_system)?, lease })
     }
 
-    /// Like [`Self::zeroed`], for a table that will be used all over.
+    /// Like [`Self::zeroed`], in huge pages, for a table with random access.
     pub fn table(len: usize, budget: &Budget) -> Result<Self>
     where
         T: bytemuck::Zeroable,
@@ -141,8 +140,8 @@ impl<T> MeteredVec<T> {
         Self::zeroed(len, budget).inspect(|table| hints::use_large_pages(table))
     }
 
-    /// So many copies of `fill`, for a table that will be used all over.
-    pub fn table_of(len: usize, fill: T, budget: &Budget) -> Result<Self>
+    /// So many copies of `fill`, in huge pages, for a table with random access.
+    pub(crate) fn table_of(len: usize, fill: T, budget: &Budget) -> Result<Self>
     where
         T: Clone,
     {
@@ -156,6 +155,10 @@ impl<T> MeteredVec<T> {
         let mut vector = Self::with_capacity(items.size_hint().0, budget)?;
         items.try_for_each(|item| vector.push(item))?;
         Ok(vector)
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.lease.budget
     }
 
     #[inline]

@@ -2,44 +2,50 @@
 //! move that does. A few such tests, sharing a table of bounds, pin the value down (MTD(f), after
 //! Plaat, Schaeffer, Pijls and de Bruin).
 
+use std::cmp::Reverse;
 use std::hash::Hash;
 use std::num::NonZeroU8;
 
-use super::Scale;
 use super::bounds::{Bounds, BoundsTable};
-use super::tree::{AGAIN, Attempt, Edges, Setback, Tree};
+use super::tree::{AGAIN, Edges, Tree};
+use super::{Abort, Attempt, Question, TableSpec, ValueKind};
+use crate::Result;
 use crate::budget::Pacer;
-use crate::{Budget, Result};
 
 /// It recurses, so it leaves a deeper game, or one whose positions repeat, to the other searches.
-pub(super) const DEEPEST: usize = 1000;
+pub(super) const MAX_DEPTH: usize = 1000;
 /// Every value that it handles lies strictly within this of zero.
 const UNBOUNDED: i32 = i32::MAX;
 
 pub struct AlphaBeta<K> {
-    scale: Scale,
+    kind: ValueKind,
     table: BoundsTable<K>,
     edges: Edges<K>,
     /// For each position on the path, which of its edges are still worth a search, in order.
     order: Vec<u16>,
-    pacer: Pacer,
+    /// It counts the moves that were listed.
+    pub(super) pacer: Pacer,
     /// It gives up once it has listed so many moves.
     pub(super) most_moves: u64,
 }
 
 impl<K: Clone + Eq + Hash> AlphaBeta<K> {
     /// `owned_bytes` is about what each key owns.
-    pub fn new(scale: Scale, owned_bytes: u64, budget: &Budget) -> Result<Self> {
+    pub fn new(&TableSpec { kind, ref budget, .. }: &TableSpec, owned_bytes: u64) -> Result<Self> {
         let (table, edges) = (BoundsTable::new(owned_bytes, budget)?, Edges::new(budget));
         let pacer = budget.pacer("moves", None);
-        Ok(Self { scale, table, edges, order: Vec::new(), pacer, most_moves: u64::MAX })
+        Ok(Self { kind, table, edges, order: Vec::new(), pacer, most_moves: u64::MAX })
     }
 
-    pub(super) fn moves_listed(&self) -> u64 {
-        self.pacer.done()
+    pub fn ask(&mut self, tree: &mut impl Tree<Key = K>, key: &K, asked: Question) -> Attempt<i64> {
+        match asked {
+            Question::Value => self.value(tree, key),
+            Question::Bound(goal) => self.bound(tree, key, goal),
+            Question::Prepare => Ok(0),
+        }
     }
 
-    pub fn value(&mut self, tree: &mut impl Tree<Key = K>, key: &K) -> Attempt<i64> {
+    fn value(&mut self, tree: &mut impl Tree<Key = K>, key: &K) -> Attempt<i64> {
         let Bounds { low, high, .. } = self.bounds(key);
         let (mut low, mut high) = (i64::from(low), i64::from(high));
         let (mut goal, mut tests) = (0.max(low + 1).min(high), 0u32);
@@ -55,23 +61,20 @@ impl<K: Clone + Eq + Hash> AlphaBeta<K> {
     }
 
     /// A bound on the value, on the same side of `goal`: at least that, or below it.
-    pub fn bound(&mut self, tree: &mut impl Tree<Key = K>, key: &K, goal: i64) -> Attempt<i64> {
+    fn bound(&mut self, tree: &mut impl Tree<Key = K>, key: &K, goal: i64) -> Attempt<i64> {
         self.edges.len = 0;
         self.order.clear();
         self.test(tree, key, goal, 0).and_then(within_bounds)
     }
 
-    #[inline(always)]
+    #[inline]
     fn bounds(&self, key: &K) -> Bounds {
-        let most = if self.scale == Scale::WinOrLoss { 1 } else { UNBOUNDED };
-        self.table.get(key).unwrap_or(Bounds {
-            low: -most,
-            high: most,
-            best: 0,
-            work: NonZeroU8::MIN,
-        })
+        let most = if self.kind == ValueKind::WinOrLoss { 1 } else { UNBOUNDED };
+        let unknown = Bounds { low: -most, high: most, best: 0, work: NonZeroU8::MIN };
+        self.table.get(key).unwrap_or(unknown)
     }
 
+    // Keep large callees from `inline(always)`: unoptimised, its frames would overflow the stack.
     fn test(
         &mut self,
         tree: &mut impl Tree<Key = K>,
@@ -84,12 +87,12 @@ impl<K: Clone + Eq + Hash> AlphaBeta<K> {
             return Ok(bounds.low.into());
         } else if goal > bounds.high.into() {
             return Ok(bounds.high.into());
-        } else if depth == DEEPEST || self.pacer.done() > self.most_moves {
-            return Err(Setback::Unsuited);
+        } else if depth == MAX_DEPTH || self.pacer.done() > self.most_moves {
+            return Err(Abort::Unsupported);
         }
         let (first, first_open, listed) = (self.edges.len, self.order.len(), self.pacer.done());
         if let Some(ending) = tree.expand(key, &mut self.edges)? {
-            return Ok(self.scale.of_ending(ending));
+            return Ok(self.kind.of_ending(ending));
         }
         self.pacer.tick((self.edges.len - first) as u64)?;
         let mut best = self.look_ahead(tree, first, goal, bounds.best)?;
@@ -100,9 +103,9 @@ impl<K: Clone + Eq + Hash> AlphaBeta<K> {
             }
             bounds.best = self.order[turn];
             let edge = self.edges.room[first + usize::from(bounds.best)].clone();
-            let goal_after = self.scale.goal_after(edge.score(), edge.has(AGAIN), goal);
+            let goal_after = self.kind.goal_after(edge.score(), edge.has(AGAIN), goal);
             let after = self.test(tree, &edge.to, goal_after, depth + 1)?;
-            best = best.max(self.scale.of_move(&edge, after));
+            best = best.max(self.kind.of_move(&edge, after));
         }
         self.edges.len = first;
         self.order.truncate(first_open);
@@ -120,7 +123,7 @@ impl<K: Clone + Eq + Hash> AlphaBeta<K> {
     /// The best that the moves from `first` on are known to be worth, because they end the game or
     /// from the table. Those that may yet reach the goal are put in order: the one that was best
     /// before, and then by extra turns and by score.
-    #[inline(always)]
+    #[inline]
     fn look_ahead(
         &mut self,
         tree: &mut impl Tree<Key = K>,
@@ -136,7 +139,7 @@ impl<K: Clone + Eq + Hash> AlphaBeta<K> {
                 self.order.push(place as u16);
                 continue;
             };
-            best = best.max(self.scale.of_move(edge, self.scale.of_ending(ending)));
+            best = best.max(self.kind.of_move(edge, self.kind.of_ending(ending)));
             if best >= goal {
                 return Ok(best);
             }
@@ -147,7 +150,7 @@ impl<K: Clone + Eq + Hash> AlphaBeta<K> {
             if let Some(Bounds { low, high, .. }) = self.table.get(&edge.to) {
                 let [worst, most] = if edge.has(AGAIN) { [low, high] } else { [high, low] };
                 let worth = |bound: i32| {
-                    (bound.abs() < UNBOUNDED).then(|| self.scale.of_move(edge, bound.into()))
+                    (bound.abs() < UNBOUNDED).then(|| self.kind.of_move(edge, bound.into()))
                 };
                 if let Some(enough) = worth(worst).filter(|&worst| worst >= goal) {
                     return Ok(enough);
@@ -160,24 +163,17 @@ impl<K: Clone + Eq + Hash> AlphaBeta<K> {
             open += 1;
         }
         self.order.truncate(open);
-        let promise = |place: u16| {
+        let priority = |place: u16| {
             let edge = &edges[usize::from(place)];
             (place == was_best && place > 0, edge.has(AGAIN), edge.score())
         };
-        // An insertion sort, as most positions have a few moves. The rest keep the game's order.
-        let order = &mut self.order[first_open..];
-        for turn in 1..order.len().min(64) {
-            let mut at = turn;
-            while at > 0 && promise(order[at]) > promise(order[at - 1]) {
-                order.swap(at, at - 1);
-                at -= 1;
-            }
-        }
+        // Most positions have a few moves. Any past the first 64 keep the game's order.
+        self.order[first_open..open.min(first_open + 64)].sort_by_key(|&m| Reverse(priority(m)));
         Ok(best)
     }
 }
 
 #[inline(always)]
 fn within_bounds(value: i64) -> Attempt<i64> {
-    if value.abs() < UNBOUNDED.into() { Ok(value) } else { Err(Setback::Unsuited) }
+    if value.abs() < UNBOUNDED.into() { Ok(value) } else { Err(Abort::Unsupported) }
 }

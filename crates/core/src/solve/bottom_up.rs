@@ -1,99 +1,56 @@
 //! Filling a table, each position after all those that it moves to.
+//!
+//! This file finds only the order. Each position is then one step of the memoised search, which
+//! finds all its moves solved.
 
-use super::cells::Known;
-use super::reachable::{Reachable, changed_moves};
-use super::store::Store;
+use super::graph::{Degrees, Graph, count_down};
+use super::pass::Pass;
+use super::top_down::Search;
 use super::valuation::Valuation;
-use super::{Halt, Observer, Step, tell};
-use crate::budget::{MeteredVec, Pacer};
-use crate::game::visit_moves;
-use crate::{Budget, Error, Game, MoveOf, Result, Stop};
+use super::{Abort, Attempt, Reachable};
+use crate::budget::MeteredVec;
+use crate::{Budget, Game, Result};
 
 /// Solves the roots and every position below them.
-pub(super) fn fill<G: Game, V: Valuation>(
-    game: &G,
-    roots: &[G::Position],
-    store: &mut Store<G>,
-    budget: &Budget,
-    mut observer: Observer<'_, '_, G::Position>,
-) -> Result<(), Halt<G::Position>> {
-    let (mut valuation, moves) = (V::default(), budget.pacer("moves", None));
-    let mut solve = |position: &G::Position, store: &mut Store<G>| {
-        if store.value(game, position).is_none() {
-            let value = evaluate(game, position, store, &mut valuation, &moves)?;
-            store.set(game, position, Known::Solved(value))?;
-            tell(&mut observer, Step::Solve(position))?;
-        }
-        Ok::<_, Halt<_>>(())
-    };
-
+pub(super) fn fill<G: Game, V: Valuation>(pass: Pass<'_, '_, G>) -> Attempt<()> {
+    let Pass { game, roots, budget, .. } = pass;
+    let mut search = Search::<G, V>::new(pass, false);
     let top = roots.iter().try_fold(0, |top, root| Some(game.index(root)?.max(top)));
     if let Some(top) = top.filter(|&top| game.position_at(top).is_some()) {
-        let at = |index| game.position_at(index).ok_or_else(unordered);
+        let at = |index| game.position_at(index);
         // An earlier sweep may have solved the lower indexes.
-        let is_solved =
-            |index| at(index).is_ok_and(|position| store.value(game, &position).is_some());
+        let store = &search.pass.store;
+        let is_solved = |index| at(index).is_some_and(|at| store.value(game, &at).is_some());
         let first = match is_solved(0) {
             true => (0..=top).rfind(|&index| is_solved(index)).unwrap_or(0),
             false => 0,
         };
-        return (first..=top).try_for_each(|index| solve(&at(index)?, store));
+        let mut in_order = (first..=top).filter_map(at).chain(roots.iter().cloned());
+        return in_order.try_for_each(|position| search.solve(position));
     }
 
-    let reachable = Reachable::explore(game, roots, budget)?;
-    let order = parents_first(&reachable, budget)?;
+    let (mut reachable, degrees) = Reachable::explore(game, roots, budget)?;
+    let order = topological_order(&mut reachable, degrees, budget)?;
     if order.len() < reachable.positions().len() {
-        return Err(Halt::Repeat(Vec::new()));
+        return Err(Abort::Repeat);
     }
-    order.iter().rev().try_for_each(|&number| solve(&reachable.positions()[number], store))
+    order.iter().rev().try_for_each(|&number| search.solve(reachable.positions()[number].clone()))
 }
 
-/// Kahn's topological order. It leaves out whatever lies on or below a cycle.
-fn parents_first<G: Game>(
-    reachable: &Reachable<'_, G>,
+/// Kahn's algorithm, with parents first. It leaves out whatever lies on or below a cycle.
+fn topological_order<G: Game>(
+    reachable: &mut Reachable<'_, G>,
+    Degrees { leaving, mut arriving }: Degrees,
     budget: &Budget,
 ) -> Result<MeteredVec<usize>> {
-    let mut parents = MeteredVec::collect(reachable.arrivals().iter().copied(), budget)?;
+    let parents = &mut arriving[..leaving.len()];
     let mut order = MeteredVec::collect((0..parents.len()).filter(|&n| parents[n] == 0), budget)?;
     let mut next = 0;
     while let Some(&from) = order.get(next) {
-        reachable.each_edge(from, |_, to| {
-            parents[to] = parents[to].checked_sub(1).ok_or_else(changed_moves)?;
-            if parents[to] == 0 { order.push(to) } else { Ok(()) }
+        reachable.each_edge(from, |to, _, _| {
+            if count_down(parents, to)? == 0 { order.push(to) } else { Ok(()) }
         })?;
         next += 1;
     }
     Ok(order)
-}
-
-/// One step of the recurrence, at a position whose moves all lead to solved ones.
-#[inline]
-fn evaluate<G: Game, V: Valuation>(
-    game: &G,
-    position: &G::Position,
-    store: &Store<G>,
-    valuation: &mut V,
-    pacer: &Pacer,
-) -> Result<i128, Halt<G::Position>> {
-    if let Some(ending) = game.ending(position)? {
-        return Ok(V::of_ending(ending));
-    }
-    let (mut tally, mut stuck, mut split) = (valuation.begin(), true, false);
-    visit_moves(game, position, |choice: MoveOf<G>| {
-        pacer.tick(1)?;
-        stuck = false;
-        split = choice.splits() && !V::IS_NIM;
-        let after = store.value_after::<V>(game, &choice).ok_or_else(unordered)?;
-        let enough = split || valuation.add(&mut tally, V::link(&choice), after);
-        if enough { Err(Stop::Enough) } else { Ok(()) }
-    })?;
-    match (split, stuck) {
-        (true, _) => Err(Halt::Split),
-        (_, true) => Ok(V::of_ending(game.when_stuck(position)?)),
-        _ => Ok(valuation.total(tally)),
-    }
-}
-
-fn unordered() -> Error {
-    Error::rules("a move leads to a position that comes later in the game's own order of positions")
 }

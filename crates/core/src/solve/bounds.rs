@@ -1,5 +1,6 @@
-//! Alpha-beta's table: bounds on the values of some positions. When it is full it forgets the
-//! cheapest, which costs time and never an answer.
+//! Alpha-beta's transposition table: bounds on the values of some positions. When it is full it
+//! replaces those that took least work, which costs time and never an answer. So it solves games
+//! in memory that a table of every value would overflow.
 
 use std::hash::{BuildHasher, Hash};
 use std::num::NonZeroU8;
@@ -52,14 +53,11 @@ impl<K: Clone + Eq + Hash> BoundsTable<K> {
 
     #[inline(always)]
     pub(super) fn get(&self, key: &K) -> Option<Bounds> {
-        self.pairs[self.place(key)]
-            .iter()
-            .flatten()
-            .find(|entry| entry.0 == *key)
-            .map(|entry| entry.1)
+        let mut entries = self.pairs[self.place(key)].iter().flatten();
+        entries.find(|entry| entry.0 == *key).map(|entry| entry.1)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn set(&mut self, key: K, bounds: Bounds) {
         if self.put(key, bounds) {
             self.until_growth -= 1;
@@ -73,15 +71,15 @@ impl<K: Clone + Eq + Hash> BoundsTable<K> {
     #[inline(always)]
     fn put(&mut self, key: K, bounds: Bounds) -> bool {
         let place = self.place(&key);
-        let [dear, recent] = &mut self.pairs[place];
-        if let Some((_, old)) = dear.as_mut().filter(|entry| entry.0 == key) {
+        let [costly, recent] = &mut self.pairs[place];
+        if let Some((_, old)) = costly.as_mut().filter(|entry| entry.0 == key) {
             *old = bounds;
             return false;
         }
         let is_new = recent.as_ref().is_none_or(|entry| entry.0 != key);
         *recent = Some((key, bounds));
-        if dear.as_ref().is_none_or(|entry| entry.1.work <= bounds.work) {
-            std::mem::swap(dear, recent);
+        if costly.as_ref().is_none_or(|entry| entry.1.work <= bounds.work) {
+            std::mem::swap(costly, recent);
         }
         is_new
     }

@@ -12,7 +12,7 @@ pub(super) enum Known {
     Solved(i128),
 }
 
-/// An [`Known`] in one integer. The type's two least numbers stand for `Unknown` and `Open`, and
+/// A [`Known`] in one integer. The type's two least numbers stand for `Unknown` and `Open`, and
 /// the sign bit is flipped so that `Unknown` is 0: a fresh array then costs only the pages touched.
 pub(super) trait Packed: Copy {
     fn pack(entry: Known) -> Option<Self>;
@@ -44,13 +44,14 @@ macro_rules! cells {
             }
         })*
 
-        enum Array {
+        /// Starts at a byte a cell, and widens when a value does not fit.
+        pub(super) enum Cells {
             $($variant(MeteredVec<$int>)),*
         }
 
-        impl Array {
+        impl Cells {
             /// The narrowest array that can hold `entry`.
-            fn for_entry(entry: Known, len: usize, budget: &Budget) -> Result<Self> {
+            pub(super) fn for_entry(entry: Known, len: usize, budget: &Budget) -> Result<Self> {
                 $(if <$int>::pack(entry).is_some() {
                     return Ok(Self::$variant(MeteredVec::zeroed(len, budget)?));
                 })*
@@ -58,7 +59,7 @@ macro_rules! cells {
             }
 
             #[inline(always)]
-            fn get(&self, index: usize) -> Known {
+            pub(super) fn get(&self, index: usize) -> Known {
                 match self {
                     $(Self::$variant(cells) => cells[index].unpack()),*
                 }
@@ -66,7 +67,7 @@ macro_rules! cells {
 
             /// Returns whether the entry fitted.
             #[inline(always)]
-            fn set(&mut self, index: usize, entry: Known) -> bool {
+            pub(super) fn set(&mut self, index: usize, entry: Known) -> bool {
                 match self {
                     $(Self::$variant(cells) => {
                         <$int>::pack(entry).map(|packed| cells[index] = packed).is_some()
@@ -74,11 +75,13 @@ macro_rules! cells {
                 }
             }
 
-            /// Copies every entry to a wider array, leaving its empty pages untouched.
-            fn copy_to(&self, wider: &mut Self) {
+            /// Sets an entry that did not fit. The wider array's empty pages are left untouched.
+            #[cold]
+            pub(super) fn widen_and_set(&mut self, index: usize, entry: Known) -> Result<()> {
                 const RUN: usize = 256;
                 match self {
                     $(Self::$variant(cells) => {
+                        let mut wider = Self::for_entry(entry, cells.len(), cells.budget())?;
                         for (run, values) in cells.chunks(RUN).enumerate() {
                             if values.iter().fold(0, |any, packed| any | packed) != 0 {
                                 for (offset, packed) in values.iter().enumerate() {
@@ -86,52 +89,17 @@ macro_rules! cells {
                                 }
                             }
                         }
+                        wider.set(index, entry);
+                        *self = wider;
                     })*
                 }
+                Ok(())
             }
         }
     };
 }
 
 cells!(I8(i8), I16(i16), I32(i32), I64(i64), I128(i128));
-
-/// Starts at a byte a cell, and widens when a value does not fit.
-pub(super) struct Cells {
-    array: Array,
-    len: usize,
-    budget: Budget,
-}
-
-impl Cells {
-    pub(super) fn new(len: usize, budget: &Budget) -> Result<Self> {
-        let array = Array::for_entry(Known::Unknown, len, budget)?;
-        Ok(Self { array, len, budget: budget.clone() })
-    }
-
-    #[inline(always)]
-    pub(super) fn len(&self) -> usize {
-        self.len
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, index: usize) -> Known {
-        self.array.get(index)
-    }
-
-    #[inline(always)]
-    pub(super) fn set(&mut self, index: usize, entry: Known) -> Result<()> {
-        if self.array.set(index, entry) { Ok(()) } else { self.widen_and_set(index, entry) }
-    }
-
-    #[cold]
-    fn widen_and_set(&mut self, index: usize, entry: Known) -> Result<()> {
-        let mut wider = Array::for_entry(entry, self.len, &self.budget)?;
-        self.array.copy_to(&mut wider);
-        wider.set(index, entry);
-        self.array = wider;
-        Ok(())
-    }
-}
 
 #[cfg(test)]
 mod tests {
@@ -145,9 +113,12 @@ mod tests {
         });
         let entries: Vec<Known> =
             [Known::Open, Known::Solved(0)].into_iter().chain(edges).collect();
-        let mut cells = Cells::new(100 * entries.len(), &Budget::default()).unwrap();
+        let mut cells =
+            Cells::for_entry(Known::Unknown, 100 * entries.len(), &Budget::default()).unwrap();
         for (count, &entry) in entries.iter().enumerate() {
-            cells.set(100 * count, entry).unwrap();
+            if !cells.set(100 * count, entry) {
+                cells.widen_and_set(100 * count, entry).unwrap();
+            }
             assert!((0..=count).all(|k| cells.get(100 * k) == entries[k]), "after {entry:?}");
             assert_eq!(cells.get(1), Known::Unknown);
         }

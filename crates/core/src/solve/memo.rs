@@ -1,11 +1,15 @@
 //! A table of one kind of value, filled on demand by whichever algorithm the game turns out to need.
 
+use std::slice::from_ref;
+
+use super::pass::{Observer, Pass};
+use super::race::{RACE_MOVES, RaceResult, depends_on_moves, solve_backwards};
 use super::store::Store;
-use super::tree::{Attempt, GameTree, SCORE_BOUND, Setback, Tree};
+use super::tree::{GameTree, SCORE_BOUND, Tree};
 use super::valuation::{Distance, Margin, Nim, Valuation, WinOrLoss};
 use super::{
-    AlphaBeta, Brief, Goal, Halt, Observer, Order, Question, Rival, Scale, Specialist, Step,
-    bottom_up, pruning_pays, retrograde, tell, top_down, totals,
+    Abort, AlphaBeta, Attempt, FastSolver, Goal, Order, Question, Step, TableSpec, ValueKind,
+    bottom_up, is_repeat, retrograde, top_down, totals,
 };
 use crate::game::find_move;
 use crate::{Budget, Error, ErrorKind, Game, Kind, MoveOf, Outcome, Result, Total, Value};
@@ -16,11 +20,7 @@ const TRIAL_MOVES: u64 = 1 << 17;
 
 /// It does not hold its game, so that one owner can keep several tables. Give it the same each time.
 pub struct Memo<G: Game> {
-    budget: Budget,
-    order: Order,
-    scale: Scale,
-    /// Whether positions are known to repeat, which leaves only retrograde analysis.
-    repeats: bool,
+    pub(super) spec: TableSpec,
     /// The general solvers' table. Absent at first, and after it was left half written.
     store: Option<Store<G>>,
     faster: Faster<G>,
@@ -31,67 +31,60 @@ enum Faster<G: Game> {
     /// Nothing, for so many more moves.
     NotYet(u64),
     Nothing,
-    Specialist(Box<dyn Specialist<G>>),
-    Pruning(Box<AlphaBeta<G::Position>>),
+    Own(Box<dyn FastSolver<G>>),
+    AlphaBeta(Box<AlphaBeta<G::Position>>),
 }
 
 impl<G: Game> Memo<G> {
-    pub(super) fn new(order: Order, scale: Scale, budget: &Budget) -> Self {
+    pub(super) fn new(order: Order, kind: ValueKind, budget: &Budget) -> Self {
         let faster = match order {
             _ if budget.most_steps() < u64::MAX => Faster::Nothing,
-            Order::Pruning => Faster::NotYet(0),
+            Order::AlphaBeta => Faster::NotYet(0),
             _ => Faster::NotYet(TRIAL_MOVES),
         };
-        Self { budget: budget.clone(), order, scale, repeats: false, store: None, faster }
+        let spec = TableSpec { kind, order, repeats: false, budget: budget.clone() };
+        Self { spec, store: None, faster }
     }
 
     pub fn for_goal(game: &G, order: Order, goal: Goal, budget: &Budget) -> Result<Self> {
-        // Pruning might not come upon the repeats that a best line of one total must steer clear of.
+        // Pruning might miss the repeats that a best line of one total must avoid.
         let may_prune = game.kind() != Kind::Total || order == Order::BottomUp;
-        Ok(Self::new(
-            if may_prune { order } else { Order::TopDown },
-            Scale::of(goal, game.kind())?,
-            budget,
-        ))
+        let order = if may_prune { order } else { Order::TopDown };
+        Ok(Self::new(order, ValueKind::of(goal, game.kind())?, budget))
     }
 
     /// The first of the moves that keep a total and end the game soonest. Positions must repeat, and
     /// this be a table of distances.
     pub(super) fn soonest(&mut self, game: &G, moves: &[MoveOf<G>]) -> Result<Option<usize>> {
-        (self.repeats, self.faster) = (true, Faster::Nothing);
-        let lengths = moves
-            .iter()
-            .enumerate()
-            .map(|(place, choice)| Ok((self.number(game, &choice.to)?, place)));
-        Ok(lengths.collect::<Result<Vec<_>>>()?.into_iter().min().map(|(_, place)| place))
-    }
-
-    pub(super) fn scale(&self) -> Scale {
-        self.scale
+        (self.spec.repeats, self.faster) = (true, Faster::Nothing);
+        let lengths = moves.iter().map(|choice| self.number(game, &choice.to));
+        Ok(lengths.collect::<Result<Vec<_>>>()?.into_iter().zip(0..).min().map(|(_, place)| place))
     }
 
     pub(super) fn method(&self) -> &'static str {
         match &self.faster {
-            Faster::Specialist(specialist) => specialist.method(),
-            Faster::Pruning(_) => "alpha-beta",
-            _ if self.repeats || self.order == Order::BottomUp => "bottom-up",
+            Faster::Own(solver) => solver.method(),
+            Faster::AlphaBeta(_) => "alpha-beta",
+            _ if self.spec.repeats || self.spec.order == Order::BottomUp => "bottom-up",
             _ => "top-down",
         }
     }
 
     pub fn repeats(&self) -> bool {
-        self.repeats
+        self.spec.repeats
     }
 
     pub fn value(&mut self, game: &G, position: &G::Position) -> Result<Value> {
         let number = self.number(game, position)?;
-        Ok(match self.scale {
-            Scale::Margin if game.kind() == Kind::Total => {
+        Ok(match self.spec.kind {
+            ValueKind::Margin if game.kind() == Kind::Total => {
                 Value::Total(Total::new(number, game.maximises(position)))
             }
-            Scale::Margin => Value::Margin(number),
-            Scale::WinOrLoss | Scale::Distance => Value::Outcome(Outcome::from_sign(number)),
-            Scale::Nim => Value::Nim(number as u64),
+            ValueKind::Margin => Value::Margin(number),
+            ValueKind::WinOrLoss | ValueKind::Distance => {
+                Value::Outcome(Outcome::from_sign(number))
+            }
+            ValueKind::Nim => Value::Nim(number as u64),
         })
     }
 
@@ -104,7 +97,7 @@ impl<G: Game> Memo<G> {
         position: &G::Position,
     ) -> Result<Option<MoveOf<G>>> {
         let best = self.number(game, position)?;
-        if self.scale != Scale::Distance {
+        if self.spec.kind != ValueKind::Distance {
             return Ok(None);
         }
         find_move(game, position, |choice| match self.reaches(game, choice, best)? {
@@ -121,31 +114,30 @@ impl<G: Game> Memo<G> {
         goal: i128,
     ) -> Result<Option<bool>> {
         let is_small = |number: &i64| number.unsigned_abs() < SCORE_BOUND as u64;
-        let goal =
-            self.scale.narrowed(goal).filter(|goal| is_small(goal) && is_small(&choice.score));
-        let (Some(goal), scale) =
-            (goal.filter(|_| self.scale != Scale::Nim && !choice.splits()), self.scale)
-        else {
+        let (kind, after) = (self.spec.kind, from_ref(&choice.to));
+        let can_ask = kind != ValueKind::Nim && !choice.splits() && is_small(&choice.score);
+        let Some(goal) = kind.narrowed(goal).filter(|goal| can_ask && is_small(goal)) else {
             return Ok(None);
         };
-        let goal = scale.goal_after(choice.score, choice.again, goal);
-        let bound = self.ask_faster(game, Question::Bound(&choice.to, goal))?;
-        Ok(bound.filter(|_| self.scale == scale).map(|bound| (bound >= goal) == choice.again))
+        let goal = kind.goal_after(choice.score, choice.again, goal);
+        let bound = self.ask_faster(game, after, Question::Bound(goal))?;
+        Ok(bound.map(|bound| (bound >= goal) == choice.again))
     }
 
     fn number(&mut self, game: &G, position: &G::Position) -> Result<i128> {
+        let roots = from_ref(position);
         loop {
             if let Some(value) = self.store.as_ref().and_then(|store| store.value(game, position)) {
                 return Ok(value);
-            } else if let Some(value) = self.ask_faster(game, Question::Value(position))? {
-                return Ok(self.scale.widened(value));
+            } else if let Some(value) = self.ask_faster(game, roots, Question::Value)? {
+                return Ok(self.spec.kind.widened(value));
             }
-            self.try_to_fill(game, std::slice::from_ref(position), &mut None)?;
+            self.try_to_fill(game, roots, &mut None)?;
         }
     }
 
-    /// Solves the roots, starting again in another way if the game proves to repeat or to split.
-    /// Only the general solvers can be watched.
+    /// Solves the roots, starting again by another method if the game proves to repeat or to split.
+    /// Only the general solvers can be observed.
     pub fn fill(
         &mut self,
         game: &G,
@@ -155,29 +147,29 @@ impl<G: Game> Memo<G> {
         if observer.is_some() {
             self.faster = Faster::Nothing;
         }
-        while self.ask_faster(game, Question::Prepare(roots))?.is_none()
+        while !roots.is_empty()
+            && self.ask_faster(game, roots, Question::Prepare)?.is_none()
             && !self.try_to_fill(game, roots, &mut observer)?
         {}
         Ok(())
     }
 
-    /// One run of a general solver. Returns whether it finished, or else has changed course.
+    /// One run of a general solver. Returns whether it finished, or else has changed method.
     fn try_to_fill(
         &mut self,
         game: &G,
         roots: &[G::Position],
         observer: &mut Observer<'_, '_, G::Position>,
     ) -> Result<bool> {
-        let budget = match self.faster {
-            Faster::NotYet(0) => return self.seek_faster(game, roots).map(|()| false),
-            Faster::NotYet(moves) => self.budget.clone().with_most_steps(moves),
-            _ => self.budget.clone(),
+        let budget = &match self.faster {
+            Faster::NotYet(0) => return self.seek_faster(game, &roots[0]).map(|()| false),
+            Faster::NotYet(moves) => self.spec.budget.clone().with_most_steps(moves),
+            _ => self.spec.budget.clone(),
         };
-        let mut store = self.store.take().map_or_else(|| Store::new(game, &budget), Ok)?;
-        match (
-            self.run(game, roots, &mut store, &budget, observer.as_deref_mut()),
-            &mut self.faster,
-        ) {
+        let mut store = self.store.take().map_or_else(|| Store::new(game, budget), Ok)?;
+        let pass =
+            Pass { game, roots, store: &mut store, budget, observer: observer.as_deref_mut() };
+        match (self.run(pass), &mut self.faster) {
             (Ok(moves), faster) => {
                 if let Faster::NotYet(left) = faster {
                     *left = left.saturating_sub(moves);
@@ -185,184 +177,118 @@ impl<G: Game> Memo<G> {
                 self.store = Some(store);
                 return Ok(true);
             }
-            (Err(Halt::Failed(error)), faster) => {
-                self.store = (error.kind() != ErrorKind::Memory).then_some(store);
+            (Err(Abort::Failed(error)), faster) => {
+                let is_useful = error.kind() != ErrorKind::Memory && !is_repeat(&error);
+                self.store = is_useful.then_some(store);
                 match (faster, error.kind()) {
                     (Faster::NotYet(left), ErrorKind::Limit | ErrorKind::Memory) => *left = 0,
                     _ => return Err(error),
                 }
             }
-            (Err(halt), _) => {
-                self.change_course(game, halt)?;
-                tell(observer, Step::Restart { at_repeat: self.repeats })?;
+            (Err(abort), _) => {
+                self.change_method(game, abort)?;
+                let restart = Step::Restart { at_repeat: self.spec.repeats };
+                observer.as_mut().map_or(Ok(()), |observer| observer(restart))?;
             }
         }
         Ok(false)
     }
 
     /// Returns how many moves top-down listed.
-    fn run(
-        &self,
-        game: &G,
-        roots: &[G::Position],
-        store: &mut Store<G>,
-        budget: &Budget,
-        observer: Observer<'_, '_, G::Position>,
-    ) -> Result<u64, Halt<G::Position>> {
+    fn run(&self, pass: Pass<'_, '_, G>) -> Attempt<u64> {
+        let TableSpec { kind, repeats, .. } = self.spec;
         // What a constant rules out is not compiled.
-        if const { G::IS_SCORED.is_none() } && self.repeats && game.kind() == Kind::Total {
-            return Ok(
-                totals::analyse(game, roots, self.scale, store, budget, observer).map(|()| 0)?
-            );
-        } else if const { !matches!(G::IS_SCORED, Some(false)) } && self.scale == Scale::Margin {
-            return self.run_on::<Margin>(game, roots, store, budget, observer);
+        if const { G::IS_SCORED.is_none() } && repeats && pass.game.kind() == Kind::Total {
+            return Ok(totals::fill(pass, kind).map(|()| 0)?);
+        } else if const { !matches!(G::IS_SCORED, Some(false)) } && kind == ValueKind::Margin {
+            return self.run_on::<Margin>(pass);
         } else if const { !matches!(G::IS_SCORED, Some(true)) } {
-            match self.scale {
-                _ if self.repeats => {
-                    return retrograde::analyse(game, roots, store, budget, observer).map(|()| 0);
-                }
-                Scale::WinOrLoss => {
-                    return self.run_on::<WinOrLoss>(game, roots, store, budget, observer);
-                }
-                Scale::Distance => {
-                    return self.run_on::<Distance>(game, roots, store, budget, observer);
-                }
-                Scale::Nim => return self.run_on::<Nim>(game, roots, store, budget, observer),
-                Scale::Margin => {}
+            match kind {
+                _ if repeats => return retrograde::fill(pass).map(|()| 0),
+                ValueKind::WinOrLoss => return self.run_on::<WinOrLoss>(pass),
+                ValueKind::Distance => return self.run_on::<Distance>(pass),
+                ValueKind::Nim => return self.run_on::<Nim>(pass),
+                ValueKind::Margin => {}
             }
         }
         Err(Error::rules("the game's `kind` is not what its `IS_SCORED` says").into())
     }
 
-    fn run_on<V: Valuation>(
-        &self,
-        game: &G,
-        roots: &[G::Position],
-        store: &mut Store<G>,
-        budget: &Budget,
-        observer: Observer<'_, '_, G::Position>,
-    ) -> Result<u64, Halt<G::Position>> {
-        match self.order {
-            Order::BottomUp => {
-                bottom_up::fill::<G, V>(game, roots, store, budget, observer).map(|()| 0)
-            }
-            _ => top_down::search::<G, V>(game, roots, store, budget, observer),
+    fn run_on<V: Valuation>(&self, pass: Pass<'_, '_, G>) -> Attempt<u64> {
+        match self.spec.order {
+            Order::BottomUp => bottom_up::fill::<G, V>(pass).map(|()| 0),
+            _ => top_down::fill::<G, V>(pass),
         }
     }
 
-    fn seek_faster(&mut self, game: &G, roots: &[G::Position]) -> Result<()> {
-        let Self { scale, order, repeats, ref budget, .. } = *self;
+    fn seek_faster(&mut self, game: &G, root: &G::Position) -> Result<()> {
         // The trial's table may lack the array that longer work is worth.
         (self.faster, self.store) = (Faster::Nothing, None);
-        if repeats && game.kind() == Kind::Total {
+        let (spec, mut tree) = (&self.spec, GameTree(game));
+        if spec.repeats && game.kind() == Kind::Total {
             return Ok(());
-        } else if let Some(specialist) = game.specialist(Brief { scale, order, repeats, budget }) {
-            self.faster = Faster::Specialist(specialist);
+        } else if let Some(solver) = game.fast_solver(spec) {
+            self.faster = Faster::Own(solver);
             return Ok(());
         }
-        let (Some(root), mut tree) = (roots.first(), GameTree(game)) else { return Ok(()) };
-        let pays = match order {
-            _ if repeats || scale == Scale::Nim => Ok(false),
-            Order::Fastest => pruning_pays(&mut tree, root, scale, Rival::HashTable, budget),
-            _ => Ok(order == Order::Pruning),
-        };
-        match pays {
+        match spec.should_prune(&mut tree, root, false, |_, line| self.race(game, line)) {
             Ok(true) => {
-                self.faster =
-                    Faster::Pruning(AlphaBeta::new(scale, tree.owned_bytes(root), budget)?.into());
+                let search = AlphaBeta::new(spec, tree.owned_bytes(root))?;
+                self.faster = Faster::AlphaBeta(search.into());
             }
-            // A race plays moves that the answer may not need, so what it runs into is no fault yet.
-            Err(Setback::Failed(error)) if !is_about_the_game(&error) => return Err(error),
+            Err(Abort::Failed(error)) => return Err(error),
             _ => {}
         }
         Ok(())
     }
 
+    fn race(&self, game: &G, line: &[G::Position]) -> Attempt<RaceResult> {
+        let limited =
+            |spent| self.spec.budget.clone().with_most_steps(RACE_MOVES.saturating_sub(spent));
+        let (mut store, mut spent) = (Store::new(game, &limited(0))?, 0);
+        solve_backwards(line, |position| {
+            let (roots, budget) = (from_ref(position), &limited(spent));
+            spent += self.run(Pass { game, roots, store: &mut store, budget, observer: None })?;
+            Ok(spent)
+        })
+    }
+
     /// `None`, if the general solvers must answer.
-    fn ask_faster(&mut self, game: &G, question: Question<'_, G::Position>) -> Result<Option<i64>> {
-        let answer: Attempt<i64> = match (&mut self.faster, question) {
-            (Faster::NotYet(_) | Faster::Nothing, _) => return Ok(None),
-            (Faster::Specialist(specialist), _) => specialist.ask(game, question),
-            (Faster::Pruning(search), Question::Value(at)) => search.value(&mut GameTree(game), at),
-            (Faster::Pruning(search), Question::Bound(at, goal)) => {
-                search.bound(&mut GameTree(game), at, goal)
-            }
-            (Faster::Pruning(_), Question::Prepare(_)) => Ok(0),
+    fn ask_faster(&mut self, game: &G, at: &[G::Position], asked: Question) -> Result<Option<i64>> {
+        let answer = match &mut self.faster {
+            Faster::NotYet(_) | Faster::Nothing => return Ok(None),
+            Faster::Own(solver) => solver.ask(game, at, asked),
+            Faster::AlphaBeta(search) => search.ask(&mut GameTree(game), &at[0], asked),
         };
-        let halt = match answer {
+        match answer {
             Ok(answer) => return Ok(Some(answer)),
-            Err(Setback::Failed(error))
-                if !is_about_the_game(&error) || error.kind() == ErrorKind::Memory =>
+            Err(Abort::Failed(error))
+                if !depends_on_moves(&error) || error.kind() == ErrorKind::Memory =>
             {
                 return Err(error);
             }
-            Err(Setback::Repeat) if matches!(self.scale, Scale::WinOrLoss | Scale::Distance) => {
-                Halt::Repeat(Vec::new())
+            Err(Abort::Repeat) if !self.spec.kind.is_outcome() => self.faster = Faster::Nothing,
+            Err(abort @ (Abort::Repeat | Abort::Split)) => {
+                self.faster = Faster::NotYet(0);
+                self.change_method(game, abort)?;
             }
-            Err(Setback::Split) => Halt::Split,
             // If the rules are at fault, the general solvers say where.
-            Err(_) => {
-                self.faster = Faster::Nothing;
-                return Ok(None);
-            }
-        };
-        self.faster = Faster::NotYet(0);
-        self.change_course(game, halt).map(|()| None)
+            Err(_) => self.faster = Faster::Nothing,
+        }
+        Ok(None)
     }
 
-    fn change_course(&mut self, game: &G, halt: Halt<G::Position>) -> Result<()> {
-        match halt {
-            Halt::Failed(error) => return Err(error),
-            Halt::Split if game.kind() == Kind::Impartial => {
-                (self.scale, self.repeats) = (Scale::Nim, false);
-            }
-            Halt::Split => return Err(Error::rules("only an impartial game may split a position")),
-            Halt::Repeat(_) if game.kind() == Kind::Total => self.repeats = true,
-            Halt::Repeat(_) if matches!(self.scale, Scale::WinOrLoss | Scale::Distance) => {
-                (self.scale, self.repeats) = (Scale::Distance, true);
-            }
-            // There is no answer, but a search will find the cycle to show.
-            Halt::Repeat(cycle) if cycle.is_empty() => self.order = Order::TopDown,
-            Halt::Repeat(cycle) => return Err(self.repeat_error(game, &cycle)?),
+    /// After a split, or else a repeat.
+    fn change_method(&mut self, game: &G, abort: Abort) -> Result<()> {
+        let TableSpec { kind, order, repeats, .. } = &mut self.spec;
+        match (abort, game.kind()) {
+            (Abort::Split, Kind::Impartial) => (*kind, *repeats) = (ValueKind::Nim, false),
+            (Abort::Split, _) => Err(Error::rules("only an impartial game may split a position"))?,
+            (_, Kind::Total) => *repeats = true,
+            _ if kind.is_outcome() => (*kind, *repeats) = (ValueKind::Distance, true),
+            // There is no answer, but top-down will find the cycle to show.
+            _ => *order = Order::TopDown,
         }
         Ok(())
     }
-
-    fn repeat_error(&self, game: &G, cycle: &[G::Position]) -> Result<Error> {
-        const SHOWN: usize = 12;
-        let mut message = String::from(match self.scale {
-            Scale::Nim => "a position repeats, so this game has no nim-values and cannot be split:",
-            _ => "a position repeats, so this scored game may never end:",
-        });
-        message += &format!("\n  at {}", game.position_text(&cycle[0]));
-        for (step, from) in cycle.iter().enumerate() {
-            let to = &cycle[(step + 1) % cycle.len()];
-            if step == SHOWN && step + 1 < cycle.len() {
-                message += &format!("\n  … {} more moves", cycle.len() - 1 - SHOWN);
-            } else if (step < SHOWN || step + 1 == cycle.len())
-                && let Some(choice) = find_move(game, from, |m| Ok(m.parts().any(|p| p == to)))?
-            {
-                let text = game.move_text(from, &choice.label);
-                message += &format!("\n  `{text}` leads to {}", game.position_text(to));
-            }
-        }
-        message +=
-            "\nadd to the position something that every move uses up, such as a count of turns";
-        Ok(Error::rules(message).with_source(Repeat))
-    }
-}
-
-/// Whether an error comes of the positions that were visited, and not from whoever runs the solver.
-fn is_about_the_game(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Rules | ErrorKind::Limit | ErrorKind::Memory)
-        && std::error::Error::source(error).is_none()
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("a position repeats")]
-struct Repeat;
-
-/// Whether a solver failed because a position repeats.
-pub fn is_repeat(error: &Error) -> bool {
-    std::error::Error::source(error).is_some_and(|source| source.is::<Repeat>())
 }

@@ -1,49 +1,54 @@
 //! Solvers that know no game.
 //!
-//! [`top_down`] and [`bottom_up`] run the same recurrence in opposite directions, and give the same
+//! [`top_down()`] and [`bottom_up()`] run one recurrence in opposite directions, and give the same
 //! values. Neither recurses, so a game may be as deep as memory allows.
 //!
-//! Each algorithm is one file, written once for every kind of value (`valuation`). A `Memo` is a
-//! table of values that runs whichever algorithm the game turns out to need. [`Solved`] joins a game
-//! to its tables, and answers the questions of [`Solution`], as every shortcut does. A [`Sum`] plays
-//! several games side by side.
+//! Each algorithm is one file, written once for every kind of value. A [`Memo`] is a table of values
+//! that runs whichever algorithm the game turns out to need. [`Solved`] joins a game to its tables,
+//! and answers the questions of [`Solution`], as every shortcut does. A [`Sum`] plays several games
+//! side by side.
 //!
 //! Once a table proves to be much work, a `Memo` looks for something faster: the game's own
-//! `Specialist`, such as native code, or else `AlphaBeta` if a short `race` shows that it pays.
+//! [`FastSolver`], such as native code, or else [`AlphaBeta`] if a short race shows that it pays.
 
 mod alpha_beta;
 mod bottom_up;
 mod bounds;
 mod cells;
+mod cycle;
+mod fast;
+pub mod graph;
 mod memo;
 mod nim_line;
 mod nim_sum;
+mod pass;
 mod race;
 mod reachable;
 mod retrograde;
-mod scale;
 mod solution;
 mod solved;
-mod specialist;
 mod store;
 mod sum;
 mod top_down;
 mod totals;
 pub mod tree;
 mod valuation;
+mod value_kind;
 
 pub use alpha_beta::AlphaBeta;
-pub use memo::{Memo, is_repeat};
+pub use cycle::is_repeat;
+pub use fast::{FastSolver, Question, TableSpec};
+pub use graph::changed_moves;
+pub use memo::Memo;
 pub use nim_sum::{NimSum, NimValues};
-pub use race::{Rival, pruning_pays};
-pub use reachable::{Reachable, changed_moves};
-pub use scale::{Scale, WON};
-pub use solution::{BestMoves, Solution, Turns};
-pub use solution::{each_turn_played, first_move_worth};
+pub use pass::Step;
+pub use race::{RACE_MOVES, RaceResult, solve_backwards};
+pub use reachable::Reachable;
+pub use retrograde::Outcomes;
+pub use solution::{BestMoves, Solution, Turns, each_turn_played};
 pub use solved::Solved;
-pub use specialist::{Brief, Question, Specialist};
-pub use sum::{OwnedSum, distinct};
-pub use sum::{PartMove, Sum};
+pub use sum::{OwnedSum, PartMove, Sum, distinct};
+pub use value_kind::{ValueKind, WON};
 
 use crate::{Budget, Error, Game, Result};
 
@@ -93,7 +98,7 @@ pub fn bottom_up<'g, G: Game>(game: &'g G, goal: Goal, budget: &Budget) -> Resul
 ///
 /// A limit of the budget, or a fault in the game's rules.
 pub fn alpha_beta<'g, G: Game>(game: &'g G, budget: &Budget) -> Result<Solved<'g, G>> {
-    Solved::new(game, Order::Pruning, Goal::Result, budget)
+    Solved::new(game, Order::AlphaBeta, Goal::Result, budget)
 }
 
 /// The direction in which the recurrence is run.
@@ -102,45 +107,29 @@ pub enum Order {
     TopDown,
     BottomUp,
     /// Top-down, by alpha-beta where that can be used.
-    Pruning,
+    AlphaBeta,
     /// Top-down, by alpha-beta where that pays.
-    Fastest,
+    Auto,
 }
 
-/// One thing that a solver did.
-#[derive(Clone, Copy, Debug)]
-pub enum Step<'a, Position> {
-    /// Top-down asked for a position that it had not met.
-    Enter(&'a Position),
-    /// Top-down asked for a position that it had already solved.
-    Hit(&'a Position),
-    /// The position's value was written down.
-    Solve(&'a Position),
-    /// The solver met a repeat or a split, and began again in another way.
-    Restart { at_repeat: bool },
-}
-
-/// Whoever watches a solver's steps. A watched search tries moves strictly in order, as the
-/// textbook does; unwatched, it first takes what it can from the values already known.
-pub(crate) type Observer<'a, 'b, Position> =
-    Option<&'a mut (dyn FnMut(Step<'_, Position>) -> Result<()> + 'b)>;
-
-#[inline]
-fn tell<P>(observer: &mut Observer<'_, '_, P>, step: Step<'_, P>) -> Result<()> {
-    observer.as_mut().map_or(Ok(()), |observer| observer(step))
-}
-
-/// Why one algorithm gave up.
-enum Halt<Position> {
-    /// These positions form a cycle. Empty, if the algorithm knows only that there is one.
-    Repeat(Vec<Position>),
+/// Why an algorithm has no answer. Unless it failed, another algorithm may have one.
+pub enum Abort {
+    Failed(Error),
+    /// It cannot solve this game: the values are too large for it, say, or the game too deep.
+    Unsupported,
+    /// A position or a value does not fit the bits that native code gave it.
+    Overflow,
+    /// A position repeats.
+    Repeat,
     /// A move splits, and the values being computed do not add.
     Split,
-    Failed(Error),
 }
 
-impl<Position> From<Error> for Halt<Position> {
+impl From<Error> for Abort {
+    #[inline]
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
 }
+
+pub type Attempt<T> = Result<T, Abort>;

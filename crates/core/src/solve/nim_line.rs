@@ -10,7 +10,7 @@ use crate::{Budget, Game, Result, Stop};
 /// A winning move is sought in so many of the least parts, as a perfect player seeks it, and then
 /// in one that surely has it.
 const TRIED_IN_ORDER: usize = 32;
-/// What a tree may spend on an entry, beside the part.
+/// About what a `BTreeMap` spends on an entry, beside the part.
 const ENTRY_BYTES: usize = 96;
 
 /// The parts that are left.

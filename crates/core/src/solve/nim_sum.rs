@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use once_cell::unsync::OnceCell;
 
 use super::{
-    BestMoves, Memo, Order, OwnedSum, PartMove, Scale, Solution, distinct, each_turn_played,
+    BestMoves, Memo, Order, OwnedSum, PartMove, Solution, ValueKind, distinct, each_turn_played,
     nim_line,
 };
 use crate::game::{find_move, finished};
@@ -109,7 +109,7 @@ impl<G: Game<Position: Ord>, N: NimValues<G>> NimSum<G, N> {
 
     fn search_whole(&self) -> Result<Option<RefCell<Memo<OwnedSum<G>>>>> {
         let trial = self.budget.clone().with_most_steps(DISTANCE_EFFORT);
-        let mut whole = Memo::new(Order::TopDown, Scale::Distance, &trial);
+        let mut whole = Memo::new(Order::TopDown, ValueKind::Distance, &trial);
         match whole.fill(&self.sum, &[self.sum.start()], None) {
             Ok(()) => Ok(Some(whole.into())),
             Err(error) if matches!(error.kind(), ErrorKind::Limit | ErrorKind::Memory) => Ok(None),

@@ -3,114 +3,101 @@
 //! A position is won as soon as one move is known to win, and lost once all are known to lose.
 //! What is never reached is a draw. Spreading breadth first finds the fastest win and slowest loss.
 
-use super::cells::Known;
-use super::reachable::{Reachable, changed_moves};
-use super::store::Store;
-use super::valuation::{Distance, Valuation};
-use super::{Halt, Observer, Step, tell};
+use super::graph::{Degrees, Graph, Predecessors};
+use super::pass::Pass;
+use super::{Abort, Attempt, Reachable, ValueKind, WON};
 use crate::budget::MeteredVec;
-use crate::game::game_over;
-use crate::{Budget, Error, Game, Result};
+use crate::hints::prefetch;
+use crate::{Budget, Game, Result};
 
-/// Stores the [`Distance`] value of the roots and of every position that they reach.
-pub(super) fn analyse<G: Game>(
-    game: &G,
-    roots: &[G::Position],
-    store: &mut Store<G>,
-    budget: &Budget,
-    mut observer: Observer<'_, '_, G::Position>,
-) -> Result<(), Halt<G::Position>> {
-    let reachable = Reachable::explore(game, roots, budget)?;
-    if reachable.splits() {
-        return Err(Halt::Split);
-    }
-    let positions = reachable.positions();
-    let mut graph = Reversed::of(game, &reachable, budget)?;
-    let mut values = MeteredVec::<i64>::zeroed(positions.len(), budget)?;
-    let mut decided = MeteredVec::new(budget);
-    for (number, position) in positions.iter().enumerate() {
-        if graph.undecided_moves[number] == 0 {
-            values[number] =
-                Distance::of_ending(game_over(game, position)?.ok_or_else(changed_moves)?) as i64;
-            if values[number] != 0 {
-                decided.push(number)?;
+const DECIDED: u32 = 1 << 31;
+const WINS: u32 = 1 << 30;
+
+/// The result of an analysis. An entry starts as in [`Degrees`], and counts down its undecided
+/// moves. Then it is `DECIDED`, with `WINS` if it is won, and how many moves that takes.
+pub struct Outcomes(MeteredVec<u32>);
+
+impl Outcomes {
+    /// Also gives the positions that are won or lost, in the order that they were decided.
+    pub fn analyse<G: Graph>(
+        graph: &mut G,
+        degrees: Degrees,
+        budget: &Budget,
+    ) -> Result<(Self, MeteredVec<u32>), G::Error> {
+        let (predecessors, mut states) = Predecessors::new(graph, degrees, false, budget)?;
+        let reached = states.iter().filter(|&&state| state > 0).count();
+        let (mut queue, mut len) = (MeteredVec::table(reached, budget)?, 0);
+        for (number, state) in states.iter_mut().enumerate().filter(|(_, state)| **state == 1) {
+            let ending = graph.ending(number)?;
+            if ending != 0 {
+                *state = DECIDED | if ending > 0 { WINS } else { 0 };
+                (queue[len], len) = (number as u32, len + 1);
             }
         }
+        len = spread(&predecessors, &mut states, &mut queue, len, budget)?;
+        queue.truncate(len);
+        Ok((Self(states), queue))
     }
 
-    let pacer = budget.pacer("moves", Some(graph.edges.len() as u64));
+    /// In the units of [`ValueKind::Distance`]; `None` if the position was not reached.
+    #[inline]
+    pub fn value(&self, number: usize) -> Option<i64> {
+        let state = self.0[number];
+        let won = WON - i64::from(state % WINS);
+        match state {
+            0 => None,
+            1..DECIDED => Some(0),
+            _ => Some(if state & WINS == 0 { -won } else { won }),
+        }
+    }
+}
+
+/// Decides all that follows from the first `len` positions of the queue. Returns its final length.
+fn spread(
+    predecessors: &Predecessors,
+    states: &mut [u32],
+    queue: &mut [u32],
+    mut len: usize,
+    budget: &Budget,
+) -> Result<usize> {
+    let pacer = budget.pacer("moves", Some(predecessors.edges.len() as u64));
+    let edges_to = |to: u32| &predecessors.edges[predecessors.of(to as usize)];
     let mut next = 0;
-    while let Some(&to) = decided.get(next) {
-        for edge in &graph.edges[graph.starts[to]..graph.starts[to + 1]] {
-            pacer.tick(1)?;
-            let (from, again) = (*edge as usize >> 1, edge & 1 == 1);
-            if values[from] != 0 {
-                continue;
-            }
-            let value = Distance::of_move(values[to].into(), again) as i64;
-            graph.undecided_moves[from] -= 1;
-            if value > 0 || graph.undecided_moves[from] == 0 {
-                values[from] = value;
-                decided.push(from)?;
+    while next < len {
+        // Each of the three reads for a position needs the one before, so each is begun in turn.
+        let ahead = |steps: usize| queue[..len].get(next + steps).copied();
+        let first_edge = |steps| edges_to(ahead(steps)?).first();
+        ahead(24).into_iter().for_each(|to| prefetch(&predecessors.offsets[to as usize]));
+        first_edge(16).into_iter().for_each(prefetch);
+        first_edge(8).into_iter().for_each(|&edge| prefetch(&states[edge as usize / 2]));
+        let (edges, after) = (edges_to(queue[next]), states[queue[next] as usize]);
+        pacer.tick(edges.len() as u64)?;
+        for &edge in edges {
+            let state = &mut states[edge as usize / 2];
+            if *state < DECIDED {
+                let result = (after + 1) ^ if edge % 2 == 1 { 0 } else { WINS };
+                *state -= 1;
+                if result & WINS != 0 || *state <= 1 {
+                    (*state, queue[len], len) = (result, edge / 2, len + 1);
+                }
             }
         }
         next += 1;
     }
+    Ok(len)
+}
 
-    let drawn = (0..positions.len()).filter(|&number| values[number] == 0);
-    for number in decided.iter().copied().chain(drawn) {
-        store.set(game, &positions[number], Known::Solved(values[number].into()))?;
-        tell(&mut observer, Step::Solve(&positions[number]))?;
+/// Stores the distance of the roots and of every position that they reach.
+pub(super) fn fill<G: Game>(mut pass: Pass<'_, '_, G>) -> Attempt<()> {
+    let (mut reachable, degrees) = Reachable::explore(pass.game, pass.roots, pass.budget)?;
+    if reachable.splits {
+        return Err(Abort::Split);
+    }
+    let (outcomes, decided) = Outcomes::analyse(&mut reachable, degrees, pass.budget)?;
+    let value = |number| ValueKind::Distance.widened(outcomes.value(number).unwrap_or(0));
+    let drawn = (0..outcomes.0.len()).filter(|&number| value(number) == 0);
+    for number in decided.iter().map(|&number| number as usize).chain(drawn) {
+        pass.record(&reachable.positions()[number], value(number))?;
     }
     Ok(())
-}
-
-/// The moves, grouped by where they lead.
-pub(super) struct Reversed {
-    /// The moves to position k are `edges[starts[k]..starts[k + 1]]`.
-    pub(super) starts: MeteredVec<usize>,
-    /// Twice the number of the position before the move, plus one if the mover goes again.
-    pub(super) edges: MeteredVec<u32>,
-    /// The score of each of those, in a game that has scores.
-    pub(super) scores: MeteredVec<i64>,
-    pub(super) undecided_moves: MeteredVec<usize>,
-}
-
-impl Reversed {
-    pub(super) fn of<G: Game>(
-        game: &G,
-        reachable: &Reachable<'_, G>,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let count = reachable.positions().len();
-        if count > i32::MAX as usize {
-            return Err(Error::limit("a game with repeats may have at most 2^31 − 1 positions"));
-        }
-        // Each group is filled from its end, which leaves its start behind.
-        let mut total = 0;
-        let ends = reachable.arrivals().iter().chain(&[0]).map(|arrivals| {
-            total += arrivals;
-            total
-        });
-        let mut starts = MeteredVec::collect(ends, budget)?;
-        let mut edges = MeteredVec::zeroed(total, budget)?;
-        let mut scores =
-            MeteredVec::zeroed(if game.kind().has_scores() { total } else { 0 }, budget)?;
-        let mut undecided_moves = MeteredVec::zeroed(count, budget)?;
-        for from in 0..count {
-            reachable.each_edge(from, |choice, to| {
-                starts[to] = starts[to].checked_sub(1).ok_or_else(changed_moves)?;
-                edges[starts[to]] = 2 * from as u32 + u32::from(choice.again);
-                if let Some(score) = scores.get_mut(starts[to]) {
-                    *score = choice.score;
-                }
-                undecided_moves[from] += 1;
-                Ok(())
-            })?;
-        }
-        if !starts.is_sorted() {
-            return Err(changed_moves());
-        }
-        Ok(Self { starts, edges, scores, undecided_moves })
-    }
 }

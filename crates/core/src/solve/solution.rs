@@ -4,7 +4,7 @@ use crate::budget::MeteredMap;
 use crate::game::{each_move, find_move, game_over, split_needs_sum};
 use crate::{Budget, Ending, Flow, Game, Kind, MoveOf, Player, Result, Stop, Value};
 
-/// Whoever is shown each position of a game, with the move that is made there.
+/// A callback for each position of a game, with the move that is made there.
 pub type Turns<'a, G> = dyn FnMut(&<G as Game>::Position, &MoveOf<G>) -> Result<()> + 'a;
 
 /// A solved game. The general solvers and every shortcut answer the same questions.
@@ -128,7 +128,7 @@ pub fn each_turn_played<G: Game>(
 }
 
 /// The first move that achieves `value`. In a lost unscored position, that is the first of all.
-pub fn first_move_worth<G: Game>(
+pub(super) fn first_move_worth<G: Game>(
     solution: &(impl Solution<G> + ?Sized),
     position: &G::Position,
     value: Value,

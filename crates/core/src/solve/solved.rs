@@ -5,7 +5,8 @@ use std::cell::RefCell;
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::{Goal, Memo, Order, Scale, Solution, first_move_worth};
+use super::solution::first_move_worth;
+use super::{Goal, Memo, Order, Solution, ValueKind};
 use crate::budget::MeteredVec;
 use crate::game::each_move;
 use crate::{Budget, Game, Kind, MoveOf, Result, Value};
@@ -13,7 +14,7 @@ use crate::{Budget, Game, Kind, MoveOf, Result, Value};
 /// A game solved by [`top_down`](fn@super::top_down) or [`bottom_up`](fn@super::bottom_up).
 /// Its perfect player wins as fast as possible, and loses as slowly.
 ///
-/// `H` is how it holds the game: by reference, except inside a [`Solver`](turnwise_analysis::Solver).
+/// `H` is how it holds the game: by reference, except inside a `Solver`.
 pub struct Solved<'g, G: Game, H = &'g G> {
     game: H,
     budget: Budget,
@@ -34,7 +35,7 @@ impl<G: Game, H: Borrow<G>> Solved<'_, G, H> {
     pub fn on_demand(game: H, order: Order, goal: Goal, budget: &Budget) -> Result<Self> {
         Ok(Self {
             values: Memo::for_goal(game.borrow(), order, goal, budget)?.into(),
-            distances: Memo::new(order, Scale::Distance, budget).into(),
+            distances: Memo::new(order, ValueKind::Distance, budget).into(),
             game,
             budget: budget.clone(),
             borrowed: PhantomData,
@@ -87,23 +88,25 @@ impl<G: Game, H: Borrow<G>> Solution<G> for Solved<'_, G, H> {
     }
 
     fn achieves(&self, choice: &MoveOf<G>, best: Value) -> Result<bool> {
-        let mut values = self.values.borrow_mut();
+        let kind = self.values.borrow().spec.kind;
         // A table of distances holds more than the outcome that is asked about.
-        let is_plain = matches!(values.scale(), Scale::Margin | Scale::WinOrLoss);
-        let reaches =
-            if is_plain { values.reaches(self.game(), choice, best.rank())? } else { None };
-        drop(values);
-        reaches.map_or_else(|| Ok(self.value_of_move(choice)?.rank() == best.rank()), Ok)
+        if kind != ValueKind::Distance
+            && let Some(reaches) =
+                self.values.borrow_mut().reaches(self.game(), choice, best.rank())?
+        {
+            return Ok(reaches);
+        }
+        Ok(self.value_of_move(choice)?.rank() == best.rank())
     }
 
     fn perfect_move(&self, position: &G::Position) -> Result<Option<MoveOf<G>>> {
-        let scale = self.values.borrow().scale();
-        let fastest = match scale {
-            Scale::Margin if self.game().kind() == Kind::Total => {
+        let kind = self.values.borrow().spec.kind;
+        let fastest = match kind {
+            ValueKind::Margin if self.game().kind() == Kind::Total => {
                 return self.move_towards_the_end(position);
             }
-            Scale::Margin => None,
-            Scale::Distance => self.values.borrow_mut().fastest_move(self.game(), position)?,
+            ValueKind::Margin => None,
+            ValueKind::Distance => self.values.borrow_mut().fastest_move(self.game(), position)?,
             _ => self.distances.borrow_mut().fastest_move(self.game(), position)?,
         };
         match fastest {

@@ -5,11 +5,12 @@ use super::valuation::Valuation;
 use crate::budget::{Lease, MeteredMap};
 use crate::{Budget, Game, MoveOf, Result};
 
-/// In the map, sends the reader to the map of values that need more than 64 bits.
+/// In `map`, marks a value that needs more than 64 bits, and is in `wide`.
 const SEE_WIDE: i64 = 0;
 
 pub(super) struct Store<G: Game> {
     cells: Cells,
+    len: usize,
     map: MeteredMap<G::Position, i64>,
     wide: MeteredMap<G::Position, i128>,
     /// For what the keys own.
@@ -19,9 +20,11 @@ pub(super) struct Store<G: Game> {
 impl<G: Game> Store<G> {
     pub(super) fn new(game: &G, budget: &Budget) -> Result<Self> {
         // A trial run could fill little of a longer array.
-        let worth_it = |&len: &usize| len as u64 / 16 <= budget.most_steps();
+        let len = game.index_count();
+        let len = if len as u64 / 16 <= budget.most_steps() { len } else { 0 };
         Ok(Self {
-            cells: Cells::new(Some(game.index_count()).filter(worth_it).unwrap_or(0), budget)?,
+            cells: Cells::for_entry(Known::Unknown, len, budget)?,
+            len,
             map: MeteredMap::new(budget),
             wide: MeteredMap::new(budget),
             keys: Lease::empty(budget),
@@ -30,7 +33,7 @@ impl<G: Game> Store<G> {
 
     #[inline(always)]
     fn index(&self, game: &G, position: &G::Position) -> Option<usize> {
-        game.index(position).filter(|&index| index < self.cells.len())
+        game.index(position).filter(|&index| index < self.len)
     }
 
     #[inline(always)]
@@ -67,7 +70,8 @@ impl<G: Game> Store<G> {
     #[inline(always)]
     pub(super) fn set(&mut self, game: &G, position: &G::Position, entry: Known) -> Result<()> {
         match self.index(game, position) {
-            Some(index) => self.cells.set(index, entry),
+            Some(index) if self.cells.set(index, entry) => Ok(()),
+            Some(index) => self.cells.widen_and_set(index, entry),
             None => self.set_in_map(game, position, entry),
         }
     }

@@ -10,7 +10,7 @@ use crate::{Ending, Error, Flow, Game, Kind, Move, MoveOf, Outcome, Result, Visi
 ///
 /// A position is the parts that still have a move, in order, so that equal sums meet in the memo.
 ///
-/// `H` is how it holds the game: by reference, except inside a [`Solver`](turnwise_analysis::Solver).
+/// `H` is how it holds the game: by reference, except inside a `Solver`.
 #[derive(Clone, Debug)]
 pub struct Sum<'g, G: Game, H = &'g G> {
     game: H,
@@ -154,13 +154,7 @@ impl<G: Game<Position: Ord>, H: Borrow<G>> Game for Sum<'_, G, H> {
     }
 
     fn position_text(&self, parts: &Self::Position) -> String {
-        match parts.as_slice() {
-            [] => "nothing to play".into(),
-            _ => parts
-                .iter()
-                .map(|part| self.part_game().part_text(part))
-                .collect::<Vec<_>>()
-                .join(" + "),
-        }
+        let texts = Vec::from_iter(parts.iter().map(|part| self.part_game().part_text(part)));
+        if texts.is_empty() { "nothing to play".into() } else { texts.join(" + ") }
     }
 }

@@ -6,53 +6,25 @@
 //! O(log b) times.
 
 use super::cells::Known;
-use super::store::Store;
+use super::pass::Pass;
 use super::valuation::Valuation;
-use super::{Halt, Observer, Step, tell};
+use super::{Abort, Attempt, Step, cycle};
 use crate::budget::{Lease, MeteredVec, Pacer};
 use crate::game::visit_moves;
-use crate::{Budget, ErrorKind, Game, MoveOf, Result, Stop};
+use crate::{ErrorKind, Game, Kind, MoveOf, Result, Stop};
 
 /// Solves the roots and whatever they need. Returns how many moves that took.
-///
-/// After a failure that is not for want of memory, the store is still good. After any other [`Halt`]
-/// it is not.
-pub(super) fn search<G: Game, V: Valuation>(
-    game: &G,
-    roots: &[G::Position],
-    store: &mut Store<G>,
-    budget: &Budget,
-    observer: Observer<'_, '_, G::Position>,
-) -> Result<u64, Halt<G::Position>> {
-    let mut search = Search {
-        game,
-        store,
-        valuation: V::default(),
-        frames: MeteredVec::new(budget),
-        waiting: MeteredVec::new(budget),
-        owned: Lease::empty(budget),
-        pacer: budget.pacer("moves", None),
-        observer,
-        relisting: None,
-    };
-    let outcome = roots.iter().try_for_each(|root| {
-        search.owned.grow(game.owned_bytes(root))?;
-        search.ask(root.clone(), V::Link::default())?;
-        search.run()
-    });
-    if let Err(Halt::Failed(error)) = &outcome
-        && error.kind() != ErrorKind::Memory
-    {
-        for open in search.frames.iter().map(|frame| &frame.position).chain(&search.relisting) {
-            search.store.set(game, open, Known::Unknown)?;
-        }
-    }
-    outcome.map(|()| search.pacer.done())
+pub(super) fn fill<G: Game, V: Valuation>(pass: Pass<'_, '_, G>) -> Attempt<u64> {
+    let (roots, is_traced) = (pass.roots, pass.observer.is_some());
+    let mut search = Search::<G, V>::new(pass, is_traced);
+    roots.iter().try_for_each(|root| search.solve(root.clone())).map(|()| search.pacer.done())
 }
 
-struct Search<'a, 'o, 'p, G: Game, V: Valuation> {
-    game: &'a G,
-    store: &'a mut Store<G>,
+pub(super) struct Search<'a, 'o, G: Game, V: Valuation> {
+    pub(super) pass: Pass<'a, 'o, G>,
+    /// Whether to show the observer each call. Moves are then tried strictly in order, as in the
+    /// textbook. Otherwise those whose values are known come first.
+    is_traced: bool,
     valuation: V,
     frames: MeteredVec<Frame<G::Position, V>>,
     /// The positions that the frames wait for; the next to solve is on top.
@@ -60,7 +32,6 @@ struct Search<'a, 'o, 'p, G: Game, V: Valuation> {
     /// For what the positions on both stacks own.
     owned: Lease,
     pacer: Pacer,
-    observer: Observer<'o, 'p, G::Position>,
     /// An open position that failed while it was off the stack.
     relisting: Option<G::Position>,
 }
@@ -69,30 +40,55 @@ struct Frame<Position, V: Valuation> {
     position: Position,
     /// The move that led here.
     link: V::Link,
-    tally: V::Tally,
+    best: V::Best,
     /// How many of the waiting positions are this frame's.
     waits_for: u32,
     /// How often its moves have been listed.
     listings: u8,
-    /// Whether the tally is complete once nothing is waiting.
+    /// Whether `best` is final once nothing is waiting.
     complete: bool,
 }
 
-impl<G: Game, V: Valuation> Search<'_, '_, '_, G, V> {
-    fn run(&mut self) -> Result<(), Halt<G::Position>> {
+impl<'a, 'o, G: Game, V: Valuation> Search<'a, 'o, G, V> {
+    pub(super) fn new(pass: Pass<'a, 'o, G>, is_traced: bool) -> Self {
+        Self {
+            is_traced,
+            valuation: V::default(),
+            frames: MeteredVec::new(pass.budget),
+            waiting: MeteredVec::new(pass.budget),
+            owned: Lease::empty(pass.budget),
+            pacer: pass.budget.pacer("moves", None),
+            relisting: None,
+            pass,
+        }
+    }
+
+    /// After a failure that is not for want of memory, the store is still good. After any other
+    /// [`Abort`] it is not.
+    pub(super) fn solve(&mut self, root: G::Position) -> Attempt<()> {
+        let outcome = self.run(root);
+        if matches!(&outcome, Err(Abort::Failed(error)) if error.kind() != ErrorKind::Memory) {
+            for open in self.frames.iter().map(|frame| &frame.position).chain(&self.relisting) {
+                self.pass.store.set(self.pass.game, open, Known::Unknown)?;
+            }
+        }
+        outcome
+    }
+
+    fn run(&mut self, root: G::Position) -> Attempt<()> {
+        self.owned.grow(self.pass.game.owned_bytes(&root))?;
+        self.ask(root, V::Link::default())?;
         while let Some(frame) = self.frames.last_mut() {
             if frame.waits_for > 0 {
                 frame.waits_for -= 1;
                 let Some((position, link)) = self.waiting.pop() else { break };
                 self.ask(position, link)?;
-            } else if let Some(Frame { position, link, tally, listings, complete, .. }) =
-                self.frames.pop()
-            {
+            } else if let Some(frame) = self.frames.pop() {
+                let Frame { position, link, best, listings, complete, .. } = frame;
                 if complete {
-                    let value = self.valuation.total(tally);
-                    self.record(&position, link, value)?;
+                    self.record(&position, link, self.valuation.value(best))?;
                 } else {
-                    let listed = self.list_moves(position.clone(), link, tally, listings);
+                    let listed = self.list_moves(position.clone(), link, best, listings);
                     listed.inspect_err(|_| self.relisting = Some(position))?;
                 }
             }
@@ -102,26 +98,36 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, G, V> {
 
     /// The textbook's recursive call.
     #[inline(always)]
-    fn ask(&mut self, position: G::Position, link: V::Link) -> Result<(), Halt<G::Position>> {
-        match self.store.get(self.game, &position) {
+    fn ask(&mut self, position: G::Position, link: V::Link) -> Attempt<()> {
+        let known = self.pass.store.get(self.pass.game, &position);
+        if self.is_traced && known != Known::Open {
+            let step = if known == Known::Unknown { Step::Enter } else { Step::Hit };
+            self.pass.notify(step(&position))?;
+        }
+        match known {
             Known::Solved(value) => {
-                tell(&mut self.observer, Step::Hit(&position))?;
                 self.answer(&position, link, value);
                 Ok(())
             }
-            Known::Open => {
-                let path = self.frames.iter().map(|frame| &frame.position);
-                Err(Halt::Repeat(path.skip_while(|&open| *open != position).cloned().collect()))
-            }
+            Known::Open => Err(self.repeat_at(&position)),
             Known::Unknown => {
-                tell(&mut self.observer, Step::Enter(&position))?;
-                if let Some(ending) = self.game.ending(&position)? {
+                if let Some(ending) = self.pass.game.ending(&position)? {
                     return Ok(self.record(&position, link, V::of_ending(ending))?);
                 }
-                let tally = self.valuation.begin();
-                self.list_moves(position, link, tally, 0)
+                self.list_moves(position, link, V::WORST, 0)
             }
         }
+    }
+
+    /// Retrograde analysis can take over for outcomes and for one total. Otherwise it is an error.
+    #[cold]
+    fn repeat_at(&self, position: &G::Position) -> Abort {
+        if V::KIND.is_outcome() || self.pass.game.kind() == Kind::Total {
+            return Abort::Repeat;
+        }
+        let path = self.frames.iter().map(|frame| &frame.position);
+        let cycle = Vec::from_iter(path.skip_while(|&open| open != position));
+        cycle::error(self.pass.game, &cycle, V::KIND).unwrap_or_else(|error| error).into()
     }
 
     /// Counts the moves whose values are known, and sets some of the others waiting.
@@ -133,16 +139,14 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, G, V> {
         &mut self,
         position: G::Position,
         link: V::Link,
-        mut tally: V::Tally,
+        mut best: V::Best,
         listings: u8,
-    ) -> Result<(), Halt<G::Position>> {
-        let in_order = self.observer.is_some() && listings == 0;
+    ) -> Attempt<()> {
+        let in_order = self.is_traced && listings == 0;
         let quota = if in_order { 1 << 31 } else { 2 << (2 * listings.min(15)) };
-        let (game, first_waiting) = (self.game, self.waiting.len());
+        let (game, first_waiting) = (self.pass.game, self.waiting.len());
         let (mut stuck, mut settled, mut split) = (true, false, false);
-        if V::IS_NIM {
-            self.valuation.begin();
-        }
+        self.valuation.begin();
         let listed_all = visit_moves(
             game,
             &position,
@@ -154,9 +158,9 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, G, V> {
                     split = true;
                     return Err(Stop::Enough);
                 }
-                let link = V::link(&choice);
-                if !in_order && let Some(after) = self.store.value_after::<V>(self.game, &choice) {
-                    settled = self.valuation.add(&mut tally, link, after);
+                let link = V::link(choice.score, choice.again);
+                if !in_order && let Some(after) = self.pass.store.value_after::<V>(game, &choice) {
+                    settled = self.valuation.add(&mut best, link, after);
                     return if settled { Err(Stop::Enough) } else { Ok(()) };
                 }
                 if self.waiting.len() - first_waiting >= quota {
@@ -169,36 +173,35 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, G, V> {
             },
         )?;
         if split {
-            return Err(Halt::Split);
+            return Err(Abort::Split);
         }
         let unsolved = self.waiting.len() - first_waiting;
         if settled || unsolved == 0 {
             self.stop_waiting(unsolved);
             let value = match stuck {
                 true => V::of_ending(game.when_stuck(&position)?),
-                false => self.valuation.total(tally),
+                false => self.valuation.value(best),
             };
             return Ok(self.record(&position, link, value)?);
         }
         if listings == 0 {
-            self.store.set(self.game, &position, Known::Open)?;
+            self.pass.store.set(game, &position, Known::Open)?;
         }
         self.waiting[first_waiting..].reverse();
         let (waits_for, listings) = (unsolved as u32, listings.saturating_add(1));
         let complete = listed_all && !V::IS_NIM;
-        Ok(self.frames.push(Frame { position, link, tally, waits_for, listings, complete })?)
+        Ok(self.frames.push(Frame { position, link, best, waits_for, listings, complete })?)
     }
 
     #[inline(always)]
     fn wait_for(&mut self, position: G::Position, link: V::Link) -> Result<()> {
-        self.owned.grow(self.game.owned_bytes(&position))?;
+        self.owned.grow(self.pass.game.owned_bytes(&position))?;
         self.waiting.push((position, link))
     }
 
     #[inline(always)]
     fn record(&mut self, position: &G::Position, link: V::Link, value: i128) -> Result<()> {
-        self.store.set(self.game, position, Known::Solved(value))?;
-        tell(&mut self.observer, Step::Solve(position))?;
+        self.pass.record(position, value)?;
         self.answer(position, link, value);
         Ok(())
     }
@@ -206,10 +209,10 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, G, V> {
     /// The textbook's return: hands a value to the frame that asked for it.
     #[inline(always)]
     fn answer(&mut self, position: &G::Position, link: V::Link, value: i128) {
-        self.owned.shrink(self.game.owned_bytes(position));
+        self.owned.shrink(self.pass.game.owned_bytes(position));
         if let Some(asker) = self.frames.last_mut()
             && !V::IS_NIM
-            && self.valuation.add(&mut asker.tally, link, value)
+            && self.valuation.add(&mut asker.best, link, value)
         {
             asker.complete = true;
             let needless = std::mem::take(&mut asker.waits_for);
@@ -219,9 +222,8 @@ impl<G: Game, V: Valuation> Search<'_, '_, '_, G, V> {
 
     #[inline]
     fn stop_waiting(&mut self, count: usize) {
-        let kept = self.waiting.len() - count;
-        let owned =
-            self.waiting[kept..].iter().map(|(position, _)| self.game.owned_bytes(position));
+        let (game, kept) = (self.pass.game, self.waiting.len() - count);
+        let owned = self.waiting[kept..].iter().map(|(position, _)| game.owned_bytes(position));
         self.owned.shrink(owned.sum());
         self.waiting.truncate(kept);
     }

@@ -4,28 +4,10 @@
 
 use std::hash::Hash;
 
+use super::{Abort, Attempt};
 use crate::budget::MeteredVec;
 use crate::game::each_move;
-use crate::{Budget, Error, Game, Value};
-
-/// Why a fast search has no answer. Unless it failed, there is another way to one.
-pub enum Setback {
-    Failed(Error),
-    /// It cannot solve this game: the values are too large for it, say, or the game too deep.
-    Unsuited,
-    /// The positions or their values have outgrown what its code was made for.
-    Outgrown,
-    Repeat,
-    Split,
-}
-
-impl From<Error> for Setback {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
-pub type Attempt<T> = Result<T, Setback>;
+use crate::{Budget, Game, Stop, Value};
 
 /// A move, or one of the parts that it leaves.
 #[derive(Clone, Copy)]
@@ -45,7 +27,7 @@ pub const SCORE_BOUND: i64 = 1 << 60;
 
 impl<K> Edge<K> {
     #[inline(always)]
-    pub(crate) fn score(&self) -> i64 {
+    pub fn score(&self) -> i64 {
         self.tag >> 2
     }
 
@@ -88,8 +70,9 @@ pub const MOST_EDGES: usize = 1 << 16;
 
 pub(super) struct GameTree<'g, G>(pub(super) &'g G);
 
+#[inline]
 fn bounded(number: i128) -> Attempt<i64> {
-    if number.abs() < SCORE_BOUND.into() { Ok(number as i64) } else { Err(Setback::Unsuited) }
+    if number.abs() < SCORE_BOUND.into() { Ok(number as i64) } else { Err(Abort::Unsupported) }
 }
 
 impl<G: Game> Tree for GameTree<'_, G> {
@@ -99,29 +82,22 @@ impl<G: Game> Tree for GameTree<'_, G> {
         self.0.ending(position)?.map(|ending| bounded(Value::from(ending).rank())).transpose()
     }
 
-    fn expand(
-        &mut self,
-        from: &G::Position,
-        edges: &mut Edges<G::Position>,
-    ) -> Attempt<Option<i64>> {
+    fn expand(&mut self, from: &Self::Key, edges: &mut Edges<Self::Key>) -> Attempt<Option<i64>> {
         edges.room.truncate(edges.len);
-        let (first, mut setback) = (edges.len, None);
+        let (first, mut abort) = (edges.len, None);
         each_move(self.0, from, &mut |choice| {
-            if choice.splits()
-                || bounded(choice.score.into()).is_err()
-                || edges.len - first == MOST_EDGES
-            {
-                setback = Some(if choice.splits() { Setback::Split } else { Setback::Unsuited });
-                return Err(crate::Stop::Enough);
+            let fits = bounded(choice.score.into()).is_ok() && edges.len - first < MOST_EDGES;
+            if choice.splits() || !fits {
+                abort = Some(if choice.splits() { Abort::Split } else { Abort::Unsupported });
+                return Err(Stop::Enough);
             }
-            edges
-                .room
-                .push(Edge { tag: choice.score << 2 | i64::from(choice.again), to: choice.to })?;
+            let tag = choice.score << 2 | i64::from(choice.again);
+            edges.room.push(Edge { tag, to: choice.to })?;
             edges.len += 1;
             Ok(())
         })?;
-        if let Some(setback) = setback {
-            return Err(setback);
+        if let Some(abort) = abort {
+            return Err(abort);
         } else if edges.len > first {
             return Ok(None);
         }

@@ -1,27 +1,34 @@
 //! The recurrences: how the values of a position's moves make its own. Every value is an integer.
 
-use crate::{Ending, Move, Value};
+use super::ValueKind;
+use crate::{Ending, Value};
 
 /// One kind of value.
 pub(super) trait Valuation: Default {
     /// What must be remembered of a move until the position after it is solved.
     type Link: Copy + Default;
-    /// What has been made of a position's moves so far.
-    type Tally: Copy;
+    /// The best of a position's moves so far.
+    type Best: Copy + Into<i128>;
 
-    /// Whether these are nim-values. Only they add over the parts of a split. And only their tally
-    /// is too large to set aside, so a position's moves must be added in one unbroken run.
-    const IS_NIM: bool = false;
+    const KIND: ValueKind;
+    /// The best of no moves.
+    const WORST: Self::Best;
+    /// Only nim-values add over the parts of a split. And only they need the set of all the moves'
+    /// values, which is too large for a frame, so a position's moves must be added in one run.
+    const IS_NIM: bool = matches!(Self::KIND, ValueKind::Nim);
 
-    fn link<P, L>(choice: &Move<P, L>) -> Self::Link;
+    fn link(score: i64, again: bool) -> Self::Link;
 
-    fn begin(&mut self) -> Self::Tally;
+    /// Starts such a run.
+    fn begin(&mut self) {}
 
     /// Counts a move to a position worth `after`. Returns whether no other move can matter.
-    fn add(&mut self, tally: &mut Self::Tally, link: Self::Link, after: i128) -> bool;
+    fn add(&mut self, best: &mut Self::Best, link: Self::Link, after: i128) -> bool;
 
     /// The value of a position with at least one move.
-    fn total(&mut self, tally: Self::Tally) -> i128;
+    fn value(&self, best: Self::Best) -> i128 {
+        best.into()
+    }
 
     fn of_ending(ending: Ending) -> i128 {
         Value::from(ending).rank()
@@ -40,27 +47,20 @@ pub(super) struct Margin;
 
 impl Valuation for Margin {
     type Link = (i64, bool);
-    type Tally = i128;
+    type Best = i128;
+
+    const KIND: ValueKind = ValueKind::Margin;
+    const WORST: i128 = i128::MIN;
 
     #[inline]
-    fn link<P, L>(choice: &Move<P, L>) -> (i64, bool) {
-        (choice.score, choice.again)
-    }
-
-    #[inline]
-    fn begin(&mut self) -> i128 {
-        i128::MIN
+    fn link(score: i64, again: bool) -> (i64, bool) {
+        (score, again)
     }
 
     #[inline]
     fn add(&mut self, best: &mut i128, (score, again): (i64, bool), after: i128) -> bool {
         *best = (*best).max(i128::from(score) + for_mover(after, again));
         false
-    }
-
-    #[inline]
-    fn total(&mut self, best: i128) -> i128 {
-        best
     }
 }
 
@@ -70,16 +70,14 @@ pub(super) struct WinOrLoss;
 
 impl Valuation for WinOrLoss {
     type Link = bool;
-    type Tally = i8;
+    type Best = i8;
+
+    const KIND: ValueKind = ValueKind::WinOrLoss;
+    const WORST: i8 = -1;
 
     #[inline]
-    fn link<P, L>(choice: &Move<P, L>) -> bool {
-        choice.again
-    }
-
-    #[inline]
-    fn begin(&mut self) -> i8 {
-        -1
+    fn link(_: i64, again: bool) -> bool {
+        again
     }
 
     #[inline]
@@ -87,15 +85,10 @@ impl Valuation for WinOrLoss {
         *best = (*best).max(for_mover(after, again) as i8);
         *best == 1
     }
-
-    #[inline]
-    fn total(&mut self, best: i8) -> i128 {
-        best.into()
-    }
 }
 
-/// An outcome that fades by one with each move to the end, so that the greatest value belongs to
-/// the fastest win and the slowest loss.
+/// An outcome whose size falls by one with each move to the end, so that the greatest value is
+/// that of the fastest win and the slowest loss.
 #[derive(Default)]
 pub(super) struct Distance;
 
@@ -111,16 +104,14 @@ impl Distance {
 
 impl Valuation for Distance {
     type Link = bool;
-    type Tally = i64;
+    type Best = i64;
+
+    const KIND: ValueKind = ValueKind::Distance;
+    const WORST: i64 = i64::MIN;
 
     #[inline]
-    fn link<P, L>(choice: &Move<P, L>) -> bool {
-        choice.again
-    }
-
-    #[inline]
-    fn begin(&mut self) -> i64 {
-        i64::MIN
+    fn link(_: i64, again: bool) -> bool {
+        again
     }
 
     #[inline]
@@ -130,16 +121,12 @@ impl Valuation for Distance {
     }
 
     #[inline]
-    fn total(&mut self, best: i64) -> i128 {
-        best.into()
-    }
-
     fn of_ending(ending: Ending) -> i128 {
         Value::from(ending).rank().signum() * Self::WON
     }
 }
 
-/// The least number that no move reaches (Sprague and Grundy).
+/// The mex: the least number that no move reaches (Sprague and Grundy).
 ///
 /// A value of v needs v other positions, so these bits are few beside the table, and not leased.
 #[derive(Default)]
@@ -150,12 +137,14 @@ pub(super) struct Nim {
 
 impl Valuation for Nim {
     type Link = ();
-    type Tally = ();
+    /// Unused: the set is kept in `self`.
+    type Best = u8;
 
-    const IS_NIM: bool = true;
+    const KIND: ValueKind = ValueKind::Nim;
+    const WORST: u8 = 0;
 
     #[inline]
-    fn link<P, L>(_: &Move<P, L>) {}
+    fn link(_: i64, _: bool) {}
 
     #[inline]
     fn begin(&mut self) {
@@ -164,7 +153,7 @@ impl Valuation for Nim {
     }
 
     #[inline]
-    fn add(&mut self, (): &mut (), (): (), after: i128) -> bool {
+    fn add(&mut self, _: &mut u8, (): (), after: i128) -> bool {
         let (word, bit) = (after as usize / 64, 1 << (after as usize % 64));
         if word == 0 {
             self.below_64 |= bit;
@@ -178,7 +167,7 @@ impl Valuation for Nim {
     }
 
     #[inline]
-    fn total(&mut self, (): ()) -> i128 {
+    fn value(&self, _: u8) -> i128 {
         let mut least = 0;
         for word in std::iter::once(&self.below_64).chain(&self.from_64) {
             least += i128::from(word.trailing_ones());

@@ -2,8 +2,8 @@
 //!
 //! `generate` writes a [`Kernel`]: one routine that lists a position's moves as a batch, with no
 //! labels, over the keys of a [`Packing`]. A memoised [`Search`], [`Retrograde`] analysis or the
-//! general alpha-beta runs on that, and a search may call on a `sweep`. [`Native`] chooses among them, and makes a wider packing and new
-//! code when a number does not fit.
+//! general alpha-beta runs on that, and a search may call on a `sweep`. [`Native`] runs the one that
+//! is wanted, and makes a wider packing and new code when a number does not fit.
 //!
 //! Native code never reports a fault in the rules. It only stops, as it does at whatever it has no
 //! code for, and the interpreter starts again. So errors are the interpreter's, word for word.
@@ -26,91 +26,124 @@ use search::Search;
 use table::Coding;
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::game::each_move;
-use turnwise_core::solve::tree::{Attempt, Setback};
 use turnwise_core::solve::{
-    AlphaBeta, Brief, Order, Question, Rival, Scale, Specialist, pruning_pays,
+    Abort, AlphaBeta, Attempt, FastSolver, Order, Question, TableSpec, ValueKind, solve_backwards,
 };
-use turnwise_core::{Budget, ErrorKind, Game, Stop};
+use turnwise_core::{Game, Stop};
 
 use crate::positions::{Extent, Interval, pad};
 use crate::{Position, RuleGame};
 
 /// After so many wider packings, the game is left to the interpreter.
 const MOST_PACKINGS: u32 = 48;
+/// So is a game with more moves than this at one position.
+const MOST_MOVES: usize = 1 << 22;
 
 pub(super) struct Native {
-    scale: Scale,
-    plan: Plan,
-    /// Whether the choice of method was left open.
-    may_sweep: bool,
+    spec: TableSpec,
+    /// Whether to use alpha-beta, once that is decided.
+    prunes: Option<bool>,
     coding: Coding,
     extents: Vec<Extent>,
     packings: u32,
     /// Absent until it is needed, and whenever it must be made again.
-    running: Option<(Kernel, Box<dyn Engine>)>,
-    budget: Budget,
+    running: Option<(Kernel, AnySolver)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Plan {
-    /// A race will choose between the next two.
-    Race,
-    Search,
-    Pruning,
-    Retrograde,
+/// A solver for keys of one, two or four words. It is absent at first, and after it gives up.
+enum AnySolver {
+    One(Option<Box<Solver<1>>>),
+    Two(Option<Box<Solver<2>>>),
+    Four(Option<Box<Solver<4>>>),
+}
+
+enum Solver<const WORDS: usize> {
+    TopDown(Search<WORDS>),
+    AlphaBeta(AlphaBeta<Key<WORDS>>),
+    Retrograde(Retrograde<WORDS>),
 }
 
 impl Native {
     /// `None`, for bottom-up without repeats, which only the interpreter runs.
-    pub fn new(
-        game: &RuleGame,
-        Brief { scale, order, repeats, budget }: Brief<'_>,
-    ) -> Option<Self> {
-        let plan = match order {
-            _ if repeats => Plan::Retrograde,
-            Order::BottomUp => return None,
-            Order::Fastest if scale != Scale::Nim => Plan::Race,
-            Order::Pruning if scale != Scale::Nim => Plan::Pruning,
-            _ => Plan::Search,
-        };
-        let bits = match scale {
-            _ if repeats => retrograde::NUMBERING.bits,
-            Scale::WinOrLoss => 3,
-            Scale::Margin if has_small_scores(game) => 8,
-            Scale::Nim => 16,
+    pub fn new(game: &RuleGame, spec: &TableSpec) -> Option<Self> {
+        let bits = match spec.kind {
+            _ if spec.repeats => retrograde::NUMBERING.bits,
+            _ if spec.order == Order::BottomUp => return None,
+            ValueKind::WinOrLoss => 3,
+            ValueKind::Margin if has_small_scores(game) => 8,
+            ValueKind::Nim => 16,
             _ => 32,
         };
-        let (coding, extents, budget) = (Coding { bits }, game.extents.clone(), budget.clone());
-        let may_sweep = order == Order::Fastest;
-        Some(Self { scale, plan, may_sweep, coding, extents, packings: 0, running: None, budget })
+        let (spec, coding, extents) = (spec.clone(), Coding { bits }, game.extents.clone());
+        Some(Self { spec, prunes: None, coding, extents, packings: 0, running: None })
     }
 
-    fn start(&mut self, game: &RuleGame) -> Attempt<(Kernel, Box<dyn Engine>)> {
+    fn start(&mut self, game: &RuleGame) -> Attempt<(Kernel, AnySolver)> {
         self.packings += 1;
-        let packing = Packing::new(&self.extents, self.coding.bits)
-            .filter(|_| self.packings <= MOST_PACKINGS);
-        let looked_up = matches!(self.scale, Scale::Margin | Scale::WinOrLoss)
-            .then_some((self.scale, self.coding));
-        let kernel =
-            generate::kernel(game, packing.ok_or(Setback::Unsuited)?, looked_up, &self.budget)?;
-        if kernel.traits.splits && self.scale != Scale::Nim {
-            return Err(Setback::Split);
+        let TableSpec { kind, ref budget, .. } = self.spec;
+        if self.packings > MOST_PACKINGS {
+            return Err(Abort::Unsupported);
         }
-        let engine: Box<dyn Engine> = match kernel.packing.words {
-            1 => Box::new(Table::<1>::Empty),
-            2 => Box::new(Table::<2>::Empty),
-            _ => Box::new(Table::<4>::Empty),
+        let packing = Packing::new(&self.extents, self.coding.bits).ok_or(Abort::Unsupported)?;
+        let looks_up = matches!(kind, ValueKind::Margin | ValueKind::WinOrLoss);
+        let kernel =
+            generate::kernel(game, packing, looks_up.then_some((kind, self.coding)), budget)?;
+        let solver = match kernel.packing.words {
+            _ if kernel.traits.splits && kind != ValueKind::Nim => return Err(Abort::Split),
+            1 => AnySolver::One(None),
+            2 => AnySolver::Two(None),
+            _ => AnySolver::Four(None),
         };
-        Ok((kernel, engine))
+        Ok((kernel, solver))
+    }
+
+    fn answer<const WORDS: usize>(
+        &mut self,
+        kernel: &mut Kernel,
+        slot: &mut Option<Box<Solver<WORDS>>>,
+        (game, positions, question): (&RuleGame, &[Position], Question),
+    ) -> Attempt<i64> {
+        let mut keys = MeteredVec::with_capacity(positions.len(), &self.spec.budget)?;
+        for &position in positions {
+            let key = kernel.packing.key(&game.positions, position);
+            kernel.miss = key.err();
+            keys.push(key.map_err(|_| Abort::Overflow)?)?;
+        }
+        let mut solver = slot.take().map_or_else(|| self.new_solver(kernel, &keys[0]), Ok)?;
+        let answer = match &mut *solver {
+            Solver::TopDown(search) => keys.iter().try_fold(0, |_, &key| search.value(kernel, key)),
+            Solver::AlphaBeta(search) => search.ask(&mut KernelTree(kernel), &keys[0], question),
+            Solver::Retrograde(analysis) => analysis.value(kernel, &keys),
+        };
+        answer.inspect(|_| *slot = Some(solver))
+    }
+
+    fn new_solver<const WORDS: usize>(
+        &mut self,
+        kernel: &mut Kernel,
+        start: &Key<WORDS>,
+    ) -> Attempt<Box<Solver<WORDS>>> {
+        let (spec, has_array) = (&self.spec, kernel.traits.looks_up);
+        if self.prunes.is_none() {
+            let prunes =
+                spec.should_prune(&mut KernelTree(kernel), start, has_array, |tree, line| {
+                    let mut search = Search::new(tree.0, spec, self.coding, true)?;
+                    solve_backwards(line, |&key| search.value(tree.0, key).map(|_| search.moves))
+                });
+            self.prunes = Some(prunes?);
+        }
+        Ok(Box::new(match self.prunes {
+            _ if spec.repeats => Solver::Retrograde(Retrograde::new(&spec.budget)),
+            Some(true) => Solver::AlphaBeta(AlphaBeta::new(spec, 0)?),
+            _ => Solver::TopDown(Search::new(kernel, spec, self.coding, false)?),
+        }))
     }
 
     /// Makes room for a number that did not fit, or else for larger values.
     fn widen(&mut self, miss: Option<Miss>, game: &RuleGame) -> Attempt<()> {
         let Some(Miss { field, is_item, number }) = miss else {
-            self.coding.bits = [16, 32, 62]
-                .into_iter()
-                .find(|&bits| bits > self.coding.bits)
-                .ok_or(Setback::Unsuited)?;
+            let wider = [16, 32, 62].into_iter().find(|&bits| bits > self.coding.bits);
+            self.coding.bits = wider.ok_or(Abort::Unsupported)?;
             return Ok(());
         };
         let (before, mut after) = (self.extents[field], self.extents[field]);
@@ -138,130 +171,34 @@ fn has_small_scores(game: &RuleGame) -> bool {
     listed.unwrap_or(false)
 }
 
-impl Specialist<RuleGame> for Native {
-    fn ask(&mut self, game: &RuleGame, question: Question<'_, Position>) -> Attempt<i64> {
+impl FastSolver<RuleGame> for Native {
+    fn ask(&mut self, game: &RuleGame, positions: &[Position], question: Question) -> Attempt<i64> {
+        let asked = (game, positions, question);
         loop {
-            let (mut kernel, mut engine) =
+            let (mut kernel, mut solver) =
                 self.running.take().map_or_else(|| self.start(game), Ok)?;
-            let answer = engine.ask(self, &mut kernel, game, question);
-            match answer {
-                Err(Setback::Outgrown) => self.widen(kernel.miss, game)?,
-                Err(Setback::Unsuited) if matches!(self.plan, Plan::Race | Plan::Pruning) => {
-                    engine.clear();
-                    (self.plan, self.running) = (Plan::Search, Some((kernel, engine)));
-                }
-                _ => {
-                    if answer.is_err() {
-                        engine.clear();
-                    }
-                    self.running = Some((kernel, engine));
-                    return answer;
-                }
+            let answer = match &mut solver {
+                AnySolver::One(slot) => self.answer(&mut kernel, slot, asked),
+                AnySolver::Two(slot) => self.answer(&mut kernel, slot, asked),
+                AnySolver::Four(slot) => self.answer(&mut kernel, slot, asked),
+            };
+            if let Err(Abort::Overflow) = answer {
+                self.widen(kernel.miss, game)?;
+                continue;
+            }
+            self.running = Some((kernel, solver));
+            match (answer, self.prunes) {
+                (Err(Abort::Unsupported), Some(true)) => self.prunes = Some(false),
+                (answer, _) => return answer,
             }
         }
     }
 
     fn method(&self) -> &'static str {
-        match self.plan {
-            Plan::Race | Plan::Search => "top-down",
-            Plan::Pruning => "alpha-beta",
-            Plan::Retrograde => "bottom-up",
+        match self.prunes {
+            _ if self.spec.repeats => "bottom-up",
+            Some(true) => "alpha-beta",
+            _ => "top-down",
         }
-    }
-}
-
-/// A [`Table`], whatever the size of its keys.
-trait Engine: Send {
-    fn ask(
-        &mut self,
-        native: &mut Native,
-        kernel: &mut Kernel,
-        game: &RuleGame,
-        question: Question<'_, Position>,
-    ) -> Attempt<i64>;
-
-    fn clear(&mut self);
-}
-
-/// What has been solved so far, by whichever search the plan names.
-enum Table<const WORDS: usize> {
-    Empty,
-    Search(Search<WORDS>),
-    Pruning(AlphaBeta<Key<WORDS>>),
-    Retrograde(Retrograde<WORDS>),
-}
-
-impl<const WORDS: usize> Engine for Table<WORDS> {
-    fn ask(
-        &mut self,
-        native: &mut Native,
-        kernel: &mut Kernel,
-        game: &RuleGame,
-        question: Question<'_, Position>,
-    ) -> Attempt<i64> {
-        let (scale, coding, budget) = (native.scale, native.coding, native.budget.clone());
-        let positions = match question {
-            Question::Value(position) | Question::Bound(position, _) => {
-                std::slice::from_ref(position)
-            }
-            Question::Prepare(positions) => positions,
-        };
-        let mut keys = MeteredVec::with_capacity(positions.len(), &budget)?;
-        for &position in positions {
-            let key = kernel.packing.key(&game.positions, position);
-            keys.push(
-                key.inspect_err(|&miss| kernel.miss = Some(miss)).map_err(|_| Setback::Outgrown)?,
-            )?;
-        }
-        let Some(first) = keys.first() else { return Ok(0) };
-        if native.plan == Plan::Race {
-            let rival = if kernel.traits.looks_up { Rival::Array } else { Rival::HashTable };
-            native.plan = match pruning_pays(&mut KernelTree(kernel), first, scale, rival, &budget)
-            {
-                Ok(true) => Plan::Pruning,
-                Err(Setback::Failed(error)) if error.kind() != ErrorKind::Memory => {
-                    return Err(error.into());
-                }
-                Err(Setback::Outgrown) => return Err(Setback::Outgrown),
-                _ => Plan::Search,
-            };
-        }
-        loop {
-            match (&mut *self, question) {
-                (Self::Search(search), _) => {
-                    return keys.iter().try_fold(0, |_, &key| search.value(kernel, key));
-                }
-                (Self::Pruning(search), Question::Value(_)) => {
-                    return search.value(&mut KernelTree(kernel), first);
-                }
-                (Self::Pruning(search), Question::Bound(_, goal)) => {
-                    return search.bound(&mut KernelTree(kernel), first, goal);
-                }
-                (Self::Pruning(_), Question::Prepare(_)) => return Ok(0),
-                (Self::Retrograde(analysis), _) => {
-                    if let Some(value) = keys.iter().try_fold(0, |_, key| analysis.value(key)) {
-                        return Ok(value);
-                    }
-                }
-                (Self::Empty, _) => {}
-            }
-            // A new analysis covers the old roots too, so that questions cannot undo one another.
-            let mut roots = match std::mem::replace(self, Self::Empty) {
-                Self::Retrograde(analysis) => analysis.roots,
-                _ => MeteredVec::new(&budget),
-            };
-            roots.extend_from_slice(&keys)?;
-            *self = match native.plan {
-                Plan::Race | Plan::Search => {
-                    Self::Search(Search::new(kernel, scale, coding, native.may_sweep, &budget)?)
-                }
-                Plan::Pruning => Self::Pruning(AlphaBeta::new(scale, 0, &budget)?),
-                Plan::Retrograde => Self::Retrograde(Retrograde::new(kernel, roots, &budget)?),
-            };
-        }
-    }
-
-    fn clear(&mut self) {
-        *self = Self::Empty;
     }
 }

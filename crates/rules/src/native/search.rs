@@ -1,37 +1,40 @@
 //! Memoised search over native code: the general top-down solver, on batches of moves.
+//!
+//! Native code can look moves up in its table, and a solve takes a fifth of the instructions that
+//! the general solver and the interpreter take.
 
-use turnwise_core::Budget;
 use turnwise_core::budget::{MeteredVec, Pacer};
-use turnwise_core::solve::tree::{Attempt, Edges, PLUS, Setback};
-use turnwise_core::solve::{Scale, WON};
+use turnwise_core::solve::tree::{Edges, PLUS};
+use turnwise_core::solve::{Abort, Attempt, Order, RACE_MOVES, TableSpec, ValueKind, WON};
 
+use super::MOST_MOVES;
 use super::kernel::{Kernel, Listing};
 use super::packing::Key;
 use super::sweep::Sweep;
 use super::table::{Coding, KeyTable};
 
-/// A position with more edges than this is left to the interpreter.
-const WIDEST: usize = 1 << 22;
 /// The edges that may wait on the stack, before each frame keeps only a few and lists its moves again.
-const ROOMY: u64 = 1 << 20;
+const STACK_EDGES: u64 = 1 << 20;
 
 /// What a position costs a search besides its moves, and what a move costs it, in turns of a sweep's loop.
 const COSTS: [u64; 2] = [24, 2];
 
 pub(super) struct Search<const WORDS: usize> {
-    scale: Scale,
+    kind: ValueKind,
     coding: Coding,
     table: KeyTable<WORDS>,
     frames: MeteredVec<Frame<WORDS>>,
     edges: Edges<Key<WORDS>>,
-    roomy: usize,
-    /// For each nim-value, the last listing that reached it.
+    stack_edges: usize,
+    /// For each nim-value, the last listing that reached it; and the number of this listing.
     reached: (MeteredVec<u64>, u64),
     pacer: Pacer,
+    /// How many moves it has looked up itself, and the most that it may.
+    pub moves: u64,
+    most_moves: u64,
     entered: u64,
     /// After so many positions are entered, it asks whether a sweep would be faster.
     next_review: u64,
-    budget: Budget,
 }
 
 /// A position that waits for the edges from `next` to the top of the stack.
@@ -46,29 +49,27 @@ struct Frame<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Search<WORDS> {
-    pub fn new(
-        kernel: &Kernel,
-        scale: Scale,
-        coding: Coding,
-        may_sweep: bool,
-        budget: &Budget,
-    ) -> Attempt<Self> {
+    /// In a race it uses no array, so that it sees every move, and it gives up early.
+    pub fn new(kernel: &Kernel, spec: &TableSpec, coding: Coding, in_race: bool) -> Attempt<Self> {
+        let TableSpec { kind, order, ref budget, .. } = *spec;
+        let may_sweep = order == Order::Auto && kernel.traits.looks_up;
         Ok(Self {
-            scale,
+            kind,
             coding,
-            table: KeyTable::new(kernel.packing.places, coding, budget)?,
+            table: KeyTable::new(kernel.packing.places.filter(|_| !in_race), coding, budget)?,
             frames: MeteredVec::new(budget),
             edges: Edges::new(budget),
-            roomy: ROOMY.min(budget.memory_limit() >> 9) as usize,
+            stack_edges: STACK_EDGES.min(budget.memory_limit() >> 9) as usize,
             reached: (MeteredVec::new(budget), 0),
             pacer: budget.pacer("moves", None),
+            moves: 0,
+            most_moves: if in_race { RACE_MOVES } else { u64::MAX },
             entered: 0,
-            next_review: if may_sweep && kernel.traits.looks_up { 1 << 14 } else { u64::MAX },
-            budget: budget.clone(),
+            next_review: if may_sweep { 1 << 14 } else { u64::MAX },
         })
     }
 
-    /// After a setback, the search is of no further use.
+    /// After an error, the search is of no further use.
     pub fn value(&mut self, kernel: &mut Kernel, root: Key<WORDS>) -> Attempt<i64> {
         if let Some(value) = self.coding.decode(self.table.get(&root)) {
             return Ok(value);
@@ -82,7 +83,7 @@ impl<const WORDS: usize> Search<WORDS> {
             let mut returned = self.enter(kernel, call.0, call.1)?;
             call = loop {
                 let Some(frame) = self.frames.last_mut() else {
-                    return returned.ok_or(Setback::Unsuited);
+                    return returned.ok_or(Abort::Unsupported);
                 };
                 let (mut best, mut next) = (frame.best, frame.next as usize);
                 let waits_for = loop {
@@ -93,11 +94,11 @@ impl<const WORDS: usize> Search<WORDS> {
                         Some(after) => after,
                         None => match self.table.get(&edge.to) {
                             Coding::UNKNOWN => break Some(edge.to),
-                            code => self.coding.decode(code).ok_or(Setback::Repeat)?,
+                            code => self.coding.decode(code).ok_or(Abort::Repeat)?,
                         },
                     };
-                    (best, next) = (best.max(self.scale.of_move(edge, after)), next + 1);
-                    if best == 1 && self.scale == Scale::WinOrLoss {
+                    (best, next) = (best.max(self.kind.of_move(edge, after)), next + 1);
+                    if best == 1 && self.kind == ValueKind::WinOrLoss {
                         frame.listings = None;
                         break None;
                     }
@@ -126,49 +127,47 @@ impl<const WORDS: usize> Search<WORDS> {
     fn consider_sweep(&mut self, kernel: &mut Kernel) -> Attempt<()> {
         self.next_review += self.next_review / 2;
         let cost = COSTS[0] * self.entered + COSTS[1] * self.pacer.done();
-        let has_array = !self.table.cells().is_empty();
-        let sweep = has_array.then(|| Sweep::plan(kernel, &self.table, &self.budget)).flatten();
-        if let Some(sweep) = sweep.filter(|sweep| sweep.beats(cost)) {
+        let budget = self.frames.budget();
+        if !self.table.cells().is_empty()
+            && let Some(sweep) = Sweep::plan(kernel, &self.table, (self.kind, self.coding), budget)
+            && sweep.beats(cost)
+        {
             self.next_review = u64::MAX;
-            sweep.run::<WORDS>(
-                kernel,
-                self.table.cells_mut(),
-                (self.scale, self.coding),
-                &self.budget,
-            )?;
+            sweep.run::<WORDS>(kernel, self.table.cells_mut(), budget)?;
         }
         Ok(())
     }
 
     /// The position's value, or else `None` and a new frame for it.
     #[inline(always)]
-    fn enter(
-        &mut self,
-        kernel: &mut Kernel,
-        key: Key<WORDS>,
-        listings: u8,
-    ) -> Attempt<Option<i64>> {
+    fn enter(&mut self, kernel: &mut Kernel, key: Key<WORDS>, listed: u8) -> Attempt<Option<i64>> {
         let first = self.edges.len;
-        let kept = if first < self.roomy { 1 << 12 } else { 2 } << (2 * listings.min(4));
+        let kept = if first < self.stack_edges { 1 << 12 } else { 2 } << (2 * listed.min(4));
         let cells = if kernel.traits.looks_up { self.table.cells() } else { &[] };
-        let (is_looked_up, room) =
-            (!cells.is_empty(), if cells.is_empty() { kernel.width } else { kept });
+        let is_looked_up = !cells.is_empty();
+        let room = if is_looked_up { kept } else { kernel.width };
         let (mut best, mut is_cut) = match kernel.list(&key, &mut self.edges, room, cells)? {
             // In a hash table, an end is cheaper to find again than to keep.
-            Listing::Over(ending) if self.table.cells().is_empty() && self.scale != Scale::Nim => {
-                return Ok(Some(self.scale.of_ending(ending)));
+            Listing::Over(ending)
+                if self.table.cells().is_empty() && self.kind != ValueKind::Nim =>
+            {
+                return Ok(Some(self.kind.of_ending(ending)));
             }
             Listing::Over(ending) => {
-                return self.record(&key, self.scale.of_ending(ending)).map(Some);
+                return self.record(&key, self.kind.of_ending(ending)).map(Some);
             }
             Listing::Moves { best, is_cut, work } => {
                 self.pacer.tick(work).map(|()| (best, is_cut))?
             }
         };
         if !is_looked_up {
+            self.moves += (self.edges.len - first) as u64;
+            if self.moves > self.most_moves {
+                return Err(Abort::Unsupported);
+            }
             best = self.take_known(first)?;
-            if is_cut && (self.edges.len == first || listings > 0) && !self.is_won(best) {
-                kernel.widen(WIDEST)?;
+            if is_cut && (self.edges.len == first || listed > 0) && !self.is_won(best) {
+                kernel.widen(MOST_MOVES)?;
             }
             is_cut |= self.edges.len > first + kept;
             self.edges.len = self.edges.len.min(first + kept);
@@ -177,17 +176,17 @@ impl<const WORDS: usize> Search<WORDS> {
             self.edges.len = first;
             return self.record(&key, best).map(Some);
         } else if self.edges.len >= WON as usize {
-            return Err(Setback::Unsuited);
+            return Err(Abort::Unsupported);
         }
         self.table.set(&key, Coding::OPEN)?;
-        let listings = (is_cut || self.scale == Scale::Nim).then_some(listings.saturating_add(1));
+        let listings = (is_cut || self.kind == ValueKind::Nim).then_some(listed.saturating_add(1));
         self.frames.push(Frame { key, best, first: first as u32, next: first as u32, listings })?;
         Ok(None)
     }
 
     #[inline(always)]
     fn is_won(&self, best: i64) -> bool {
-        best == 1 && self.scale == Scale::WinOrLoss
+        best == 1 && self.kind == ValueKind::WinOrLoss
     }
 
     /// Takes off the edges from `first` on whose values are known, and returns what they come to.
@@ -198,7 +197,7 @@ impl<const WORDS: usize> Search<WORDS> {
         let (mut best, mut unknown, mut parts) = (i64::MIN, 0, 0);
         let (reached, listing) = (&mut self.reached.0, self.reached.1 + 1);
         self.reached.1 = listing;
-        if self.scale == Scale::Nim && reached.len() <= edges.len() {
+        if self.kind == ValueKind::Nim && reached.len() <= edges.len() {
             reached.resize(edges.len() + 1, 0)?;
         }
         for place in 0..edges.len() {
@@ -206,31 +205,30 @@ impl<const WORDS: usize> Search<WORDS> {
             match self.coding.decode(self.table.get(&edge.to)) {
                 None => (edges[unknown], unknown) = (edge, unknown + 1),
                 Some(part) if edge.has(PLUS) => parts ^= part,
-                Some(part) if self.scale == Scale::Nim => {
-                    if let Some(mark) =
-                        reached.get_mut((std::mem::take(&mut parts) ^ part) as usize)
-                    {
+                Some(part) if self.kind == ValueKind::Nim => {
+                    let value = std::mem::take(&mut parts) ^ part;
+                    if let Some(mark) = reached.get_mut(value as usize) {
                         *mark = listing;
                     }
                 }
                 Some(after) => {
-                    best = best.max(self.scale.of_move(&edge, after));
-                    if best == 1 && self.scale == Scale::WinOrLoss {
+                    best = best.max(self.kind.of_move(&edge, after));
+                    if best == 1 && self.kind == ValueKind::WinOrLoss {
                         break;
                     }
                 }
             }
         }
         self.edges.len = first + unknown;
-        Ok(match self.scale {
-            Scale::Nim => reached.iter().take_while(|&&mark| mark == listing).count() as i64,
+        Ok(match self.kind {
+            ValueKind::Nim => reached.iter().take_while(|&&mark| mark == listing).count() as i64,
             _ => best,
         })
     }
 
     #[inline(always)]
     fn record(&mut self, key: &Key<WORDS>, value: i64) -> Attempt<i64> {
-        self.table.set(key, self.coding.encode(value).ok_or(Setback::Outgrown)?)?;
+        self.table.set(key, self.coding.encode(value).ok_or(Abort::Overflow)?)?;
         Ok(value)
     }
 }

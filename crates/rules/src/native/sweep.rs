@@ -1,9 +1,10 @@
 //! Filling an array of values in the order of its keys, as a table written by hand is filled.
 //!
-//! That takes a fraction of what a search takes for each position, but it takes every position. So a
-//! search calls on it only once it has shown that it would be slower. A sweep records a value only
-//! when all that it rests on is known, and passes over any other key. So a poor order, or a position
-//! that play cannot reach and at which the rules fail, costs time and nothing else.
+//! On a dense game that takes as little as half the processor time of a search, but it takes every
+//! position, so a search calls on it only once it has shown that it would be slower. A sweep
+//! records a value only when all that it depends on is known, and passes over any other key. So a
+//! poor order, or a position that play cannot reach and at which the rules fail, costs time and
+//! nothing else.
 
 use std::cmp::Ordering::{Greater, Less};
 use std::ops::Range;
@@ -12,7 +13,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
 use turnwise_core::budget::Pacer;
 use turnwise_core::parallel::on_threads;
-use turnwise_core::solve::Scale;
+use turnwise_core::solve::ValueKind;
 use turnwise_core::solve::tree::Edges;
 use turnwise_core::{Budget, Result};
 
@@ -30,6 +31,8 @@ const MOST_THREADS: usize = 4;
 const KEY_COST: u64 = 6;
 
 pub(super) struct Sweep {
+    kind: ValueKind,
+    coding: Coding,
     /// The loops, from the outermost.
     loops: Vec<Loop>,
     /// About what it costs, in turns of a loop.
@@ -62,11 +65,12 @@ impl Sweep {
     pub fn plan<const WORDS: usize>(
         kernel: &mut Kernel,
         table: &KeyTable<WORDS>,
+        (kind, coding): (ValueKind, Coding),
         budget: &Budget,
     ) -> Option<Self> {
         let (places, mut random) = (kernel.packing.places? as u64, fastrand::Rng::with_seed(0));
-        let (mut work, mut solved, mut moves, mut edges) =
-            (0, Vec::new(), Vec::new(), Edges::new(budget));
+        let (mut work, mut edges) = (0, Edges::new(budget));
+        let (mut solved, mut moves) = (Vec::new(), Vec::new());
         for sample in 0..16 * SAMPLES {
             let key = Key::<WORDS>::at(random.u64(..places));
             let is_solved = table.get(&key) > Coding::OPEN;
@@ -86,7 +90,7 @@ impl Sweep {
         let turns = solved.iter().map(|&key| outermost.digit(key));
         let span = turns.clone().max()? - turns.min()? + 1;
         let cost = places.saturating_mul(work / (SAMPLES / 4) as u64);
-        Some(Self { loops, cost, searched: (256 * span).div_ceil(outermost.count) })
+        Some(Self { kind, coding, loops, cost, searched: (256 * span).div_ceil(outermost.count) })
     }
 
     /// Whether a search that has cost so much will go on to cost more than this.
@@ -99,34 +103,29 @@ impl Sweep {
         &self,
         kernel: &Kernel,
         cells: &mut [u8],
-        values: (Scale, Coding),
         budget: &Budget,
     ) -> Result<()> {
-        let run = match values.1.bytes() {
+        let run = match self.coding.bytes() {
             _ if WORDS == 2 => Self::in_rows::<2, 8>,
             1 => Self::in_rows::<1, 1>,
             2 => Self::in_rows::<1, 2>,
             _ => Self::in_rows::<1, 4>,
         };
-        run(self, kernel.moves(), cells, values, budget)
+        run(self, kernel.moves(), cells, budget)
     }
 
-    /// Each thread takes the next row. A key mostly rests on the same part of earlier rows, so each
+    /// Each thread takes the next row. A key mostly depends on the same part of earlier rows, so each
     /// can follow a little behind the last.
     fn in_rows<const WORDS: usize, const BYTES: usize>(
         &self,
         moves: Routine<'_>,
         cells: &mut [u8],
-        values: (Scale, Coding),
         budget: &Budget,
     ) -> Result<()> {
         let places = (cells.len() / BYTES) as u64;
         let Some(cells) = SharedCells::<BYTES>::new(cells) else { return Ok(()) };
-        let row_len = self
-            .loops
-            .iter()
-            .rev()
-            .fold(1, |len, one| if len < 256 { len * one.count } else { len });
+        let counts = self.loops.iter().rev().map(|one| one.count);
+        let row_len = counts.fold(1, |len, count| if len < 256 { len * count } else { len });
         let row_len = if row_len > 1 << 16 { 1 << 12 } else { row_len };
         let (taken, finished) = (AtomicU64::new(0), AtomicU64::new(0));
         let work = || {
@@ -135,22 +134,15 @@ impl Sweep {
                 let row = taken.fetch_add(1, Relaxed);
                 let turns = row * row_len..places.min((row + 1) * row_len);
                 let is_first = || finished.load(Acquire) >= row;
-                let filled = self.fill::<WORDS, BYTES>(
-                    turns.clone(),
-                    moves,
-                    cells,
-                    values,
-                    &is_first,
-                    &pacer,
-                );
+                let is_empty = turns.is_empty();
+                let filled = self.fill::<WORDS, BYTES>(turns, moves, cells, &is_first, &pacer);
                 while filled.is_ok() && !is_first() {
                     std::thread::yield_now();
                 }
                 // The sample may have missed some costly keys.
-                let goes_on = filled.is_ok() && !turns.is_empty() && pacer.done() / 4 < self.cost;
-                if finished.fetch_max(if goes_on { row + 1 } else { u64::MAX }, AcqRel) == u64::MAX
-                    || !goes_on
-                {
+                let goes_on = filled.is_ok() && !is_empty && pacer.done() / 4 < self.cost;
+                let next = if goes_on { row + 1 } else { u64::MAX };
+                if finished.fetch_max(next, AcqRel) == u64::MAX || !goes_on {
                     return filled;
                 }
             }
@@ -164,7 +156,6 @@ impl Sweep {
         mut turns: Range<u64>,
         moves: Routine<'_>,
         cells: SharedCells<'_, BYTES>,
-        (scale, coding): (Scale, Coding),
         is_first: &dyn Fn() -> bool,
         pacer: &Pacer,
     ) -> Result<()> {
@@ -181,14 +172,11 @@ impl Sweep {
             let (mut left, mut steps) = (count, count);
             while left > 0 {
                 let mut context = Context { fuel: GUESS_FUEL, ..Context::default() };
-                let value = match moves.run(
-                    &Key::<WORDS>::at(place),
-                    (&mut [], &mut []),
-                    cells.to_read(),
-                    &mut context,
-                ) {
+                let key = Key::<WORDS>::at(place);
+                let value = match moves.run(&key, (&mut [], &mut []), cells.to_read(), &mut context)
+                {
                     status::LISTED => Some(context.value),
-                    status::OVER => Some(scale.of_ending(context.value)),
+                    status::OVER => Some(self.kind.of_ending(context.value)),
                     status::CUT if may_wait => {
                         std::thread::yield_now();
                         may_wait = !is_first();
@@ -196,14 +184,11 @@ impl Sweep {
                     }
                     _ => None,
                 };
-                if let Some(code) = value.and_then(|value| coding.encode(value)) {
+                if let Some(code) = value.and_then(|value| self.coding.encode(value)) {
                     cells.write(place as usize, code);
                 }
-                (place, left, steps) = (
-                    place.wrapping_add(step),
-                    left - 1,
-                    steps + (GUESS_FUEL - context.fuel) as u64,
-                );
+                steps += (GUESS_FUEL - context.fuel) as u64;
+                (place, left) = (place.wrapping_add(step), left - 1);
             }
             turns.start += count;
             pacer.tick(steps)?;
@@ -212,7 +197,7 @@ impl Sweep {
     }
 }
 
-/// Loops in which each move leads to an earlier key. The weightiest digits go outside where they can.
+/// Loops in which each move leads to an earlier key. The most significant digits go outside where they can.
 fn order<'a>(
     digits: impl Iterator<Item = &'a Digit>,
     mut moves: Vec<[u64; 2]>,

@@ -1,5 +1,7 @@
 //! A code for each key: in a hash table while the keys met are few, and then in an array if the
 //! packing allows one. The code 0 is for a key that is not there.
+//!
+//! A code shares its key's words, so this takes half the memory of the general solvers' hash map.
 
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Result, hints};
@@ -9,7 +11,7 @@ use super::packing::Key;
 /// An array this small is used from the start.
 const SMALL_ARRAY: usize = 1 << 25;
 /// A hash table gives way to an array that is at most so many times its size.
-const ARRAY_PREMIUM: usize = 16;
+const ARRAY_FACTOR: usize = 16;
 
 /// How a value is kept: as a code of so many bits, or in an array, so many bytes.
 #[derive(Clone, Copy)]
@@ -53,7 +55,6 @@ pub(super) struct KeyTable<const WORDS: usize> {
     /// How many more keys it has room for.
     room: usize,
     places: Option<usize>,
-    budget: Budget,
 }
 
 impl<const WORDS: usize> KeyTable<WORDS> {
@@ -65,7 +66,6 @@ impl<const WORDS: usize> KeyTable<WORDS> {
             code_shift: u64::BITS - coding.bits,
             room: 0,
             places,
-            budget: budget.clone(),
         };
         table.grow().map(|()| table)
     }
@@ -156,21 +156,21 @@ impl<const WORDS: usize> KeyTable<WORDS> {
 
     #[cold]
     fn grow(&mut self) -> Result<()> {
-        let (entry_bytes, free) = (size_of::<[u64; WORDS]>(), self.budget.memory_left() as usize);
-        let (held, array_bytes) =
-            (self.entries.len(), self.places.map(|places| places * self.cell_bytes));
+        let budget = self.entries.budget().clone();
+        let (entry_bytes, free) = (size_of::<[u64; WORDS]>(), budget.memory_left() as usize);
+        let (held, array_bytes) = (self.entries.len(), self.places.map(|n| n * self.cell_bytes));
         // Near the limit it grows by less. A table in the cache is kept emptier, to spare probes.
         let doubled = (held * if held < 1 << 20 { 4 } else { 2 }).max(1 << 10);
         let len = doubled.min(free / 8 * 7 / entry_bytes).max(held + held / 4 + 16);
         let worth_it = |&bytes: &usize| {
-            bytes <= SMALL_ARRAY.max(ARRAY_PREMIUM * len * entry_bytes) && bytes <= free / 8 * 7
+            bytes <= SMALL_ARRAY.max(ARRAY_FACTOR * len * entry_bytes) && bytes <= free / 8 * 7
         };
         let larger = match array_bytes.filter(worth_it) {
             Some(bytes) => {
-                self.cells = MeteredVec::table(bytes, &self.budget)?;
-                MeteredVec::new(&self.budget)
+                self.cells = MeteredVec::table(bytes, &budget)?;
+                MeteredVec::new(&budget)
             }
-            None => MeteredVec::table(len, &self.budget)?,
+            None => MeteredVec::table(len, &budget)?,
         };
         self.room = len / 8 * 5;
         for &entry in std::mem::replace(&mut self.entries, larger).iter() {

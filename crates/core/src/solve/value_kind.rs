@@ -7,7 +7,7 @@ use crate::{Error, Kind, Result};
 
 /// Each stands for the `Valuation` of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scale {
+pub enum ValueKind {
     Margin,
     WinOrLoss,
     Distance,
@@ -17,7 +17,7 @@ pub enum Scale {
 /// In the fast searches, a win that takes no moves. They give up long before a game is this deep.
 pub const WON: i64 = 1 << 30;
 
-impl Scale {
+impl ValueKind {
     pub(super) fn of(goal: Goal, kind: Kind) -> Result<Self> {
         match (goal, kind) {
             (Goal::Result, Kind::Scored | Kind::Total) => Ok(Self::Margin),
@@ -25,6 +25,11 @@ impl Scale {
             (Goal::NimValue, Kind::Impartial) => Ok(Self::Nim),
             (Goal::NimValue, _) => Err(Error::usage("only an impartial game has nim-values")),
         }
+    }
+
+    /// Whether the values are wins, draws and losses, which retrograde analysis can find.
+    pub(super) fn is_outcome(self) -> bool {
+        matches!(self, Self::WinOrLoss | Self::Distance)
     }
 
     /// `ending` is a payment, or an outcome's sign.
@@ -57,13 +62,16 @@ impl Scale {
     }
 
     /// A fast search's value, as a general solver has it.
+    #[inline]
     pub(super) fn widened(self, value: i64) -> i128 {
-        let further = if self == Self::Distance { Distance::WON - i128::from(WON) } else { 0 };
-        i128::from(value) + further * i128::from(value.signum())
+        i128::from(value) + self.widening() * i128::from(value.signum())
     }
 
     pub(super) fn narrowed(self, value: i128) -> Option<i64> {
-        let further = if self == Self::Distance { Distance::WON - i128::from(WON) } else { 0 };
-        (value - further * value.signum()).try_into().ok()
+        (value - self.widening() * value.signum()).try_into().ok()
+    }
+
+    fn widening(self) -> i128 {
+        if self == Self::Distance { Distance::WON - i128::from(WON) } else { 0 }
     }
 }

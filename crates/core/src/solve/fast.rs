@@ -1,0 +1,33 @@
+//! A game's own solver, which is faster than the general ones but slower to start.
+
+use super::{Attempt, Order, ValueKind};
+use crate::{Budget, Game};
+
+/// What a table is to hold, and how it may be filled.
+#[derive(Clone)]
+pub struct TableSpec {
+    pub kind: ValueKind,
+    pub order: Order,
+    /// Whether positions are known to repeat, which leaves only retrograde analysis.
+    pub repeats: bool,
+    pub budget: Budget,
+}
+
+/// What is asked about some positions. Values are in the units of [`ValueKind`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Question {
+    /// The value of the one position.
+    Value,
+    /// A bound on that value, on the same side of this goal. The value itself will do.
+    Bound(i64),
+    /// Prepare for questions about all of them. The answer is ignored.
+    Prepare,
+}
+
+pub trait FastSolver<G: Game + ?Sized>: Send {
+    /// There is at least one position.
+    fn ask(&mut self, game: &G, positions: &[G::Position], question: Question) -> Attempt<i64>;
+
+    /// The name of the method that has run.
+    fn method(&self) -> &'static str;
+}
