@@ -5,7 +5,7 @@ use std::fmt;
 use smallvec::SmallVec;
 use turnwise_core::budget::{Lease, MeteredMap, MeteredVec};
 use turnwise_core::game::each_move;
-use turnwise_core::solve::{Brief, Specialist};
+use turnwise_core::solve::{FastSolver, TableSpec};
 use turnwise_core::{
     Budget, Ending, Error, ErrorKind, Flow, Game, Kind, Move, MoveOf, Outcome, Result, Stop, Visit,
 };
@@ -389,8 +389,8 @@ impl Game for RuleGame {
     }
 
     #[cfg(feature = "native")]
-    fn specialist(&self, brief: Brief<'_>) -> Option<Box<dyn Specialist<Self>>> {
-        Some(Box::new(super::native::Native::new(self, brief).filter(|_| !self.is_interpreted)?))
+    fn fast_solver(&self, spec: &TableSpec) -> Option<Box<dyn FastSolver<Self>>> {
+        Some(Box::new(super::native::Native::new(self, spec).filter(|_| !self.is_interpreted)?))
     }
 
     fn part_text(&self, &position: &Position) -> String {

@@ -286,7 +286,8 @@ impl<G: Show> Backend for Typed<'_, G> {
 
     fn each_reachable(&self, visit: &mut dyn FnMut(AnyPosition) -> Result<()>) -> Result<()> {
         let budget = self.solution().budget();
-        let reachable = self.with_roots(|roots| Reachable::explore(self.game(), roots, budget))?;
+        let (reachable, _) =
+            self.with_roots(|roots| Reachable::explore(self.game(), roots, budget))?;
         // Everything is solved first, so that a fault in the rules leaves no half of a table.
         self.solution().solve_all(reachable.positions())?;
         let pacer = budget.pacer("positions", Some(reachable.positions().len() as u64));

@@ -76,8 +76,8 @@ impl Options {
 
     pub fn search_order(&self) -> Order {
         match self.method {
-            Method::Auto => Order::Fastest,
-            Method::AlphaBeta => Order::Pruning,
+            Method::Auto => Order::Auto,
+            Method::AlphaBeta => Order::AlphaBeta,
             _ => self.order(),
         }
     }

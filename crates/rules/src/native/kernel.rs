@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use turnwise_core::budget::MeteredVec;
-use turnwise_core::solve::tree::{Attempt, Edge, Edges, MOST_EDGES, PLUS, Setback, Tree};
+use turnwise_core::solve::tree::{Edge, Edges, MOST_EDGES, PLUS, Tree};
+use turnwise_core::solve::{Abort, Attempt};
 
 use super::code::{Code, Context, Routine, status};
 use super::generate::{ENDING, MOVES};
@@ -24,7 +25,7 @@ pub(super) struct Kernel {
     first_with_name: FxHashMap<u64, usize>,
     /// How many edges a position is expected to have at most.
     pub width: usize,
-    /// What did not fit, after [`Setback::Outgrown`].
+    /// What did not fit, after [`Abort::Overflow`].
     pub miss: Option<Miss>,
 }
 
@@ -99,7 +100,7 @@ impl Kernel {
                 Ok(Listing::Moves { best: value, is_cut: status == status::CUT, work })
             }
             status::OVER => Ok(Listing::Over(value)),
-            _ => Err(self.setback(status, &context)),
+            _ => Err(self.abort(status, &context)),
         }
     }
 
@@ -140,20 +141,20 @@ impl Kernel {
 
     pub fn widen(&mut self, most: usize) -> Attempt<()> {
         if self.width >= most {
-            return Err(Setback::Unsuited);
+            return Err(Abort::Unsupported);
         }
         self.width *= 4;
         Ok(())
     }
 
     #[cold]
-    fn setback(&mut self, status: i64, &Context { value, count, .. }: &Context) -> Setback {
+    fn abort(&mut self, status: i64, &Context { value, count, .. }: &Context) -> Abort {
         if status != status::MISSED {
-            return Setback::Unsuited;
+            return Abort::Unsupported;
         }
         self.miss =
             Some(Miss { field: count as usize / 2, is_item: count % 2 == 1, number: value });
-        Setback::Outgrown
+        Abort::Overflow
     }
 
     /// One name must mean one move. If two differ, the interpreter says whether that is so.
@@ -168,7 +169,7 @@ impl Kernel {
         {
             let first = *self.first_with_name.entry(name).or_insert(place);
             if first != place && !effect(first).eq(effect(place)) {
-                return Err(Setback::Unsuited);
+                return Err(Abort::Unsupported);
             }
         }
         Ok(())
@@ -191,7 +192,7 @@ impl<const WORDS: usize> Tree for KernelTree<'_, WORDS> {
         {
             status::LISTED => Ok(None),
             status::OVER => Ok(Some(context.value)),
-            status => Err(self.0.setback(status, &context)),
+            status => Err(self.0.abort(status, &context)),
         }
     }
 

@@ -23,8 +23,7 @@ use lists::Datum;
 use rustc_hash::FxHashMap;
 use turnwise_core::Budget;
 use turnwise_core::budget::MeteredVec;
-use turnwise_core::solve::Scale;
-use turnwise_core::solve::tree::{Attempt, Setback};
+use turnwise_core::solve::{Abort, Attempt, ValueKind};
 use writer::{ANY, Number, Writer};
 
 use super::code::{Code, Constants, Context, status};
@@ -96,7 +95,7 @@ struct Generator<'g, 'f> {
 pub(super) fn kernel(
     game: &RuleGame,
     packing: Packing,
-    looked_up: Option<(Scale, Coding)>,
+    looked_up: Option<(ValueKind, Coding)>,
     budget: &Budget,
 ) -> Attempt<Kernel> {
     let (rules, families) = (&game.rules, &game.program.families);
@@ -106,7 +105,7 @@ pub(super) fn kernel(
         looked_up.zip(packing.places).map_or(0, |((_, coding), places)| places * coding.bytes());
     let constants =
         Constants { _shared: game.workers.constants().shared_items().clone(), own: Vec::new() };
-    let mut code = Code::new(constants, packing.words, table_bytes).ok_or(Setback::Unsuited)?;
+    let mut code = Code::new(constants, packing.words, table_bytes).ok_or(Abort::Unsupported)?;
     let has_ending = !rules.0.ends_in_turn()[0].is_empty();
     let mut instructions = 0;
     for routine in [MOVES, ENDING].into_iter().take(1 + usize::from(has_ending)) {
@@ -128,12 +127,12 @@ pub(super) fn kernel(
             generator.finish().finalize(target);
             Some((function, cost))
         });
-        let (function, cost): (Function, _) = written.ok_or(Setback::Unsuited)?;
+        let (function, cost): (Function, _) = written.ok_or(Abort::Unsupported)?;
         let _held = budget
             .lease(BYTES_AN_INSTRUCTION * function.dfg.num_insts() as u64)
-            .map_err(|_| Setback::Unsuited)?;
+            .map_err(|_| Abort::Unsupported)?;
         budget.check()?;
-        code.add(function).ok_or(Setback::Unsuited)?;
+        code.add(function).ok_or(Abort::Unsupported)?;
         instructions = instructions.max(cost);
     }
     let traits =

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, types};
 use cranelift_frontend::Variable;
 use turnwise_core::Game;
-use turnwise_core::solve::Scale;
+use turnwise_core::solve::ValueKind;
 use turnwise_core::solve::tree::{PLUS, SCORE_BOUND};
 
 use super::arithmetic::from_zero;
@@ -26,7 +26,7 @@ struct Outlet {
     /// The best of the moves that were looked up; and −1, once one of those was seen to lose.
     best: Variable,
     worst: Variable,
-    looked_up: Option<(Scale, Coding)>,
+    looked_up: Option<(ValueKind, Coding)>,
 }
 
 impl Generator<'_, '_> {
@@ -42,7 +42,7 @@ impl Generator<'_, '_> {
     pub fn write_moves(
         &mut self,
         [first, room]: [Number; 2],
-        looked_up: Option<(Scale, Coding)>,
+        looked_up: Option<(ValueKind, Coding)>,
     ) -> Generated<()> {
         let [before_moves, when_stuck] = self.game.rules.0.ends_in_turn();
         self.prepare_helpers(|statement| matches!(statement, Statement::End(_)))?;
@@ -327,7 +327,7 @@ impl Generator<'_, '_> {
         &mut self,
         key: Number,
         [score, again]: [Number; 2],
-        (scale, coding): (Scale, Coding),
+        (scale, coding): (ValueKind, Coding),
         outlet: &Outlet,
         counted: Label,
     ) -> Generated<()> {
@@ -344,7 +344,7 @@ impl Generator<'_, '_> {
             _ => self.code.builder.ins().load(types::I64, flags, address, 0),
         };
         let code = Number::new(code, from_zero(2 * coding.zero() - 1));
-        if scale == Scale::WinOrLoss {
+        if scale == ValueKind::WinOrLoss {
             // Most moves lose, and then there is nothing more to do.
             let losing =
                 self.code.select(again, (coding.zero() - 1).into(), (coding.zero() + 1).into());
@@ -366,7 +366,7 @@ impl Generator<'_, '_> {
                 generator.code.unchecked(Pure::Add, score, after),
                 generator.code.get(outlet.best, ANY),
             );
-            if scale == Scale::WinOrLoss {
+            if scale == ValueKind::WinOrLoss {
                 let wins = generator.code.compare(IntCC::Equal, worth, 1);
                 generator.leave(wins, status::LISTED, 1.into(), 0.into());
             }

@@ -9,7 +9,7 @@ use kernel::Listing;
 use turnwise_core::game::game_over;
 use turnwise_core::solve::tree::{AGAIN, Edges, PLUS};
 use turnwise_core::solve::{self, Goal, Solution};
-use turnwise_core::{Ending, Result, Value};
+use turnwise_core::{Budget, Ending, ErrorKind, Result, Value};
 
 use super::*;
 use crate::Rules;
@@ -47,7 +47,7 @@ fn lists_alike<const WORDS: usize>(
 ) -> Attempt<bool> {
     let key_of = |kernel: &mut Kernel, position| {
         let key = kernel.packing.key::<WORDS>(&game.positions, position);
-        key.inspect_err(|&miss| kernel.miss = Some(miss)).map_err(|_| Setback::Outgrown)
+        key.inspect_err(|&miss| kernel.miss = Some(miss)).map_err(|_| Abort::Overflow)
     };
     let (key, mut edges) = (key_of(kernel, from)?, Edges::new(&Budget::default()));
     let mut found = match kernel.list_all(&key, &mut edges, 1 << 16) {
@@ -55,8 +55,8 @@ fn lists_alike<const WORDS: usize>(
         Ok(_) => Sight::Moves(
             edges.room[..edges.len].iter().map(|edge| (edge.tag.into(), edge.to.0)).collect(),
         ),
-        Err(Setback::Unsuited) => return Ok(false),
-        Err(setback) => return Err(setback),
+        Err(Abort::Unsupported) => return Ok(false),
+        Err(abort) => return Err(abort),
     };
     let context = format!("at {}\n{}", game.position_text(&from), game.rules.text());
     let mut expected =
@@ -80,8 +80,14 @@ fn lists_alike<const WORDS: usize>(
     Ok(true)
 }
 
-fn native(game: &RuleGame, scale: Scale, order: Order, repeats: bool, budget: &Budget) -> Native {
-    Native::new(game, Brief { scale, order, repeats, budget }).unwrap()
+fn native(
+    game: &RuleGame,
+    scale: ValueKind,
+    order: Order,
+    repeats: bool,
+    budget: &Budget,
+) -> Native {
+    Native::new(game, &TableSpec { kind: scale, order, repeats, budget: budget.clone() }).unwrap()
 }
 
 /// How many positions native code listed, and at how many both it and the interpreter stopped.
@@ -95,7 +101,7 @@ fn compare_listings(game: &RuleGame) -> [usize; 2] {
             });
         }
     }
-    let mut native = native(game, Scale::Nim, Order::TopDown, false, &Budget::default());
+    let mut native = native(game, ValueKind::Nim, Order::TopDown, false, &Budget::default());
     let (mut counts, mut positions) = ([0, 0], positions.iter().take(60).peekable());
     while native.packings < 3
         && let Ok((mut kernel, _)) = native.start(game)
@@ -119,12 +125,12 @@ fn compare_listings(game: &RuleGame) -> [usize; 2] {
 /// The start's value by one native search; `None` if that gave up.
 fn native_value(
     game: &RuleGame,
-    scale: Scale,
+    scale: ValueKind,
     order: Order,
     repeats: bool,
     budget: &Budget,
 ) -> Option<i64> {
-    native(game, scale, order, repeats, budget).ask(game, Question::Value(&game.start())).ok()
+    native(game, scale, order, repeats, budget).ask(game, &[game.start()], Question::Value).ok()
 }
 
 /// Whether native code solved the game, and to the interpreter's value.
@@ -133,10 +139,10 @@ fn compare_values(game: RuleGame, seed: u64) -> bool {
     let Ok(solved) = solve::bottom_up(&game, Goal::Result, &budget) else { return false };
     let value = solved.value(&start).unwrap();
     let (scale, expected) = match value {
-        Value::Margin(margin) => (Scale::Margin, margin),
-        Value::Nim(value) => (Scale::Nim, value.into()),
-        _ if solved.repeats() || seed.is_multiple_of(3) => (Scale::Distance, value.rank()),
-        _ => (Scale::WinOrLoss, value.rank()),
+        Value::Margin(margin) => (ValueKind::Margin, margin),
+        Value::Nim(value) => (ValueKind::Nim, value.into()),
+        _ if solved.repeats() || seed.is_multiple_of(3) => (ValueKind::Distance, value.rank()),
+        _ => (ValueKind::WinOrLoss, value.rank()),
     };
     // The game draws on a budget of its own, so this one leaves only the table short.
     match solve::alpha_beta(&game, &Budget::default().with_memory(4 << 10)) {
@@ -145,9 +151,10 @@ fn compare_values(game: RuleGame, seed: u64) -> bool {
         }
         Err(error) => assert_eq!(error.kind(), ErrorKind::Memory),
     }
-    let order = if seed.is_multiple_of(2) { Order::TopDown } else { Order::Pruning };
+    let order = if seed.is_multiple_of(2) { Order::TopDown } else { Order::AlphaBeta };
     let found = native_value(&game, scale, order, solved.repeats(), &Budget::default());
-    let found = found.map(|found| if scale == Scale::Distance { found.signum() } else { found });
+    let found =
+        found.map(|found| if scale == ValueKind::Distance { found.signum() } else { found });
     assert!(
         found.is_none_or(|found| expected == found.into()),
         "{found:?}, not {value:?}\n{}",
@@ -178,8 +185,8 @@ const DEEP: &str = "state n = 300000\nmove take for k in 1..=3 if k <= n -> n = 
 fn a_deep_game_needs_memory_and_no_stack() {
     let (deep, budget) = (game(DEEP, &Budget::default()).unwrap(), Budget::default());
     let expected = solve::bottom_up(&deep, Goal::Result, &budget).unwrap().value(&deep.start());
-    for order in [Order::TopDown, Order::Pruning, Order::Fastest] {
-        let found = native_value(&deep, Scale::Margin, order, false, &budget);
+    for order in [Order::TopDown, Order::AlphaBeta, Order::Auto] {
+        let found = native_value(&deep, ValueKind::Margin, order, false, &budget);
         assert_eq!(found.map(i128::from), expected.as_ref().unwrap().margin());
     }
 }
@@ -193,9 +200,9 @@ fn the_budget_reaches_native_code() {
         (Budget::default().with_timeout(Duration::ZERO), ErrorKind::Timeout),
         (Budget::default().with_watcher(stop_at_once), ErrorKind::Cancelled),
     ] {
-        let mut native = native(&deep, Scale::Margin, Order::TopDown, false, &budget);
-        let answer = native.ask(&deep, Question::Value(&deep.start()));
-        assert!(matches!(answer, Err(Setback::Failed(error)) if error.kind() == kind), "{kind:?}");
+        let mut native = native(&deep, ValueKind::Margin, Order::TopDown, false, &budget);
+        let answer = native.ask(&deep, &[deep.start()], Question::Value);
+        assert!(matches!(answer, Err(Abort::Failed(error)) if error.kind() == kind), "{kind:?}");
     }
 }
 
@@ -235,15 +242,15 @@ fn a_sweep_agrees_with_the_interpreter_whatever_lies_off_the_path() {
         let (game, budget) = (game(file, &Budget::default()).unwrap(), Budget::default());
         let whole = solve::bottom_up(&game, Goal::Result, &budget).unwrap();
         let scale = if game.kind() == turnwise_core::Kind::Scored {
-            Scale::Margin
+            ValueKind::Margin
         } else {
-            Scale::WinOrLoss
+            ValueKind::WinOrLoss
         };
         let mut native =
-            Native { plan: Plan::Search, ..native(&game, scale, Order::Fastest, false, &budget) };
-        let reached = solve::Reachable::explore(&game, &[game.start()], &budget).unwrap();
+            Native { prunes: Some(false), ..native(&game, scale, Order::Auto, false, &budget) };
+        let (reached, _) = solve::Reachable::explore(&game, &[game.start()], &budget).unwrap();
         for position in reached.positions() {
-            let found = native.ask(&game, Question::Value(position)).ok();
+            let found = native.ask(&game, &[*position], Question::Value).ok();
             assert_eq!(
                 found.map(i128::from),
                 Some(whole.value(position).unwrap().rank()),
@@ -252,7 +259,7 @@ fn a_sweep_agrees_with_the_interpreter_whatever_lies_off_the_path() {
         }
         let (mut kernel, _) = native.start(&game).ok().unwrap();
         let mut search =
-            Search::<1>::new(&kernel, scale, native.coding, true, &budget).ok().unwrap();
+            Search::<1>::new(&kernel, &native.spec, native.coding, false).ok().unwrap();
         let start = kernel.packing.key(&game.positions, game.start()).ok().unwrap();
         assert!(search.value(&mut kernel, start).is_ok() && search.has_swept(), "{file}");
     }
@@ -265,11 +272,13 @@ fn a_sweep_on_several_threads_agrees_with_a_search() {
         move on for k in 1..=300 if a < 200 -> a = a + 1, b = (b * 3 + k * k) % 1201 score (a ^ b ^ k) % 7";
     let (game, budget) = (game(file, &Budget::default()).unwrap(), Budget::default());
     let Ok(Sight::Moves(firsts)) = interpreted(&game, game.start()) else { panic!("it has moves") };
-    let [swept, searched] = [Order::Fastest, Order::TopDown].map(|order| {
-        let mut native =
-            Native { plan: Plan::Search, ..native(&game, Scale::Margin, order, false, &budget) };
+    let [swept, searched] = [Order::Auto, Order::TopDown].map(|order| {
+        let mut native = Native {
+            prunes: Some(false),
+            ..native(&game, ValueKind::Margin, order, false, &budget)
+        };
         Vec::from_iter(
-            firsts.iter().map(|(_, to)| native.ask(&game, Question::Value(to)).ok().unwrap()),
+            firsts.iter().map(|(_, to)| native.ask(&game, &[*to], Question::Value).ok().unwrap()),
         )
     });
     assert_eq!(swept, searched);
