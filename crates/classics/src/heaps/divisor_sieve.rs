@@ -99,6 +99,7 @@ impl Segment {
         }
     }
 
+    #[inline]
     fn small_divisors(&self, heap: u32) -> &[u16] {
         let place = (heap - self.first) as usize;
         &self.divisors[self.starts[place] as usize..self.starts[place + 1] as usize]

@@ -54,15 +54,14 @@ impl Take {
     }
 
     pub(super) fn read(text: &str) -> Option<Self> {
-        let take = match *text.split(' ').collect::<Vec<_>>() {
+        Some(match *text.split(' ').collect::<Vec<_>>() {
             ["take", stones] => Self::only(stones.parse().ok()?),
             ["split", smaller] => Self::splitting(0, smaller.parse().ok()?),
             ["take", stones, "split", smaller] => {
                 Self::splitting(stones.parse().ok()?, smaller.parse().ok()?)
             }
             _ => return None,
-        };
-        Some(take)
+        })
     }
 }
 
@@ -124,6 +123,7 @@ impl Heap {
 }
 
 /// The bit of an octal digit that allows `rest` stones to be left unsplit.
+#[inline]
 fn unsplit(rest: u64) -> u8 {
     if rest == 0 { NOTHING } else { ONE_HEAP }
 }

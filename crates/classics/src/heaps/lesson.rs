@@ -41,7 +41,7 @@ impl Show for Heap {
         let (options, time) = self.options("g");
         let lesson = Lesson::new(
             "g(n) is the nim-value of a heap of n, which is 0 exactly when the player \
-                         to move loses.",
+             to move loses.",
             &[
                 format!("g(n) = mex {{ {options} }}"),
                 "mex is the least of 0, 1, 2, … that is not in the set".into(),

@@ -1,7 +1,7 @@
 //! Misère play without search, where that is exact: nim, and one heap that is never split.
 
 use turnwise_core::game::{each_move, find_move, finished};
-use turnwise_core::solve::{BestMoves, NimValues, OwnedSum, PartMove, Solution};
+use turnwise_core::solve::{BestMoves, NimValues, OwnedSum, PartMove, Solution, distinct};
 use turnwise_core::{Budget, Game, MoveOf, Outcome, Result, Value};
 
 use super::rule::Family;
@@ -55,7 +55,7 @@ fn bouton_moves(heaps: &[u64]) -> Vec<(u64, Take)> {
         let left = total ^ heap ^ u64::from(others_are_small);
         (left < heap).then(|| (heap, Take::only(heap - left)))
     };
-    heaps.chunk_by(u64::eq).filter_map(|equal| winning_move(&equal[0])).collect()
+    distinct(heaps).filter_map(winning_move).collect()
 }
 
 fn nim_sum(heaps: &[u64]) -> u64 {

@@ -37,6 +37,7 @@ impl LazyTable {
         Self { largest, spent_on_raising: 0.into(), ..self }
     }
 
+    #[inline]
     pub(super) fn get(&self) -> Result<Ref<'_, HeapTable>> {
         if !self.table.borrow().knows(self.largest) {
             self.table.borrow_mut().reach(self.largest, &self.budget)?;
@@ -50,6 +51,7 @@ impl NimValues<Heap> for LazyTable {
         self.table.borrow().method()
     }
 
+    #[inline]
     fn nim_value(&self, _: &Heap, &heap: &u64) -> Result<u64> {
         self.get()?.value(heap)
     }

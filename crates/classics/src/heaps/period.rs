@@ -1,5 +1,7 @@
 //! Finding where a column of values repeats, and proving that it always will.
 
+use turnwise_core::arithmetic::divisors;
+
 use super::rule::Family;
 use super::{Column, HeapRule, Period};
 
@@ -23,7 +25,7 @@ impl Period {
         let from = if rule.splits() { room / 2 } else { room.min(values.len().checked_sub(1)?) };
         let floor = usize::from(matches!(rule.family, Family::Octal(_)));
         let length = nearest_repeat(values, floor, from)?;
-        Some(Self::traced_back(values, from - length, length, true))
+        Some(Self::with_earliest_start(values, from - length, length, true))
     }
 
     /// The period that holds over the last half of the values, and comes three times there.
@@ -31,22 +33,21 @@ impl Period {
         let half = values.len() / 2;
         let from = half + (values.len() - half) / 3;
         let length = nearest_repeat(values, half, from)?;
-        Some(Self::traced_back(values, from - length, length, false))
+        Some(Self::with_earliest_start(values, from - length, length, false))
             .filter(|period| period.start <= half as u64)
     }
 
     /// The least period of `coarser`, whose values are a function of those that have this period.
-    pub(super) fn narrowed_to(self, coarser: &Column) -> Self {
+    pub(super) fn reduced_for(self, coarser: &Column) -> Self {
         let (start, length, width) = (self.start as usize, self.length as usize, coarser.width());
         let round = &coarser.bytes()[start * width..][..length * width];
-        let mut shifts =
-            turnwise_core::arithmetic::divisors(self.length).into_iter().map(|d| d as usize);
+        let mut shifts = divisors(self.length).into_iter().map(|d| d as usize);
         let least = shifts.find(|shift| round.starts_with(&round[shift * width..]));
-        Self::traced_back(coarser, start, least.unwrap_or(length), self.proved)
+        Self::with_earliest_start(coarser, start, least.unwrap_or(length), self.proved)
     }
 
     /// A period that holds from heap `known`, with the earliest start.
-    fn traced_back(values: &Column, known: usize, length: usize, proved: bool) -> Self {
+    fn with_earliest_start(values: &Column, known: usize, length: usize, proved: bool) -> Self {
         let breaks = |&heap: &usize| values.get(heap) != values.get(heap + length);
         let start = (0..known).rfind(breaks).map_or(0, |heap| heap + 1);
         Self { start: start as u64, length: length as u64, proved }

@@ -13,7 +13,7 @@ use super::{HeapTable, Measure};
 const PERIOD_SEARCH: Duration = Duration::from_secs(4);
 
 /// The longest that a table is expected to take without being refused, unless there is a time limit.
-const PATIENCE: Duration = Duration::from_secs(600);
+const LONGEST_TABLE: Duration = Duration::from_secs(600);
 
 /// How long work is watched before its pace is trusted.
 const WARM_UP: Duration = Duration::from_secs(1);
@@ -23,14 +23,14 @@ const UNTIMED: u64 = 1 << 12;
 
 impl HeapTable {
     /// Computes until the table knows `heap`, unless its pace shows that to be hopeless.
-    pub(crate) fn reach(&mut self, heap: u64, budget: &Budget) -> Result<()> {
+    pub(super) fn reach(&mut self, heap: u64, budget: &Budget) -> Result<()> {
         while !self.knows(heap) && self.len() < UNTIMED {
-            self.step(heap, budget).map_err(|error| self.stopped(error))?;
+            self.step(heap, budget)?;
         }
         if self.knows(heap) {
             return Ok(());
         }
-        let (began, allowed) = (Instant::now(), budget.time_limit().unwrap_or(PATIENCE));
+        let (began, allowed) = (Instant::now(), budget.time_limit().unwrap_or(LONGEST_TABLE));
         let trial = match self.can_prove_period() {
             true => budget.time_limit().unwrap_or(PERIOD_SEARCH),
             false => WARM_UP,
@@ -43,7 +43,7 @@ impl HeapTable {
                     return Err(self.out_of_reach(heap, feasible, allowed, budget));
                 }
             }
-            self.step(heap, budget).map_err(|error| self.stopped(error))?;
+            self.step(heap, budget)?;
         }
         Ok(())
     }
@@ -56,8 +56,8 @@ impl HeapTable {
 
     /// Computes every heap up to `last`, or until a period is proved.
     pub fn compute(&mut self, last: u64, budget: &Budget) -> Result<()> {
-        while self.len() <= last && !self.has_period() {
-            self.step(last, budget).map_err(|error| self.stopped(error))?;
+        while self.len() <= last && self.period.is_none() {
+            self.step(last, budget)?;
         }
         Ok(())
     }
@@ -65,27 +65,15 @@ impl HeapTable {
     /// Computes what the pattern of heaps up to `last` needs, or refuses as soon as it is seen that
     /// they will not fit.
     pub fn compute_for_pattern(&mut self, last: u64, budget: &Budget) -> Result<()> {
-        while self.len() <= last && !self.has_period() {
+        while self.len() <= last && self.period.is_none() {
             if self.has_formula() {
                 // No period will cut this short.
                 drop(budget.lease(last.saturating_mul(self.bytes_per_heap()))?);
             }
+            self.step(last, budget)?;
             self.make_room(last, budget)?;
-            if self.len() <= last && !self.has_period() {
-                self.step(last, budget).map_err(|error| self.stopped(error))?;
-            }
         }
         Ok(())
-    }
-
-    /// Adds to a limit's message how far the table came.
-    pub fn stopped(&self, error: Error) -> Error {
-        match self.len().checked_sub(1) {
-            Some(last) if error.kind().is_limit() => error.reworded(|message| {
-                format!("{message} (heaps up to {} were solved)", grouped(last))
-            }),
-            _ => error,
-        }
     }
 
     /// The largest heap whose table could fit in memory.
@@ -121,16 +109,12 @@ impl HeapTable {
             true => (ErrorKind::Memory, bytes(budget.memory_limit())),
             false => (ErrorKind::Timeout, format!("{allowed:?}")),
         };
-        let limits = if heap > self.capacity(budget) {
-            "‹timeout› and ‹max_memory›"
-        } else {
-            "‹timeout›"
-        };
+        let memory = if heap > self.capacity(budget) { " and ‹max_memory›" } else { "" };
         let unit = 10u64.pow(feasible.max(10).ilog10() - 1);
         let (heap, about) = (grouped(heap), grouped(feasible / unit * unit));
         let message = format!(
             "heap {heap} is out of reach: {why}, and heaps up to about {about} are feasible in \
-             {bound}; raise {limits} {further}"
+             {bound}; raise ‹timeout›{memory} {further}"
         );
         Error::new(kind, message)
     }

@@ -2,9 +2,10 @@
 //! proved to repeat.
 
 use turnwise_core::solve::Order;
+use turnwise_core::words::grouped;
 use turnwise_core::{Budget, Error, Outcome, Result, Value};
 
-use super::engine::Engine;
+use super::engine::{Engine, Task};
 use super::rule::Family;
 use super::{Column, HeapRule, Pattern, Period, Proof};
 
@@ -29,6 +30,7 @@ impl Measure {
     }
 
     /// The entry for a value.
+    #[inline]
     pub fn entry(value: Value) -> usize {
         match (value.nim_value(), value.outcome()) {
             (Some(value), _) => value as usize,
@@ -57,19 +59,18 @@ impl HeapTable {
     const FIRST_STEP: usize = 256;
 
     pub fn new(rule: HeapRule, measure: Measure, budget: &Budget) -> Self {
-        Self::with_engine(Engine::choose(&rule, measure, budget), rule, measure, budget)
+        let engine = Engine::choose(&rule, measure, budget);
+        Self { rule, measure, values: Column::new(budget), period: None, engine }
     }
 
     /// A table that a general solver fills, and that takes no shortcut to a heap's value.
     pub fn by_search(rule: HeapRule, measure: Measure, order: Order, budget: &Budget) -> Self {
-        Self::with_engine(Engine::Search(rule.clone(), measure, order), rule, measure, budget)
-    }
-
-    fn with_engine(engine: Engine, rule: HeapRule, measure: Measure, budget: &Budget) -> Self {
-        Self { rule, measure, values: Column::new(budget), period: None, engine }
+        Self { engine: Engine::Search(order), ..Self::new(rule, measure, budget) }
     }
 
     /// How many heaps have been computed.
+    #[inline]
+    #[expect(clippy::len_without_is_empty, reason = "nothing asks that")]
     pub fn len(&self) -> u64 {
         self.values.len() as u64
     }
@@ -86,10 +87,6 @@ impl HeapTable {
         matches!(self.engine, Engine::Search(..))
     }
 
-    pub(super) fn has_period(&self) -> bool {
-        self.period.is_some()
-    }
-
     pub(super) fn can_prove_period(&self) -> bool {
         self.rule.most_taken().is_some()
             && !(self.rule.splits() && self.measure == Measure::MisereWins)
@@ -99,8 +96,9 @@ impl HeapTable {
         formula(&self.rule, self.measure, 0).is_some()
     }
 
+    #[inline]
     pub fn knows(&self, heap: u64) -> bool {
-        heap < self.len() || (!self.is_search() && (self.has_period() || self.has_formula()))
+        heap < self.len() || (!self.is_search() && (self.period.is_some() || self.has_formula()))
     }
 
     /// Where the values come from.
@@ -125,23 +123,29 @@ impl HeapTable {
     }
 
     /// Computes a quarter more heaps, but none past `last`, and looks for a proof of a period.
-    /// After an error, the heaps that were finished are kept.
+    /// After an error, the heaps that were finished are kept, and a limit says how many they are.
     pub fn step(&mut self, last: u64, budget: &Budget) -> Result<()> {
         let len = self.values.len();
         let end = (len + (len / 4).max(Self::FIRST_STEP)) as u64;
         let end = end.min(last.saturating_add(1)) as usize;
-        let progress = |done: usize| budget.report("heaps", done as u64, last.checked_add(1));
-        let outcome = self.engine.extend(&mut self.values, end, budget, &progress);
+        let (rule, measure, total) = (&self.rule, self.measure, last.checked_add(1));
+        let outcome =
+            self.engine.extend(&mut self.values, &Task { rule, measure, end, total, budget });
         if self.can_prove_period() {
             self.period = Period::proved(&self.rule, &self.values);
         }
-        outcome
+        outcome.map_err(|error| match self.len().checked_sub(1) {
+            Some(last) if error.kind().is_limit() => {
+                error.reworded(|text| format!("{text} (heaps up to {} were solved)", grouped(last)))
+            }
+            _ => error,
+        })
     }
 
     /// The pattern of the heaps computed, or if a period is proved, of those up to `last`.
     pub fn into_pattern(mut self, game: &str, last: Option<u64>) -> Result<(Pattern, Column)> {
         // The engine's memory may be needed.
-        self.engine = Engine::Plain(self.rule.clone(), self.measure);
+        self.engine = Engine::Plain;
         let (rule, values) = (&self.rule, &self.values);
         let proof = match rule.family {
             Family::Divisor => Proof::Parity,
@@ -167,7 +171,7 @@ impl HeapTable {
             let value = formula(&self.rule, self.measure, heap as u64);
             value.is_some_and(|value| (value != 0) == (wins.get(heap) != 0))
         };
-        (wins.len() >= 6 && (0..wins.len()).all(agrees)).then(|| parity.narrowed_to(wins))
+        (wins.len() >= 6 && (0..wins.len()).all(agrees)).then(|| parity.reduced_for(wins))
     }
 }
 

@@ -19,8 +19,22 @@ use super::rule::Family;
 use super::table::formula;
 use super::{Column, HeapRule, Measure};
 
-/// Told how many heaps are done, about once a millisecond. Its error ends the work.
-type Progress<'a> = &'a (dyn Fn(usize) -> Result<()> + Sync);
+/// A request to add heaps to a column until there are `end`.
+pub(super) struct Task<'a> {
+    pub(super) rule: &'a HeapRule,
+    pub(super) measure: Measure,
+    pub(super) end: usize,
+    /// How many heaps are wanted in all, to show progress against.
+    pub(super) total: Option<u64>,
+    pub(super) budget: &'a Budget,
+}
+
+impl Task<'_> {
+    /// An engine calls this about once a millisecond, and stops if it fails.
+    fn report(&self, done: usize) -> Result<()> {
+        self.budget.report("heaps", done as u64, self.total)
+    }
+}
 
 /// Runs `work` with the best vector instructions of this processor. They apply only to what is
 /// inlined, so mark the closure and all that it calls `#[inline(always)]`.
@@ -30,9 +44,9 @@ fn vectorised<T>(work: impl FnOnce() -> T) -> T {
 }
 
 pub(super) enum Engine {
-    Formula(HeapRule, Measure),
-    Plain(HeapRule, Measure),
-    Search(HeapRule, Measure, Order),
+    Formula,
+    Plain,
+    Search(Order),
     Sieve(Sieve),
     Subtraction(Subtraction),
     Sparse(Box<Sparse>),
@@ -41,51 +55,40 @@ pub(super) enum Engine {
 impl Engine {
     pub(super) fn choose(rule: &HeapRule, measure: Measure, budget: &Budget) -> Self {
         match (&rule.family, measure) {
-            (Family::Nim, _) => Self::Formula(rule.clone(), measure),
-            (_, Measure::MisereWins) if rule.splits() => {
-                Self::Search(rule.clone(), measure, Order::TopDown)
-            }
+            (Family::Nim, _) => Self::Formula,
+            (_, Measure::MisereWins) if rule.splits() => Self::Search(Order::TopDown),
             _ if rule.splits() => Self::Sparse(Box::new(Sparse::new(rule, budget))),
-            (Family::Divisor | Family::Octal(_), _) => Self::Plain(rule.clone(), measure),
+            (Family::Divisor | Family::Octal(_), _) => Self::Plain,
             // Taking primes leaves so many losing heaps that nim-values are cheaper than a sieve.
             (_, Measure::NimValue) | (Family::Primes, Measure::Wins) => {
-                Self::Subtraction(Subtraction::new(rule, budget))
+                Self::Subtraction(Subtraction::new(budget))
             }
-            _ => Self::Sieve(Sieve::new(rule, measure, budget)),
+            _ => Self::Sieve(Sieve::new(budget)),
         }
     }
 
     pub(super) fn name(&self) -> &'static str {
         match self {
-            Self::Formula(..) => "formula",
-            Self::Plain(..) | Self::Subtraction(_) => "table",
+            Self::Formula => "formula",
+            Self::Plain | Self::Subtraction(_) => "table",
             Self::Sieve(_) => "sieve",
             Self::Sparse(_) => "sparse-space",
             Self::Search(..) => "search",
         }
     }
 
-    /// Adds heaps until there are `end`. After an error, those that were added are right, but the
-    /// engine is of no further use.
-    pub(super) fn extend(
-        &mut self,
-        values: &mut Column,
-        end: usize,
-        budget: &Budget,
-        progress: Progress<'_>,
-    ) -> Result<()> {
+    /// After an error, the heaps that were added are right, but the engine is of no further use.
+    pub(super) fn extend(&mut self, values: &mut Column, task: &Task<'_>) -> Result<()> {
         match self {
-            Self::Formula(rule, measure) => (values.len()..end)
-                .filter_map(|heap| formula(rule, *measure, heap as u64))
+            Self::Formula => (values.len()..task.end)
+                .filter_map(|heap| formula(task.rule, task.measure, heap as u64))
                 .try_for_each(|value| values.push(value as usize)),
-            Self::Plain(rule, measure) => plain::extend(rule, *measure, values, end, progress),
-            Self::Search(rule, measure, order) => {
-                plain::search(rule, *measure, *order, values, end, budget)
-            }
-            Self::Sieve(sieve) => sieve.extend(values, end, budget, progress),
-            Self::Subtraction(engine) => engine.extend(values, end, budget, progress),
-            Self::Sparse(engine) => engine.extend(values, end, budget, progress),
+            Self::Plain => plain::extend(values, task),
+            Self::Search(order) => plain::search(*order, values, task),
+            Self::Sieve(sieve) => sieve.extend(values, task),
+            Self::Subtraction(engine) => engine.extend(values, task),
+            Self::Sparse(engine) => engine.extend(values, task),
         }?;
-        progress(values.len())
+        task.report(values.len())
     }
 }

@@ -1,23 +1,20 @@
 //! The definitions, applied to the game's own moves. Every other engine is tested against these.
+//!
+//! The general bottom-up solver cannot extend a table, and so runs five times the instructions.
 
+use turnwise_core::Result;
 use turnwise_core::game::visit_moves;
 use turnwise_core::solve::{Goal, Order, OwnedSum, Solution, Solved};
-use turnwise_core::{Budget, Result};
 
-use super::Progress;
-use crate::heaps::{Column, Heap, HeapRule, Measure};
+use super::Task;
+use crate::heaps::{Column, Heap, Measure};
 
 /// The moves between two reports of progress.
 const STRIDE: usize = 1 << 18;
 
 /// Tries every move of every heap. Under misère play no move may split.
-pub(super) fn extend(
-    rule: &HeapRule,
-    measure: Measure,
-    values: &mut Column,
-    end: usize,
-    progress: Progress<'_>,
-) -> Result<()> {
+pub(super) fn extend(values: &mut Column, task: &Task<'_>) -> Result<()> {
+    let Task { rule, measure, end, .. } = *task;
     let game = Heap::new(rule.clone(), end as u64);
     // For each value, the last heap that had a move to it.
     let mut reached_from = Vec::new();
@@ -42,21 +39,15 @@ pub(super) fn extend(
         unreported += moves + 1;
         if unreported > STRIDE {
             unreported = 0;
-            progress(heap)?;
+            task.report(heap)?;
         }
     }
     Ok(())
 }
 
 /// Asks a general solver. Misère play does not follow from nim-values, so it searches lists of heaps.
-pub(super) fn search(
-    rule: &HeapRule,
-    measure: Measure,
-    order: Order,
-    values: &mut Column,
-    end: usize,
-    budget: &Budget,
-) -> Result<()> {
+pub(super) fn search(order: Order, values: &mut Column, task: &Task<'_>) -> Result<()> {
+    let Task { rule, measure, end, budget, .. } = *task;
     let (game, mut heaps) = (Heap::new(rule.clone(), end as u64), values.len() as u64..end as u64);
     if measure != Measure::MisereWins {
         let wins_suffice = measure == Measure::Wins && !rule.splits();

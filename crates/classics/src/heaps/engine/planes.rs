@@ -78,12 +78,12 @@ impl Tile {
         Some((8 * number + bit / 8, bit % 8))
     }
 
-    /// The same sets, after each value is XORed with `twist`, which is less than 8.
+    /// The same sets, after each value is XORed with `constant`, which is less than 8.
     #[inline(always)]
-    pub(super) fn twisted(mut self, twist: usize) -> Self {
+    pub(super) fn xored(mut self, constant: usize) -> Self {
         for (bit, lacking) in [(1, lacking(1)), (2, lacking(2)), (4, lacking(4))] {
             // A shift of 0 changes nothing, and saves a branch.
-            let shift = twist & bit;
+            let shift = constant & bit;
             for word in &mut self.0 {
                 *word = (*word & lacking) << shift | (*word & !lacking) >> shift;
             }
@@ -93,7 +93,7 @@ impl Tile {
 
     /// The union of eight tiles, after each value in tile c is XORed with c.
     #[inline(always)]
-    pub(super) fn untwist([a, b, c, d, e, f, g, h]: [Self; 8]) -> Self {
+    pub(super) fn union_of_xored([a, b, c, d, e, f, g, h]: [Self; 8]) -> Self {
         let low = a.merge::<1>(b).merge::<2>(c.merge::<1>(d));
         low.merge::<4>(e.merge::<1>(f).merge::<2>(g.merge::<1>(h)))
     }

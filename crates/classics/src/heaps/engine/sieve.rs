@@ -6,68 +6,61 @@
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Result, parallel};
 
-use super::Progress;
+use super::Task;
 use super::subtraction::each_new_amount;
-use crate::heaps::{Column, HeapRule, Measure};
+use crate::heaps::{Column, Measure};
 
 /// The heaps that one thread marks at a time, which fit in its core's cache.
 const SEGMENT: usize = 1 << 17;
 
 pub(in crate::heaps) struct Sieve {
-    rule: HeapRule,
-    misere: bool,
     amounts: MeteredVec<usize>,
     losses: MeteredVec<usize>,
 }
 
 impl Sieve {
-    pub(super) fn new(rule: &HeapRule, measure: Measure, budget: &Budget) -> Self {
-        Self {
-            rule: rule.clone(),
-            misere: measure == Measure::MisereWins,
-            amounts: MeteredVec::new(budget),
-            losses: MeteredVec::new(budget),
-        }
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self { amounts: MeteredVec::new(budget), losses: MeteredVec::new(budget) }
     }
 
-    pub(super) fn extend(
-        &mut self,
-        wins: &mut Column,
-        end: usize,
-        budget: &Budget,
-        progress: Progress<'_>,
-    ) -> Result<()> {
+    pub(super) fn extend(&mut self, wins: &mut Column, task: &Task<'_>) -> Result<()> {
+        let (end, misere) = (task.end, task.measure == Measure::MisereWins);
         let known = self.amounts.last().copied().unwrap_or(0);
-        each_new_amount(&self.rule, known, end, |amount| self.amounts.push(amount))?;
+        each_new_amount(task, known, |amount| self.amounts.push(amount))?;
         let first_with_move = self.amounts.first().copied().unwrap_or(end);
         while wins.len() < end {
             let first = wins.len();
             let mut marks =
-                MeteredVec::zeroed((end - first).min(SEGMENT * parallel::threads()), budget)?;
+                MeteredVec::zeroed((end - first).min(SEGMENT * parallel::threads()), task.budget)?;
             parallel::try_map(marks.chunks_mut(SEGMENT).enumerate(), |(number, segment)| {
-                self.mark(segment, first + number * SEGMENT, &|| progress(first))
+                self.mark(segment, first + number * SEGMENT, &|| task.report(first))
             })?;
             for place in 0..marks.len() {
                 let heap = first + place;
-                let is_win = marks[place] || (self.misere && heap < first_with_move);
+                let is_win = marks[place] || (misere && heap < first_with_move);
                 if !is_win {
                     self.losses.push(heap)?;
                     let later = &mut marks[place..];
                     let fitting = self.amounts.partition_point(|&amount| amount < later.len());
                     self.amounts[..fitting].iter().for_each(|&amount| later[amount] = true);
                     if self.losses.len().is_multiple_of(1 << 10) {
-                        progress(heap)?;
+                        task.report(heap)?;
                     }
                 }
                 wins.push(is_win.into())?;
             }
-            progress(wins.len())?;
+            task.report(wins.len())?;
         }
         Ok(())
     }
 
     /// Marks the heaps from `first` on that are a known loss plus an amount.
-    fn mark(&self, marks: &mut [bool], first: usize, pause: &dyn Fn() -> Result<()>) -> Result<()> {
+    fn mark(
+        &self,
+        marks: &mut [bool],
+        first: usize,
+        report: &dyn Fn() -> Result<()>,
+    ) -> Result<()> {
         // The sum is symmetric, and the longer list makes the better inner loop.
         let (mut outer, mut inner) = (&*self.amounts, &*self.losses);
         if outer.len() > inner.len() {
@@ -81,7 +74,7 @@ impl Sieve {
                     marks[one + other - first] = true;
                 }
             }
-            pause()?;
+            report()?;
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ use super::vectorised;
 const STRETCH: usize = 16 * TILE;
 
 /// That is worth starting threads for once a tile reads this many runs of the planes.
-const SHARED_FROM: usize = 1 << 13;
+const PARALLEL_FROM: usize = 1 << 13;
 
 pub(super) struct Stencil {
     /// The moves that look back less than a stretch, and the others.
@@ -44,12 +44,12 @@ impl Distances {
         vectorised(
             #[inline(always)]
             || {
-                let mut twisted = vec![[Tile::default(); 8]; planes.count()];
-                // One plane at a time, so that it stays in the nearest cache.
+                let mut by_xor = vec![[Tile::default(); 8]; planes.count()];
+                // One plane at a time, so that it stays in the L1 cache.
                 for source in 0..planes.count() {
                     let plane = planes.through_tile(source, first);
                     for (flip, group) in self.by_constant.chunks(8).enumerate() {
-                        let Some(target) = twisted.get_mut(source ^ flip) else { continue };
+                        let Some(target) = by_xor.get_mut(source ^ flip) else { continue };
                         for (tile, distances) in target.iter_mut().zip(group) {
                             if !distances.is_empty() {
                                 *tile = tile.gather(plane, distances);
@@ -57,9 +57,9 @@ impl Distances {
                         }
                     }
                 }
-                let mut reached = Vec::with_capacity(twisted.len());
-                for tiles in &twisted {
-                    reached.push(Tile::untwist(*tiles));
+                let mut reached = Vec::with_capacity(by_xor.len());
+                for tiles in &by_xor {
+                    reached.push(Tile::union_of_xored(*tiles));
                 }
                 reached
             },
@@ -68,7 +68,7 @@ impl Distances {
 }
 
 /// What a game adds to a stencil.
-pub(super) trait Sweeper {
+pub(super) trait StencilGame {
     /// The stencil is applied at each of these distances before a heap. They rise.
     fn delays(&self) -> &[usize];
 
@@ -117,7 +117,7 @@ impl Stencil {
         &self,
         planes: &mut Planes,
         heaps: Range<usize>,
-        game: &mut impl Sweeper,
+        game: &mut impl StencilGame,
     ) -> Result<()> {
         vectorised(
             #[inline(always)]
@@ -135,7 +135,7 @@ impl Stencil {
         &self,
         planes: &mut Planes,
         heaps: Range<usize>,
-        game: &mut impl Sweeper,
+        game: &mut impl StencilGame,
     ) -> Result<()> {
         let insert = |set: &mut [u64; WORDS], value: usize| {
             if let Some(word) = set.get_mut(value / 64) {
@@ -193,7 +193,7 @@ impl Stencil {
     fn reach_far(&self, planes: &Planes, heaps: Range<usize>) -> Result<Vec<Vec<Tile>>> {
         let tiles = heaps.step_by(TILE);
         let reached = |first| Ok(self.far.reached(planes, first));
-        match self.far.len * planes.count() >= SHARED_FROM {
+        match self.far.len * planes.count() >= PARALLEL_FROM {
             true => parallel::try_map(tiles, reached),
             false => tiles.map(reached).collect(),
         }

@@ -4,26 +4,24 @@ use turnwise_core::game::each_move;
 use turnwise_core::{Budget, Result};
 
 use super::planes::{MOST_PLANES, Planes};
-use super::stencil::{Stencil, Sweeper};
-use super::{Progress, plain};
-use crate::heaps::{Column, Heap, HeapRule, Measure};
+use super::stencil::{Stencil, StencilGame};
+use super::{Task, plain};
+use crate::heaps::{Column, Heap, Measure};
 
 pub(in crate::heaps) struct Subtraction {
-    rule: HeapRule,
     stencil: Stencil,
     planes: Planes,
     plane_count: usize,
 }
 
-/// Visits the amounts above `known` that can be taken from a heap below `end`, in rising order.
+/// Visits the amounts above `known` that can be taken from a heap of the task, in rising order.
 pub(super) fn each_new_amount(
-    rule: &HeapRule,
+    task: &Task<'_>,
     known: usize,
-    end: usize,
     mut visit: impl FnMut(usize) -> Result<()>,
 ) -> Result<()> {
-    let heap = end.saturating_sub(1) as u64;
-    each_move(&Heap::new(rule.clone(), heap), &heap, &mut |choice| {
+    let heap = task.end.saturating_sub(1) as u64;
+    each_move(&Heap::new(task.rule.clone(), heap), &heap, &mut |choice| {
         let amount = choice.label.stones as usize;
         Ok(if amount > known { visit(amount) } else { Ok(()) }?)
     })?;
@@ -31,20 +29,13 @@ pub(super) fn each_new_amount(
 }
 
 impl Subtraction {
-    pub(super) fn new(rule: &HeapRule, budget: &Budget) -> Self {
-        let (stencil, planes) = (Stencil::new(budget), Planes::new(budget));
-        Self { rule: rule.clone(), stencil, planes, plane_count: 1 }
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self { stencil: Stencil::new(budget), planes: Planes::new(budget), plane_count: 1 }
     }
 
-    pub(super) fn extend(
-        &mut self,
-        values: &mut Column,
-        end: usize,
-        budget: &Budget,
-        progress: Progress<'_>,
-    ) -> Result<()> {
-        let Self { rule, stencil, planes, plane_count } = self;
-        each_new_amount(rule, stencil.reach(), end, |amount| stencil.add(amount, 0))?;
+    pub(super) fn extend(&mut self, values: &mut Column, task: &Task<'_>) -> Result<()> {
+        let (Self { stencil, planes, plane_count }, &Task { end, budget, .. }) = (self, task);
+        each_new_amount(task, stencil.reach(), |amount| stencil.add(amount, 0))?;
         while values.len() < end {
             let heaps = values.len()..end.min(values.len() + stencil.stride());
             let window = (stencil.reach(), heaps.end);
@@ -53,17 +44,17 @@ impl Subtraction {
             {
                 // The values that follow may not fit the planes.
                 (*planes, *plane_count) = (Planes::new(budget), usize::MAX);
-                return plain::extend(rule, Measure::NimValue, values, end, progress);
+                return plain::extend(values, &Task { measure: Measure::NimValue, ..*task });
             }
             stencil.sweep(planes, heaps.clone(), values)?;
             *plane_count += usize::from(values.len() < heaps.end);
-            progress(values.len())?;
+            task.report(values.len())?;
         }
         Ok(())
     }
 }
 
-impl Sweeper for Column {
+impl StencilGame for Column {
     #[inline(always)]
     fn delays(&self) -> &[usize] {
         &[0]

@@ -7,7 +7,8 @@ use crate::heaps::HeapTable;
 fn agrees(name: &str, measure: Measure, heaps: usize, budget: &Budget) {
     let rule: HeapRule = name.parse().unwrap();
     let mut expected = Column::new(&Budget::default());
-    plain::extend(&rule, measure, &mut expected, heaps, &|_| Ok(())).unwrap();
+    let task = Task { rule: &rule, measure, end: heaps, total: None, budget };
+    plain::extend(&mut expected, &task).unwrap();
     let mut table = HeapTable::new(rule, measure, budget);
     while table.values.len() < heaps {
         table.step(heaps as u64 - 1, budget).unwrap();
@@ -34,7 +35,7 @@ fn sparse_space_agrees_in_each_of_its_ways() {
     for name in ["octal:0.16", "octal:0.127", "octal:0.104", "grundy", "officers", &long] {
         agrees(name, Measure::NimValue, 6000, &Budget::default());
     }
-    // Many rare heaps, surveyed on all cores, and values past a byte.
+    // Many rare heaps, scanned on all cores, and values past a byte.
     agrees("octal:0.0070707070713", Measure::NimValue, 4000, &Budget::default());
     // No room for planes.
     agrees("octal:0.16", Measure::NimValue, 5000, &Budget::default().with_memory(9000));

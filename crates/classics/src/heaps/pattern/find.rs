@@ -9,7 +9,7 @@ impl Pattern {
     /// How many losing heaps are kept to be shown.
     const EARLY_LOSSES: usize = 12;
 
-    /// The pattern of values about which no theorem speaks. There must be at least one.
+    /// The pattern of values to which no theorem applies. There must be at least one.
     pub fn observed(game: &str, values: &Column, measure: Measure) -> Result<Self> {
         let pattern = Self::new(game, values, measure, values.len() as u64 - 1, None, |_| None)?;
         // Wins and draws may follow a longer period than the losses do.
@@ -18,7 +18,7 @@ impl Pattern {
 
     /// `checked_to` may lie beyond the values only if they have a `proved` period. Otherwise
     /// `prove_wins` is asked for a period of the wins alone.
-    pub(crate) fn new(
+    pub(in crate::heaps) fn new(
         game: &str,
         values: &Column,
         measure: Measure,
@@ -28,14 +28,14 @@ impl Pattern {
     ) -> Result<Self> {
         let wins = values.wins()?;
         let rule = match proved {
-            Some(period) => Some(period.narrowed_to(&wins)),
+            Some(period) => Some(period.reduced_for(&wins)),
             None => prove_wins(&wins).or_else(|| Period::observed(&wins)),
         };
         let wins = wins.bytes();
         let losses = |from: u64, to: u64| memchr::memchr_iter(0, &wins[from as usize..to as usize]);
         let in_a_round =
             rule.map_or(0, |rule| losses(rule.start, rule.start + rule.length).count());
-        let _residues = values.budget.lease((in_a_round * size_of::<u64>()) as u64)?;
+        let _residues = values.budget().lease((in_a_round * size_of::<u64>()) as u64)?;
         let losing = rule.map(|Period { start, length, proved }| {
             let round = losses(start, start + length).map(|past| (start + past as u64) % length);
             let mut residues = Vec::with_capacity(in_a_round);
@@ -50,6 +50,8 @@ impl Pattern {
             Measure::NimValue => (proved.or_else(|| Period::observed(values)), values.largest()),
             Measure::Wins | Measure::MisereWins => (rule, None),
         };
+        let largest =
+            largest.map(|(value, heap)| Largest { value: value as u64, heap: heap as u64 });
         Ok(Self {
             game: game.into(),
             variable: "n".into(),
@@ -57,8 +59,7 @@ impl Pattern {
             period,
             losing,
             losing_count: losses(0, computed).count() as u64 + later,
-            largest: largest
-                .map(|(value, heap)| Largest { value: value as u64, heap: heap as u64 }),
+            largest,
             checked_to,
             formula: None,
             guess: None,

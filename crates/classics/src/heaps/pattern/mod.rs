@@ -1,4 +1,4 @@
-//! What a game's values have in common: `heaps` finds it, and `report` words it.
+//! The pattern in a game's values: their period, and the rule for the losing heaps.
 
 mod find;
 mod text;

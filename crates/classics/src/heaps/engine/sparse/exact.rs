@@ -22,8 +22,8 @@ pub(super) struct Options {
 
 impl Sparse {
     /// Looks through the splits of a heap that leave only heaps in `values`. Heaps a little way
-    /// ahead can be surveyed on many threads, which leaves little for [`finish`](Self::finish).
-    pub(super) fn survey<T: Cell>(&self, values: &[T], heap: usize) -> Options {
+    /// ahead can be scanned on many threads, which leaves little for [`finish`](Self::finish).
+    pub(super) fn scan<T: Cell>(&self, values: &[T], heap: usize) -> Options {
         let from = heap + 1 - values.len();
         let mut options = Options { heap, seen: vec![false; self.value_bound()], from };
         vectorised(
@@ -46,7 +46,7 @@ impl Sparse {
         options
     }
 
-    /// The nim-value of a surveyed heap, once `values` holds all the heaps before it.
+    /// The nim-value of a scanned heap, once `values` holds all the heaps before it.
     pub(super) fn finish<T: Cell>(&self, values: &[T], mut options: Options) -> usize {
         options.seen.resize(self.value_bound(), false);
         vectorised(

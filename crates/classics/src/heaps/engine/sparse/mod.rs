@@ -14,31 +14,31 @@ mod verify;
 
 use std::ops::Range;
 
-use space::{Census, SparseSpace};
+use space::{Histogram, SparseSpace};
 use splits::Moves;
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Result, parallel};
 use verify::Anchors;
 
-use super::Progress;
+use super::Task;
 use super::planes::{MOST_PLANES, Planes, TILE};
-use super::stencil::{Stencil, Sweeper};
+use super::stencil::{Stencil, StencilGame};
 use crate::heaps::column::with_cells;
 use crate::heaps::{Column, HeapRule};
 
 /// Guessing pays once rare heaps come at least this far apart.
 const WORTHWHILE_GAP: usize = 12;
 
-/// Heaps are surveyed on all cores once each has this many splits with a rare part.
-const SHARED_SURVEY: usize = 1 << 11;
+/// Heaps are scanned on all cores once each has this many splits with a rare part.
+const PARALLEL_FROM: usize = 1 << 11;
 
-/// The heaps that are surveyed together, and that one thread verifies at a time.
-const SURVEY_BLOCK: usize = 192;
+/// The heaps that are scanned together, and that one thread verifies at a time.
+const SCAN_BLOCK: usize = 192;
 const VERIFY_BLOCK: usize = 1 << 12;
 
 pub(in crate::heaps) struct Sparse {
     moves: Moves,
-    census: Census,
+    histogram: Histogram,
     space: SparseSpace,
     /// Each rare heap from 1 up, with its value.
     rare: MeteredVec<(usize, usize)>,
@@ -56,7 +56,7 @@ impl Sparse {
     pub(super) fn new(rule: &HeapRule, budget: &Budget) -> Self {
         Self {
             moves: Moves::new(rule),
-            census: Census::default(),
+            histogram: Histogram::default(),
             space: SparseSpace::default(),
             rare: MeteredVec::new(budget),
             stencil: Stencil::new(budget),
@@ -67,14 +67,9 @@ impl Sparse {
         }
     }
 
-    pub(super) fn extend(
-        &mut self,
-        values: &mut Column,
-        end: usize,
-        budget: &Budget,
-        progress: Progress<'_>,
-    ) -> Result<()> {
-        let space = self.census.best_space(values, self.moves.split_parity());
+    pub(super) fn extend(&mut self, values: &mut Column, task: &Task<'_>) -> Result<()> {
+        let Task { end, budget, .. } = *task;
+        let space = self.histogram.best_space(values, self.moves.split_parity());
         if space != self.space {
             self.adopt(space, values, budget)?;
         }
@@ -88,7 +83,7 @@ impl Sparse {
             } else if !self.guess_and_verify(values, guessed)? {
                 self.solve_exactly(values, values.len() + 1, budget)?;
             }
-            progress(values.len())?;
+            task.report(values.len())?;
         }
         Ok(())
     }
@@ -126,7 +121,7 @@ impl Sparse {
         if self.plane_count > MOST_PLANES || values.len() <= most_taken {
             return Ok(false);
         }
-        let history = (self.stencil.reach() + most_taken).max(self.anchors.reach());
+        let history = (self.stencil.reach() + most_taken).max(self.anchors.reach);
         let entry = |heap, value| space.common_index(heap, value).filter(|_| heap > 0);
         self.planes.cover(values, (history, end), self.plane_count, budget, entry)
     }
@@ -151,14 +146,14 @@ impl Sparse {
 
     /// Adds one heap, or several on all cores if there is enough to share, but none from `end` on.
     fn solve_exactly(&mut self, values: &mut Column, end: usize, budget: &Budget) -> Result<()> {
-        let shared = self.rare.len() * self.moves.leaving_two.len() >= SHARED_SURVEY;
-        let count = if shared && parallel::threads() > 1 { SURVEY_BLOCK } else { 1 };
+        let shared = self.rare.len() * self.moves.leaving_two.len() >= PARALLEL_FROM;
+        let count = if shared && parallel::threads() > 1 { SCAN_BLOCK } else { 1 };
         let heaps = values.len()..end.min(values.len() + count);
-        let _surveys = budget.lease((heaps.len() * self.value_bound()) as u64)?;
-        let surveys = with_cells!(&values.cells, |cells| {
-            parallel::try_map(heaps.clone(), |heap| Ok(self.survey(cells, heap)))
+        let _scans = budget.lease((heaps.len() * self.value_bound()) as u64)?;
+        let scans = with_cells!(&values.cells, |cells| {
+            parallel::try_map(heaps.clone(), |heap| Ok(self.scan(cells, heap)))
         })?;
-        for (heap, options) in heaps.zip(surveys) {
+        for (heap, options) in heaps.zip(scans) {
             let value = with_cells!(&values.cells, |cells| self.finish(cells, options));
             values.push(value)?;
             self.classify(heap, value)?;
@@ -175,7 +170,7 @@ struct Guesser<'a> {
     largest: usize,
 }
 
-impl Sweeper for Guesser<'_> {
+impl StencilGame for Guesser<'_> {
     #[inline(always)]
     fn delays(&self) -> &[usize] {
         &self.moves.leaving_two

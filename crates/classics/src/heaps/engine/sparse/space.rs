@@ -63,12 +63,12 @@ impl SparseSpace {
 
 /// How often each value has come, at even and at odd heaps.
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct Histogram {
     counts: Vec<[i64; 2]>,
     counted: usize,
 }
 
-impl Census {
+impl Histogram {
     /// The space in which the fewest heaps are rare. The heap's parity may be used if every split
     /// takes a number of stones with the same parity, `taken`.
     pub(super) fn best_space(&mut self, values: &Column, taken: Option<usize>) -> SparseSpace {

@@ -89,7 +89,7 @@ impl Moves {
         mut from: usize,
     ) -> bool {
         let Ok(value) = T::try_from(value as u32) else { return false };
-        // The numbers taken take turns, since the value may come from only one of them.
+        // Every amount is tried on each stretch, since the value may come from only one amount.
         let mut stretch = 8 * RUN;
         while from <= heap / 2 {
             for splits in self.splits(values, heap, from..from + stretch) {

@@ -34,16 +34,10 @@ pub(super) struct Anchors {
     distances: Vec<Vec<usize>>,
     /// The heaps up to this one have been considered.
     considered: usize,
-    reach: usize,
+    /// The longest distance.
+    pub(super) reach: usize,
     /// An index for the other part and a batch of anchors, the most promising first.
     schedule: Vec<(usize, usize)>,
-}
-
-impl Anchors {
-    /// The longest distance.
-    pub(super) fn reach(&self) -> usize {
-        self.reach
-    }
 }
 
 impl Sparse {
@@ -66,12 +60,12 @@ impl Sparse {
         let mut frequency = vec![0; 8 * self.plane_count];
         let recent = values.len().saturating_sub(SAMPLE).max(1)..values.len();
         recent.filter_map(index).for_each(|index| frequency[index] += 1);
-        // Later batches promise less: the heaps that are left may be ones that the value never serves.
-        let promise = |&(other, batch): &(usize, usize)| BATCHES * frequency[other] / (batch + 4);
+        // Later batches rank lower: the heaps that are left may be ones that the value never reaches.
+        let priority = |&(other, batch): &(usize, usize)| BATCHES * frequency[other] / (batch + 4);
         let others = (0..frequency.len()).filter(|&other| frequency[other] > 0);
         anchors.schedule =
             others.flat_map(|other| (0..BATCHES).map(move |batch| (other, batch))).collect();
-        anchors.schedule.sort_by_key(|step| std::cmp::Reverse(promise(step)));
+        anchors.schedule.sort_by_key(|step| std::cmp::Reverse(priority(step)));
         anchors.schedule.truncate(STEPS);
     }
 
@@ -81,8 +75,8 @@ impl Sparse {
             #[inline(always)]
             || {
                 for first in heaps.clone().step_by(TILE) {
-                    let wrong =
-                        self.first_wrong_in_tile(values, first..heaps.end.min(first + TILE));
+                    let tile = first..heaps.end.min(first + TILE);
+                    let wrong = self.first_wrong_in_tile(values, tile);
                     if wrong.is_some() {
                         return wrong;
                     }
@@ -105,7 +99,7 @@ impl Sparse {
                 *wanted = ((1u32 << needed.saturating_sub(8 * target).min(8)) - 1) as u8;
             }
             let mut missing =
-                self.strike_off(Tile::from_bytes(&wanted), target.into(), heaps.start);
+                self.remove_reached(Tile::from_bytes(&wanted), target.into(), heaps.start);
             while let Some((lane, bit)) = missing.pop() {
                 let heap = heaps.start + lane;
                 let value = self.space.rare_value(heap, 8 * usize::from(target) + bit);
@@ -122,9 +116,9 @@ impl Sparse {
 
     /// Removes from the values wanted in one plane those that the anchors reach.
     #[inline(always)]
-    fn strike_off(&self, mut wanted: Tile, target: usize, first: usize) -> Tile {
+    fn remove_reached(&self, mut wanted: Tile, target: usize, first: usize) -> Tile {
         let Anchors { distances, schedule, .. } = &self.anchors;
-        // Anchors are chosen for one value, and whatever they reach of the other seven is a gift.
+        // Anchors are chosen for one value, but may also reach some of the other seven.
         for bit in 0..8 {
             for &(other, batch) in schedule {
                 let anchor = (8 * target + bit) ^ other;
@@ -135,7 +129,7 @@ impl Sparse {
                 }
                 let plane = self.planes.through_tile(other / 8, first);
                 let reached = Tile::default().gather(plane, batch);
-                wanted = wanted.without(reached.twisted(anchor % 8));
+                wanted = wanted.without(reached.xored(anchor % 8));
             }
         }
         wanted
