@@ -74,7 +74,7 @@ impl Position<'_> {
         let pacer = budget.pacer("heaps", None);
         (0..=last).try_for_each(|heap| {
             if !table.knows(heap) {
-                table.step(last, &budget).map_err(|error| table.stopped(error))?;
+                table.step(last, &budget)?;
             } else if heap >= table.len() {
                 pacer.tick(1)?;
             }
