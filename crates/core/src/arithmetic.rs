@@ -5,6 +5,7 @@ const TRIAL_DIVISION_BELOW: u64 = 1 << 12;
 
 const SMALL_PRIMES: [u64; 15] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47];
 
+#[inline]
 pub fn is_prime(n: u64) -> bool {
     match SMALL_PRIMES.into_iter().find(|&small| n.is_multiple_of(small)) {
         Some(small) => n == small,
@@ -12,6 +13,7 @@ pub fn is_prime(n: u64) -> bool {
     }
 }
 
+#[inline]
 pub fn gcd(mut a: u64, mut b: u64) -> u64 {
     while b != 0 {
         (a, b) = (b, a % b);
@@ -91,6 +93,7 @@ pub fn fibonacci() -> impl Iterator<Item = i64> {
 }
 
 /// The sets of bits that touch by a side, in a grid so wide, lowest first. With no width there are none.
+#[inline]
 pub fn regions(mut bits: u64, width: u64) -> impl Iterator<Item = u64> {
     let width = width.min(64) as u32;
     let first_column =

@@ -1,4 +1,4 @@
-//! The one error type. Its message names the cause and the cure; its kind says who can mend it.
+//! The one error type. Its message says what went wrong and how to fix it.
 
 use std::fmt;
 use std::ops::Range;

@@ -18,6 +18,7 @@ impl Fold for MeteredVec<i64> {
         Self::new(budget)
     }
 
+    #[inline]
     fn extend(&mut self, values: &[i64]) -> Result<()> {
         self.extend_from_slice(values)
     }

@@ -12,8 +12,8 @@ pub fn prefetch<T>(_item: &T) {
     }
 }
 
-/// Asks for large pages under a table that will be used all over, before it is first written. That
-/// saves most of the time spent on page faults and on finding pages.
+/// Asks for huge pages under a table with random access, before it is first written. That saves
+/// most of the time spent on page faults and TLB misses.
 pub(crate) fn use_large_pages<T>(_table: &[T]) {
     #[cfg(target_os = "linux")]
     {

@@ -5,25 +5,17 @@
 //! to a [`Budget`], and whatever cannot be done exactly is an [`Error`].
 
 mod amount;
-#[doc(hidden)]
 pub mod arithmetic;
-#[doc(hidden)]
 pub mod budget;
 mod error;
-#[doc(hidden)]
 pub mod fold;
-#[doc(hidden)]
 pub mod game;
-#[doc(hidden)]
 pub mod hints;
-#[doc(hidden)]
 pub mod parallel;
-#[doc(hidden)]
 pub mod preview;
 pub mod show;
 pub mod solve;
 mod value;
-#[doc(hidden)]
 pub mod words;
 
 pub use amount::{Amount, Unit};

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::Result;
 
-/// A panic on another thread is already on its way to the caller, so its poison says nothing new.
+/// A panic on another thread is already on its way to the caller, so a poisoned lock is ignored.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

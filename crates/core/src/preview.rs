@@ -27,10 +27,12 @@ impl Preview {
     }
 
     /// The first and the last value.
+    #[inline]
     pub fn ends(&self) -> Option<[i64; 2]> {
         Some([*self.kept.first()?, *self.kept.last()?])
     }
 
+    #[inline]
     pub fn extend(&mut self, values: &[i64]) {
         self.count += values.len() as u64;
         let (fitting, rest) = values.split_at(values.len().min(2 * END - self.kept.len()));

@@ -19,6 +19,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    #[inline]
     pub fn from_sign(number: i128) -> Self {
         match number.cmp(&0) {
             Ordering::Less => Self::Loss,
@@ -52,7 +53,7 @@ pub enum Value {
     Outcome(Outcome),
     /// The size of the equivalent heap of nim. That player loses exactly when it is 0.
     Nim(u64),
-    /// What play from here adds to the one total that both players pull at.
+    /// What play from here adds to the one total that one player wants large and the other small.
     Total(Total),
 }
 
@@ -69,6 +70,7 @@ impl Total {
     /// Stands for endless play. No game that fits in memory has half this total.
     pub const ENDLESS: i128 = 1 << 120;
 
+    #[inline]
     pub fn new(rank: i128, maximises: bool) -> Self {
         let is_endless = rank.abs() > Self::ENDLESS / 2;
         Self { rank: if is_endless { Self::ENDLESS * rank.signum() } else { rank }, maximises }
@@ -76,11 +78,8 @@ impl Total {
 
     /// The total; `None` if play never ends, which counts as more than any.
     pub fn count(self) -> Option<i128> {
-        (self.rank.abs() < Self::ENDLESS).then_some(if self.maximises {
-            self.rank
-        } else {
-            -self.rank
-        })
+        let count = if self.maximises { self.rank } else { -self.rank };
+        (count.abs() < Self::ENDLESS).then_some(count)
     }
 }
 
@@ -106,6 +105,7 @@ impl Serialize for Total {
 
 impl Value {
     /// Whether the player to move wins. Equal totals are a draw, and so is any game of one total.
+    #[inline]
     pub fn outcome(self) -> Outcome {
         if self.total().is_some() { Outcome::Draw } else { Outcome::from_sign(self.rank()) }
     }
@@ -116,6 +116,7 @@ impl Value {
     }
 
     /// The same value for one player, who gains `score` and then is to move `again` or is not.
+    #[inline]
     pub fn before(self, score: i128, again: bool) -> Self {
         let rank = if again { self.rank() } else { -self.rank() };
         match self {
@@ -147,6 +148,7 @@ impl Value {
     }
 
     /// The number that the player to move maximises: the margin, or else 1, 0 or −1.
+    #[inline]
     pub fn rank(self) -> i128 {
         match self {
             Self::Margin(margin) => margin,

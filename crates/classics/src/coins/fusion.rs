@@ -9,7 +9,7 @@ use turnwise_core::{Budget, Result};
 use super::valley::Valley;
 use super::{End, shares, sum};
 
-/// Coins are swept in blocks of this many, which stay in the nearest cache.
+/// Coins are swept in blocks of this many, which stay in the L1 cache.
 const BLOCK: usize = 1 << 11;
 /// Room for a block's posts, and for sweeps that read them 64 at a time.
 const POSTS: usize = BLOCK + 64 + 2;
@@ -59,7 +59,7 @@ impl Fusion {
         Ok(row)
     }
 
-    /// Adds coins on the right. After an error, which is for want of memory, the row is spoilt.
+    /// Adds coins on the right. After an error, which is for want of memory, the row is invalid.
     pub fn extend(&mut self, coins: &[i64]) -> Result<()> {
         let Some((last, inner)) = coins.split_last() else { return Ok(()) };
         let inner = match (self.preview.count(), self.preview.ends()) {
@@ -79,7 +79,7 @@ impl Fusion {
         Ok(())
     }
 
-    /// Adds a whole row on the right. After an error the row is spoilt, as with `extend`.
+    /// Adds a whole row on the right. After an error the row is invalid, as with `extend`.
     pub fn append(&mut self, later: Self) -> Result<()> {
         let Some([later_first, _]) = later.preview.ends() else { return Ok(()) };
         let Some([_, last]) = self.preview.ends() else {
@@ -121,13 +121,6 @@ impl Fusion {
     pub fn preview(&self) -> &Preview {
         &self.preview
     }
-
-    /// Multiplies every coin by a positive number. The caller has checked that each product fits.
-    pub(crate) fn scale(&mut self, factor: i64) {
-        self.preview.scale(factor);
-        self.total *= i128::from(factor);
-        self.middle.scale(factor);
-    }
 }
 
 impl fmt::Debug for Fusion {
@@ -156,9 +149,9 @@ impl pulp::WithSimd for FuseBlock<'_> {
 /// Adds a block of coins to the valley, and returns their total.
 ///
 /// On random coins the valley's stack mispredicts a branch for nearly every one, so most of the
-/// fusing is first done by sweeps that have no branch. They work on *posts*: a number before, between
-/// and after the coins, such that each coin is the sum of the two beside it. Fusing x, y, z into
-/// x − y + z then only removes the two posts beside y.
+/// fusing is first done by sweeps that have no branch. They work on alternating prefix sums, called
+/// *posts*: a number before, between and after the coins, such that each coin is the sum of the two
+/// beside it. Fusing x, y, z into x − y + z then only removes the two posts beside y.
 #[inline(always)]
 fn fuse_block(block: &[i64], valley: &mut Valley) -> Result<i128> {
     // While every coin lies within this of zero, no post and no total can overflow.
@@ -228,7 +221,9 @@ impl Fold for Fusion {
     }
 
     fn scale(&mut self, factor: i64) -> Result<()> {
-        self.scale(factor);
+        self.preview.scale(factor);
+        self.total *= i128::from(factor);
+        self.middle.scale(factor);
         Ok(())
     }
 }

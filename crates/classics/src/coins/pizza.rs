@@ -94,22 +94,17 @@ impl Game for Pizza<'_> {
 
 impl Show for Pizza<'_> {
     fn lesson(&self) -> Option<Lesson> {
+        let slices = "c[1], …, c[n] are the slices; places wrap round the ring, so 0 stands for n";
         let lesson = Lesson::new(
             "f(i, k) is the margin of the player to move when the k slices that follow \
-                         slice i are left: that player's total minus the other's.",
+             slice i are left: that player's total minus the other's.",
             &[
                 "f(i, 0) = 0",
                 "f(i, k) = max(c[i + 1] − f(i + 1, k − 1), c[i + k] − f(i, k − 1))",
                 "f(0, n) = max over every i of c[i] − f(i, n − 1)",
             ],
         )
-        .naming(
-            ["i", "k"],
-            vec![
-                "c[1], …, c[n] are the slices; places wrap round the ring, so 0 stands for n"
-                    .into(),
-            ],
-        )
+        .naming(["i", "k"], vec![slices.into()])
         .costing(
             Cost::new("O(n · 2ⁿ)", "O(n)"),
             Cost::new("O(n²)", "O(n²)"),

@@ -5,11 +5,11 @@
 //! last. Every other piece is then taken in falling order, whichever stretch it is in.
 
 use std::cmp::Reverse;
-use std::ops::ControlFlow;
 
 use turnwise_core::budget::{MeteredVec, Pacer};
+use turnwise_core::game::finished;
 use turnwise_core::solve::{BestMoves, Solution, each_turn_played};
-use turnwise_core::{Budget, Game, MoveOf, Result, Value};
+use turnwise_core::{Budget, Flow, Game, MoveOf, Result, Stop, Value};
 
 use super::pizza::take_text;
 use super::valley::{FusedRun, Valley, larger_ends};
@@ -38,7 +38,7 @@ impl<'a> SolvedTermites<'a> {
     }
 
     /// Shows the index of each value, in the order that a perfect game takes them.
-    fn each_bite(&self, take: &mut dyn FnMut(usize) -> Result<()>) -> Result<()> {
+    fn each_taken(&self, take: &mut dyn FnMut(usize) -> Result<()>) -> Result<()> {
         let mut fuser = Fuser::new(self.game, &self.budget);
         let mut turns = MeteredVec::new(&self.budget);
         for (which, &span) in self.start.iter().enumerate() {
@@ -65,8 +65,8 @@ impl<'a> SolvedTermites<'a> {
     fn each_best(
         &self,
         spans: &[Span],
-        mut visit: impl FnMut(usize, (usize, Span)) -> ControlFlow<()>,
-    ) -> Result<()> {
+        mut visit: impl FnMut(usize, (usize, Span)) -> Flow,
+    ) -> Result<bool> {
         self.with_pieces(spans, |pieces| {
             let margin = pieces.margin();
             let mut fuser = Fuser::new(self.game, &self.budget);
@@ -75,19 +75,18 @@ impl<'a> SolvedTermites<'a> {
             for (which, &span) in spans.iter().enumerate() {
                 old.truncate(0);
                 let other_traps = pieces.traps - fuser.add_pieces(span, &mut old)?;
-                for (index, rest) in self.game.bites(span) {
+                for (index, rest) in self.game.takes(span) {
                     changed.truncate(0);
                     changed.extend_from_slice(&old)?;
                     let traps = other_traps + fuser.add_pieces(rest, &mut changed)?;
                     let reply = pieces.sum_with(&mut changed) + trapped(pieces.values - 1, traps);
-                    if i128::from(self.game.values[index]) - reply == margin
-                        && visit(which, (index, rest)).is_break()
-                    {
-                        return Ok(());
+                    let is_best = i128::from(self.game.values[index]) - reply == margin;
+                    if is_best && !finished(visit(which, (index, rest)))? {
+                        return Ok(false);
                     }
                 }
             }
-            Ok(())
+            Ok(true)
         })
     }
 }
@@ -111,34 +110,29 @@ impl<'a> Solution<Termites<'a>> for SolvedTermites<'a> {
 
     fn best_moves(&self, spans: &Vec<Span>) -> Result<BestMoves<Termites<'a>>> {
         let mut best = BestMoves::default();
-        self.each_best(spans, |_, (index, _)| match best.add(index) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(_) => ControlFlow::Break(()),
-        })?;
+        self.each_best(spans, |_, (index, _)| best.add(index))?;
         Ok(best)
     }
 
     fn perfect_move(&self, spans: &Vec<Span>) -> Result<Option<MoveOf<Termites<'a>>>> {
         let mut first = None;
-        self.each_best(spans, |which, bite| {
-            first = Some(self.game.bite(spans, which, bite));
-            ControlFlow::Break(())
+        self.each_best(spans, |which, take| {
+            first = Some(self.game.as_move(spans, which, take));
+            Err(Stop::Enough)
         })?;
         Ok(first)
     }
 
     fn line(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
-        self.each_bite(&mut |index| write(&take_text(index)))
+        self.each_taken(&mut |index| write(&take_text(index)))
     }
 
     /// Finding each move afresh takes quadratic time, so a long row follows the line instead.
     fn each_turn(&self, show: &mut dyn FnMut(&str, i64, bool) -> Result<()>) -> Result<()> {
-        match self.game.values.len() {
-            ..1000 => each_turn_played(self, show),
-            _ => {
-                self.each_bite(&mut |index| show(&take_text(index), self.game.values[index], false))
-            }
+        if self.game.values.len() < 1000 {
+            return each_turn_played(self, show);
         }
+        self.each_taken(&mut |index| show(&take_text(index), self.game.values[index], false))
     }
 
     fn scores(&self) -> Result<Option<[i128; 2]>> {
@@ -146,7 +140,7 @@ impl<'a> Solution<Termites<'a>> for SolvedTermites<'a> {
     }
 }
 
-/// What the traps are worth to the player to move, who springs them if the values left are even.
+/// What the traps are worth to the player to move, who must take the first if the values left are even.
 fn trapped(values: usize, traps: i128) -> i128 {
     if values.is_multiple_of(2) { -traps } else { traps }
 }

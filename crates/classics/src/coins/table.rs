@@ -2,6 +2,8 @@
 //!
 //! The margins of all stretches of one length depend only on those of the length before. So the
 //! table needs O(n) memory, and a whole diagonal can be computed with vector instructions.
+//!
+//! The general solvers, which take a cell at a time, run sixty times the instructions.
 
 use std::ops::Sub;
 
@@ -10,17 +12,16 @@ use pulp::{Arch, Simd, WithSimd};
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Result, parallel};
 
-/// A tile is this many starting places, and stays in the nearest cache…
+/// A tile covers this many starting places, so that it stays in the L1 cache.
 const TILE_WIDTH: usize = 2048;
-/// …for this many lengths. Each recomputes a sliver of its neighbour, so that they need not talk.
+/// It covers this many lengths. Each recomputes the edge of its neighbour, so tiles are independent.
 const TILE_HEIGHT: usize = 256;
 /// A row of fewer tiles than this is done before another thread could start.
 const THREADS_FROM: usize = 4;
 
 /// The margin of each stretch of `length` coins, from left to right.
 pub(super) fn margins(coins: &[i64], length: usize, budget: &Budget) -> Result<MeteredVec<i128>> {
-    // No entry of the table can exceed this.
-    let bound: u128 = coins.iter().map(|coin| u128::from(coin.unsigned_abs())).sum();
+    let bound = super::magnitude(coins);
     if bound <= i32::MAX as u128 {
         fill(coins.iter().map(|&coin| coin as i32), length, budget)
     } else if bound <= i64::MAX as u128 {
@@ -48,17 +49,17 @@ fn fill<T: Lane>(
     for done in (0..length).step_by(TILE_HEIGHT) {
         let height = TILE_HEIGHT.min(length - done);
         let mut tiles = next[..stretches(done + height)].chunks_mut(TILE_WIDTH).enumerate();
-        let climb_tile = |(number, tile): (usize, &mut [T])| {
+        let fill_tile = |(number, tile): (usize, &mut [T])| {
             let start = number * TILE_WIDTH;
             let mut margins = diagonal[start..start + tile.len() + height].to_vec();
-            arch.dispatch(Climb { margins: &mut margins, coins: &coins[start..], done, height });
+            arch.dispatch(FillTile { margins: &mut margins, coins: &coins[start..], done, height });
             tile.copy_from_slice(&margins[..tile.len()]);
             budget.report("cells", cells_to(done), Some(cells_to(length)))
         };
         if tiles.len() < THREADS_FROM {
-            tiles.try_for_each(climb_tile)?;
+            tiles.try_for_each(fill_tile)?;
         } else {
-            parallel::try_map(tiles, climb_tile)?;
+            parallel::try_map(tiles, fill_tile)?;
         }
         std::mem::swap(&mut diagonal, &mut next);
     }
@@ -66,14 +67,14 @@ fn fill<T: Lane>(
 }
 
 /// Turns the margins of stretches of `done` coins into those of `done + height`, one fewer each step.
-struct Climb<'a, T> {
+struct FillTile<'a, T> {
     margins: &'a mut [T],
     coins: &'a [T],
     done: usize,
     height: usize,
 }
 
-impl<T: Lane> WithSimd for Climb<'_, T> {
+impl<T: Lane> WithSimd for FillTile<'_, T> {
     type Output = ();
 
     /// Inlined into a copy for each instruction set, where the compiler vectorises the inner loop.

@@ -41,13 +41,18 @@ impl<'a> Termites<'a> {
     }
 
     /// The index of each value that can be taken from a stretch, and what that leaves of it.
-    pub(super) fn bites(&self, span: Span) -> impl Iterator<Item = (usize, Span)> {
+    pub(super) fn takes(&self, span: Span) -> impl Iterator<Item = (usize, Span)> {
         let open = End::BOTH.into_iter().filter(move |&side| self.is_open(span, side));
         open.take(span.len()).map(move |side| span.take(side))
     }
 
-    pub(super) fn bite(&self, spans: &[Span], which: usize, bite: (usize, Span)) -> MoveOf<Self> {
-        let (index, rest) = bite;
+    pub(super) fn as_move(
+        &self,
+        spans: &[Span],
+        which: usize,
+        take: (usize, Span),
+    ) -> MoveOf<Self> {
+        let (index, rest) = take;
         let mut after = spans.to_vec();
         after.splice(which..=which, (rest.len() > 0).then_some(rest));
         Move::new(index, after).scoring(self.values[index])
@@ -82,7 +87,7 @@ impl Game for Termites<'_> {
 
     fn moves(&self, spans: &Vec<Span>, visit: &mut impl Visit<Self>) -> Flow {
         spans.iter().enumerate().try_for_each(|(which, &span)| {
-            self.bites(span).try_for_each(|bite| visit(self.bite(spans, which, bite)))
+            self.takes(span).try_for_each(|take| visit(self.as_move(spans, which, take)))
         })
     }
 
@@ -107,7 +112,7 @@ impl Show for Termites<'_> {
     fn lesson(&self) -> Option<Lesson> {
         let lesson = Lesson::new(
             "f(S) is the margin of the player to move when the places in the set S \
-                         are left. Places count from 1.",
+             are left. Places count from 1.",
             &["f({}) = 0", "f(S) = max over each p in S beside a gap of c[p] − f(S without p)"],
         )
         .naming(["", ""], vec!["c[p] is the value at place p".into()]);
@@ -122,8 +127,8 @@ impl Show for Termites<'_> {
         let read = || {
             let index = text.strip_prefix("take ")?.parse::<usize>().ok()?.checked_sub(1)?;
             let which = holding(spans, index)?;
-            let bite = self.bites(spans[which]).find(|bite| bite.0 == index)?;
-            Some(self.bite(spans, which, bite))
+            let take = self.takes(spans[which]).find(|take| take.0 == index)?;
+            Some(self.as_move(spans, which, take))
         };
         Ok(read())
     }

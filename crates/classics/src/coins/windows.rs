@@ -14,8 +14,8 @@ pub(super) struct Windows {
     /// The coins that have been fused, outwards from `middle`.
     covered: Span,
     middle: usize,
-    leftwards: Chains,
-    rightwards: Chains,
+    leftwards: PrefixValleys,
+    rightwards: PrefixValleys,
     joined: Valley,
     reversed: MeteredVec<i128>,
     pacer: Pacer,
@@ -26,8 +26,8 @@ impl Windows {
         Self {
             covered: Span::default(),
             middle: 0,
-            leftwards: Chains::new(budget),
-            rightwards: Chains::new(budget),
+            leftwards: PrefixValleys::new(budget),
+            rightwards: PrefixValleys::new(budget),
             joined: Valley::new(budget),
             reversed: MeteredVec::new(budget),
             pacer: budget.pacer("coins", None),
@@ -67,12 +67,12 @@ impl Windows {
 
 /// The valley of the first k coins, for every k: the piece `outermost[k − 1]`, and inside that the
 /// valley of the first `inside[k − 1]` coins.
-struct Chains {
+struct PrefixValleys {
     outermost: MeteredVec<i128>,
     inside: MeteredVec<usize>,
 }
 
-impl Chains {
+impl PrefixValleys {
     fn new(budget: &Budget) -> Self {
         Self { outermost: MeteredVec::new(budget), inside: MeteredVec::new(budget) }
     }

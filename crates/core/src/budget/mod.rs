@@ -2,7 +2,7 @@
 //!
 //! A [`Budget`] holds the limits. Memory is claimed from it with a [`Lease`] before it is allocated,
 //! usually by a [`MeteredVec`] or a [`MeteredMap`]. A long loop ticks a [`Pacer`], which now and
-//! then looks at the clock and tells whoever watches.
+//! then looks at the clock and calls the watcher.
 
 mod memory;
 
@@ -123,7 +123,7 @@ impl Budget {
     }
 
     /// Starts the time limit afresh, and forgets that work was cancelled, for this budget and its
-    /// clones. Call it before each question to a [`Solver`](turnwise_analysis::Solver) that you keep.
+    /// clones. Call it before each question to a `Solver` that you keep.
     pub fn restart(&self) {
         self.restart_clock();
         if let Some(watcher) = &self.0.watcher {
@@ -171,27 +171,17 @@ impl Budget {
     }
 
     /// A counter for an inner loop, which reports now and then.
+    #[inline]
     pub fn pacer(&self, unit: &'static str, total: Option<u64>) -> Pacer {
-        Pacer {
-            budget: self.clone(),
-            unit,
-            total,
-            done: Cell::new(0),
-            due: Cell::new(Pacer::SHORTEST_STRIDE),
-        }
+        let (done, due) = (Cell::new(0), Cell::new(Pacer::SHORTEST_STRIDE));
+        Pacer { budget: self.clone(), unit, total, done, due }
     }
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        let memory = Account::new(Self::DEFAULT_MEMORY);
-        Self(Arc::new(Limits {
-            memory,
-            clock: None,
-            watcher: None,
-            most_steps: u64::MAX,
-            reason: None,
-        }))
+        let (memory, most_steps) = (Account::new(Self::DEFAULT_MEMORY), u64::MAX);
+        Self(Arc::new(Limits { memory, clock: None, watcher: None, most_steps, reason: None }))
     }
 }
 
@@ -225,6 +215,7 @@ impl Pacer {
     }
 
     /// The steps counted so far.
+    #[inline]
     pub fn done(&self) -> u64 {
         self.done.get()
     }

@@ -24,12 +24,12 @@ impl<G: Show<Position: Ord>, H: Borrow<G>> Show for Sum<'_, G, H> {
         parts.iter().flat_map(|part| self.part_game().drawing(part)).collect()
     }
 
-    /// ` from 9` may be left out where the parts are all alike, and may be given where it is not needed.
     fn drawing_for(&self, parts: &Self::Position, mover: Player) -> Result<Vec<Figure>> {
         let drawings = parts.iter().map(|part| self.part_game().drawing_for(part, mover));
         Ok(drawings.collect::<Result<Vec<_>>>()?.concat())
     }
 
+    /// ` from 9` may be left out where the parts are all alike, and may be given where it is not needed.
     fn read_move(
         &self,
         parts: &Self::Position,
