@@ -1,7 +1,6 @@
-//! The general solvers against plain minimax, and the fast methods for coins against them.
+//! The general solvers against plain minimax, and the `Solver` over each family of games.
 
 mod boards;
-mod coins;
 #[path = "../common/mod.rs"]
 mod common;
 mod graph;

@@ -1,10 +1,9 @@
-//! Bad rules and heaps, and work that is out of reach.
+//! Bad heaps, and work that is out of reach.
 
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use turnwise::catalog::{Detail, Entry, Method, Options, Problem};
-use turnwise::heaps::HeapRule;
 use turnwise::{Budget, Error, ErrorKind};
 
 use crate::{options, pattern, pattern_with};
@@ -20,19 +19,7 @@ fn refusal(game: &str, heap: i64, options: &Options) -> Error {
 }
 
 #[test]
-fn a_bad_rule_names_its_fault() {
-    for (name, says) in [
-        ("octal:0.19", "`9`"),
-        ("octal:1.7", "`0.` or `4.`"),
-        ("octal", "needs a code"),
-        ("subtract:0,2", "take 0"),
-        ("subtract:1,-2", "`-2`"),
-        ("subtract:9223372036854775808", "2^63"),
-        ("subtract:", "needs the amounts"),
-    ] {
-        let message = name.parse::<HeapRule>().unwrap_err().to_string();
-        assert!(message.contains(says), "{name}: {message}");
-    }
+fn a_negative_heap_is_named() {
     assert!(refusal("nim", -4, &Options::default()).to_string().contains("-4"));
 }
 
@@ -40,8 +27,8 @@ fn a_bad_rule_names_its_fault() {
 fn a_heap_out_of_reach_is_told_what_is_feasible() {
     let error = refusal("grundy", i64::MAX, &Options::default());
     assert!(error.kind().is_limit() && error.to_string().contains("feasible"), "{error}");
-    let brief = within(Budget::default().with_timeout(Duration::from_millis(100)));
-    let error = refusal("officers", i64::MAX, &brief);
+    let short = within(Budget::default().with_timeout(Duration::from_millis(100)));
+    let error = refusal("officers", i64::MAX, &short);
     assert!(error.kind().is_limit() && error.to_string().contains("heaps up to"), "{error}");
 }
 
@@ -57,8 +44,8 @@ fn endless_lines_and_searches_are_refused_before_they_start() {
 
 #[test]
 fn an_open_ended_pattern_stops_at_a_limit_and_keeps_what_it_has() {
-    let brief = within(Budget::default().with_timeout(Duration::from_millis(100)));
-    let stopped = pattern_with("octal:0.007", None, &brief).unwrap();
+    let short = within(Budget::default().with_timeout(Duration::from_millis(100)));
+    let stopped = pattern_with("octal:0.007", None, &short).unwrap();
     assert!(stopped.checked_to < 1 << 20);
     assert_eq!(stopped, pattern("octal:0.007", Some(stopped.checked_to)));
 }

@@ -1,14 +1,12 @@
-//! Heap games through the front door, against brute force and published results.
+//! Heap games through the catalog. Their shortcuts are tested in `crates/classics`.
 
 #[path = "../common/mod.rs"]
 mod common;
 mod limits;
-mod patterns;
-mod sums;
+mod methods;
 
-use proptest::prelude::*;
 use turnwise::Result;
-use turnwise::catalog::{Detail, Entry, Method, Options, Sequence};
+use turnwise::catalog::{Detail, Entry, Method, Options};
 use turnwise::heaps::Pattern;
 
 fn options(method: Method, misere: bool) -> Options {
@@ -23,22 +21,4 @@ fn pattern_with(game: &str, last: Option<u64>, options: &Options) -> Result<Patt
 
 fn pattern(game: &str, last: Option<u64>) -> Pattern {
     pattern_with(game, last, &Options::default()).unwrap()
-}
-
-/// The nim-values, or 0 and 1 for losses and wins.
-fn values(game: &str, last: u64, detail: Detail, options: &Options) -> Vec<u64> {
-    match Entry::named(game).unwrap().unset().values(last, detail, options).unwrap() {
-        Sequence::Values(values) => values,
-        Sequence::Wins(wins) => wins.into_iter().map(u64::from).collect(),
-        other => panic!("{other:?}"),
-    }
-}
-
-/// The games in which a period can be proved.
-fn finite_rules() -> impl Strategy<Value = String> {
-    prop_oneof!["octal:[04]\\.[0-7]{1,4}", "octal:0\\.[0-3]{1,6}", "subtract:[1-9](,1?[1-9]){0,3}"]
-}
-
-fn any_rule() -> impl Strategy<Value = String> {
-    prop_oneof![finite_rules(), "divisor|nim|squares|primes|grundy"]
 }

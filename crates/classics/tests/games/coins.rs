@@ -2,11 +2,11 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use turnwise::catalog::{Entry, Method, Options, Problem};
-use turnwise::coins::{End, Fusion, parity, predict_the_winner};
-use turnwise::{Budget, ErrorKind};
+use turnwise_classics::coins::{End, Fusion, Row, Shortcut, SolvedRow, parity, predict_the_winner};
+use turnwise_core::solve::{self, Goal, Solution};
+use turnwise_core::{Budget, ErrorKind, Game, Value};
 
-use crate::common::seeded;
+use crate::seeded;
 
 /// Rows with many ties, with few, with the largest coins, and nearly sorted.
 pub fn rows(length: std::ops::Range<usize>) -> impl Strategy<Value = Vec<i64>> {
@@ -81,14 +81,27 @@ proptest! {
 
 #[test]
 fn long_rows_agree_across_blocks_tiles_threads_and_lanes() {
-    let (coins, mut options) = (Entry::named("coins").unwrap(), Options::default());
-    options.method = Method::BottomUp;
-    let mut random = fastrand::Rng::with_seed(1);
+    let (budget, mut random) = (Budget::default(), fastrand::Rng::with_seed(1));
     for (length, largest) in [(8500, 1000), (2600, 1 << 40), (2600, i64::MAX)] {
         let row: Vec<i64> = (0..length).map(|_| random.i64(-largest..largest)).collect();
         let [left, right] = textbook(&row);
-        assert_eq!(openings(&Fusion::of(&row, &options.budget).unwrap()), [left, right]);
-        assert_eq!(coins.at(&row).solve(&options).unwrap().margin.unwrap().count, left.max(right));
+        assert_eq!(openings(&Fusion::of(&row, &budget).unwrap()), [left, right]);
+        let (game, margin) = (Row::new(&row), Value::Margin(left.max(right)));
+        let table = SolvedRow::new(game, Shortcut::Table, &budget);
+        assert_eq!(table.value(&game.start()).unwrap(), margin);
+    }
+}
+
+#[test]
+fn top_down_agrees_on_rows_long_enough_for_its_own_search() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for largest in [1000, i64::MAX / 500, i64::MAX] {
+        let row: Vec<i64> = (0..500).map(|_| random.i64(-largest..largest)).collect();
+        let (game, [left, right]) = (Row::new(&row), textbook(&row));
+        let solved = solve::top_down(&game, Goal::Result, &Budget::default()).unwrap();
+        let [first, second] = solved.scores().unwrap().unwrap();
+        assert_eq!(solved.value(&game.start()).unwrap(), Value::Margin(left.max(right)));
+        assert_eq!(first - second, left.max(right));
     }
 }
 

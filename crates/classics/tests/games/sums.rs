@@ -1,16 +1,50 @@
 //! Winners and best moves of one heap or several.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 use proptest::prelude::*;
-use turnwise::catalog::{Detail, Entry, Method, Options, Problem};
-use turnwise::divisor::{game_bottomup, game_topdown};
-use turnwise::heaps::Heap;
-use turnwise::show::Show;
-use turnwise::{Budget, Game, MoveOf, Winner};
+use turnwise_classics::heaps::divisor::{game_bottomup, game_topdown};
+use turnwise_classics::heaps::{Heap, LazyTable, Measure, MisereSum};
+use turnwise_core::show::Show;
+use turnwise_core::solve::{Goal, Memo, NimSum, Order, OwnedSum, Solution, Solved};
+use turnwise_core::{Budget, Game, MoveOf, Outcome, Value};
 
-use crate::common::seeded;
-use crate::{any_rule, finite_rules, options, pattern, values};
+use crate::heaps::{any_rule, finite_rules, measure, pattern, values};
+use crate::seeded;
+
+/// `Order::Auto` takes a shortcut, if there is one.
+fn solve(
+    game: &str,
+    heaps: &[u64],
+    misere: bool,
+    order: Order,
+) -> Box<dyn Solution<OwnedSum<Heap>>> {
+    let largest = Heap::new(game.parse().unwrap(), *heaps.iter().max().unwrap());
+    let (sum, budget) = (OwnedSum::holding(largest, heaps.to_vec()).unwrap(), &Budget::default());
+    match (order, misere) {
+        (Order::Auto, false) => {
+            let table = LazyTable::new(sum.part_game(), Measure::NimValue, budget);
+            Box::new(NimSum::new(sum, table, budget))
+        }
+        (_, false) => {
+            let memo = Memo::for_goal(sum.part_game(), order, Goal::NimValue, budget).unwrap();
+            Box::new(NimSum::new(sum, RefCell::new(memo), budget))
+        }
+        (Order::Auto, true) if MisereSum::suits(&sum) => {
+            Box::new(MisereSum::new(sum.misere(), budget))
+        }
+        _ => Box::new(Solved::new(sum.misere(), order, Goal::Result, budget).unwrap()),
+    }
+}
+
+/// The start's value, its best moves, and whether there may be more of them.
+fn answer(solved: &dyn Solution<OwnedSum<Heap>>) -> (Value, Vec<String>, bool) {
+    let (sum, start) = (solved.game(), solved.game().start());
+    let best = solved.best_moves(&start).unwrap();
+    let texts = best.labels.iter().map(|label| sum.move_text(&start, label)).collect();
+    (solved.value(&start).unwrap(), texts, best.more)
+}
 
 /// A heap's moves and what each leaves, straight from the words of the rules.
 fn moves(game: &str, heap: u64) -> Vec<(String, Vec<u64>)> {
@@ -83,17 +117,18 @@ proptest! {
     fn every_method_agrees_with_minimax(
         game in any_rule(), mut heaps in prop::collection::vec(0..9u64, 1..4), misere: bool,
     ) {
-        let numbers: Vec<i64> = heaps.iter().map(|&heap| heap as i64).collect();
+        let given = heaps.clone();
         heaps.sort_unstable();
         let mut minimax = Minimax(&game, misere, HashMap::new());
         let (wins, best) = (minimax.wins(heaps.clone()), minimax.winning_moves(&heaps));
-        for method in [Method::Auto, Method::TopDown, Method::BottomUp] {
-            let mut options = options(method, misere);
-            options.line = true;
-            let answer = Entry::named(&game)?.at(&numbers).solve(&options)?;
-            prop_assert_eq!(answer.winner == Winner::First, wins);
-            prop_assert_eq!(&answer.best_moves, &best);
-            let first_moves_last = answer.line.unwrap().iter().count() % 2 == 1;
+        for order in [Order::Auto, Order::TopDown, Order::BottomUp] {
+            let (solved, mut first_moves_last) = (solve(&game, &given, misere, order), false);
+            let (value, found, _) = answer(&*solved);
+            prop_assert_eq!((value.outcome() == Outcome::Win, &found), (wins, &best));
+            solved.line(&mut |_| {
+                first_moves_last = !first_moves_last;
+                Ok(())
+            })?;
             prop_assert_eq!(first_moves_last != misere, wins);
         }
     }
@@ -102,7 +137,7 @@ proptest! {
     fn a_misere_table_agrees_with_minimax(game in any_rule()) {
         let mut minimax = Minimax(&game, true, HashMap::new());
         let expected: Vec<u64> = (0..=12).map(|heap| minimax.wins(vec![heap]).into()).collect();
-        prop_assert_eq!(values(&game, 12, Detail::Wins, &options(Method::Auto, true)), expected);
+        prop_assert_eq!(values(&game, 12, Measure::MisereWins, Order::Auto), expected);
     }
 
     #[test]
@@ -126,12 +161,10 @@ proptest! {
 
     #[test]
     fn a_period_gives_the_moves_that_search_finds(
-        game in finite_rules(), heaps in prop::collection::vec(300..1200i64, 1..3),
+        game in finite_rules(), heaps in prop::collection::vec(300..1200u64, 1..3),
     ) {
-        let solve = |method| Entry::named(&game)?.at(&heaps).solve(&options(method, false));
-        let (fast, plain) = (solve(Method::Auto)?, solve(Method::BottomUp)?);
-        prop_assert_eq!(fast.nim_value, plain.nim_value);
-        prop_assert_eq!((fast.best_moves, fast.more_moves), (plain.best_moves, plain.more_moves));
+        let [fast, plain] = [Order::Auto, Order::BottomUp].map(|order| solve(&game, &heaps, false, order));
+        prop_assert_eq!(answer(&*fast), answer(&*plain));
     }
 }
 
@@ -139,19 +172,17 @@ proptest! {
 fn the_moves_of_a_huge_heap_are_legal_and_win() {
     for game in ["kayles", "dawson", "octal:4.005", "subtract:2,3,7"] {
         let period = pattern(game, None).period.unwrap();
-        let known =
-            values(game, period.start + period.length, Detail::NimValues, &Options::default());
+        let known = values(game, period.start + period.length, Measure::NimValue, Order::Auto);
         let value = |&heap: &u64| match heap.checked_sub(period.start) {
             Some(past) => known[(period.start + past % period.length) as usize],
             None => known[heap as usize],
         };
         for heap in (i64::MAX as u64 - 4..).take(5) {
-            let answer =
-                Entry::named(game).unwrap().at(&[heap as i64]).solve(&Options::default()).unwrap();
-            assert_eq!(answer.nim_value, Some(value(&heap)));
-            assert_eq!(answer.best_moves.is_empty(), value(&heap) == 0);
+            let (found, best, _) = answer(&*solve(game, &[heap], false, Order::Auto));
+            assert_eq!(found, Value::Nim(value(&heap)));
+            assert_eq!(best.is_empty(), value(&heap) == 0);
             let rules = Heap::new(game.parse().unwrap(), heap);
-            for text in &answer.best_moves {
+            for text in &best {
                 let choice = rules.read_move(&heap, text, &Budget::default()).unwrap().unwrap();
                 assert_eq!(
                     choice.parts().map(value).fold(0, |sum, value| sum ^ value),
@@ -166,9 +197,9 @@ fn the_moves_of_a_huge_heap_are_legal_and_win() {
 #[test]
 fn the_divisor_formulas_agree_with_the_recurrence() {
     for misere in [false, true] {
-        let table = |method| values("divisor", 5000, Detail::NimValues, &options(method, misere));
-        assert_eq!(table(Method::Auto), table(Method::BottomUp));
-        assert_eq!(table(Method::Auto), table(Method::TopDown));
+        let table = |order| values("divisor", 5000, measure(misere), order);
+        assert_eq!(table(Order::Auto), table(Order::BottomUp));
+        assert_eq!(table(Order::Auto), table(Order::TopDown));
     }
     for n in (0..200).chain([300_000, 300_001]) {
         let even = n > 0 && n % 2 == 0;

@@ -4,10 +4,11 @@
 //! github.com/aaron-siegel/cgsuite.
 
 use proptest::prelude::*;
-use turnwise::catalog::{Detail, Entry, Method, Options};
+use turnwise_classics::heaps::{HeapRule, Measure};
+use turnwise_core::solve::Order;
 
-use crate::common::seeded;
-use crate::{any_rule, finite_rules, options, pattern, pattern_with, values};
+use crate::heaps::{any_rule, finite_rules, measure, pattern, pattern_of, values};
+use crate::seeded;
 
 fn proved(game: &str, last: Option<u64>) -> Option<(u64, u64)> {
     pattern(game, last).period.filter(|p| p.proved).map(|p| (p.start, p.length))
@@ -57,7 +58,7 @@ fn a_false_period_is_only_observed() {
     let factorials = "subtract:1,2,6,24,120,720,5040";
     let early = pattern(factorials, Some(5000)).period.unwrap();
     assert_eq!((early.length, early.proved), (25, false));
-    let values = values(factorials, 5100, Detail::NimValues, &Options::default());
+    let values = values(factorials, 5100, Measure::NimValue, Order::Auto);
     assert_ne!(values[5025..5075], values[5050..5100]);
 }
 
@@ -74,8 +75,7 @@ fn says_who_loses_in_a_sentence() {
             "From n = 4 on, the player to move loses exactly when n is odd; before that, at 2.",
         ),
     ] {
-        let text =
-            pattern_with(game, Some(100), &options(Method::Auto, misere)).unwrap().to_string();
+        let text = pattern_of(game, measure(misere), Some(100)).to_string();
         assert_eq!(text.lines().next(), Some(sentence));
         assert!(text.contains("This is proved"), "{text}");
     }
@@ -86,29 +86,14 @@ fn says_who_loses_in_a_sentence() {
     );
 }
 
-#[test]
-fn a_plot_stays_small_and_shows_every_value() {
-    let plot = |game: &str, last| {
-        let game = Entry::named(game).unwrap();
-        game.unset()
-            .pattern_with_plot(Some(last), Detail::NimValues, &Options::default())
-            .unwrap()
-            .1
-    };
-    // Only the last heap has the value 20.
-    let divisor = plot("divisor", 1 << 20);
-    assert!(divisor.len() < 100_000 && divisor.contains("M299 20h1"), "{divisor}");
-    assert!(plot("kayles", 1 << 60).contains("period 12 from heap 71, proved"));
-}
-
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
     fn what_is_proved_goes_on_holding(game in finite_rules(), last in 0..150u64, misere: bool) {
-        let misere = misere && !game.parse::<turnwise::heaps::HeapRule>()?.splits();
-        let found = pattern_with(&game, Some(last), &options(Method::Auto, misere))?;
-        let long = values(&game, 500, Detail::NimValues, &options(Method::BottomUp, misere));
+        let misere = misere && !game.parse::<HeapRule>()?.splits();
+        let found = pattern_of(&game, measure(misere), Some(last));
+        let long = values(&game, 500, measure(misere), Order::BottomUp);
         if let Some(period) = found.period.filter(|period| period.proved) {
             let (start, length) = (period.start as usize, period.length as usize);
             prop_assert_eq!(&long[start..501 - length], &long[start + length..]);
@@ -126,7 +111,7 @@ proptest! {
     #[test]
     fn a_pattern_agrees_with_its_table(game in any_rule(), last in prop_oneof![0..40u64, 0..700u64]) {
         let found = pattern(&game, Some(last));
-        let table = values(&game, last, Detail::NimValues, &options(Method::BottomUp, false));
+        let table = values(&game, last, Measure::NimValue, Order::BottomUp);
         let losses: Vec<bool> = table.iter().map(|&value| value == 0).collect();
         prop_assert_eq!(found.losing_count, losses.iter().filter(|&&loss| loss).count() as u64);
         let largest = found.largest.unwrap();
@@ -138,7 +123,7 @@ proptest! {
         if found.losing.as_ref().is_none_or(|rule| !rule.proved) {
             prop_assert_eq!(found.losing.map(|rule| (rule.start, rule.modulus)), observed(&losses));
         }
-        let wins = values(&game, last, Detail::Wins, &Options::default());
+        let wins = values(&game, last, Measure::Wins, Order::Auto);
         prop_assert_eq!(Vec::from_iter(wins.iter().map(|&win| win == 0)), losses);
     }
 }
