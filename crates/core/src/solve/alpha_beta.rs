@@ -67,14 +67,14 @@ impl<K: Clone + Eq + Hash> AlphaBeta<K> {
         self.test(tree, key, goal, 0).and_then(within_bounds)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn bounds(&self, key: &K) -> Bounds {
         let most = if self.kind == ValueKind::WinOrLoss { 1 } else { UNBOUNDED };
         let unknown = Bounds { low: -most, high: most, best: 0, work: NonZeroU8::MIN };
         self.table.get(key).unwrap_or(unknown)
     }
 
-    // Keep large callees from `inline(always)`: unoptimised, its frames would overflow the stack.
+    // Its large callees are inlined only in release builds: unoptimised, it would overflow the stack.
     fn test(
         &mut self,
         tree: &mut impl Tree<Key = K>,
@@ -123,7 +123,7 @@ impl<K: Clone + Eq + Hash> AlphaBeta<K> {
     /// The best that the moves from `first` on are known to be worth, because they end the game or
     /// from the table. Those that may yet reach the goal are put in order: the one that was best
     /// before, and then by extra turns and by score.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn look_ahead(
         &mut self,
         tree: &mut impl Tree<Key = K>,

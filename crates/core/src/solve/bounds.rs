@@ -57,7 +57,7 @@ impl<K: Clone + Eq + Hash> BoundsTable<K> {
         entries.find(|entry| entry.0 == *key).map(|entry| entry.1)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn set(&mut self, key: K, bounds: Bounds) {
         if self.put(key, bounds) {
             self.until_growth -= 1;

@@ -1,7 +1,5 @@
 //! A game's moves as a graph over numbered positions, in flat arrays of 32-bit numbers.
 
-use std::ops::Range;
-
 use crate::budget::MeteredVec;
 use crate::{Budget, Error, Result};
 
@@ -73,6 +71,7 @@ impl Degrees {
 
 /// The moves, grouped by where they lead.
 pub(super) struct Predecessors {
+    /// The moves to position k are `edges[offsets[k]..offsets[k + 1]]`.
     pub(super) offsets: MeteredVec<u32>,
     /// Twice the number of the position before the move, plus one if the mover goes again.
     pub(super) edges: MeteredVec<u32>,
@@ -99,10 +98,11 @@ impl Predecessors {
         }
         let mut edges = MeteredVec::table(total as usize, budget)?;
         let mut scores = MeteredVec::table(if with_scores { edges.len() } else { 0 }, budget)?;
-        for from in (0..leaving.len()).filter(|&from| leaving[from] > 1) {
+        let (ends, slots) = (&mut offsets[..leaving.len()], &mut edges[..]);
+        for (from, _) in leaving.iter().enumerate().filter(|&(_, &count)| count > 1) {
             graph.each_edge(from, |to, score, again| {
-                let place = count_down(&mut offsets[..leaving.len()], to)? as usize;
-                edges[place] = 2 * from as u32 + u32::from(again);
+                let place = count_down(ends, to)? as usize;
+                slots[place] = 2 * from as u32 + u32::from(again);
                 if with_scores {
                     scores[place] = score;
                 }
@@ -114,12 +114,6 @@ impl Predecessors {
             return Err(changed_moves().into());
         }
         Ok((Self { offsets, edges, scores }, leaving))
-    }
-
-    /// The places in `edges` of the moves to a position.
-    #[inline(always)]
-    pub(super) fn of(&self, to: usize) -> Range<usize> {
-        self.offsets[to] as usize..self.offsets[to + 1] as usize
     }
 }
 

@@ -61,13 +61,15 @@ fn spread(
     budget: &Budget,
 ) -> Result<usize> {
     let pacer = budget.pacer("moves", Some(predecessors.edges.len() as u64));
-    let edges_to = |to: u32| &predecessors.edges[predecessors.of(to as usize)];
+    let (offsets, edges) = (&predecessors.offsets[..], &predecessors.edges[..]);
+    let edges_to =
+        |to: u32| &edges[offsets[to as usize] as usize..offsets[to as usize + 1] as usize];
     let mut next = 0;
     while next < len {
         // Each of the three reads for a position needs the one before, so each is begun in turn.
         let ahead = |steps: usize| queue[..len].get(next + steps).copied();
         let first_edge = |steps| edges_to(ahead(steps)?).first();
-        ahead(24).into_iter().for_each(|to| prefetch(&predecessors.offsets[to as usize]));
+        ahead(24).into_iter().for_each(|to| prefetch(&offsets[to as usize]));
         first_edge(16).into_iter().for_each(prefetch);
         first_edge(8).into_iter().for_each(|&edge| prefetch(&states[edge as usize / 2]));
         let (edges, after) = (edges_to(queue[next]), states[queue[next] as usize]);

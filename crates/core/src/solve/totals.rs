@@ -53,7 +53,7 @@ pub(super) fn fill<G: Game>(mut pass: Pass<'_, '_, G>, kind: ValueKind) -> Resul
             continue;
         }
         record(to, (total, moves))?;
-        for place in graph.of(to) {
+        for place in graph.offsets[to] as usize..graph.offsets[to + 1] as usize {
             pacer.tick(1)?;
             let from = graph.edges[place] as usize / 2;
             let cost = (total + signed(from, graph.scores[place].into()), moves + 1);
