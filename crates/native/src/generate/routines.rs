@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, types};
 use cranelift_frontend::Variable;
-use turnwise_core::solve::Scale;
+use turnwise_core::solve::ValueKind;
 use turnwise_core::solve::tree::{PLUS, SCORE_BOUND};
 use turnwise_language::{Clause, End, Id, Interval, Move, Role, Verdict, loop_names};
 
@@ -24,7 +24,7 @@ struct Outlet {
     /// The best of the moves that were looked up; and −1, once one of those was seen to lose.
     best: Variable,
     worst: Variable,
-    looked_up: Option<(Scale, Coding)>,
+    looked_up: Option<(ValueKind, Coding)>,
 }
 
 impl Generator<'_, '_> {
@@ -40,7 +40,7 @@ impl Generator<'_, '_> {
     pub fn write_moves(
         &mut self,
         [first, room]: [Number; 2],
-        looked_up: Option<(Scale, Coding)>,
+        looked_up: Option<(ValueKind, Coding)>,
     ) -> Generated<()> {
         let (before_moves, when_stuck) = self.program.ends_in_turn();
         self.prepare_helpers(self.program.ends.iter().flat_map(End::expressions))?;
@@ -276,7 +276,7 @@ impl Generator<'_, '_> {
         &mut self,
         key: Number,
         [score, again]: [Number; 2],
-        (scale, coding): (Scale, Coding),
+        (scale, coding): (ValueKind, Coding),
         outlet: &Outlet,
         counted: Label,
     ) -> Generated<()> {
@@ -293,7 +293,7 @@ impl Generator<'_, '_> {
             _ => self.code.builder.ins().load(types::I64, flags, address, 0),
         };
         let code = Number::new(code, Interval::up_to(2 * coding.zero() - 1));
-        if scale == Scale::WinOrLoss {
+        if scale == ValueKind::WinOrLoss {
             // Most moves lose, and then there is nothing more to do.
             let losing =
                 self.code.select(again, (coding.zero() - 1).into(), (coding.zero() + 1).into());
@@ -312,7 +312,7 @@ impl Generator<'_, '_> {
                 [(code, code_zero), (code_zero, code)].map(|(a, b)| this.code.subtract(a, b));
             let after = this.code.select(again, own, others);
             let (worth, best) = (this.code.add(score, after), this.code.get(outlet.best, ANY));
-            if scale == Scale::WinOrLoss {
+            if scale == ValueKind::WinOrLoss {
                 let wins = this.code.compare(IntCC::Equal, worth, 1);
                 this.leave(wins, status::LISTED, 1.into(), 0.into());
             }
