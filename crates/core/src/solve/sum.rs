@@ -61,7 +61,8 @@ impl<G: Game<Position: Ord>, H: Borrow<G>> Sum<'_, G, H> {
         &mut self.game
     }
 
-    pub(crate) fn into_part_game(self) -> H {
+    #[doc(hidden)]
+    pub fn into_part_game(self) -> H {
         self.game
     }
 
