@@ -16,6 +16,20 @@ impl Pattern {
         Ok(Self { period: Period::observed(values), ..pattern })
     }
 
+    /// The same pattern, if its values were those of heaps from `first` up.
+    #[doc(hidden)]
+    pub fn starting_at(mut self, first: u64) -> Self {
+        if let Some(Losing { start, modulus, residues, .. }) = &mut self.losing {
+            *start += first;
+            residues.iter_mut().for_each(|residue| *residue = (*residue + first) % *modulus);
+            residues.sort_unstable();
+        }
+        self.period.iter_mut().for_each(|period| period.start += first);
+        self.largest.iter_mut().for_each(|largest| largest.heap += first);
+        self.early_losses.iter_mut().for_each(|heap| *heap += first);
+        Self { first, checked_to: self.checked_to + first, ..self }
+    }
+
     /// `checked_to` may lie beyond the values only if they have a `proved` period. Otherwise
     /// `prove_wins` is asked for a period of the wins alone.
     pub(crate) fn new(
@@ -52,6 +66,7 @@ impl Pattern {
         };
         Ok(Self {
             game: game.into(),
+            first: 0,
             variable: "n".into(),
             proof: None,
             period,

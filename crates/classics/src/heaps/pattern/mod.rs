@@ -27,6 +27,9 @@ pub struct Pattern {
     /// What came of the user's own formula, if one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub guess: Option<Guess>,
+    /// The first heap that this covers: 0, unless a rule file allows only larger ones.
+    #[serde(skip)]
+    pub first: u64,
     /// What the number that varies is called.
     #[serde(skip)]
     pub variable: String,

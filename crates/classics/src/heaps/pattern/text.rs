@@ -69,9 +69,9 @@ impl Pattern {
         let is_extra = |heap: &&u64| !rule.residues.contains(&(*heap % rule.modulus));
         let extras: Vec<_> = self.early_losses.iter().filter(is_extra).collect();
         let regular = (self.early_losses.len() - extras.len()) as u64;
-        if rule.start == 0 {
+        if rule.start == self.first {
             format!("The player to move {loses}.")
-        } else if all_listed && regular == rule.count(0, rule.start) {
+        } else if all_listed && regular == rule.count(self.first, rule.start) {
             format!("The player to move {loses}, or {n} is {}.", listed(extras, "or"))
         } else if self.early_loss_count == 0 {
             format!("From {n} = {start} on, the player to move {loses}; before that, never.")
