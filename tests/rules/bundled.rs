@@ -1,8 +1,8 @@
 //! The games of `games/`: their examples, and what is known about them from theory.
 
-use turnwise::Winner;
 use turnwise::catalog::{Entry, Options};
 use turnwise::rules::Rules;
+use turnwise::{Budget, ErrorKind, Winner};
 
 use crate::{METHODS, options, solve_entry};
 
@@ -132,6 +132,66 @@ fn the_large_files_agree_with_the_plain_ones() {
                 answer.map(|answer| (answer.winner, answer.margin)).unwrap()
             });
             assert_eq!(plain, large, "{name} {position}");
+        }
+    }
+}
+
+/// Whether the game takes these inputs. If it does, random play must meet no fault in its rules.
+fn takes(game: &str, position: &str) -> bool {
+    let (entry, (named, _)) = (Entry::named(game).unwrap(), crate::arguments(position));
+    let options = Options::default().with_budget(Budget::default().with_memory(16 << 20));
+    let solver = match entry.unset().with_inputs(&named).solver(&options) {
+        Err(error) if error.kind() == ErrorKind::Input => return false,
+        solver => solver.unwrap_or_else(|error| panic!("{game} {position}: {error}")),
+    };
+    let (mut at, mut random) = (solver.start().unwrap(), fastrand::Rng::with_seed(3));
+    for _ in 0..70 {
+        let moves = solver.drawing(&at, turnwise::Player::First).and_then(|_| solver.moves(&at));
+        match random.choice(moves.unwrap_or_else(|error| panic!("{game} {position}: {error}"))) {
+            Some(choice) => at = choice.to,
+            None => break,
+        }
+    }
+    true
+}
+
+#[test]
+fn a_game_refuses_in_its_own_terms_what_it_cannot_hold() {
+    let sides = [-1, 0, 1, 2, 7, 8, 9, 20, 29, 30, 31, 32, 62, 63, 64, i64::MAX];
+    for (a, b) in sides.into_iter().flat_map(|a| sides.map(|b| (a, b))) {
+        for game in ["domineering", "connect-four", "dots-and-boxes"] {
+            takes(game, &format!("rows={a} columns={b}"));
+        }
+        takes("can-i-win", &format!("top={a} target={b}"));
+        takes("kalah", &format!("pits={} each={b}", a.min(3)));
+    }
+    let ring = |len: usize| {
+        let nodes = Vec::from_iter((0..len).map(|node| [(node + 1) % len]));
+        format!("graph={nodes:?}").replace(' ', "")
+    };
+    let stones = |[a, b]: [usize; 2]| {
+        format!("alice={} bob={}", ["1"; 64][..a].join(","), ["2"; 64][..b].join(","))
+    };
+    for (game, largest, too_large) in [
+        ("domineering", "rows=7 columns=9".into(), "rows=8 columns=8".into()),
+        ("connect-four", "rows=7 columns=7".into(), "rows=6 columns=9".into()),
+        ("dots-and-boxes", "rows=5 columns=5".into(), "rows=5 columns=6".into()),
+        ("can-i-win", "top=62 target=9999".into(), "top=63 target=1".into()),
+        ("geography", ring(63), ring(64)),
+        ("geography", ring(1), "graph=[[1]]".into()),
+        ("cat-and-mouse", ring(3), ring(2)),
+        ("cat-and-mouse", ring(4), "graph=[[1],[3],[1]]".into()),
+        ("stone-game-6", stones([63, 63]), stones([64, 64])),
+        ("stone-game-6", stones([2, 2]), stones([2, 1])),
+        ("stone-game-6-large", stones([2, 2]), format!("alice={} bob=1", i64::MAX)),
+    ] {
+        assert!(takes(game, &largest) && !takes(game, &too_large), "{game}");
+    }
+    for name in Rules::bundled_names() {
+        if let [list] = Rules::bundled(name).unwrap().inputs()
+            && list.shape == turnwise::rules::Shape::List
+        {
+            assert!(takes(name, &format!("{}=[]", list.name)), "{name}");
         }
     }
 }
