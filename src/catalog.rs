@@ -1,9 +1,8 @@
-//! The front door: a name and a position become a game, solved by the fastest exact method.
+//! Turns a game's name and a position into answers, by the fastest exact method.
 //!
-//! An [`Entry`] is a game found by its name. With numbers it becomes a [`Position`], which picks the
-//! method and makes a [`Solver`]: there is a file for each family of games. The
-//! methods of [`Problem`] make a solver and run one verb on it. A [`Batch`] solves many positions
-//! from one table.
+//! An [`Entry`] is a game that was found by its name. With numbers it becomes a [`Position`], which
+//! makes a [`Solver`](crate::Solver). The methods of [`Problem`] make a solver and run one verb on
+//! it. A [`Batch`] answers many positions from shared tables.
 //!
 //! ```
 //! use turnwise::catalog::{Entry, Options, Problem};
@@ -17,8 +16,7 @@
 
 pub use turnwise_analysis::{Method, Options};
 pub use turnwise_catalog::{
-    About, Batch, CodePlan, Custom, Detail, Entry, Grid, GridPattern, Position, Problem, Sequence,
-    Supplied,
+    About, Batch, CodePlan, Detail, Entry, Grid, GridPattern, Position, Problem, Sequence, Supplied,
 };
 pub use turnwise_codegen::Language;
 pub use turnwise_formula::{Claim, Formula, Guess, Miss};

@@ -106,3 +106,58 @@ fn a_range_may_be_written_as_a_rule_file_writes_it() {
     let cells = |ranges: &str| run(&format!("table wythoff {ranges} --json")).json();
     assert_eq!(cells("a=0..=2 b=1..=3"), cells("a=0..2 b=1..3"));
 }
+
+#[test]
+fn wins_alone_have_a_pattern_in_a_game_that_splits() {
+    for game in ["kayles", "dawson", "grundy", "lasker-nim"] {
+        let [wins, values] = [" --wins", ""]
+            .map(|option| run(&format!("pattern {game} --to 300 --json{option}")).json());
+        for field in ["losing", "losing_count"] {
+            assert_eq!(wins[field], values[field], "{game}");
+        }
+    }
+    let plotted = run("pattern kayles --to 99 --wins --guess n==0 --svg /dev/stdout");
+    assert!(plotted.out.contains("The guess holds") && !plotted.out.contains("draw"));
+}
+
+#[test]
+fn a_formula_that_only_fits_is_not_given() {
+    let file = "input k\nstate n\nmove take for t in 1..=min(k, n) -> n = n - t\n\
+                move halve if n > 0 and n % 2 == 0 -> n = n / 2";
+    let pattern = run_on(file, "pattern FILE k=3 --to 1000 --wins --json").json();
+    assert_eq!((&pattern["formula"], &pattern["losing"]["residues"]), (&json!(null), &json!([1])));
+}
+
+#[test]
+fn a_table_from_zero_keeps_to_what_the_file_allows() {
+    let table = |states: &str, options: &str| {
+        let file = format!("input {states}\nstate h = n\nmove take if h > 0 -> h = h - 1");
+        run_on(&file, &format!("table FILE --to 12 {options}"))
+    };
+    let listed = table("n in 1..=3", "--csv");
+    assert_eq!(listed.out, "heap,value\n1,1\n2,0\n3,1\n");
+    assert!(listed.err.contains("left out 10 numbers"), "{}", listed.err);
+    assert_eq!(table("n in [4, 1]", "--json").json()["values"], json!([null, 1, null, null, 0]));
+    assert_eq!(table("n\nassume n % 5 == 2", "--csv").out, "heap,value\n2,0\n7,1\n12,0\n");
+    assert_eq!(table("n, k in n..=20", "k=1 --csv").out, "heap,value\n0,0\n1,1\n");
+    assert_eq!(table("k, n in k..=k", "k=11 --csv").out, "heap,value\n11,1\n");
+    let text = table("n in 8..=11", "--method bottom-up").out;
+    assert!(text.ends_with("\n   0                           0  1\n  10   0  1\n"), "{text}");
+    table("n in 20..=30", "--csv").refuses(2, "not in 20..=30");
+}
+
+#[test]
+fn a_pattern_keeps_to_what_the_file_allows() {
+    let moves = "move take for k in 1..=min(2, n) -> n = n - k";
+    let file = format!("state n in 5..=100\n{moves}");
+    let pattern = run_on(&file, "pattern FILE --to 1000 --guess n%3==0 --json").json();
+    assert_eq!(
+        pattern["losing"],
+        json!({"start": 5, "modulus": 3, "residues": [0], "proved": false})
+    );
+    assert_eq!((&pattern["checked_to"], &pattern["losing_count"]), (&json!(100), &json!(32)));
+    assert_eq!(pattern["largest"], json!({"value": 2, "heap": 5}));
+    let said = run_on(&file, "pattern FILE").out;
+    assert!(said.starts_with("The player to move loses exactly when n is a multiple of 3.\n"));
+    run_on(&format!("state n in [1, 2, 7]\n{moves}"), "pattern FILE").refuses(2, "n=1..7");
+}

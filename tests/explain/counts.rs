@@ -4,17 +4,17 @@ use std::collections::{HashMap, HashSet};
 
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
-use turnwise::catalog::{Custom, Options, Problem};
+use turnwise::catalog::{Options, Problem};
 use turnwise::coins::Row;
 use turnwise::show::Show;
 use turnwise::solve::Goal;
-use turnwise::{Budget, Flow, Game, Kind, Move, MoveOf, Visit};
+use turnwise::{Budget, Flow, Game, Kind, Move, MoveOf, Solver, Visit, analysis};
 
 use crate::common::seeded;
 use crate::{game, json};
 
 /// Any small graph. Each move has the parts that it leaves, a score, and perhaps another turn.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Graph(Kind, Vec<Vec<(Vec<usize>, i64, bool)>>);
 
 impl Game for Graph {
@@ -139,7 +139,9 @@ proptest! {
         graph in prop_oneof![graphs(Kind::Scored), graphs(Kind::Unscored), graphs(Kind::Impartial)],
     ) {
         let goal = if graph.0 == Kind::Impartial { Goal::NimValue } else { Goal::Result };
-        let explained = json(&Custom::new("graph", &graph).with_goal(goal), &Options::default());
+        let solver = Solver::new("graph", graph.clone(), goal, &Options::default()).unwrap();
+        let explained = serde_json::to_string(&analysis::explain(&solver).unwrap()).unwrap();
+        let explained: Json = serde_json::from_str(&explained).unwrap();
         assert_counts(&explained, &graph, &[graph.start()]);
 
         let mut reached = HashSet::from([graph.start()]);

@@ -43,6 +43,7 @@ pub struct Answer {
     pub(crate) true_or_false: bool,
     /// For coins in a row, what comes of taking each end.
     #[serde(skip)]
+    #[doc(hidden)]
     pub openings: Option<[Opening; 2]>,
 }
 
@@ -81,6 +82,7 @@ impl Wanted {
 
 impl Answer {
     /// An answer with no moves or totals yet.
+    #[doc(hidden)]
     pub fn new(info: &GameInfo, value: Value, method: &'static str) -> Self {
         Self {
             game: info.name.clone(),

@@ -54,6 +54,7 @@ impl Field {
     ];
 
     /// Refuses a field that this game's answers lack.
+    #[doc(hidden)]
     pub fn suit(self, game: &str, kind: Kind, misere: bool) -> Result<()> {
         Err(Error::usage(match (self, kind) {
             (Self::Total, Kind::Total) | (Self::Margin | Self::Score, Kind::Scored) => {
@@ -73,6 +74,7 @@ impl Field {
         }))
     }
 
+    #[doc(hidden)]
     pub fn of(self, answer: &Answer) -> Result<FieldValue> {
         let whole = |count: i128| FieldValue::Amount(turnwise_core::Unit::default().of(count));
         let is = |winner| i128::from(answer.winner == winner);

@@ -1,26 +1,27 @@
-//! The verbs: plain functions of a [`Solver`](crate::Solver), which never know which game it is.
+//! Questions about a solved game, which never know which game it is.
 //!
-//! Each result serialises to the command's JSON, and displays as its text. Each verb can fail as
-//! any question to a solver can.
+//! - A [`Solver`] holds any solved game behind opaque positions, with its [`Options`] and the
+//!   [`GameInfo`] that reports need.
+//! - Each verb is a plain function of a solver: [`solve`], [`positions`](fn@positions),
+//!   [`review`](fn@review) and [`explain`](fn@explain). Its result serialises to the command's JSON.
+//! - A [`Match`] is a game in progress, and a [`Session`] seats two players at one.
+//! - [`report`] words each result as text, and writes an explanation as a web page.
 
 mod answer;
 pub mod explain;
 mod field;
 mod line;
 mod play;
-mod players;
 mod positions;
 pub mod report;
 mod review;
 mod solver;
 
-pub use answer::{Answer, solve};
-pub use answer::{Opening, Wanted, answer};
+pub use answer::{Answer, Opening, Wanted, answer, solve};
 pub use explain::{Explanation, explain};
 pub use field::{Field, FieldValue};
 pub use line::Line;
-pub use play::Match;
-pub use players::{Event, Seat, Session};
+pub use play::{Event, Match, Seat, Session};
 pub use positions::{PositionRow, PositionTable, each_position, positions};
 pub use review::{Mistake, Review, ReviewedMove, review};
 pub use solver::{AnyMove, AnyPosition, GameInfo, Method, MoveList, Options, RowInfo, Solver};

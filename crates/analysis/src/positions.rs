@@ -67,8 +67,8 @@ pub fn each_position(
     mut visit: impl FnMut(PositionRow) -> Result<()>,
 ) -> Result<()> {
     // One heap is listed by the heaps that it leads to, and several as whole sums.
-    let unaided = solver.unaided(solver.options.order())?;
-    let solver = if unaided.backend().root_count() == 1 { &unaided } else { solver };
+    let plain = solver.without_shortcuts(solver.options.order())?;
+    let solver = if plain.backend().root_count() == 1 { &plain } else { solver };
     solver.backend().each_reachable(&mut |position| {
         let (value, best) = (solver.value(&position)?, solver.best_moves(&position)?);
         let row = PositionRow::new(solver.position_text(&position)?, value, solver.unit(), best);

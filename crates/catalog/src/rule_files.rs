@@ -1,20 +1,16 @@
-//! A rule file's way through the front door: its inputs, sums of heaps, and misère play.
+//! Reads a rule file, and binds the numbers of a position to its inputs.
 
-use std::cell::RefCell;
 use std::io::Read;
 
-use turnwise_analysis::{GameInfo, Solver};
 use turnwise_core::budget::Lease;
-use turnwise_core::solve::{Goal, Memo, NimSum, OwnedSum, is_repeat};
 use turnwise_core::words::{counted, listed};
-use turnwise_core::{Budget, Error, Game, Kind, Result, Unit};
+use turnwise_core::{Budget, Error, Kind, Result, Unit};
 use turnwise_input as input;
 use turnwise_input::Format;
-use turnwise_rules as rules;
-use turnwise_rules::{Input, InputValue, RuleGame, Rules, Shape, without_comment};
+use turnwise_rules::{Input, InputValue, Rules, Shape, without_comment};
 
+use crate::Position;
 use crate::ordered::{OrderedReader, read_named};
-use crate::{Options, Position, searched};
 
 /// The most memory that parsing takes for each byte of a file outside its comments.
 const PARSING_BYTES: u64 = 56;
@@ -51,62 +47,6 @@ pub(crate) struct Bound<'a> {
 impl<'a> RuleFile<'a> {
     pub(crate) fn new(rules: &'a Rules, position: &'a Position<'a>) -> Self {
         Self { rules, position }
-    }
-
-    pub(crate) fn solver(&self, options: &Options, info: GameInfo) -> Result<Solver<'static>> {
-        let (game, parts) = self.open(options)?;
-        let game = game.interpreted(options.interpret);
-        let Some(parts) = parts else { return searched(game, options, info) };
-        let (sum, budget) = (OwnedSum::holding(game, parts)?, &options.budget);
-        let mut memo = Memo::for_goal(sum.part_game(), options.order(), Goal::NimValue, budget)?;
-        // Under misère play, or if positions repeat, a sum must be searched as a whole. In a game
-        // that splits, a repeat is an error either way.
-        match memo.fill(sum.part_game(), sum.given_parts(), None) {
-            Err(error)
-                if !is_repeat(&error)
-                    || self.rules.moves_split()
-                    || self.position.by_nim_values =>
-            {
-                Err(error)
-            }
-            _ if options.misere => searched(sum.misere(), options, info),
-            Err(_) => searched(sum, options, info),
-            Ok(()) => {
-                Ok(Solver::over_parts(NimSum::new(sum, RefCell::new(memo), budget), options, info))
-            }
-        }
-    }
-
-    /// The game, and the parts that it starts as if it is to be played as a sum.
-    pub(crate) fn open(
-        &self,
-        options: &Options,
-    ) -> Result<(RuleGame, Option<Vec<rules::Position>>)> {
-        let bound = self.bind(&options.budget)?;
-        let varying = Vec::from_iter(bound.heaps.map(|(name, _)| name));
-        let mut game = self.rules.game_varying(&bound.inputs, &varying, &options.budget)?;
-        if let Some(parts) = self.parts(&mut game, &bound)? {
-            return Ok((game, Some(parts)));
-        }
-        let game = if options.misere { game.misere()? } else { game };
-        game.check_misere_applies([Ok(game.start())].into_iter())?;
-        Ok((game, None))
-    }
-
-    pub(crate) fn needs_nim_values(&self) -> bool {
-        self.rules.splits() || self.position.by_nim_values
-    }
-
-    /// The parts that the game starts as, if it is to be played as a sum.
-    pub(crate) fn parts(
-        &self,
-        game: &mut RuleGame,
-        bound: &Bound<'_>,
-    ) -> Result<Option<Vec<rules::Position>>> {
-        match bound.heaps {
-            Some((_, sizes)) => game.heaps(sizes).map(Some),
-            None => Ok(self.needs_nim_values().then(|| game.parts().to_vec())),
-        }
     }
 
     /// Gives the bare numbers their names.

@@ -1,9 +1,11 @@
 //! `turnwise pattern`.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use turnwise_catalog::{Detail, Inquiry};
+use serde::Serialize;
+use turnwise_catalog::{Detail, Partial, PatternRequest};
 use turnwise_core::{Budget, Error, Result};
 use turnwise_input as input;
 use turnwise_input::Format;
@@ -47,19 +49,18 @@ impl Pattern {
             (self.solving.options(), detail(self.wins), self.guess.as_deref());
         let given = self.game.request(&options.budget)?.read_if_given(&options.budget)?;
         let (position, plots) = (given.position(), self.svg.is_some());
-        let (printed, guess, picture) = if position.has_ranges() {
+        let (printed, guess, picture, limit) = if position.has_ranges() {
             refuse_last_heap(self.to)?;
-            let grid = position.grid(detail, &options)?;
-            let pattern = grid.pattern(guess, &options.budget)?;
-            (
-                output::result(&pattern, self.json),
-                pattern.guess,
-                plots.then(|| grid.svg()).transpose()?,
-            )
+            let Partial { done: grid, limit } = position.solve_ranges(detail, plots, &options)?;
+            // After a limit, there may be no time left to test the guess.
+            let pattern = grid.pattern(guess.filter(|_| limit.is_none()), &options.budget)?;
+            let printed = print_partial(&pattern, limit.as_ref(), self.json);
+            (printed, pattern.guess, plots.then(|| grid.svg()).transpose()?, limit)
         } else {
-            let (pattern, plot) =
-                position.survey(Inquiry { last: self.to, detail, guess, plots }, &options)?;
-            (output::result(&pattern, self.json), pattern.guess, Some(plot))
+            let request = PatternRequest { last: self.to, detail, guess, plots };
+            let Partial { done: (pattern, plot), limit } =
+                position.find_pattern(request, &options)?;
+            (print_partial(&pattern, limit.as_ref(), self.json), pattern.guess, Some(plot), limit)
         };
         // Neither failure should cost the other result.
         self.svg
@@ -69,8 +70,26 @@ impl Pattern {
             true if printed.as_ref().err().is_none_or(output::is_closed_pipe) => {
                 Ok(Status::Counterexample)
             }
-            _ => printed.map(|()| Status::Answered),
+            _ => printed.and(limit.map_or(Ok(Status::Answered), Err)),
         }
+    }
+}
+
+/// Prints a result. If a limit has cut it short, its JSON ends with an `error` field.
+pub(crate) fn print_partial(
+    result: &(impl Display + Serialize),
+    limit: Option<&Error>,
+    json: bool,
+) -> Result<()> {
+    #[derive(Serialize)]
+    struct CutShort<T> {
+        #[serde(flatten)]
+        result: T,
+        error: String,
+    }
+    match limit.filter(|_| json).map(output::with_flags) {
+        Some(error) => output::write(|out| output::write_json(out, &CutShort { result, error })),
+        None => output::result(result, json),
     }
 }
 

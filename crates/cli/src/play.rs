@@ -4,7 +4,6 @@ use clap::Args;
 use serde::Serialize;
 use turnwise_analysis::report::{self, Headline};
 use turnwise_analysis::{Event, Line, Match, Seat, Session, Solver};
-use turnwise_catalog::LendsSolver;
 use turnwise_core::words::counted;
 use turnwise_core::{Amount, Error, ErrorKind, Kind, Player, Result, Total, Value, Winner};
 

@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
-use turnwise_analysis::Options;
 use turnwise_analysis::report::{PositionWriter, TableFormat};
+use turnwise_analysis::{Options, each_position};
 use turnwise_catalog::report::SequenceWriter;
-use turnwise_catalog::{Detail, Grid, Problem};
+use turnwise_catalog::{Detail, Grid, Partial};
+use turnwise_core::words::counted;
 use turnwise_core::{Error, Result};
 
 use crate::arguments::{GameArguments, Request};
 use crate::limits::Solving;
 use crate::output;
-use crate::pattern::{detail, last_heap, refuse_last_heap};
+use crate::pattern::{detail, last_heap, print_partial, refuse_last_heap};
 
 /// What is the value of every position?
 #[derive(Args)]
@@ -52,11 +53,12 @@ impl Table {
         let request = self.game.request(&options.budget)?;
         if request.unset().has_ranges() {
             refuse_last_heap(self.to)?;
-            let grid = request
-                .read_if_given(&options.budget)?
-                .position()
-                .grid(detail(self.wins), &options)?;
-            return show_grid(&grid, format, self.svg);
+            let grid = request.read_if_given(&options.budget)?.position().solve_ranges(
+                detail(self.wins),
+                self.svg.is_some(),
+                &options,
+            )?;
+            return show_grid(grid, format, self.svg);
         }
         match self.to {
             _ if self.svg.is_some() => Err(Error::usage(
@@ -69,13 +71,15 @@ impl Table {
     }
 }
 
-fn show_grid(grid: &Grid, format: TableFormat, picture: Option<PathBuf>) -> Result<()> {
+fn show_grid(solved: Partial<Grid>, format: TableFormat, picture: Option<PathBuf>) -> Result<()> {
+    let grid = &solved.done;
     picture.iter().try_for_each(|path| output::save(path, grid.svg()?.as_bytes()))?;
     match (format, picture) {
         (TableFormat::Csv, _) => output::write(|out| grid.write_csv(out)),
         (TableFormat::Text, Some(path)) => output::line(format_args!("Wrote {}.", path.display())),
-        _ => output::result(grid, format == TableFormat::Json),
-    }
+        _ => print_partial(grid, solved.limit.as_ref(), format == TableFormat::Json),
+    }?;
+    solved.whole().map(drop)
 }
 
 fn list_values(
@@ -87,10 +91,17 @@ fn list_values(
 ) -> Result<()> {
     let given = request.read_if_given(&options.budget)?;
     let mut table = SequenceWriter::new(output::stream(), given.request.entry.name(), last, format);
-    let add = |value| table.add(value).map_err(output::unwritable);
-    let listed = given.position().each_value(last, detail, options, add);
+    let mut left_out = last + 1;
+    let listed = given.position().each_value(last, detail, options, |heap, value| {
+        left_out -= 1;
+        table.add(heap, value).map_err(output::unwritable)
+    });
     let ended =
         table.finish(listed.as_ref().err().map(output::with_flags)).map_err(output::unwritable);
+    if listed.is_ok() && left_out > 0 {
+        let numbers = counted(left_out, "number");
+        output::note(format_args!("left out {numbers} that the file does not allow"));
+    }
     listed.and(ended)
 }
 
@@ -103,7 +114,7 @@ fn list_positions(request: Request, format: TableFormat, options: &Options) -> R
     })?;
     let mut table = PositionWriter::new(output::stream(), given.request.entry.name(), format);
     let add = |row| table.add(row).map_err(output::unwritable);
-    let listed = given.position().each_position(options, add);
+    let listed = each_position(&given.position().lend_solver(options)?, add);
     let ended =
         table.finish(listed.as_ref().err().map(output::with_flags)).map_err(output::unwritable);
     listed.and(ended)

@@ -10,7 +10,7 @@ use crate::Sample;
 use crate::term::Binary::{self, *};
 use crate::term::{Term, Unary};
 
-/// So that a truth value at each is one word.
+/// A truth value at each probe then fits in one word.
 pub(crate) const PROBES: usize = 64;
 pub(crate) type Values = [i64; PROBES];
 

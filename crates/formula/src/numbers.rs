@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::bank::{Bank, Entry, PROBES, Values, at_each, is_constant};
+use crate::conditions::{atoms, mask};
 use crate::term::{Binary, Term, Unary};
-use crate::truths::{atoms, mask};
 
 /// The most terms, and conditions, that are tried in an `if`.
 const BRANCHES: usize = 400;

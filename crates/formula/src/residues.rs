@@ -11,7 +11,7 @@ const LARGEST_MODULUS: i64 = 64;
 const KEYS: usize = 80;
 const BASES: usize = 60;
 
-/// A term of `key` that goes round this cycle, if its list is short.
+/// A term that repeats this cycle as `key` rises, if its list is short.
 pub(crate) fn cycling(key: &Term, cycle: &[i64], target: Target) -> Option<Term> {
     let among = Vec::from_iter(
         (0..).zip(cycle).filter(|(_, value)| **value == 1).map(|(residue, _)| residue),

@@ -61,7 +61,7 @@ pub(crate) enum Binary {
 }
 
 impl Unary {
-    /// `None`, where the language has an error or a reader a surprise.
+    /// `None`, where the language has an error, or where its result would surprise a reader.
     #[inline(always)]
     pub(crate) fn apply(self, a: i64) -> Option<i64> {
         let size = u64::try_from(a).ok();
@@ -82,7 +82,7 @@ impl Unary {
 }
 
 impl Binary {
-    /// `None`, where the language has an error or a reader a surprise.
+    /// `None`, where the language has an error, or where its result would surprise a reader.
     #[inline(always)]
     pub(crate) fn apply(self, a: i64, b: i64) -> Option<i64> {
         let (divisor, shift) = ((b > 0).then_some(b), (0..62).contains(&b).then_some(b));
@@ -209,7 +209,7 @@ impl Term {
         }
     }
 
-    /// About how many choices went into it. The shapes that the field knows count as few.
+    /// About how many nodes it has. Forms that are common in games, such as `abs(a - b)`, count as fewer.
     pub(crate) fn size(&self) -> u32 {
         match self {
             Self::Number(number) => {

@@ -1,5 +1,7 @@
 //! Planted formulas are recovered, and noise gets none.
 
+use fastrand::Rng;
+use turnwise_core::Budget;
 use turnwise_rules::Evaluator;
 
 use crate::term::Binary::*;
@@ -64,7 +66,7 @@ fn a_term_is_written_as_what_it_computes() {
             either.with(And, &a.has_remainder(5, &[1, 2])),
             Term::If([test, a, b.in_cycle(&[-1, 4])].into()),
         ] {
-            let code = Writer { names: &names }.code(&term);
+            let code = Printer { names: &names }.code(&term);
             assert!(
                 table(2, 6, |at| term.value(at))
                     .is_none_or(|samples| holds(&code, &names, &samples)),
@@ -143,4 +145,14 @@ fn two_special_cases_are_allowed_and_a_third_is_not() {
     assert_eq!(found(&[2, 7]).unwrap(), "if a == 2 then 200 else if a == 7 then 700 else a % 5");
     assert_eq!(found(&[2, 4, 7]), None);
     assert_eq!(found(&[190]), None);
+}
+
+#[test]
+fn a_third_special_case_cannot_hide_inside_a_formula() {
+    for (modulus, residue) in [(4, 1), (8, 1), (6, 3)] {
+        let loses = |n: i64| if n < 10 { [2, 4, 8].contains(&n) } else { n % modulus == residue };
+        let samples = table(1, 1000, |at| Some(loses(at[0]).into())).unwrap();
+        let found = search(&names(1), &samples, Target::Truth, Effort::Full, &Budget::default());
+        assert_eq!(found.unwrap(), None, "{modulus}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use turnwise_analysis as analysis;
-use turnwise_analysis::report::Artist;
+use turnwise_analysis::report::FigureWriter;
 use turnwise_analysis::{Match, Solver};
 use turnwise_catalog::{Batch, Case};
 use turnwise_core::Result;
@@ -25,11 +25,11 @@ pub(crate) fn answer(opened: &Opened) -> Result<Json> {
         return Ok(json!({ "output": output, "errors": [], "notes": notes }));
     }
     let solved = opened.solver().and_then(|solver| Ok((solver, analysis::solve(solver)?)));
-    let (solver, answer) = solved.map_err(|error| position.with_way_round(error))?;
-    let (text, mut artist) = (answer.to_string(), Artist::new(&solver.info));
+    let (solver, answer) = solved.map_err(|error| position.with_advice(error))?;
+    let (text, mut writer) = (answer.to_string(), FigureWriter::new(&solver.info));
     let (verdict, advice) = text.split_once('\n').unwrap_or((&text, ""));
     // The answer stands without its board.
-    let figures = drawn(&Match::new(solver)?, &mut artist).unwrap_or_else(|error| {
+    let figures = drawn(&Match::new(solver)?, &mut writer).unwrap_or_else(|error| {
         notes.push(in_page_terms(&error.to_string()));
         json!([])
     });
@@ -38,16 +38,16 @@ pub(crate) fn answer(opened: &Opened) -> Result<Json> {
         "advice": advice,
         "echo": position.echo(),
         "figures": figures,
-        "lists": artist.into_lists(),
+        "lists": writer.into_lists(),
         "notes": notes,
     }))
 }
 
-pub(crate) fn drawn(game: &Match<'_>, artist: &mut Artist) -> Result<Json> {
+pub(crate) fn drawn(game: &Match<'_>, writer: &mut FigureWriter) -> Result<Json> {
     let Match { solver, position, mover, .. } = game;
     let figures = solver.drawing(position, *mover)?;
     let text = if figures.is_empty() { solver.position_text(position)? } else { String::new() };
-    Ok(artist.draw(&figures, &text))
+    Ok(writer.draw(&figures, &text))
 }
 
 /// What some positions of a batch have to say.
@@ -90,17 +90,17 @@ fn batch(opened: &Opened) -> Result<Json> {
 
 /// The first moves of a perfect game, each with the position that it leaves.
 pub(crate) fn line(solver: &Solver<'_>) -> Result<Json> {
-    let (mut game, mut artist) = (Match::new(solver)?, Artist::new(&solver.info));
+    let (mut game, mut writer) = (Match::new(solver)?, FigureWriter::new(&solver.info));
     let mut frames = Vec::new();
     while frames.len() < MOST_FRAMES
         && let Some(choice) = solver.perfect_move(&game.position)?
     {
         let mut frame = turn(&game, &choice)?;
         game.play(&choice)?;
-        frame["figures"] = drawn(&game, &mut artist)?;
+        frame["figures"] = drawn(&game, &mut writer)?;
         frames.push(frame);
     }
     Ok(
-        json!({ "frames": frames, "goesOn": game.result()?.is_none(), "lists": artist.into_lists() }),
+        json!({ "frames": frames, "goesOn": game.result()?.is_none(), "lists": writer.into_lists() }),
     )
 }

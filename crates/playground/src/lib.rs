@@ -1,8 +1,12 @@
 //! The playground's front end, which runs as WebAssembly in a worker of the page.
 //!
-//! The page sends a [`Setup`], which is a game with its position, and a [`Question`] about it. There
-//! is a file for each view's question. Both ways it is JSON, whose other side is
-//! `playground/src/protocol.d.ts`; any number that may pass 2^53 travels as text.
+//! - [`Playground`] takes each request from the page: a `Setup`, which is a game with its position
+//!   and options, and a `Question` about it.
+//! - `Opened` keeps what has been read and solved of the latest setup, for the next question.
+//! - `gallery`, `answer`, `play`, `quiz` and `ranges` each answer the questions of one view.
+//!
+//! Both ways it is JSON, whose types are in `playground/src/protocol.d.ts`. Any number that may pass
+//! 2^53 travels as text.
 
 mod answer;
 mod gallery;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
-use turnwise_analysis::report::{Artist, spots};
+use turnwise_analysis::report::{FigureWriter, spots};
 use turnwise_analysis::{AnyMove, AnyPosition, Match, Solver};
 use turnwise_core::{Error, Player, Result, Stop, Value, Winner};
 
@@ -66,10 +66,10 @@ pub(crate) fn scene(solver: &Solver<'_>, side: u8, line: &[String], hint: bool) 
         let is_maximiser = total.maximises == (you == Player::First);
         json!({ "soFar": total.to_string(), "aim": if is_maximiser { "large" } else { "small" } })
     });
-    let mut artist = Artist::new(&solver.info);
+    let mut writer = FigureWriter::new(&solver.info);
     Ok(json!({
-        "parts": [drawn(&game, &mut artist)?],
-        "lists": artist.into_lists(),
+        "parts": [drawn(&game, &mut writer)?],
+        "lists": writer.into_lists(),
         "turns": turns,
         "choices": choices,
         "moreChoices": !lists_all,

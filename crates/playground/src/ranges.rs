@@ -3,7 +3,7 @@
 use regex_lite::Regex;
 use serde_json::{Value as Json, json};
 use turnwise_catalog::report::{plain_value, value_noun};
-use turnwise_catalog::{Grid, Inquiry, count, inputs_at, range, separate_inputs};
+use turnwise_catalog::{Grid, PatternRequest, range, separate_inputs};
 use turnwise_core::{Error, Result, Value};
 use turnwise_rules::{InputValue, Rules, Shape};
 
@@ -33,16 +33,16 @@ fn of_heaps(opened: &Opened, ranges: &str, guess: Option<&str>) -> Result<Json> 
     let last =
         last.ok_or_else(|| Error::input(format!("give the heaps from 0 up, as in {HEAPS}")))?;
     let (unset, detail, options) = (opened.entry.unset(), opened.detail(), &opened.options);
-    let (pattern, picture) =
-        unset.survey(Inquiry { last: Some(last), detail, guess, plots: true }, options)?;
+    let request = PatternRequest { last: Some(last), detail, guess, plots: true };
+    let (pattern, picture) = unset.find_pattern(request, options)?.whole()?;
     let mut values = Vec::new();
-    unset.each_value(last.min(MOST_CELLS), detail, options, |value| {
+    unset.each_value(last.min(MOST_CELLS), detail, options, |_, value| {
         values.push(Some(value));
         Ok(())
     })?;
     let table = (last < MOST_CELLS).then(|| {
         let columns = Vec::from_iter((0..=last).map(|heap| heap.to_string()));
-        json!({ "corner": "n", "columns": columns, "rows": [row(String::new(), &values)] })
+        json!({ "corner": "n", "columns": columns, "rows": [row("", values.iter().copied())] })
     });
     let noun = values[0].map(value_noun);
     Ok(
@@ -76,7 +76,7 @@ fn of_rules(
     let (table, picture) = (table(&grid), grid.svg().ok());
     Ok(json!({
         "ranges": ranges,
-        "noun": grid.values.iter().flatten().next().copied().map(value_noun),
+        "noun": grid.noun(),
         "table": table,
         "picture": picture,
         "findings": grid.pattern(guess, budget)?.to_string(),
@@ -115,22 +115,19 @@ fn likely_ranges(rules: &Rules, values: &[(String, InputValue)]) -> String {
 
 /// The last name runs across, and any others down.
 fn table(grid: &Grid) -> Option<Json> {
-    let ((across, down), columns) = (grid.names.split_last()?, grid.ranges.last()?);
+    let (across, down) = grid.names().split_last()?;
     let corner =
         if down.is_empty() { across.clone() } else { format!("{} \\ {across}", down.join(", ")) };
-    (grid.values.len() as u64 <= MOST_CELLS).then(|| {
-        let width = count(columns) as usize;
-        let rows = grid.values.chunks(width).enumerate().map(|(place, values)| {
-            let at = inputs_at(&grid.ranges, place * width);
-            row(Vec::from_iter(at[..down.len()].iter().map(i64::to_string)).join(", "), values)
-        });
-        let columns = Vec::from_iter(columns.clone().map(|at| at.to_string()));
+    let mut cells = grid.rows(down.len()).flat_map(|(_, cells)| cells);
+    cells.nth(MOST_CELLS as usize).is_none().then(|| {
+        let rows = grid.rows(down.len()).map(|(label, cells)| row(&label, cells));
+        let columns = Vec::from_iter(grid.columns().map(|at| at.to_string()));
         json!({ "corner": corner, "columns": columns, "rows": Vec::from_iter(rows) })
     })
 }
 
-fn row(label: String, values: &[Option<Value>]) -> Json {
+fn row(label: &str, values: impl Iterator<Item = Option<Value>>) -> Json {
     let cell =
         |value: Value| (plain_value(value), value.total().is_none().then(|| value.outcome()));
-    json!({ "label": label, "cells": Vec::from_iter(values.iter().map(|value| value.map(cell))) })
+    json!({ "label": label, "cells": Vec::from_iter(values.map(|value| value.map(cell))) })
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use once_cell::unsync::OnceCell;
 use serde::Deserialize;
 use serde_json::Value as Json;
-use turnwise_analysis::explain::{Explanation, Graph, Purpose, Trace};
+use turnwise_analysis::explain::Graph;
 use turnwise_analysis::{Options, Solver, report};
 use turnwise_catalog::{Case, Detail, Entry, Position, Supplied, separate_inputs};
 use turnwise_core::parallel::lock;
@@ -219,10 +219,8 @@ impl Opened {
     pub(crate) fn lesson(&self) -> Result<Json> {
         let position = self.position()?;
         let solver = position.solver_to_explain(self.detail(), &self.options)?;
-        let trace = Trace::of(&solver, Purpose::PageIfSmall)?;
-        let explanation = Explanation::of(&solver, &trace)?;
-        let (lesson, _) = report::lesson(&solver, &explanation, trace.graph.as_ref())?;
-        self.table.get_or_init(|| (trace.graph, solver.unit()));
+        let (lesson, graph) = report::lesson(&solver)?;
+        self.table.get_or_init(|| (graph, solver.unit()));
         Ok(lesson)
     }
 

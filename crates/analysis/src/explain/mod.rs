@@ -14,11 +14,12 @@ mod working;
 
 use serde::Serialize;
 
-pub use graph::{Edge, Graph, GraphNode};
+pub(crate) use graph::Edge;
+pub use graph::{Graph, GraphNode};
 pub(crate) use runs::{Approach, Basis, Call, RunReport};
 pub(crate) use strategies::Strategy;
 pub(crate) use table::{FilledTable, TableEntry};
-pub use trace::{Purpose, Trace};
+pub(crate) use trace::{Purpose, Trace};
 pub(crate) use working::Working;
 
 use turnwise_core::Result;
@@ -88,8 +89,7 @@ pub fn explain(solver: &Solver<'_>) -> Result<Explanation> {
 
 impl Explanation {
     /// The solver has the fastest method, and fills in what the trace could not reach.
-    #[doc(hidden)]
-    pub fn of(solver: &Solver<'_>, trace: &Trace) -> Result<Self> {
+    pub(crate) fn of(solver: &Solver<'_>, trace: &Trace) -> Result<Self> {
         let (start, answer) = (solver.start()?, answer(solver, Wanted::BestMoves)?);
         let value = solver.value(&start)?;
         let lesson = lesson::or_general(trace.lesson.clone(), value);

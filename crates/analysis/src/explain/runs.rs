@@ -48,6 +48,14 @@ pub(crate) struct Counts {
     pub(crate) depth: Option<u64>,
 }
 
+impl Counts {
+    fn measured(positions: u64, calls: u64, cache_hits: u64, depth: u64) -> Self {
+        let [positions, cache_hits, depth] = [positions, cache_hits, depth].map(Some);
+        let calls = Some(calls.into());
+        Self { basis: Basis::Measured, positions, calls, more_calls: false, cache_hits, depth }
+    }
+}
+
 /// What one approach did at this position, and how that grows.
 #[derive(Debug, Serialize)]
 pub(crate) struct RunReport {
@@ -200,26 +208,15 @@ impl TopDownRun {
 
     /// Those of plain recursion, and of top-down.
     pub(super) fn counts(&self) -> [Counts; 2] {
-        let top_down = Counts {
-            basis: if self.met_repeat { Basis::StoppedAtRepeat } else { Basis::Measured },
-            positions: Some(self.positions),
-            calls: Some((self.positions + self.hits).into()),
-            more_calls: false,
-            cache_hits: Some(self.hits),
-            depth: Some(self.depth),
-        };
-        let plain = match self.met_repeat {
-            true => Counts { basis: Basis::NeverEnds, ..Counts::default() },
-            false => Counts {
-                basis: Basis::Computed,
-                calls: Some(self.roots.calls),
-                more_calls: self.roots.calls == u128::MAX,
-                cache_hits: Some(0),
-                depth: Some(self.roots.height),
-                ..top_down
-            },
-        };
-        [plain, top_down]
+        let Self { positions, hits, depth, roots, .. } = *self;
+        let top_down = Counts::measured(positions, positions + hits, hits, depth);
+        if self.met_repeat {
+            let plain = Counts { basis: Basis::NeverEnds, ..Counts::default() };
+            return [plain, Counts { basis: Basis::StoppedAtRepeat, ..top_down }];
+        }
+        let (calls, more_calls) = (Some(roots.calls), roots.calls == u128::MAX);
+        let plain = Counts::measured(positions, 0, 0, roots.height);
+        [Counts { basis: Basis::Computed, calls, more_calls, ..plain }, top_down]
     }
 }
 
@@ -227,37 +224,27 @@ impl TopDownRun {
 pub(super) struct BottomUpRun {
     /// The positions as they were solved, as long as they are few enough for a [`Graph`].
     pub(super) order: MeteredVec<AnyPosition>,
-    positions: u64,
+    pub(super) counts: Counts,
     pub(super) met_repeat: bool,
 }
 
 impl BottomUpRun {
     pub(super) fn watch(solver: &Solver<'_>, most_moves: u64) -> Result<Self> {
-        let new =
-            |met_repeat| Self { order: MeteredVec::new(solver.budget()), positions: 0, met_repeat };
-        let mut run = new(false);
+        let (mut order, mut solved, mut met_repeat) = (MeteredVec::new(solver.budget()), 0, false);
         solver.backend().watch(Order::BottomUp, most_moves, &mut |step| {
+            solved += u64::from(matches!(step, Step::Solve(_)));
             match step {
-                Step::Restart { at_repeat } => run = new(at_repeat),
-                Step::Solve(position) if run.order.len() <= Graph::MOST_POSITIONS => {
-                    run.order.push(position.clone())?;
+                Step::Restart { at_repeat } => {
+                    order.truncate(0);
+                    (solved, met_repeat) = (0, at_repeat);
+                }
+                Step::Solve(at) if order.len() <= Graph::MOST_POSITIONS => {
+                    order.push(at.clone())?
                 }
                 _ => {}
             }
-            run.positions += u64::from(matches!(step, Step::Solve(_)));
             Ok(())
         })?;
-        Ok(run)
-    }
-
-    pub(super) fn counts(&self) -> Counts {
-        Counts {
-            basis: Basis::Measured,
-            positions: Some(self.positions),
-            calls: Some(0),
-            more_calls: false,
-            cache_hits: Some(0),
-            depth: Some(0),
-        }
+        Ok(Self { order, counts: Counts::measured(solved, 0, 0, 0), met_repeat })
     }
 }

@@ -13,7 +13,7 @@ const MOST_MOVES: u64 = 1 << 20;
 
 /// What a trace is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub(crate) enum Purpose {
     /// Whatever can be had quickly.
     Summary,
     /// The whole graph with its drawings, or else a refusal.
@@ -23,25 +23,25 @@ pub enum Purpose {
 }
 
 /// What the general solvers' runs showed.
-pub struct Trace {
+pub(crate) struct Trace {
     pub(super) lesson: Option<Lesson>,
     pub(super) is_sum: bool,
     pub(super) repeats: bool,
     pub(super) counts: [Counts; 3],
     /// None, if it is too large to keep.
-    pub graph: Option<Graph>,
+    pub(crate) graph: Option<Graph>,
 }
 
 impl Trace {
-    pub fn of(solver: &Solver<'_>, purpose: Purpose) -> Result<Self> {
-        let unaided = solver.unaided(Order::BottomUp)?;
-        if unaided.backend().root_count() == 0 && purpose != Purpose::Summary {
+    pub(crate) fn of(solver: &Solver<'_>, purpose: Purpose) -> Result<Self> {
+        let plain = solver.without_shortcuts(Order::BottomUp)?;
+        if plain.backend().root_count() == 0 && purpose != Purpose::Summary {
             return Err(Error::input("there is no heap to draw; give at least one"));
         }
-        let (lesson, is_sum) = (unaided.lesson(), unaided.backend().root_count() != 1);
+        let (lesson, is_sum) = (plain.lesson(), plain.backend().root_count() != 1);
         let mut trace =
             Self { lesson, is_sum, repeats: false, counts: Default::default(), graph: None };
-        match trace.run(&unaided, purpose).map_err(|error| (error.kind(), purpose, error)) {
+        match trace.run(&plain, purpose).map_err(|error| (error.kind(), purpose, error)) {
             Err((ErrorKind::Limit, Purpose::Page, _)) => Err(too_large_for_a_page()),
             Err((_, Purpose::Page, error)) => Err(error),
             Ok(()) | Err((ErrorKind::Limit | ErrorKind::Memory, ..)) => Ok(trace),
@@ -50,15 +50,15 @@ impl Trace {
     }
 
     /// Fills in all that it can before it meets a limit. Each stage is larger than the one before.
-    fn run(&mut self, unaided: &Solver<'_>, purpose: Purpose) -> Result<()> {
-        let top_down = TopDownRun::watch(unaided, MOST_MOVES)?;
+    fn run(&mut self, plain: &Solver<'_>, purpose: Purpose) -> Result<()> {
+        let top_down = TopDownRun::watch(plain, MOST_MOVES)?;
         self.counts[..2].copy_from_slice(&top_down.counts());
         self.repeats = top_down.met_repeat;
         let steps = top_down.into_steps();
-        let bottom_up = BottomUpRun::watch(unaided, MOST_MOVES)?;
-        self.counts[2] = bottom_up.counts();
+        let bottom_up = BottomUpRun::watch(plain, MOST_MOVES)?;
+        self.counts[2] = bottom_up.counts;
         self.repeats |= bottom_up.met_repeat;
-        self.graph = Some(Graph::of(unaided, &bottom_up.order, &steps, purpose)?);
+        self.graph = Some(Graph::of(plain, &bottom_up.order, &steps, purpose)?);
         Ok(())
     }
 }

@@ -36,7 +36,7 @@ pub fn draw(solver: &Solver<'_>, position: &AnyPosition, mover: Player) -> Resul
                 lines.extend((!lines.is_empty()).then(String::new));
                 lines.extend(draw_board(rows));
             }
-            _ => unreachable!("every figure is listed"),
+            _ => lines.push(solver.position_text(position)?),
         }
     }
     if let Some(rest @ 1..) = figures.len().checked_sub(MOST_FIGURES) {

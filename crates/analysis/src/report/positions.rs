@@ -55,7 +55,7 @@ impl<'a, W: Write> PositionWriter<'a, W> {
 
     /// Ends the table, whether it is whole or an error has cut it short.
     pub fn finish(mut self, error: Option<String>) -> io::Result<()> {
-        if error.is_some() && self.widths.is_none() {
+        if error.is_some() && self.widths.is_none() && self.waiting.is_empty() {
             return Ok(());
         }
         self.write_waiting()?;

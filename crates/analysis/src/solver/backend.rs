@@ -12,7 +12,7 @@ use turnwise_core::{Budget, Ending, Error, Flow, Game, Kind, MoveOf, Player, Res
 use super::handles::Handles;
 use super::{AnyMove, AnyPosition, MoveList, Solver};
 
-/// Whoever is shown each move's score, and a way to get the whole move, which costs far more.
+/// A visitor of moves. It gets each score, and a function that builds the whole move, which costs far more.
 type MoveScan<'a> = dyn FnMut(i64, &dyn Fn() -> Result<AnyMove>) -> Flow + 'a;
 type TakeApart<G> = for<'a> fn(&'a G, Order, &Budget) -> Result<Erased<'a>>;
 type Steps<'a> = dyn FnMut(Step<'_, AnyPosition>) -> Result<()> + 'a;
@@ -38,7 +38,7 @@ pub trait Backend {
     fn cell(&self, position: &AnyPosition) -> Result<Option<(i64, i64)>>;
     fn drawing(&self, position: &AnyPosition, mover: Player) -> Result<Vec<Figure>>;
     fn maximises(&self, position: &AnyPosition) -> Result<bool>;
-    fn unaided(&self, order: Order) -> Result<Erased<'_>>;
+    fn without_shortcuts(&self, order: Order) -> Result<Erased<'_>>;
     /// The positions whose sum is played, solved: just the start, unless a sum was taken apart.
     fn roots(&self) -> Result<Vec<AnyPosition>>;
     fn root_count(&self) -> usize;
@@ -75,7 +75,7 @@ impl Erased<'_> {
     }
 }
 
-/// The backend of every game. It is compiled once for a game, whatever solves that.
+/// The backend for one type of game. It is compiled once for that type, whatever its solution is.
 pub(super) struct Typed<'g, G: Game> {
     held: Held<'g, G>,
     handles: RefCell<Handles<G::Position>>,
@@ -83,7 +83,7 @@ pub(super) struct Typed<'g, G: Game> {
     goal: Goal,
     /// None, for just the start.
     roots: Option<Vec<G::Position>>,
-    /// For a sum, takes it apart.
+    /// For a sum, makes the backend whose roots are its parts.
     by_parts: Option<TakeApart<G>>,
 }
 
@@ -149,7 +149,7 @@ impl<'g, G: Show<Position: Ord> + 'static> Typed<'g, OwnedSum<G>> {
 }
 
 /// A general solver of a game that it borrows, and that may be tied to its thread.
-pub(super) fn borrowing<'g, G: Show>(
+fn borrowing<'g, G: Show>(
     game: &'g G,
     roots: Option<Vec<G::Position>>,
     order: Order,
@@ -277,7 +277,7 @@ impl<G: Show> Backend for Typed<'_, G> {
         Ok(self.game().maximises(&self.typed(position)?))
     }
 
-    fn unaided(&self, order: Order) -> Result<Erased<'_>> {
+    fn without_shortcuts(&self, order: Order) -> Result<Erased<'_>> {
         match self.by_parts {
             Some(by_parts) => by_parts(self.game(), order, self.solution().budget()),
             None => borrowing(self.game(), None, order, self.goal, self.solution().budget()),

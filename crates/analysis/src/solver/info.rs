@@ -53,15 +53,6 @@ impl GameInfo {
         }
     }
 
-    /// For a game written in code.
-    pub fn of_code(name: &str, kind: Kind, options: &Options) -> Result<Self> {
-        let info = Self::new(name, kind, options)?;
-        if options.misere {
-            return Err(Error::usage("a game written in code says for itself who wins when stuck"));
-        }
-        Ok(info)
-    }
-
     /// The [winner](Self::winner), as JSON gives it: `None` in a game of one total.
     pub fn any_winner(&self, value: Value) -> Option<Winner> {
         value.total().is_none().then(|| self.winner(value))

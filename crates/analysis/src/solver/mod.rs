@@ -25,6 +25,9 @@ use turnwise_core::show::{Figure, Lesson, Show};
 use turnwise_core::solve::{Goal, Order, OwnedSum, Solution};
 use turnwise_core::{Budget, Ending, Error, Flow, Kind, Move, Player, Result, Unit, Value};
 
+/// The most moves that [`Solver::moves`] collects.
+const MOST_MOVES: usize = 1 << 20;
+
 /// A move of any game. Its label is the move as people write it, such as `take 3`.
 pub type AnyMove = Move<AnyPosition, String>;
 
@@ -40,8 +43,8 @@ pub struct MoveList {
 
 /// A game, and all that is known of it so far. It solves what it is asked, and keeps its table.
 ///
-/// [`Position::solver`](turnwise_catalog::Position::solver) makes one for a built-in game or a rule
-/// file, and [`Solver::new`] for a game of your own. The verbs in [`analysis`](crate)
+/// `catalog::Position::solver` makes one for a built-in game or a rule
+/// file, and [`Solver::new`] for a game of your own. The verbs in `analysis`
 /// take one.
 ///
 /// # Errors
@@ -51,14 +54,13 @@ pub struct MoveList {
 /// [`Usage`](turnwise_core::ErrorKind::Usage) error.
 pub struct Solver<'g> {
     backend: Erased<'g>,
+    #[doc(hidden)]
     pub options: Options,
+    #[doc(hidden)]
     pub info: GameInfo,
 }
 
 impl<'g> Solver<'g> {
-    /// The most moves that [`moves`](Self::moves) collects.
-    const MOST_MOVES: usize = 1 << 20;
-
     /// A solver for your own [`Game`](turnwise_core::Game), which needs `impl Show for MyGame {}` besides.
     /// `name` is what answers call it, and `goal` is what to find out about each position. See
     /// `examples/own_game.rs`.
@@ -71,21 +73,17 @@ impl<'g> Solver<'g> {
     where
         G: Show<Position: Send> + Send + 'g,
     {
-        let info = GameInfo::of_code(name, game.kind(), options)?;
+        let info = GameInfo::new(name, game.kind(), options)?;
+        if options.misere {
+            return Err(Error::usage("a game written in code says for itself who wins when stuck"));
+        }
         Ok(Self::over(options.search::<G, G>(game, goal)?, goal, options, info))
     }
+}
 
-    /// A solver for a game that may be tied to its thread. It must not reach the library's users.
-    pub fn local<G: Show>(
-        game: &'g G,
-        goal: Goal,
-        options: &Options,
-        info: GameInfo,
-    ) -> Result<Self> {
-        let backend = backend::borrowing(game, None, options.order(), goal, &options.budget)?;
-        Ok(Self { backend, options: options.clone(), info })
-    }
-
+/// What the catalog and the front ends need besides.
+#[doc(hidden)]
+impl<'g> Solver<'g> {
     /// Like [`Self::over`], for a solution that its owner keeps. It must not reach the library's users.
     pub fn lent<G: Show>(
         solution: &'g dyn Solution<G>,
@@ -129,11 +127,12 @@ impl<'g> Solver<'g> {
     }
 
     /// What the verbs need besides the public questions.
-    #[doc(hidden)]
     pub fn backend(&self) -> &dyn Backend {
         self.backend.get()
     }
+}
 
+impl Solver<'_> {
     /// The game's name.
     pub fn name(&self) -> &str {
         &self.info.name
@@ -169,7 +168,7 @@ impl<'g> Solver<'g> {
     pub fn moves(&self, position: &AnyPosition) -> Result<Vec<AnyMove>> {
         let (mut moves, mut held) = (Vec::new(), Lease::empty(self.budget()));
         self.each_move(position, |choice| {
-            if moves.len() == Self::MOST_MOVES {
+            if moves.len() == MOST_MOVES {
                 return Err(
                     Error::limit("this position has too many moves to list: over 2^20").into()
                 );
@@ -248,8 +247,8 @@ impl<'g> Solver<'g> {
 
     /// The same game as its recurrence is written: under a general solver with no shortcut, and
     /// with a sum taken apart into heaps, which become its [`roots`](Backend::roots).
-    pub(crate) fn unaided(&self, order: Order) -> Result<Solver<'_>> {
-        let backend = self.backend().unaided(order)?;
+    pub(crate) fn without_shortcuts(&self, order: Order) -> Result<Solver<'_>> {
+        let backend = self.backend().without_shortcuts(order)?;
         Ok(Solver { backend, options: self.options.clone(), info: self.info.clone() })
     }
 

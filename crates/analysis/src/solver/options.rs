@@ -64,7 +64,10 @@ impl Options {
     pub fn with_budget(self, budget: Budget) -> Self {
         Self { budget, ..self }
     }
+}
 
+#[doc(hidden)]
+impl Options {
     /// The general solver that these options ask for. It does no work until it is asked.
     pub fn search<'g, G: Game, H: Borrow<G>>(
         &self,

@@ -2,11 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 
 use turnwise_core::words::{counted, grouped};
 use turnwise_core::{Outcome, Value};
 
-use crate::grid::{Grid, GridPattern, count, inputs_at};
+use crate::tables::Axis;
+use crate::{Grid, GridPattern};
 
 pub fn plain_value(value: Value) -> String {
     match value {
@@ -17,28 +19,46 @@ pub fn plain_value(value: Value) -> String {
     }
 }
 
-/// Wins are most of a table, so they are faint.
-fn brief(value: Option<Value>) -> String {
+/// Wins are most of a table, so they are only dots.
+fn brief(value: Value) -> String {
     match value {
-        None => String::new(),
-        Some(Value::Outcome(Outcome::Win)) => ".".into(),
-        Some(Value::Outcome(Outcome::Loss)) => "L".into(),
-        Some(Value::Outcome(Outcome::Draw)) => "D".into(),
-        Some(value) => plain_value(value),
+        Value::Outcome(Outcome::Win) => ".".into(),
+        Value::Outcome(Outcome::Loss) => "L".into(),
+        Value::Outcome(Outcome::Draw) => "D".into(),
+        _ => plain_value(value),
     }
 }
 
+#[doc(hidden)]
 impl Grid {
-    pub(super) fn sample(&self) -> Value {
-        *self.values.iter().flatten().next().expect("a grid has a position")
+    /// What its values are called.
+    pub fn noun(&self) -> &'static str {
+        self.values.iter().flatten().copied().next().map_or("value", value_noun)
+    }
+
+    /// The numbers that the last name runs through.
+    pub fn columns(&self) -> RangeInclusive<i64> {
+        let axis = self.axes[self.axes.len() - 1];
+        axis.first..=axis.last
+    }
+
+    /// A row for each combination of the first `down` names: its label, and its cells.
+    pub fn rows(
+        &self,
+        down: usize,
+    ) -> impl Iterator<Item = (String, impl Iterator<Item = Option<Value>>)> {
+        let width = self.axes[down..].iter().map(|axis| axis.len() as usize).product();
+        (0..self.values.len()).step_by(width).map(move |first| {
+            let label = Vec::from_iter(self.point(first)[..down].iter().map(i64::to_string));
+            (label.join(", "), (first..first + width).map(|place| self.get(&self.point(place))))
+        })
     }
 
     /// A name is letters, digits and `_`, so nothing needs quotes.
-    #[doc(hidden)]
     pub fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{},value", self.names.join(","))?;
-        self.cells().try_for_each(|(at, value)| {
-            at.iter().try_for_each(|at| write!(out, "{at},"))?;
+        self.positions().try_for_each(|(at, value)| {
+            at[..self.names.len()].iter().try_for_each(|at| write!(out, "{at},"))?;
             writeln!(out, "{}", plain_value(value))
         })
     }
@@ -47,41 +67,38 @@ impl Grid {
 /// The last name runs across, unless it is the only one, and the others down.
 impl Display for Grid {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (noun, down) = (value_noun(self.sample()), (self.names.len() - 1).max(1));
+        let (noun, down) = (self.noun(), (self.names.len() - 1).max(1));
         write!(f, "The {noun} of {} for the player to move.", self.game)?;
-        if let Value::Outcome(_) = self.sample() {
+        if noun == "outcome" {
             f.write_str(" L is a loss, D a draw and a dot a win.")?;
         }
         f.write_str(&left_out(self.left_out()))?;
-        let (corner, headings) = match (self.names.get(down), self.ranges.get(down)) {
-            (Some(name), Some(range)) => {
-                (format!(" \\ {name}"), range.clone().map(|at| at.to_string()).collect())
+        let (corner, across) = (self.names[..down].join(", "), self.names.get(down));
+        let corner = corner + &across.map_or(String::new(), |name| format!(" \\ {name}"));
+        let digits = |axis: &Axis| axis.first.to_string().len().max(axis.last.to_string().len());
+        let labels = self.axes[..down].iter().map(|axis| digits(axis) + ", ".len()).sum::<usize>();
+        let margin = corner.chars().count().max(labels - ", ".len());
+        let cells = self.values.iter().flatten().map(|&value| brief(value).len());
+        let width = cells.fold(self.axes.get(down).map_or(noun.len(), digits), usize::max);
+
+        write!(f, "\n{corner:>margin$} ")?;
+        match across {
+            Some(_) => self.columns().try_for_each(|at| write!(f, " {at:>width$}"))?,
+            None => write!(f, " {noun:>width$}")?,
+        }
+        for (label, cells) in self.rows(down) {
+            write!(f, "\n{label:>margin$}")?;
+            // Spaces are held back until a value follows, so that no line ends in them.
+            let mut spaces = 1;
+            for cell in cells {
+                spaces += 1 + width;
+                if let Some(text) = cell.map(brief) {
+                    (text.len()..std::mem::take(&mut spaces)).try_for_each(|_| f.write_str(" "))?;
+                    f.write_str(&text)?;
+                }
             }
-            _ => (String::new(), vec![noun.to_owned()]),
-        };
-        let corner = self.names[..down].join(", ") + &corner;
-        let across = self.ranges.get(down).map_or(1, count) as usize;
-        let label = |row: usize| {
-            Vec::from_iter(inputs_at(&self.ranges, row * across)[..down].iter().map(i64::to_string))
-                .join(", ")
-        };
-        let margin = (0..self.values.len() / across)
-            .map(|row| label(row).len())
-            .fold(corner.chars().count(), usize::max);
-        let width = self
-            .values
-            .iter()
-            .map(|&value| brief(value).len())
-            .chain(headings.iter().map(String::len))
-            .fold(1, usize::max);
-        let mut line = |label: String, cells: &mut dyn Iterator<Item = String>| {
-            let cells: String = cells.map(|cell| format!(" {cell:>width$}")).collect();
-            write!(f, "\n{}", format!("{label:>margin$} {cells}").trim_end())
-        };
-        line(corner, &mut headings.into_iter())?;
-        self.values.chunks(across).enumerate().try_for_each(|(row, values)| {
-            line(label(row), &mut values.iter().map(|&value| brief(value)))
-        })
+        }
+        Ok(())
     }
 }
 

@@ -1,31 +1,52 @@
-//! A grid over two ranges, as an SVG image. Losses stand out, since they make the pattern.
+//! A grid over one range or two, as an SVG image. Losses stand out, since they make the pattern.
 
-use std::collections::BTreeMap;
-use std::fmt::{self, Display, Formatter, Write};
+use std::collections::BTreeSet;
+use std::fmt::{self, Display, Formatter};
 
 use turnwise_core::{Error, Outcome, Result, Value};
 
-use super::plot::{SHADES, write_text};
-use super::value_noun;
-use crate::grid::{Grid, count};
+use super::svg::{self, LEFT, SHADES};
+use crate::Grid;
 
-/// The drawing area in pixels: its left and top edges, and its longer side.
-const LEFT: f64 = 80.0;
+/// The drawing area in pixels: its top edge, and its longer side.
 const TOP: f64 = 70.0;
 const SIDE: f64 = 640.0;
 const MOST_CELLS: u64 = 1000;
 
-const LOSS: &str = "#d7301f";
-const DRAW: &str = "#fdcc8a";
-const WIN: &str = "#deebf7";
+const RED: &str = "#d7301f";
 
-pub(crate) struct Heatmap<'a> {
-    grid: &'a Grid,
-    /// The first name runs down, and the last across.
-    rows: u64,
-    columns: u64,
-    /// The least and the greatest of the numbers that are shaded.
-    ends: Option<(i128, i128)>,
+/// What a cell is painted as, in the order of the key.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Paint {
+    Outcome(Outcome),
+    Endless,
+    Shade(u8),
+}
+
+/// Each range is given as its last number minus its first.
+pub(crate) fn check_drawable(mut spans: impl ExactSizeIterator<Item = u64>) -> Result<()> {
+    if spans.len() > 2 {
+        Err(Error::usage("a picture shows one range or two; fix the other inputs"))
+    } else if spans.any(|span| span >= MOST_CELLS) {
+        Err(Error::limit("a picture shows at most 1,000 numbers of each range; shorten it"))
+    } else {
+        Ok(())
+    }
+}
+
+impl Grid {
+    /// An SVG image of a grid over one range or two.
+    ///
+    /// # Errors
+    ///
+    /// It has more ranges, or is over 1,000 cells along one.
+    pub fn svg(&self) -> Result<String> {
+        check_drawable(self.axes.iter().map(|axis| axis.len() - 1))?;
+        let numbers = || self.values.iter().flatten().copied().filter_map(shaded);
+        let (least, most) = (numbers().min().unwrap_or(0), numbers().max().unwrap_or(0));
+        let band = (most - least) / SHADES.len() as i128 + 1;
+        Ok(Heatmap { grid: self, least, most, band }.to_string())
+    }
 }
 
 /// A lost impartial position, and endless play, have colours of their own.
@@ -37,73 +58,56 @@ fn shaded(value: Value) -> Option<i128> {
     }
 }
 
-impl<'a> Heatmap<'a> {
-    pub(crate) fn new(grid: &'a Grid) -> Result<Self> {
-        let (rows, columns) = match &grid.ranges[..] {
-            [across] => (1, count(across)),
-            [down, across] => (count(down), count(across)),
-            _ => {
-                return Err(Error::usage("a picture shows one range or two; fix the other inputs"));
-            }
-        };
-        if rows.max(columns) > MOST_CELLS {
-            return Err(Error::limit(
-                "a picture shows at most 1,000 numbers of each range; shorten it",
-            ));
+/// The first name runs down, and the last across.
+struct Heatmap<'a> {
+    grid: &'a Grid,
+    /// The range of the numbers that are shaded, and how many of them share a shade.
+    least: i128,
+    most: i128,
+    band: i128,
+}
+
+impl Heatmap<'_> {
+    fn paint(&self, value: Value) -> Paint {
+        match shaded(value) {
+            Some(number) => Paint::Shade(((number - self.least) / self.band) as u8),
+            None if value.total().is_some() => Paint::Endless,
+            None => Paint::Outcome(value.outcome()),
         }
-        let numbers = || grid.values.iter().flatten().copied().filter_map(shaded);
-        Ok(Self { grid, rows, columns, ends: numbers().min().zip(numbers().max()) })
     }
 
-    /// How many numbers share a shade.
-    fn band(&self) -> i128 {
-        self.ends.map_or(1, |(least, most)| (most - least) / SHADES.len() as i128 + 1)
-    }
-
-    /// A value's place in the key, its colour and its label.
-    fn paint(&self, value: Value) -> (i128, &'static str, String) {
-        match (shaded(value).zip(self.ends), value.outcome()) {
-            (Some((number, (least, most))), _) => {
-                let shade = (number - least) / self.band();
-                let (low, high) =
-                    (least + shade * self.band(), most.min(least + (shade + 1) * self.band() - 1));
-                (
-                    shade,
-                    SHADES[shade as usize],
-                    if low == high { low.to_string() } else { format!("{low} to {high}") },
-                )
+    /// The colour, and its label in the key.
+    fn key(&self, paint: Paint) -> (&'static str, String) {
+        match paint {
+            Paint::Outcome(Outcome::Loss) => (RED, "loss".into()),
+            Paint::Outcome(Outcome::Draw) => ("#fdcc8a", "draw".into()),
+            Paint::Outcome(Outcome::Win) => ("#deebf7", "win".into()),
+            Paint::Endless => (RED, "endless".into()),
+            Paint::Shade(shade) => {
+                let low = self.least + i128::from(shade) * self.band;
+                let high = self.most.min(low + self.band - 1);
+                let label = if low == high { low.to_string() } else { format!("{low} to {high}") };
+                (SHADES[usize::from(shade)], label)
             }
-            _ if value.total().is_some() => (-1, LOSS, "endless".into()),
-            (_, Outcome::Loss) => (-3, LOSS, "loss".into()),
-            (_, Outcome::Draw) => (-2, DRAW, "draw".into()),
-            (_, Outcome::Win) => (-1, WIN, "win".into()),
         }
     }
 
     fn write_axes(&self, f: &mut Formatter<'_>, cell: f64) -> fmt::Result {
-        let axes = self.grid.names.iter().zip(&self.grid.ranges).rev();
-        for ((name, range), is_across) in axes.zip([true, false]) {
-            let step = [1, 2, 5, 10, 20, 50, 100]
-                .into_iter()
-                .find(|&step| step as f64 * cell > 40.0)
-                .unwrap_or(200);
-            for (place, at) in range.clone().enumerate().filter(|(_, at)| at % step == 0) {
-                match (place as f64 + 0.5) * cell {
-                    along if is_across => {
-                        write_text(f, (LEFT + along, TOP - 6.0), "middle", &at.to_string())?
-                    }
-                    along => {
-                        write_text(f, (LEFT - 6.0, TOP + along + 4.0), "end", &at.to_string())?
-                    }
-                }
+        let mut steps = [1, 2, 5, 10, 20, 50, 100].into_iter();
+        let step = steps.find(|&step| step as f64 * cell > 40.0).unwrap_or(200);
+        let axes = self.grid.names.iter().zip(&self.grid.axes).rev();
+        for ((name, axis), is_across) in axes.zip([true, false]) {
+            // The ticks stand near the cells, and the name further out.
+            let mut label = |cells: f64, is_name: bool, text: &str| match (is_across, is_name) {
+                (true, true) => svg::text(f, (LEFT + cells * cell, TOP - 24.0), "middle", text),
+                (true, false) => svg::text(f, (LEFT + cells * cell, TOP - 6.0), "middle", text),
+                (false, true) => svg::text(f, (8.0, TOP + cells * cell + 4.0), "start", text),
+                (false, false) => svg::text(f, (LEFT - 6.0, TOP + cells * cell + 4.0), "end", text),
+            };
+            for at in (axis.first..=axis.last).filter(|at| at % step == 0) {
+                label((at - axis.first) as f64 + 0.5, false, &at.to_string())?;
             }
-            let middle = count(range) as f64 * cell / 2.0;
-            write_text(
-                f,
-                if is_across { (LEFT + middle, TOP - 24.0) } else { (8.0, TOP + middle + 4.0) },
-                if is_across { "middle" } else { "start" },
-                name,
-            )?;
+            label(axis.len() as f64 / 2.0, true, name)?;
         }
         Ok(())
     }
@@ -111,49 +115,27 @@ impl<'a> Heatmap<'a> {
 
 impl Display for Heatmap<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let cell = (SIDE / self.rows.max(self.columns) as f64).min(40.0);
+        let grid = self.grid;
+        let values = (0..grid.values.len()).map(|place| grid.get(&grid.point(place)));
+        let paints = Vec::from_iter(values.map(|value| value.map(|value| self.paint(value))));
+        let columns = grid.columns().count();
+        let rows = paints.chunks(columns);
+        let cell = (SIDE / rows.len().max(columns) as f64).min(40.0);
         let (key_left, bottom) =
-            (LEFT + cell * self.columns as f64 + 24.0, TOP + cell * self.rows as f64);
-        let (width, height) = ((key_left + 130.0).max(480.0), bottom.max(TOP + 140.0) + 16.0);
-        writeln!(
-            f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0} {height:.0}" font-family="sans-serif" font-size="13">"#
-        )?;
-        writeln!(f, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
-        let title = format!(
-            "The {} of {} for the player to move",
-            value_noun(self.grid.sample()),
-            self.grid.game
-        );
-        write_text(f, (LEFT, 20.0), "start", &title)?;
-        let mut paths = BTreeMap::<_, String>::new();
-        for (row, values) in self.grid.values.chunks(self.columns as usize).enumerate() {
-            let (paints, mut column) = (
-                Vec::from_iter(values.iter().map(|value| value.map(|value| self.paint(value)))),
-                0,
-            );
-            for run in paints.chunk_by(PartialEq::eq) {
-                if let Some(paint) = &run[0] {
-                    write!(
-                        paths.entry(paint.clone()).or_default(),
-                        "M{column} {row}h{}",
-                        run.len()
-                    )?;
-                }
-                column += run.len();
-            }
-        }
-        for (place, ((_, colour, label), path)) in paths.iter().enumerate() {
-            let y = TOP + 22.0 * place as f64;
+            (LEFT + cell * columns as f64 + 24.0, TOP + cell * rows.len() as f64);
+        let title = format!("The {} of {} for the player to move", grid.noun(), grid.game);
+        svg::open(f, [(key_left + 130.0).max(480.0), bottom.max(TOP + 140.0) + 16.0], &title)?;
+        let mut used = BTreeSet::<&Paint>::new();
+        used.extend(paints.iter().flatten());
+        for (place, &paint) in used.into_iter().enumerate() {
+            let ((colour, label), y) = (self.key(paint), TOP + 22.0 * place as f64);
+            writeln!(f, r#"<g transform="translate({LEFT} {TOP}) scale({cell:.5})">"#)?;
+            svg::cells(f, rows.clone(), colour, |own| *own == Some(paint))?;
             writeln!(
                 f,
-                r#"<path transform="translate({LEFT} {TOP}) scale({cell:.5}) translate(0 0.5)" stroke="{colour}" shape-rendering="crispEdges" d="{path}"/>"#
+                r#"</g><rect x="{key_left:.1}" y="{y}" width="14" height="14" fill="{colour}"/>"#
             )?;
-            writeln!(
-                f,
-                r#"<rect x="{key_left:.1}" y="{y}" width="14" height="14" fill="{colour}"/>"#
-            )?;
-            write_text(f, (key_left + 20.0, y + 12.0), "start", label)?;
+            svg::text(f, (key_left + 20.0, y + 12.0), "start", &label)?;
         }
         self.write_axes(f, cell)?;
         writeln!(f, "</svg>")

@@ -4,8 +4,9 @@ mod grid;
 mod heatmap;
 mod plot;
 mod sequence;
+mod svg;
 
 pub use grid::{plain_value, value_noun};
-pub(crate) use heatmap::Heatmap;
+pub(crate) use heatmap::check_drawable;
 pub(crate) use plot::Plot;
 pub use sequence::SequenceWriter;

@@ -8,8 +8,9 @@ use std::fmt::{self, Display, Formatter};
 use turnwise_classics::heaps::Pattern;
 use turnwise_core::words::grouped;
 
-/// The plotting area in pixels: its left and top edges, its width and its height.
-const LEFT: f64 = 80.0;
+use super::svg::{self, LEFT, SHADES};
+
+/// The plotting area in pixels: its top edge, its width and its height.
 const TOP: f64 = 50.0;
 const WIDTH: f64 = 900.0;
 const HEIGHT: f64 = 450.0;
@@ -17,8 +18,6 @@ const HEIGHT: f64 = 450.0;
 /// The most cells across and up.
 const COLUMNS: u64 = 300;
 const ROWS: u64 = 150;
-
-pub(super) const SHADES: [&str; 5] = ["#9ecae1", "#6baed6", "#3182bd", "#08519c", "#08306b"];
 
 /// What the entries of a table without nim-values stand for.
 const OUTCOMES: [&str; 3] = ["loss", "win", "draw"];
@@ -66,10 +65,10 @@ impl Axis {
 
 impl<'a> Plot<'a> {
     pub(crate) fn new(pattern: &'a Pattern, last: u64, value: impl Fn(u64) -> u64) -> Self {
-        let largest = (0..=last).map(&value).fold(1, u64::max);
+        let largest = (pattern.first..=last).map(&value).fold(1, u64::max);
         let (heaps, values) = (Axis::new(last, COLUMNS), Axis::new(largest, ROWS));
         let mut counts = vec![0; heaps.cells() * values.cells()];
-        for heap in 0..=last {
+        for heap in pattern.first..=last {
             counts[values.cell(value(heap)) * heaps.cells() + heaps.cell(heap)] += 1;
         }
         Self { pattern, heaps, values, counts }
@@ -85,20 +84,10 @@ impl<'a> Plot<'a> {
         let thickness = (across.max(6.0) / up).min(1.0);
         writeln!(
             f,
-            r#"<g transform="matrix({across:.5} 0 0 -{up:.5} {LEFT} {bottom}) translate(0 0.5)" stroke-width="{thickness:.3}" shape-rendering="crispEdges">"#
+            r#"<g transform="matrix({across:.5} 0 0 -{up:.5} {LEFT} {bottom})" stroke-width="{thickness:.3}">"#
         )?;
         for (level, colour) in (1..).zip(SHADES) {
-            write!(f, r#"<path stroke="{colour}" d="M0 0"#)?;
-            for (row, counts) in self.counts.chunks(columns).enumerate() {
-                let mut column = 0;
-                for run in counts.chunk_by(|a, b| shade(a) == shade(b)) {
-                    if shade(&run[0]) == level {
-                        write!(f, "M{column} {row}h{}", run.len())?;
-                    }
-                    column += run.len();
-                }
-            }
-            writeln!(f, r#""/>"#)?;
+            svg::cells(f, self.counts.chunks(columns), colour, |count| shade(count) == level)?;
         }
         writeln!(f, "</g>")
     }
@@ -109,18 +98,18 @@ impl<'a> Plot<'a> {
         for heap in self.heaps.ticks() {
             let x = LEFT + WIDTH * self.heaps.along(heap);
             writeln!(f, r#"<path d="M{x:.1} {bottom}v5" stroke="gray"/>"#)?;
-            write_text(f, (x, bottom + 20.0), "middle", &grouped(heap))?;
+            svg::text(f, (x, bottom + 20.0), "middle", &grouped(heap))?;
         }
         for value in self.values.ticks() {
             let outcome = OUTCOMES.get(value as usize).filter(|_| self.pattern.largest.is_none());
             let y = bottom - HEIGHT * self.values.along(value);
             writeln!(f, r#"<path d="M{LEFT} {y:.1}h-5" stroke="gray"/>"#)?;
             let label = outcome.map_or_else(|| grouped(value), ToString::to_string);
-            write_text(f, (LEFT - 8.0, y + 4.0), "end", &label)?;
+            svg::text(f, (LEFT - 8.0, y + 4.0), "end", &label)?;
         }
         let axis = if self.pattern.variable == "n" { "heap" } else { &self.pattern.variable };
         let shading = if self.heaps.per_cell > 1 { " (darker cells hold more heaps)" } else { "" };
-        write_text(f, (LEFT + WIDTH / 2.0, bottom + 42.0), "middle", &format!("{axis}{shading}"))
+        svg::text(f, (LEFT + WIDTH / 2.0, bottom + 42.0), "middle", &format!("{axis}{shading}"))
     }
 
     fn write_period(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -133,32 +122,17 @@ impl<'a> Plot<'a> {
         let standing = if period.proved { "proved" } else { "observed" };
         let (length, start) = (grouped(period.length), grouped(period.start));
         let label = format!("period {length} from heap {start}, {standing}");
-        write_text(f, (x, TOP - 6.0), if x < LEFT + WIDTH * 0.6 { "start" } else { "end" }, &label)
+        svg::text(f, (x, TOP - 6.0), if x < LEFT + WIDTH * 0.6 { "start" } else { "end" }, &label)
     }
-}
-
-pub(super) fn write_text(
-    f: &mut Formatter<'_>,
-    (x, y): (f64, f64),
-    anchor: &str,
-    text: &str,
-) -> fmt::Result {
-    let text = turnwise_analysis::report::escaped(text);
-    writeln!(f, r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{text}</text>"#)
 }
 
 impl Display for Plot<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (width, height) = (LEFT + WIDTH + 40.0, TOP + HEIGHT + 55.0);
-        writeln!(
-            f,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13">"#
-        )?;
-        writeln!(f, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
-        let what = if self.pattern.largest.is_some() { "Nim-values" } else { "Outcomes" };
-        let title =
-            format!("{what} of {}, heaps 0 to {}", self.pattern.game, grouped(self.heaps.last));
-        write_text(f, (LEFT, 22.0), "start", &title)?;
+        let Pattern { game, first, largest, .. } = self.pattern;
+        let what = if largest.is_some() { "Nim-values" } else { "Outcomes" };
+        let [first, last] = [*first, self.heaps.last].map(grouped);
+        let title = format!("{what} of {game}, heaps {first} to {last}");
+        svg::open(f, [LEFT + WIDTH + 40.0, TOP + HEIGHT + 55.0], &title)?;
         self.write_cells(f)?;
         self.write_axes(f)?;
         self.write_period(f)?;

@@ -7,7 +7,7 @@ use turnwise_core::{Outcome, Value};
 
 /// A grid's columns are as wide as this many values need, and widen later if they must.
 const SAMPLE: usize = 4000;
-const COLUMNS: usize = 10;
+const COLUMNS: u64 = 10;
 
 /// Writes nothing until it has some values, so that an early error leaves no half of a table.
 pub struct SequenceWriter<'a, W> {
@@ -15,8 +15,9 @@ pub struct SequenceWriter<'a, W> {
     game: &'a str,
     format: TableFormat,
     last: u64,
-    waiting: Vec<Value>,
-    written: u64,
+    waiting: Vec<(u64, Value)>,
+    /// The heap after the last that was written, or 0 before the heading.
+    next: u64,
     width: usize,
     /// For JSON, whose `wins` cannot tell these from losses.
     draws: Vec<u64>,
@@ -24,29 +25,25 @@ pub struct SequenceWriter<'a, W> {
 
 impl<'a, W: Write> SequenceWriter<'a, W> {
     pub fn new(out: W, game: &'a str, last: u64, format: TableFormat) -> Self {
-        Self {
-            out,
-            game,
-            format,
-            last,
-            waiting: Vec::new(),
-            written: 0,
-            width: "+9".len(),
-            draws: Vec::new(),
-        }
+        let (waiting, draws) = Default::default();
+        Self { out, game, format, last, waiting, next: 0, width: "+9".len(), draws }
     }
 
-    pub fn add(&mut self, value: Value) -> io::Result<()> {
-        self.waiting.push(value);
+    /// The heaps must rise. One that is passed over is blank in the text, and null in the JSON.
+    pub fn add(&mut self, heap: u64, value: Value) -> io::Result<()> {
+        self.waiting.push((heap, value));
         if self.waiting.len() < SAMPLE { Ok(()) } else { self.write_waiting() }
     }
 
     /// Ends the table, whether it is whole or an error has cut it short.
     pub fn finish(mut self, error: Option<String>) -> io::Result<()> {
-        if error.is_some() && self.written == 0 {
+        if self.next == 0 && self.waiting.is_empty() {
             return Ok(());
         }
         self.write_waiting()?;
+        if self.format == TableFormat::Text {
+            writeln!(self.out)?;
+        }
         if !self.draws.is_empty() {
             let draws = serde_json::to_string(&self.draws)?;
             write!(self.out, r#"],"draws":{}"#, draws.trim_end_matches(']'))?;
@@ -56,42 +53,43 @@ impl<'a, W: Write> SequenceWriter<'a, W> {
 
     fn write_waiting(&mut self) -> io::Result<()> {
         let (mut digits, mut heap_digits) = (itoa::Buffer::new(), itoa::Buffer::new());
-        let is_grid = self.format == TableFormat::Text;
         let margin = heap_digits.format(self.last).len().max("heap".len());
-        if is_grid {
+        if self.format == TableFormat::Text {
             let widths =
-                self.waiting.iter().map(|&value| text(value, self.format, &mut digits).len());
+                self.waiting.iter().map(|&(_, value)| text(value, self.format, &mut digits).len());
             self.width = widths.fold(self.width, usize::max);
         }
-        if self.written == 0 {
+        if self.next == 0 {
             self.write_heading(margin)?;
         }
         let Self { out, width, .. } = self;
-        for (heap, value) in (self.written..).zip(self.waiting.drain(..)) {
+        for (heap, value) in self.waiting.drain(..) {
+            let next = std::mem::replace(&mut self.next, heap + 1);
             let text = text(value, self.format, &mut digits);
-            if self.format == TableFormat::Json && value == Value::Outcome(Outcome::Draw) {
-                self.draws.push(heap);
-            }
             match self.format {
-                TableFormat::Json => write_all(out, [if heap == 0 { "" } else { "," }, text])?,
+                TableFormat::Json => {
+                    write_all(out, [if next == 0 { "" } else { "," }])?;
+                    (next..heap).try_for_each(|_| write_all(out, ["null,"]))?;
+                    write_all(out, [text])?;
+                    self.draws.extend((value == Value::Outcome(Outcome::Draw)).then_some(heap));
+                }
                 TableFormat::Csv => write_all(out, [heap_digits.format(heap), ",", text, "\n"])?,
                 TableFormat::Text => {
-                    let column = heap as usize % COLUMNS;
-                    if column == 0 {
-                        write!(out, "{heap:>margin$} ")?;
+                    let row = heap - heap % COLUMNS;
+                    if next <= row {
+                        write!(out, "\n{row:>margin$} ")?;
                     }
-                    let ends_row = column == COLUMNS - 1 || heap == self.last;
-                    write!(out, " {text:>width$}{}", if ends_row { "\n" } else { "" })?;
+                    let room = (heap + 1 - next.max(row)) as usize * (1 + *width);
+                    write!(out, "{text:>room$}")?;
                 }
             }
-            self.written += 1;
         }
         Ok(())
     }
 
     fn write_heading(&mut self, margin: usize) -> io::Result<()> {
         let Self { out, game, width, .. } = self;
-        let is_nim = matches!(self.waiting.first(), Some(Value::Nim(_)));
+        let is_nim = matches!(self.waiting.first(), Some((_, Value::Nim(_))));
         match self.format {
             TableFormat::Json => {
                 let key = if is_nim { "values" } else { "wins" };
@@ -106,9 +104,7 @@ impl<'a, W: Write> SequenceWriter<'a, W> {
                     false => writeln!(out, "Outcomes of {game}, for the player to move.")?,
                 }
                 write!(out, "{:>margin$} ", "heap")?;
-                let mut columns = (0..=self.last).take(COLUMNS);
-                columns.try_for_each(|column| write!(out, " {column:>+width$}"))?;
-                writeln!(out)
+                (0..=self.last.min(COLUMNS - 1)).try_for_each(|at| write!(out, " {at:>+width$}"))
             }
         }
     }

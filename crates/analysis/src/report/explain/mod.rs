@@ -1,14 +1,14 @@
 //! An explanation as text for a terminal.
 
-mod remarks;
+mod sections;
 mod table;
 
 use std::fmt::{self, Display, Formatter};
 
 use comfy_table::{CellAlignment, presets};
 
-use remarks::Listing;
-pub(super) use remarks::{Section, from_margin_to_totals, on_repeats};
+use sections::Listing;
+pub(super) use sections::{Section, from_margin_to_totals, on_repeats};
 
 use turnwise_core::words::printable;
 

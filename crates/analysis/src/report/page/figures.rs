@@ -1,4 +1,4 @@
-//! Figures as the scripts are told them; `Figure` in `data.d.ts` is their side.
+//! Figures as JSON for the scripts. `Figure` in `data.d.ts` is its type.
 
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
@@ -8,7 +8,7 @@ use turnwise_core::show::{Coin, Figure};
 use crate::solver::GameInfo;
 
 /// Writes figures, and keeps just one copy of each list of values that positions share.
-pub struct Artist {
+pub struct FigureWriter {
     unit: Unit,
     /// A row of coins counts its places as its recurrence does, and other games as their moves do.
     first_place: u8,
@@ -16,7 +16,7 @@ pub struct Artist {
     lists: Vec<Vec<String>>,
 }
 
-impl Artist {
+impl FigureWriter {
     pub fn new(info: &GameInfo) -> Self {
         let first_place = info.row.is_none().into();
         Self { unit: info.unit, first_place, numbers: FxHashMap::default(), lists: Vec::new() }
@@ -26,7 +26,7 @@ impl Artist {
     pub fn draw(&mut self, figures: &[Figure], text: &str) -> Json {
         match figures {
             [] => json!([{ "kind": "text", "text": text }]),
-            _ => figures.iter().map(|figure| self.figure(figure)).collect(),
+            _ => figures.iter().map(|figure| self.figure(figure, text)).collect(),
         }
     }
 
@@ -34,7 +34,7 @@ impl Artist {
         self.lists
     }
 
-    fn figure(&mut self, figure: &Figure) -> Json {
+    fn figure(&mut self, figure: &Figure, text: &str) -> Json {
         match figure {
             Figure::Row(row) => self.coins("row", row),
             Figure::Ring(ring) => self.coins("ring", ring),
@@ -53,7 +53,7 @@ impl Artist {
                 let list = self.number_of(numbers.clone());
                 json!({ "kind": "marked", "name": name, "list": list, "marks": marks })
             }
-            _ => unreachable!("every figure is listed"),
+            _ => json!({ "kind": "text", "text": text }),
         }
     }
 

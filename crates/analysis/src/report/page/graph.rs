@@ -1,4 +1,4 @@
-//! A small game's every position, as the scripts are told it; `Graph` in `data.d.ts` is their side.
+//! Every position of a small game, as JSON for the scripts. `Graph` in `data.d.ts` is its type.
 //!
 //! A script's numbers are exact only to 2^53, so all but small counts travel as text.
 
@@ -7,16 +7,16 @@ use std::collections::VecDeque;
 use serde_json::{Value as Json, json};
 use turnwise_core::{Player, Unit, Value};
 
-use super::figures::Artist;
+use super::figures::FigureWriter;
 use super::spots::spots;
 use crate::explain::{Edge, Explanation, Graph, GraphNode};
 use crate::solver::GameInfo;
 
 pub(super) fn json(explanation: &Explanation, graph: &Graph, info: &GameInfo) -> Json {
-    let (mut artist, movers) = (Artist::new(info), first_movers(graph));
+    let (mut writer, movers) = (FigureWriter::new(info), first_movers(graph));
     let entries = explanation.table.iter().flat_map(|table| &table.entries);
     let nodes = graph.nodes.iter().zip(entries).zip(movers).map(|((one, entry), mover)| {
-        let mut node = node(one, graph, &mut artist);
+        let mut node = node(one, graph, &mut writer);
         (node["onBestLine"], node["mover"]) = (entry.on_best_line.into(), (mover as u8).into());
         node
     });
@@ -28,7 +28,7 @@ pub(super) fn json(explanation: &Explanation, graph: &Graph, info: &GameInfo) ->
         "ties": info.ties.map(|player| player as u8),
         "repeats": explanation.repeats,
         "axes": graph.axes,
-        "lists": artist.into_lists(),
+        "lists": writer.into_lists(),
         "roots": graph.roots,
         "steps": graph.steps,
     });
@@ -64,7 +64,7 @@ fn first_movers(graph: &Graph) -> impl Iterator<Item = Player> {
     movers.into_iter().map(|mover| mover.unwrap_or(Player::First))
 }
 
-fn node(node: &GraphNode, graph: &Graph, artist: &mut Artist) -> Json {
+fn node(node: &GraphNode, graph: &Graph, writer: &mut FigureWriter) -> Json {
     let moves = node.edges.iter().zip(&node.working.moves).map(|(edge, worked)| {
         let spots_of = |mover: Player| {
             let next = next_mover(mover, edge) as usize;
@@ -98,6 +98,6 @@ fn node(node: &GraphNode, graph: &Graph, artist: &mut Artist) -> Json {
     });
     json["moves"] = moves.collect();
     json["figures"] =
-        node.figures[..sides].iter().map(|all| artist.draw(all, &node.position)).collect();
+        node.figures[..sides].iter().map(|all| writer.draw(all, &node.position)).collect();
     json
 }

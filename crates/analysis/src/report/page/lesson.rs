@@ -1,4 +1,4 @@
-//! An explanation as the scripts are told it; `Lesson` in `data.d.ts` is their side.
+//! An explanation as JSON for the scripts. `Lesson` in `data.d.ts` is its type.
 
 use serde_json::{Value as Json, json};
 use turnwise_core::Result;
@@ -6,15 +6,22 @@ use turnwise_core::budget::Lease;
 
 use super::graph;
 use crate::Solver;
-use crate::explain::{Explanation, Graph};
+use crate::explain::{Explanation, Graph, Purpose, Trace};
 use crate::report::Headline;
 use crate::report::explain::{Section, from_margin_to_totals, on_repeats};
 
 /// On its way into a page, the graph takes up about this many times its own room.
 const COPIES: u64 = 8;
 
+/// The lesson for the playground, and its graph if the game is small enough to have one.
+pub fn lesson(solver: &Solver<'_>) -> Result<(Json, Option<Graph>)> {
+    let trace = Trace::of(solver, Purpose::PageIfSmall)?;
+    let (json, _) = json(solver, &Explanation::of(solver, &trace)?, trace.graph.as_ref())?;
+    Ok((json, trace.graph))
+}
+
 /// The lease is for the JSON and its text.
-pub fn lesson(
+pub(super) fn json(
     solver: &Solver<'_>,
     explanation: &Explanation,
     graph: Option<&Graph>,

@@ -9,7 +9,7 @@ mod graph;
 mod lesson;
 mod spots;
 
-pub use {figures::Artist, lesson::lesson, spots::spots};
+pub use {figures::FigureWriter, lesson::lesson, spots::spots};
 
 use turnwise_core::Result;
 
@@ -41,7 +41,7 @@ const SCRIPTS: [&str; 11] = [
 pub fn page(solver: &Solver<'_>) -> Result<String> {
     let trace = Trace::of(solver, Purpose::Page)?;
     let explanation = Explanation::of(solver, &trace)?;
-    let (data, _held) = lesson::lesson(solver, &explanation, trace.graph.as_ref())?;
+    let (data, _held) = lesson::json(solver, &explanation, trace.graph.as_ref())?;
     // Inside a script element, only `<` can start anything but text.
     let data = data.to_string().replace('<', "\\u003c");
     // The scripts are modules, for the linters' sake. Joined into one, they need no imports.

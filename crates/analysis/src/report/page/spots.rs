@@ -1,4 +1,4 @@
-//! Where on a drawing a move is clicked: at whatever it changes. So no game has to say.
+//! Where on a drawing a move is clicked: wherever it changes the drawing, so that no game need say.
 
 use std::ops::Range;
 

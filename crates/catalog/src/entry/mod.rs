@@ -1,5 +1,9 @@
 //! Finding a game by its name.
 
+mod about;
+mod code;
+mod rule_text;
+
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -7,19 +11,22 @@ use turnwise_classics::heaps::HeapRule;
 use turnwise_core::{Budget, Error, Kind, Result, Unit, words};
 use turnwise_rules::Rules;
 
+pub use about::About;
+pub use code::CodePlan;
+
 use crate::Position;
-use crate::boards::Board;
+use crate::methods::boards::Board;
 use crate::rule_files::{self, RuleFile};
 
 /// A game that has no position yet: a built-in one, or a rule file.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub(crate) name: String,
-    pub(crate) family: Definition,
+    pub(crate) family: Family,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Definition {
+pub(crate) enum Family {
     Board(Board),
     Heaps(HeapRule),
     Rules(Rules),
@@ -27,7 +34,7 @@ pub(crate) enum Definition {
 
 impl From<Rules> for Entry {
     fn from(rules: Rules) -> Self {
-        Self { name: rules.name().into(), family: Definition::Rules(rules) }
+        Self { name: rules.name().into(), family: Family::Rules(rules) }
     }
 }
 
@@ -65,10 +72,9 @@ impl Entry {
     }
 
     fn known(name: &str) -> Result<Option<Self>> {
-        let family = Board::named(name)
-            .map(Definition::Board)
-            .or(HeapRule::named(name)?.map(Definition::Heaps));
-        let family = family.or_else(|| Rules::bundled(name).map(Definition::Rules));
+        let family =
+            Board::named(name).map(Family::Board).or(HeapRule::named(name)?.map(Family::Heaps));
+        let family = family.or_else(|| Rules::bundled(name).map(Family::Rules));
         Ok(family.map(|family| Self { name: name.into(), family }))
     }
 
@@ -80,24 +86,24 @@ impl Entry {
     /// How it is won.
     pub fn kind(&self) -> Kind {
         match &self.family {
-            Definition::Board(_) => Kind::Scored,
-            Definition::Heaps(_) => Kind::Impartial,
-            Definition::Rules(rules) => rules.kind(),
+            Family::Board(_) => Kind::Scored,
+            Family::Heaps(_) => Kind::Impartial,
+            Family::Rules(rules) => rules.kind(),
         }
     }
 
     /// Its rule file, if it has one.
     pub fn rules(&self) -> Option<&Rules> {
-        if let Definition::Rules(rules) = &self.family { Some(rules) } else { None }
+        if let Family::Rules(rules) = &self.family { Some(rules) } else { None }
     }
 
     /// Whether bare numbers are heap sizes, so that `100,200,300` may be meant as one number.
     #[doc(hidden)]
     pub fn takes_heaps(&self) -> bool {
         match &self.family {
-            Definition::Board(_) => false,
-            Definition::Heaps(_) => true,
-            Definition::Rules(rules) => RuleFile::new(rules, &self.unset()).takes_heaps(),
+            Family::Board(_) => false,
+            Family::Heaps(_) => true,
+            Family::Rules(rules) => RuleFile::new(rules, &self.unset()).takes_heaps(),
         }
     }
 
@@ -115,7 +121,6 @@ impl Entry {
             inputs: &[],
             values: &[],
             case: 1,
-            by_nim_values: false,
         }
     }
 }

@@ -2,19 +2,20 @@
 
 use std::time::Duration;
 
-use turnwise_analysis::{GameInfo, Solver};
+use turnwise_analysis::{GameInfo, Solver, Wanted};
 use turnwise_classics::heaps::Heap;
 use turnwise_core::show::Lesson;
 use turnwise_core::{Error, ErrorKind, Kind, Result};
 use turnwise_formula::{Effort, Formula};
 use turnwise_rules::Shape;
 
-use crate::entry::Definition;
-use crate::inquiry::Inquiry;
+use crate::entry::Family;
+use crate::methods::rule_table::RuleTable;
+use crate::methods::{heaps, searched};
 use crate::rule_files::RuleFile;
-use crate::{Detail, LendsSolver, Options, Position, heaps, ranges, searched};
+use crate::{Detail, Grid, Options, PatternRequest, Position};
 
-/// For each count of numbers, how far a formula is sought along each; and within what limits.
+/// How far a formula is sought along each number, in a game of one, two or three numbers.
 const REACHES: [i64; 3] = [300, 30, 9];
 const MOST_STEPS: u64 = 1 << 20;
 const MOST_TIME: Duration = Duration::from_secs(1);
@@ -43,42 +44,26 @@ impl Position<'_> {
     fn solver_of_wins(&self, options: &Options) -> Result<Solver<'static>> {
         let info = self.info(options)?;
         let taught = |lesson: Lesson| GameInfo { wins_lesson: Some(lesson.into()), ..info.clone() };
-        let of_sums = || {
-            taught(Lesson::of_wins(
-                "p",
-                "the heaps p",
-                ["not wins(q) : a move p → q".into()],
-                options.misere,
-            ))
-        };
+        let recurrence = ["not wins(q) : a move p → q".into()];
+        let of_sums = taught(Lesson::of_wins("p", "the heaps p", recurrence, options.misere));
         match &self.entry.family {
-            Definition::Heaps(rule) => {
+            Family::Heaps(rule) => {
                 let sum = heaps::sum(rule, self, options)?;
                 match *sum.given_parts() {
-                    _ if options.misere => searched(sum.misere(), options, of_sums()),
+                    _ if options.misere => searched(sum.misere(), options, of_sums),
                     [size] if !rule.splits() => {
                         let heap = Heap::new(rule.clone(), size);
                         let info = taught(heap.wins_lesson());
                         searched(heap, options, info)
                     }
-                    _ => searched(sum, options, of_sums()),
+                    _ => searched(sum, options, of_sums),
                 }
             }
-            Definition::Rules(rules) if rules.kind() == Kind::Impartial => {
-                match RuleFile::new(rules, self).open(options)? {
-                    (game, None) => {
-                        let info = taught(game.wins_lesson());
-                        searched(game.interpreted(options.interpret), options, info)
-                    }
-                    (game, Some(parts)) => {
-                        let sum = turnwise_core::solve::OwnedSum::holding(game, parts)?;
-                        searched(
-                            if options.misere { sum.misere() } else { sum },
-                            options,
-                            of_sums(),
-                        )
-                    }
-                }
+            Family::Rules(rules) if rules.kind() == Kind::Impartial => {
+                let table = RuleTable::open(&RuleFile::new(rules, self), Wanted::Result, options)?;
+                let info =
+                    if table.is_sum() { of_sums } else { taught(table.game().wins_lesson()) };
+                table.without_nim_values().into_solver(info)
             }
             _ => Err(Error::usage(format!(
                 "‹wins› is for an impartial game, and {} is not one",
@@ -90,12 +75,13 @@ impl Position<'_> {
     /// Over the numbers that say where play starts, with the other inputs as they are.
     fn formula(&self, detail: Detail, options: &Options) -> Result<Option<Formula>> {
         let rules = match &self.entry.family {
-            Definition::Board(_) => return Ok(None),
-            Definition::Heaps(_) => {
-                let inquiry = Inquiry { last: Some(REACHES[0] as u64), detail, ..Inquiry::DEFAULT };
-                return Ok(self.entry.unset().survey(inquiry, options)?.0.formula);
+            Family::Board(_) => return Ok(None),
+            Family::Heaps(_) => {
+                let last = Some(REACHES[0] as u64);
+                let request = PatternRequest { last, detail, ..Default::default() };
+                return Ok(self.entry.unset().find_pattern(request, options)?.whole()?.0.formula);
             }
-            Definition::Rules(rules) => rules,
+            Family::Rules(rules) => rules,
         };
         let inputs = RuleFile::new(rules, self).bind(&options.budget)?.inputs;
         let starting = rules.starting_inputs(&inputs);
@@ -105,8 +91,8 @@ impl Position<'_> {
         let Some(&reach) = varying.len().checked_sub(1).and_then(|place| REACHES.get(place)) else {
             return Ok(None);
         };
-        let axes = Vec::from_iter(varying.iter().map(|(name, _)| (name.to_string(), 0..=reach)));
-        let grid = ranges::solve(rules, &axes, &fixed, detail, options)?;
+        let ranges = varying.iter().map(|(name, _)| (name.to_string(), 0..=reach)).collect();
+        let grid = Grid::solve(rules, ranges, &fixed, detail, options)?.whole()?;
         Ok(grid.pattern_within(Effort::Brief, None, &options.budget)?.formula)
     }
 }

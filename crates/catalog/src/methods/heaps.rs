@@ -10,7 +10,8 @@ use turnwise_core::solve::{Goal, Memo, NimSum, OwnedSum};
 use turnwise_core::words::grouped;
 use turnwise_core::{Error, Result};
 
-use crate::{Method, Options, Position, searched};
+use super::searched;
+use crate::{Method, Options, Position};
 
 /// The most moves that a line of play may need.
 const LONGEST_LINE: u64 = 10_000_000;

@@ -20,13 +20,13 @@ pub struct Formula {
     pub value_proved: bool,
     /// Each of the two for a sentence.
     #[serde(skip)]
-    pub(crate) words: [String; 2],
+    words: [String; 2],
     /// What the value is called.
     #[serde(skip)]
-    pub(crate) noun: &'static str,
+    noun: &'static str,
     /// Where it was observed, such as `n = 0..100`.
     #[serde(skip)]
-    pub(crate) range: String,
+    range: String,
 }
 
 /// The user's own formula, held against every cell.
@@ -39,7 +39,7 @@ pub struct Guess {
     pub counterexample: Option<Miss>,
     /// The same in words, or else the range.
     #[serde(skip)]
-    pub(crate) place: String,
+    place: String,
 }
 
 /// A cell at which a guess is wrong.
@@ -80,23 +80,28 @@ impl Guess {
 
 #[doc(hidden)]
 impl Formula {
-    /// Of the losses and of the value, each with whether it is proved.
+    /// `None`, if neither was found.
     pub fn new(
-        [losing, value]: [(Option<Found>, bool); 2],
+        losing: Option<Found>,
+        value: Option<Found>,
         noun: &'static str,
         range: &str,
-    ) -> Self {
-        let words = [&losing, &value]
-            .map(|(found, _)| found.as_ref().map(|found| found.words.clone()).unwrap_or_default());
-        Self {
-            losing_proved: losing.0.is_some() && losing.1,
-            value_proved: value.0.is_some() && value.1,
-            losing: losing.0.map(|found| found.code),
-            value: value.0.map(|found| found.code),
+    ) -> Option<Self> {
+        let parts = |found: Option<Found>| {
+            found.map_or_else(Default::default, |one| (Some(one.code), one.is_proved, one.words))
+        };
+        let [(losing, losing_proved, of_losing), (value, value_proved, of_value)] =
+            [losing, value].map(parts);
+        let (words, range) = ([of_losing, of_value], range.into());
+        (losing.is_some() || value.is_some()).then_some(Self {
+            losing,
+            value,
+            losing_proved,
+            value_proved,
             words,
             noun,
-            range: range.into(),
-        }
+            range,
+        })
     }
 
     pub fn who_loses(&self) -> Option<String> {
@@ -113,12 +118,9 @@ impl Formula {
             ("loss", &self.losing, self.losing_proved),
             (self.noun, &self.value, self.value_proved),
         ] {
+            let standing = if proved { "proved" } else { "observed" };
             if let Some(code) = code {
-                write!(
-                    f,
-                    "\nFormula for the {noun} ({}): {code}",
-                    if proved { "proved" } else { "observed" }
-                )?;
+                write!(f, "\nFormula for the {noun} ({standing}): {code}")?;
             }
         }
         Ok(())

@@ -6,7 +6,7 @@ use crate::term::{Binary, Term, Unary};
 
 /// How tightly each kind of expression binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Grip {
+enum Precedence {
     If,
     Or,
     And,
@@ -19,89 +19,101 @@ enum Grip {
 }
 
 impl Binary {
-    fn notation(self) -> (&'static str, Grip) {
+    fn notation(self) -> (&'static str, Precedence) {
         match self {
-            Self::Add => ("+", Grip::Sum),
-            Self::Subtract => ("-", Grip::Sum),
-            Self::Multiply => ("*", Grip::Product),
-            Self::Divide => ("/", Grip::Product),
-            Self::Remainder => ("%", Grip::Product),
-            Self::Xor => ("^", Grip::Bits),
-            Self::BitAnd => ("&", Grip::Bits),
-            Self::BitOr => ("|", Grip::Bits),
-            Self::ShiftLeft => ("<<", Grip::Bits),
-            Self::ShiftRight => (">>", Grip::Bits),
-            Self::Min => ("min", Grip::Atom),
-            Self::Max => ("max", Grip::Atom),
-            Self::Gcd => ("gcd", Grip::Atom),
-            Self::Equal => ("==", Grip::Comparison),
-            Self::Unequal => ("!=", Grip::Comparison),
-            Self::Less => ("<", Grip::Comparison),
-            Self::AtMost => ("<=", Grip::Comparison),
-            Self::Greater => (">", Grip::Comparison),
-            Self::AtLeast => (">=", Grip::Comparison),
-            Self::And => ("and", Grip::And),
-            Self::Or => ("or", Grip::Or),
+            Self::Add => ("+", Precedence::Sum),
+            Self::Subtract => ("-", Precedence::Sum),
+            Self::Multiply => ("*", Precedence::Product),
+            Self::Divide => ("/", Precedence::Product),
+            Self::Remainder => ("%", Precedence::Product),
+            Self::Xor => ("^", Precedence::Bits),
+            Self::BitAnd => ("&", Precedence::Bits),
+            Self::BitOr => ("|", Precedence::Bits),
+            Self::ShiftLeft => ("<<", Precedence::Bits),
+            Self::ShiftRight => (">>", Precedence::Bits),
+            Self::Min => ("min", Precedence::Atom),
+            Self::Max => ("max", Precedence::Atom),
+            Self::Gcd => ("gcd", Precedence::Atom),
+            Self::Equal => ("==", Precedence::Comparison),
+            Self::Unequal => ("!=", Precedence::Comparison),
+            Self::Less => ("<", Precedence::Comparison),
+            Self::AtMost => ("<=", Precedence::Comparison),
+            Self::Greater => (">", Precedence::Comparison),
+            Self::AtLeast => (">=", Precedence::Comparison),
+            Self::And => ("and", Precedence::And),
+            Self::Or => ("or", Precedence::Or),
         }
     }
 }
 
-pub(crate) struct Writer<'a> {
+pub(crate) struct Printer<'a> {
     pub(crate) names: &'a [String],
 }
 
-impl Writer<'_> {
+impl Printer<'_> {
     pub(crate) fn code(&self, term: &Term) -> String {
-        self.gripped(term).0
+        self.with_precedence(term).0
     }
 
-    fn within(&self, term: &Term, least: Grip) -> String {
-        match self.gripped(term) {
-            (text, grip) if grip < least => format!("({text})"),
+    /// In brackets, if it binds less tightly than `least`.
+    fn operand(&self, term: &Term, least: Precedence) -> String {
+        match self.with_precedence(term) {
+            (text, own) if own < least => format!("({text})"),
             (text, _) => text,
         }
     }
 
-    fn gripped(&self, term: &Term) -> (String, Grip) {
+    fn with_precedence(&self, term: &Term) -> (String, Precedence) {
         match term {
-            Term::Number(number) => (number.to_string(), Grip::Atom),
-            Term::Truth(truth) => (truth.to_string(), Grip::Atom),
-            Term::Name(place) => (self.names[*place].clone(), Grip::Atom),
+            Term::Number(number) => (number.to_string(), Precedence::Atom),
+            Term::Truth(truth) => (truth.to_string(), Precedence::Atom),
+            Term::Name(place) => (self.names[*place].clone(), Precedence::Atom),
             Term::Unary(operator, a) => self.unary(*operator, a),
             Term::Binary(operator, a, b) => {
-                let (sign, grip) = operator.notation();
+                let (sign, own) = operator.notation();
                 let continues = matches!(&**a, Term::Binary(inner, ..) if inner == operator);
                 // Other languages bind the operators on bits differently, so those get brackets.
-                let [left, right] = match grip {
-                    Grip::Atom => {
-                        return (format!("{sign}({}, {})", self.code(a), self.code(b)), grip);
+                let [left, right] = match own {
+                    Precedence::Atom => {
+                        return (format!("{sign}({}, {})", self.code(a), self.code(b)), own);
                     }
-                    Grip::Bits => [if continues { grip } else { Grip::Atom }, Grip::Atom],
-                    Grip::Product => [grip, Grip::Atom],
-                    Grip::Sum => [grip, Grip::Product],
-                    Grip::Comparison => [Grip::Sum; 2],
-                    _ => [if continues { grip } else { Grip::Not }, Grip::Not],
+                    Precedence::Bits => {
+                        [if continues { own } else { Precedence::Atom }, Precedence::Atom]
+                    }
+                    Precedence::Product => [own, Precedence::Atom],
+                    Precedence::Sum => [own, Precedence::Product],
+                    Precedence::Comparison => [Precedence::Sum; 2],
+                    _ => [if continues { own } else { Precedence::Not }, Precedence::Not],
                 };
-                (format!("{} {sign} {}", self.within(a, left), self.within(b, right)), grip)
+                (format!("{} {sign} {}", self.operand(a, left), self.operand(b, right)), own)
             }
             Term::Among(item, is_in, list) => {
                 let not = if *is_in { "" } else { "not " };
-                (format!("{} {not}in {list:?}", self.within(item, Grip::Sum)), Grip::Comparison)
+                (
+                    format!("{} {not}in {list:?}", self.operand(item, Precedence::Sum)),
+                    Precedence::Comparison,
+                )
             }
-            Term::Pick(list, place) => (format!("{list:?}[{}]", self.code(place)), Grip::Atom),
+            Term::Pick(list, place) => {
+                (format!("{list:?}[{}]", self.code(place)), Precedence::Atom)
+            }
             Term::If(parts) => {
-                let [condition, then] = [0, 1].map(|part| self.within(&parts[part], Grip::Or));
-                (format!("if {condition} then {then} else {}", self.code(&parts[2])), Grip::If)
+                let [condition, then] =
+                    [0, 1].map(|part| self.operand(&parts[part], Precedence::Or));
+                (
+                    format!("if {condition} then {then} else {}", self.code(&parts[2])),
+                    Precedence::If,
+                )
             }
         }
     }
 
-    fn unary(&self, operator: Unary, a: &Term) -> (String, Grip) {
+    fn unary(&self, operator: Unary, a: &Term) -> (String, Precedence) {
         let (bare, tight, side) =
-            (self.code(a), self.within(a, Grip::Atom), self.within(a, Grip::Sum));
-        let call = |name: &str| (format!("{name}({bare})"), Grip::Atom);
+            (self.code(a), self.operand(a, Precedence::Atom), self.operand(a, Precedence::Sum));
+        let call = |name: &str| (format!("{name}({bare})"), Precedence::Atom);
         match operator {
-            Unary::Negate => (format!("-{tight}"), Grip::Product),
+            Unary::Negate => (format!("-{tight}"), Precedence::Product),
             Unary::Abs => call("abs"),
             Unary::Isqrt => call("isqrt"),
             Unary::Popcount => call("popcount"),
@@ -109,13 +121,13 @@ impl Writer<'_> {
             Unary::BitLength => call("bit_length"),
             Unary::IsPrime => call("is_prime"),
             Unary::Golden => {
-                (format!("({side} + isqrt(5 * {tight} * {tight})) / 2"), Grip::Product)
+                (format!("({side} + isqrt(5 * {tight} * {tight})) / 2"), Precedence::Product)
             }
             Unary::IsSquare => {
-                (format!("isqrt({bare}) * isqrt({bare}) == {side}"), Grip::Comparison)
+                (format!("isqrt({bare}) * isqrt({bare}) == {side}"), Precedence::Comparison)
             }
-            Unary::IsFibonacci => (format!("{side} in fibonacci({bare})"), Grip::Comparison),
-            Unary::Not => (format!("not {tight}"), Grip::Not),
+            Unary::IsFibonacci => (format!("{side} in fibonacci({bare})"), Precedence::Comparison),
+            Unary::Not => (format!("not {tight}"), Precedence::Not),
         }
     }
 
@@ -124,7 +136,7 @@ impl Writer<'_> {
         match term {
             Term::Unary(Unary::Not, a) => self.claim(a, " not").unwrap_or_else(|| self.code(term)),
             Term::Unary(Unary::Golden, a) => {
-                format!("φ × {} rounded down", self.within(a, Grip::Atom))
+                format!("φ × {} rounded down", self.operand(a, Precedence::Atom))
             }
             Term::Binary(Binary::Unequal, ..) => {
                 self.claim(&term.negated(), " not").unwrap_or_default()
@@ -145,7 +157,11 @@ impl Writer<'_> {
                 _ => self.code(term),
             },
             Term::Binary(Binary::Remainder, a, b) => {
-                format!("{} mod {}", self.within(a, Grip::Atom), self.within(b, Grip::Atom))
+                format!(
+                    "{} mod {}",
+                    self.operand(a, Precedence::Atom),
+                    self.operand(b, Precedence::Atom)
+                )
             }
             Term::If(parts) => {
                 let [condition, then, otherwise] = parts.each_ref().map(|part| self.words(part));
@@ -155,7 +171,7 @@ impl Writer<'_> {
         }
     }
 
-    /// "This is that", with `not` after the verb.
+    /// A clause such as "n is even", with `not` after the verb.
     fn claim(&self, term: &Term, not: &str) -> Option<String> {
         let (subject, what) = match term {
             Term::Unary(Unary::IsPrime, a) => (a, "prime".into()),

@@ -7,8 +7,8 @@ use turnwise_core::words::{clipped, described_play};
 use turnwise_rules::Rules;
 
 use crate::Entry;
-use crate::boards::Board;
-use crate::entry::Definition;
+use crate::entry::Family;
+use crate::methods::boards::Board;
 
 /// One game for each of the families that are named with a code.
 const CODED: [&str; 2] = ["subtract:1,3,4", "octal:0.16"];
@@ -51,16 +51,16 @@ impl Entry {
     /// Its rules in words, with an example.
     pub fn about(&self) -> About {
         let (description, position, example) = match &self.family {
-            Definition::Board(board) => {
+            Family::Board(board) => {
                 let (description, example) = describe(*board);
                 (description.into(), format!("the {}s, in order", board.noun()), example.into())
             }
-            Definition::Heaps(rule) => (
+            Family::Heaps(rule) => (
                 rule.description(),
                 "the size of one heap, or of several".into(),
                 if *rule == HeapRule::divisor() { "12" } else { "7 10 12" }.into(),
             ),
-            Definition::Rules(rules) => (rules.description(), inputs(rules), example(rules)),
+            Family::Rules(rules) => (rules.description(), inputs(rules), example(rules)),
         };
         About {
             name: self.name.clone(),

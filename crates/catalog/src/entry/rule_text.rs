@@ -1,8 +1,8 @@
 //! Every game in the rule language, to write programs from and for people to change.
 
 use crate::Entry;
-use crate::boards::Board;
-use crate::entry::Definition;
+use crate::entry::Family;
+use crate::methods::boards::Board;
 
 const COINS: &str = "\
 # Take a coin from either end of a row. The larger total wins.
@@ -34,11 +34,11 @@ impl Entry {
     #[doc(hidden)]
     pub fn rule_text(&self) -> String {
         match &self.family {
-            Definition::Rules(rules) => rules.text().into(),
-            Definition::Heaps(rule) => rule.as_rules(),
-            Definition::Board(Board::Coins | Board::PredictTheWinner) => COINS.into(),
-            Definition::Board(Board::Pizza) => PIZZA.into(),
-            Definition::Board(Board::Termites) => TERMITES.into(),
+            Family::Rules(rules) => rules.text().into(),
+            Family::Heaps(rule) => rule.as_rules(),
+            Family::Board(Board::Coins | Board::PredictTheWinner) => COINS.into(),
+            Family::Board(Board::Pizza) => PIZZA.into(),
+            Family::Board(Board::Termites) => TERMITES.into(),
         }
     }
 }

@@ -1,5 +1,9 @@
 //! Where a game in progress stands.
 
+mod session;
+
+pub use session::{Event, Seat, Session};
+
 use turnwise_core::game::split_needs_sum;
 use turnwise_core::{Ending, Kind, Outcome, Player, Result, Total, Value};
 

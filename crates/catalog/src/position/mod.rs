@@ -1,9 +1,13 @@
-//! A named game with its position: where each family of games is hooked in.
+//! A named game with its position, and the verbs on it.
+
+mod batch;
+mod explain;
+mod problem;
 
 use std::fmt::Write;
 
 use turnwise_analysis as analysis;
-use turnwise_analysis::{Answer, Explanation, Field, FieldValue, GameInfo, Solver, Wanted, report};
+use turnwise_analysis::{Answer, Field, FieldValue, GameInfo, Solver, Wanted};
 use turnwise_classics::coins::Fusion;
 use turnwise_classics::heaps::HeapRule;
 use turnwise_core::budget::MeteredVec;
@@ -13,10 +17,15 @@ use turnwise_core::{Error, Player, Result, Unit};
 use turnwise_input::Format;
 use turnwise_rules::{Input, InputValue, Shape};
 
-use crate::boards::Board;
-use crate::entry::Definition;
+pub use batch::Batch;
+pub use problem::Problem;
+
+use crate::entry::Family;
+use crate::methods::boards::Board;
+use crate::methods::heaps;
+use crate::methods::rule_table::RuleTable;
 use crate::rule_files::RuleFile;
-use crate::{Detail, Entry, LendsSolver, Options, Problem, heaps};
+use crate::{Entry, Options};
 
 /// An [`Entry`] with the numbers that it is played on. Its verbs are those of [`Problem`].
 #[derive(Clone, Copy, Debug)]
@@ -29,8 +38,6 @@ pub struct Position<'a> {
     pub(crate) values: &'a [(String, InputValue)],
     /// Its number in a batch, from 1.
     pub(crate) case: u64,
-    /// Whether a rule file is solved by nim-values, though it may not need them.
-    pub(crate) by_nim_values: bool,
 }
 
 impl<'a> Position<'a> {
@@ -66,27 +73,49 @@ impl<'a> Position<'a> {
     ///
     /// The numbers or the inputs do not suit the game, or an option does not.
     pub fn solver(&self, options: &Options) -> Result<Solver<'static>> {
-        self.bare_solver(options).map(|solver| self.described(solver))
+        let copying = |board: Board, numbers: &[i64], info| {
+            let copy = MeteredVec::collect(numbers.iter().copied(), &options.budget)?;
+            Solver::owning(copy, |numbers| board.solver(numbers, options, info))
+        };
+        self.solver_with(copying, Wanted::Result, options).map(|solver| self.described(solver))
+    }
+
+    /// A solver for one call, which borrows the numbers.
+    #[doc(hidden)]
+    pub fn lend_solver(&self, options: &Options) -> Result<Solver<'a>> {
+        self.borrowing_solver(Wanted::Result, options)
+    }
+
+    fn borrowing_solver(&self, wanted: Wanted, options: &Options) -> Result<Solver<'a>> {
+        self.solver_with(
+            |board, numbers, info| board.solver(numbers, options, info),
+            wanted,
+            options,
+        )
+    }
+
+    /// Only a board's solver needs its numbers, so the caller chooses how that one holds them.
+    fn solver_with<'g>(
+        &self,
+        of_board: impl FnOnce(Board, &'a [i64], GameInfo) -> Result<Solver<'g>>,
+        wanted: Wanted,
+        options: &Options,
+    ) -> Result<Solver<'g>> {
+        let info = self.info(options)?;
+        match &self.entry.family {
+            Family::Board(board) => of_board(*board, self.only_numbers()?, info),
+            Family::Heaps(rule) => heaps::solver(rule, self, options, info),
+            Family::Rules(rules) => {
+                RuleTable::open(&RuleFile::new(rules, self), wanted, options)?.into_solver(info)
+            }
+        }
     }
 
     /// Adds the words that only an explanation needs, and that would slow a batch.
-    pub(crate) fn described<'g>(&self, mut solver: Solver<'g>) -> Solver<'g> {
+    fn described<'g>(&self, mut solver: Solver<'g>) -> Solver<'g> {
         solver.info.rules = self.entry.rules_in_words(solver.options.misere);
         solver.info.given = self.entry.rules().map(|_| self.as_typed()).unwrap_or_default();
         solver
-    }
-
-    fn bare_solver(&self, options: &Options) -> Result<Solver<'static>> {
-        let info = self.info(options)?;
-        match &self.entry.family {
-            Definition::Board(board) => {
-                let copy =
-                    MeteredVec::collect(self.only_numbers()?.iter().copied(), &options.budget);
-                Solver::owning(copy?, |values| board.solver(values, options, info))
-            }
-            Definition::Heaps(rule) => heaps::solver(rule, self, options, info),
-            Definition::Rules(rules) => RuleFile::new(rules, self).solver(options, info),
-        }
     }
 
     /// What the [reader](turnwise_input) should know, to read the rest of this position from a text.
@@ -110,8 +139,8 @@ impl<'a> Position<'a> {
     pub fn needs_numbers(&self) -> bool {
         self.numbers.is_none()
             && match &self.entry.family {
-                Definition::Board(_) | Definition::Heaps(_) => true,
-                Definition::Rules(_) => self.awaited_input().is_some(),
+                Family::Board(_) | Family::Heaps(_) => true,
+                Family::Rules(_) => self.awaited_input().is_some(),
             }
     }
 
@@ -154,7 +183,7 @@ impl<'a> Position<'a> {
     /// be fused as they are read.
     #[doc(hidden)]
     pub fn streams(&self, options: &Options) -> bool {
-        matches!(self.entry.family, Definition::Board(board) if board.streams(options))
+        matches!(self.entry.family, Family::Board(board) if board.streams(options))
     }
 
     #[doc(hidden)]
@@ -172,7 +201,7 @@ impl<'a> Position<'a> {
     #[doc(hidden)]
     pub fn echo_of(&self, numbers: Option<&Preview>) -> String {
         let noun = match &self.entry.family {
-            Definition::Board(board) => board.noun(),
+            Family::Board(board) => board.noun(),
             _ if self.entry.takes_heaps() => "heap",
             _ => "number",
         };
@@ -195,9 +224,9 @@ impl<'a> Position<'a> {
         texts.chain(self.values.iter().map(move |(name, value)| (name, value.brief(most))))
     }
 
-    /// Adds to a limit's message the way round it that the rule file knows of.
+    /// Adds to a limit's message the rule file's advice for larger positions.
     #[doc(hidden)]
-    pub fn with_way_round(&self, error: Error) -> Error {
+    pub fn with_advice(&self, error: Error) -> Error {
         match self.entry.rules().and_then(|rules| rules.remark("For larger positions")) {
             Some(way) if error.kind().is_limit() => {
                 error.reworded(|why| format!("{why}\nfor larger positions, {way}"))
@@ -210,8 +239,8 @@ impl<'a> Position<'a> {
     #[doc(hidden)]
     pub fn info(&self, options: &Options) -> Result<GameInfo> {
         let Entry { name, family } = self.entry;
-        let predicts = matches!(family, Definition::Board(Board::PredictTheWinner));
-        let is_divisor = matches!(family, Definition::Heaps(rule) if *rule == HeapRule::divisor());
+        let predicts = matches!(family, Family::Board(Board::PredictTheWinner));
+        let is_divisor = matches!(family, Family::Heaps(rule) if *rule == HeapRule::divisor());
         Ok(GameInfo {
             unit: self.unit,
             ties: options.ties.or(predicts.then_some(Player::First)),
@@ -238,40 +267,13 @@ impl<'a> Position<'a> {
         field.of(&self.answer(options, Wanted::for_field(field))?)
     }
 
-    pub(crate) fn for_answer(self, wanted: Wanted) -> Self {
-        Self { by_nim_values: wanted == Wanted::NimValue, ..self }
-    }
-
     /// As much of the answer as is wanted. A row of coins needs no solver for that.
     pub(crate) fn answer(&self, options: &Options, wanted: Wanted) -> Result<Answer> {
         if self.streams(options) {
             return self.answer_fused(&Fusion::of(self.only_numbers()?, &options.budget)?, options);
         }
-        let position = self.for_answer(wanted);
-        let answer =
-            position.lend_solver(options).and_then(|solver| analysis::answer(&solver, wanted));
-        answer.map_err(|error| self.with_way_round(error))
-    }
-}
-
-impl LendsSolver for Position<'_> {
-    fn lend_solver(&self, options: &Options) -> Result<Solver<'_>> {
-        let Definition::Board(board) = self.entry.family else { return self.bare_solver(options) };
-        let info = self.info(options)?;
-        board.solver(self.only_numbers()?, options, info)
-    }
-}
-
-impl Problem for Position<'_> {
-    fn solve(&self, options: &Options) -> Result<Answer> {
-        self.answer(options, Wanted::by(options))
-    }
-
-    fn explain(&self, options: &Options) -> Result<Explanation> {
-        analysis::explain(&self.solver_to_explain(Detail::NimValues, options)?)
-    }
-
-    fn page(&self, options: &Options) -> Result<String> {
-        report::page(&self.solver_to_explain(Detail::NimValues, options)?)
+        let answer = self.borrowing_solver(wanted, options);
+        let answer = answer.and_then(|solver| analysis::answer(&solver, wanted));
+        answer.map_err(|error| self.with_advice(error))
     }
 }

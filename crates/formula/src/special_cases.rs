@@ -1,4 +1,4 @@
-//! Mends a formula that is wrong only at the table's lower edges.
+//! Corrects a formula that is wrong only at the table's lower edges.
 
 use crate::term::{Binary, Term};
 use crate::{Sample, Target};
@@ -9,17 +9,17 @@ const MOST_CASES: usize = 2;
 pub(crate) type Case = (Term, Term);
 
 /// The fewest special cases that put `term` right on all the samples.
-pub(crate) fn cases(
+pub(crate) fn find(
     term: &Term,
     samples: &[Sample],
     names: usize,
     target: Target,
 ) -> Option<Vec<Case>> {
     let samples = Vec::from_iter(samples);
-    (0..=MOST_CASES).find_map(|count| within(count, term, &samples, names, target))
+    (0..=MOST_CASES).find_map(|count| at_most(count, term, &samples, names, target))
 }
 
-fn within(
+fn at_most(
     count: usize,
     term: &Term,
     samples: &[&Sample],
@@ -55,13 +55,13 @@ fn within(
         let (covered, rest): (Vec<&Sample>, _) =
             samples.iter().partition(|sample| condition.value(&sample.at) == Some(1));
         let value = values.iter().find(|value| covered.iter().all(|sample| sample.fits(value)))?;
-        let later = within(count, term, &rest, names, target)?;
+        let later = at_most(count, term, &rest, names, target)?;
         Some([(condition, value.clone())].into_iter().chain(later).collect())
     })
 }
 
 /// The cases come first, so that they guard a term that would fail there.
-pub(crate) fn mended(term: &Term, cases: &[Case]) -> Term {
+pub(crate) fn apply(term: &Term, cases: &[Case]) -> Term {
     cases.iter().rev().fold(term.clone(), |rest, (condition, value)| match (value, &rest) {
         (Term::Truth(true), Term::Truth(false)) => condition.clone(),
         (Term::Truth(false), Term::Truth(true)) => condition.negated(),

@@ -7,7 +7,8 @@ use turnwise_classics::coins::{
 use turnwise_core::solve::Goal;
 use turnwise_core::{Result, Value};
 
-use crate::{Method, Options, searched};
+use super::searched;
+use crate::{Method, Options};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Board {

@@ -6,9 +6,9 @@ use turnwise_codegen::Language;
 use turnwise_core::{Error, Kind, Result};
 use turnwise_rules::{Brief, Query, Rules};
 
-use crate::boards::Board;
-use crate::entry::Definition;
-use crate::output::check_options_suit_print;
+use crate::entry::Family;
+use crate::methods::boards::Board;
+use crate::methods::print::check_options_suit_print;
 use crate::{Entry, Method, Options};
 
 /// What a program that [`Entry::code`] writes is to read and print.
@@ -51,8 +51,8 @@ impl Entry {
     pub fn code(&self, plan: &CodePlan, options: &Options) -> Result<String> {
         let ties = self.unset().info(options)?.ties;
         let rules = match &self.family {
-            Definition::Rules(rules) => rules.clone(),
-            Definition::Board(Board::Termites) => {
+            Family::Rules(rules) => rules.clone(),
+            Family::Board(Board::Termites) => {
                 return Err(Error::usage(
                     "no program can be written for termites: it has no plain recurrence",
                 ));

@@ -1,0 +1,125 @@
+//! What a rule file's `print` writes.
+
+use turnwise_core::budget::MeteredVec;
+use turnwise_core::game::{find_move, game_over};
+use turnwise_core::{Ending, Error, ErrorKind, Result};
+use turnwise_rules as rules;
+use turnwise_rules::{Query, Rules};
+
+use super::rule_table::{Purpose, RuleTable};
+use crate::rule_files::RuleFile;
+use crate::{Options, Position};
+
+impl Position<'_> {
+    /// What the rule file's `print` writes. All its questions share one table.
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](crate::Problem::solve), or the game has no `print`.
+    pub fn output(&self, options: &Options) -> Result<String> {
+        let (rules, purpose) = self.printing_rules(options)?;
+        let inputs = RuleFile::new(rules, self).bind(&options.budget)?.inputs;
+        let output = RuleTable::new(rules, &inputs, &[], purpose, options)?.print(self.case);
+        output.map_err(|error| self.with_advice(error))
+    }
+
+    /// The rule file, and what its `print` asks of a table.
+    pub(crate) fn printing_rules(&self, options: &Options) -> Result<(&Rules, Purpose)> {
+        self.info(options)?;
+        let rules = self.entry.rules().filter(|rules| rules.prints());
+        let rules =
+            rules.ok_or_else(|| Error::usage(format!("{} has no `print`", self.entry.name)))?;
+        check_options_suit_print(rules, options)?;
+        Ok((rules, if rules.asks(Query::Nim) { Purpose::NimValues } else { Purpose::Results }))
+    }
+}
+
+/// Refuses options under which a `print`'s questions have no answer.
+pub(crate) fn check_options_suit_print(rules: &Rules, options: &Options) -> Result<()> {
+    if options.misere && rules.asks(Query::Nim) {
+        return Err(Error::usage(
+            "under ‹misere› there are no nim-values, and the file asks for them",
+        ));
+    }
+    // It asks about whoever is to move, so it cannot give a tie to one player.
+    if options.ties.is_some() && (rules.asks(Query::Wins) || rules.asks(Query::Result)) {
+        return Err(Error::usage(
+            "‹ties› does not reach `wins` or `result` in a `print`; drop it, and print from `margin() >= 0`",
+        ));
+    }
+    Ok(())
+}
+
+impl RuleTable {
+    pub(crate) fn print(&self, case: u64) -> Result<String> {
+        let (game, mut out) = (self.game(), MeteredVec::new(&self.options.budget));
+        let mut is_prepared = false;
+        let mut ask = |query, position: Option<rules::Position>| {
+            if position.is_some() && !is_prepared && self.solves_in_bulk() {
+                is_prepared = true;
+                self.prepare(case)?;
+            }
+            self.reply(query, position.as_ref().map_or(game.parts(), std::slice::from_ref))
+        };
+        game.print(case, &mut ask, Some(&mut out))?;
+        Ok(String::from_utf8(out.into_vec()).expect("only characters are written"))
+    }
+
+    /// A dry run with made-up answers finds the positions that are likely to be asked about, so that
+    /// they can be solved together.
+    fn prepare(&self, case: u64) -> Result<()> {
+        let mut asked = MeteredVec::new(&self.options.budget);
+        let mut note = |_, position: Option<_>| {
+            position.map_or(Ok(()), |one| asked.push(one)).map(|()| Some(0))
+        };
+        // The real run meets these faults again, if they are real.
+        let forgive = |error: Error| match error.kind() {
+            ErrorKind::Rules | ErrorKind::Memory => Ok(()),
+            _ => Err(error),
+        };
+        self.game().print(case, &mut note, None).or_else(forgive)?;
+        self.solve_all(&asked, 1..=asked.len()).or_else(forgive)
+    }
+
+    /// `None` is the total of endless play.
+    fn reply(&self, query: Query, parts: &[rules::Position]) -> Result<Option<i128>> {
+        if query == Query::Nim {
+            return self.nim_value(parts).map(|value| Some(value.into()));
+        }
+        let value = self.value(parts)?;
+        let total = value.total().map(|total| total.count());
+        Ok(match query {
+            Query::Wins => Some((value.rank() > 0).into()),
+            Query::Result => Some(value.rank().signum()),
+            Query::Score => Some((value.rank() + self.gain(parts[0])?) / 2),
+            Query::Endless => Some((total == Some(None)).into()),
+            _ => total.unwrap_or(Some(value.rank())),
+        })
+    }
+
+    /// What both players together score from this position on.
+    fn gain(&self, mut position: rules::Position) -> Result<i128> {
+        let (game, budget, mut gains) =
+            (self.game(), &self.options.budget, self.gains.borrow_mut());
+        let (mut path, pacer) = (MeteredVec::new(budget), budget.pacer("moves", None));
+        let mut gain = loop {
+            if let Some(&gain) = gains.get(&position) {
+                break gain;
+            }
+            let best = self.value(&[position])?;
+            let choice = find_move(game, &position, |choice| {
+                pacer.tick(1)?;
+                Ok(self.value(&[choice.to])?.before(choice.score.into(), choice.again) == best)
+            })?;
+            let Some(choice) = choice else {
+                break game_over(game, &position)?.map_or([0, 0], Ending::payments).iter().sum();
+            };
+            path.push((std::mem::replace(&mut position, choice.to), choice.score))?;
+        };
+        for &(position, score) in path.iter().rev() {
+            gain += i128::from(score);
+            gains.insert(position, gain)?;
+        }
+        Ok(gain)
+    }
+}

@@ -1,0 +1,263 @@
+//! The table of a rule file, which any number of questions and starts can share.
+//!
+//! Values come from nim-values if those are wanted or the game is a sum. Otherwise they come from a
+//! search for results, and so they do under misère play and once a position has repeated.
+
+use std::cell::{Cell, RefCell};
+
+use turnwise_analysis::{Answer, GameInfo, Solver, Wanted, answer};
+use turnwise_core::budget::{MeteredMap, MeteredVec};
+use turnwise_core::solve::{Goal, Memo, NimSum, OwnedSum, Solution, Solved, is_repeat};
+use turnwise_core::{Game, Kind, Result, Value};
+use turnwise_rules::{InputValue, Position, RuleGame, Rules};
+
+use super::searched;
+use crate::rule_files::RuleFile;
+use crate::{Method, Options};
+
+/// What a table will be asked for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Purpose {
+    Results,
+    /// Nim-values, if the game has them.
+    NimValues,
+    /// The answer for several heaps.
+    Sum,
+    /// The nim-value of one heap or several, so that a repeat is an error.
+    NimValueOfSum,
+}
+
+impl Purpose {
+    pub(crate) fn of_answer(has_heaps: bool, wanted: Wanted) -> Self {
+        match wanted {
+            Wanted::NimValue => Self::NimValueOfSum,
+            _ if has_heaps => Self::Sum,
+            _ => Self::Results,
+        }
+    }
+}
+
+pub(crate) struct RuleTable {
+    search: Search,
+    nim_values: Option<RefCell<Memo<RuleGame>>>,
+    /// Whether a search can take over at a repeat. If moves split, it might never end.
+    allows_repeats: bool,
+    has_repeated: Cell<bool>,
+    /// What both players together score from each position on, along the first best move at each turn.
+    pub(super) gains: RefCell<MeteredMap<Position, i128>>,
+    pub(super) options: Options,
+}
+
+enum Search {
+    Whole(Box<Solved<'static, RuleGame, RuleGame>>),
+    /// The sum has no parts of its own: it only adds those that are asked about.
+    Sums(Box<OwnedSum<RuleGame>>, Box<RefCell<Memo<OwnedSum<RuleGame>>>>),
+}
+
+impl RuleTable {
+    /// An empty table. The `varying` inputs may be [changed](Self::restart) later, and should be at
+    /// their largest now.
+    pub(crate) fn new(
+        rules: &Rules,
+        inputs: &[(&str, InputValue)],
+        varying: &[&str],
+        purpose: Purpose,
+        options: &Options,
+    ) -> Result<Self> {
+        let game = rules.game_varying(inputs, varying, &options.budget)?;
+        let table = Self::of_game(rules, game, purpose, options)?;
+        table.game().check_misere_applies([Ok(table.game().start())].into_iter())?;
+        Ok(table)
+    }
+
+    /// The table for one position, which may be several heaps.
+    pub(crate) fn open(file: &RuleFile<'_>, wanted: Wanted, options: &Options) -> Result<Self> {
+        let bound = file.bind(&options.budget)?;
+        let (heap, sizes) = bound.heaps.unzip();
+        let purpose = Purpose::of_answer(heap.is_some(), wanted);
+        Self::new(file.rules, &bound.inputs, heap.as_slice(), purpose, options)?.on_heaps(sizes)
+    }
+
+    /// The caller must check that misère play applies to its starts.
+    pub(crate) fn of_game(
+        rules: &Rules,
+        game: RuleGame,
+        purpose: Purpose,
+        options: &Options,
+    ) -> Result<Self> {
+        let (game, budget) = (game.interpreted(options.interpret), &options.budget);
+        let is_sum = purpose >= Purpose::Sum || rules.splits();
+        let allows_repeats = purpose != Purpose::NimValueOfSum && !rules.moves_split();
+        let keeps_nim_values = match options.misere {
+            true => !allows_repeats,
+            false => is_sum || purpose == Purpose::NimValues && rules.kind() == Kind::Impartial,
+        };
+        let nim_values = keeps_nim_values
+            .then(|| Memo::for_goal(&game, options.search_order(), Goal::NimValue, budget));
+        let search = if is_sum {
+            let sum = sum(game, Vec::new(), options)?;
+            let results = Memo::for_goal(&sum, options.order(), Goal::Result, budget)?;
+            Search::Sums(sum.into(), Box::new(results.into()))
+        } else {
+            let game = if options.misere { game.misere()? } else { game };
+            Search::Whole(options.search(game, Goal::Result)?.into())
+        };
+        Ok(Self {
+            search,
+            nim_values: nim_values.transpose()?.map(RefCell::new),
+            allows_repeats,
+            has_repeated: false.into(),
+            gains: MeteredMap::new(budget).into(),
+            options: options.clone(),
+        })
+    }
+
+    pub(crate) fn game(&self) -> &RuleGame {
+        match &self.search {
+            Search::Whole(solved) => solved.game(),
+            Search::Sums(sum, _) => sum.part_game(),
+        }
+    }
+
+    pub(crate) fn is_sum(&self) -> bool {
+        matches!(self.search, Search::Sums(..))
+    }
+
+    /// Moves the start. Only the varying inputs may have changed.
+    pub(crate) fn restart(&mut self, inputs: &[(&str, InputValue)]) -> Result<()> {
+        match &mut self.search {
+            Search::Whole(solved) => solved.game_mut().restart(inputs),
+            Search::Sums(sum, _) => sum.part_game_mut().restart(inputs),
+        }
+    }
+
+    /// The value of these parts together. There is just one, unless the game is a sum.
+    pub(crate) fn value(&self, parts: &[Position]) -> Result<Value> {
+        match (self.try_nim_values(|| self.nim_value(parts))?, &self.search) {
+            (Some(value), _) => Ok(Value::Nim(value)),
+            (_, Search::Whole(solved)) => solved.value(&parts[0]),
+            (_, Search::Sums(sum, results)) => {
+                results.borrow_mut().value(sum, &sum.position_of(parts)?)
+            }
+        }
+    }
+
+    /// The table must have been made for nim-values.
+    pub(super) fn nim_value(&self, parts: &[Position]) -> Result<u64> {
+        let mut table = self.nim_table().borrow_mut();
+        if parts.len() > 1 {
+            table.fill(self.game(), parts, None)?;
+        }
+        let mut values = parts.iter().map(|part| table.value(self.game(), part));
+        values.try_fold(0, |sum, value| Ok(sum ^ value?.nim_value().unwrap_or(0)))
+    }
+
+    fn nim_table(&self) -> &RefCell<Memo<RuleGame>> {
+        self.nim_values.as_ref().expect("a table that is asked for nim-values keeps them")
+    }
+
+    /// What `work` finds from the nim-values. `None`, if a search must answer instead.
+    fn try_nim_values<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        if self.nim_values.is_none() || self.has_repeated.get() || self.options.misere {
+            return Ok(None);
+        }
+        let found = work();
+        if self.allows_repeats && found.as_ref().is_err_and(is_repeat) {
+            self.has_repeated.set(true);
+            return Ok(None);
+        }
+        found.map(Some)
+    }
+
+    /// Bottom-up and retrograde analysis start afresh for each position that they lack, so they
+    /// should be given many [at once](Self::solve_all).
+    pub(crate) fn solves_in_bulk(&self) -> bool {
+        self.options.method == Method::BottomUp
+            || match &self.search {
+                Search::Whole(solved) => solved.repeats(),
+                Search::Sums(_, results) => results.borrow().repeats(),
+            }
+    }
+
+    /// Solves several starts together. `ends` says where the parts of each one end.
+    pub(crate) fn solve_all(
+        &self,
+        parts: &[Position],
+        ends: impl Iterator<Item = usize>,
+    ) -> Result<()> {
+        let fill = || self.nim_table().borrow_mut().fill(self.game(), parts, None);
+        match (self.try_nim_values(fill)?, &self.search) {
+            (Some(()), _) => Ok(()),
+            (_, Search::Whole(solved)) => solved.solve_all(parts),
+            (_, Search::Sums(sum, results)) => {
+                let (mut sums, mut first) = (MeteredVec::new(&self.options.budget), 0);
+                for end in ends {
+                    sums.push(sum.position_of(&parts[std::mem::replace(&mut first, end)..end])?)?;
+                }
+                results.borrow_mut().fill(sum, &sums, None)
+            }
+        }
+    }
+
+    /// Makes a sum start as these heaps, or else as the game does.
+    pub(crate) fn on_heaps(self, heaps: Option<&[i64]>) -> Result<Self> {
+        let Search::Sums(old, results) = self.search else { return Ok(self) };
+        let mut game = old.into_part_game();
+        let parts = match heaps {
+            Some(sizes) => game.heaps(sizes)?,
+            None => game.parts().to_vec(),
+        };
+        Ok(Self { search: Search::Sums(sum(game, parts, &self.options)?.into(), results), ..self })
+    }
+
+    /// Whether the start is a sum that its parts' nim-values decide.
+    fn adds_nim_values(&self) -> Result<bool> {
+        let Search::Sums(sum, _) = &self.search else { return Ok(false) };
+        let fill = || self.nim_table().borrow_mut().fill(self.game(), sum.given_parts(), None);
+        if self.options.misere && self.nim_values.is_some() {
+            // The values are of no use, but a repeat is refused here as under normal play.
+            return fill().map(|()| false);
+        }
+        Ok(self.try_nim_values(fill)?.is_some())
+    }
+
+    pub(crate) fn without_nim_values(self) -> Self {
+        Self { nim_values: None, ..self }
+    }
+
+    pub(crate) fn into_solver(self, info: GameInfo) -> Result<Solver<'static>> {
+        let (adds, options) = (self.adds_nim_values()?, &self.options);
+        match (self.search, self.nim_values.filter(|_| adds)) {
+            (Search::Whole(solved), _) => Ok(Solver::over(*solved, Goal::Result, options, info)),
+            (Search::Sums(sum, _), Some(values)) => {
+                Ok(Solver::over_parts(NimSum::new(*sum, values, &options.budget), options, info))
+            }
+            (Search::Sums(sum, _), None) => searched(*sum, options, info),
+        }
+    }
+
+    /// The answer for the start, and the table again unless a search of a whole sum has used it up.
+    pub(crate) fn answer(self, info: GameInfo, wanted: Wanted) -> Result<(Answer, Option<Self>)> {
+        let (adds, options) = (self.adds_nim_values()?, &self.options);
+        match self {
+            Self { search: Search::Whole(ref solved), .. } => {
+                let found = answer(&Solver::lent(&**solved, Goal::Result, options, info), wanted)?;
+                Ok((found, Some(self)))
+            }
+            Self { search: Search::Sums(old, results), nim_values: Some(values), .. } if adds => {
+                let solution = NimSum::new(*old, values, &options.budget);
+                let found =
+                    answer(&Solver::lent(&solution, Goal::NimValue, options, info), wanted)?;
+                let (game, values) = solution.dismantle();
+                let search = Search::Sums(sum(game, Vec::new(), options)?.into(), results);
+                Ok((found, Some(Self { search, nim_values: Some(values), ..self })))
+            }
+            _ => Ok((answer(&self.into_solver(info)?, wanted)?, None)),
+        }
+    }
+}
+
+fn sum(game: RuleGame, parts: Vec<Position>, options: &Options) -> Result<OwnedSum<RuleGame>> {
+    let sum = OwnedSum::holding(game, parts)?;
+    Ok(if options.misere { sum.misere() } else { sum })
+}

@@ -1,0 +1,193 @@
+//! The rule that a game of one number follows: a period, a formula, a test of a guess, and a plot.
+
+use std::time::Duration;
+
+use turnwise_classics::heaps::{Column, HeapTable, Losing, Measure, Pattern, Period};
+use turnwise_core::{Budget, Error, Result, Value};
+use turnwise_formula::{Effort, MOST_SAMPLES, Target, of_period};
+
+use super::formulas::{ValueTable, as_number, numbers_among};
+use super::sequence::Source;
+use super::{Detail, Partial, limit_met};
+use crate::report::Plot;
+use crate::rule_files::RuleFile;
+use crate::{Options, Position};
+
+/// How far a pattern is sought when no last heap is given, and for how long.
+const OPEN_ENDED_TO: u64 = 1 << 20;
+const OPEN_ENDED_TIME: Duration = Duration::from_secs(10);
+
+/// Past a proved period, no more heaps than this are plotted, or tried on a guess.
+const MOST_PLOTTED: u64 = 1 << 22;
+const MOST_GUESSED: u64 = 1 << 28;
+
+/// What [`Position::find_pattern`] is asked for.
+#[derive(Clone, Copy, Default)]
+pub struct PatternRequest<'a> {
+    pub last: Option<u64>,
+    pub detail: Detail,
+    pub guess: Option<&'a str>,
+    pub plots: bool,
+}
+
+/// The values that were computed, from the pattern's first number up to `end`.
+struct Computed<'a> {
+    value: &'a dyn Fn(u64) -> Value,
+    end: u64,
+    /// The other numbers that a guess may read.
+    fixed: &'a [(String, i64)],
+    effort: Effort,
+    limit: Option<Error>,
+}
+
+impl Position<'_> {
+    /// What rule do the values for 0 to `last` follow, and is it proved?
+    ///
+    /// With no `last` it goes on until it has a proof, reaches 2^20, has run for ten seconds or
+    /// meets a limit of the budget.
+    pub fn pattern(&self, last: Option<u64>, detail: Detail, options: &Options) -> Result<Pattern> {
+        let request = PatternRequest { last, detail, ..Default::default() };
+        Ok(self.find_pattern(request, options)?.whole()?.0)
+    }
+
+    /// The [`pattern`](Self::pattern), and an SVG image that plots each value against its heap.
+    pub fn pattern_with_plot(
+        &self,
+        last: Option<u64>,
+        detail: Detail,
+        options: &Options,
+    ) -> Result<(Pattern, String)> {
+        self.find_pattern(PatternRequest { last, detail, guess: None, plots: true }, options)?
+            .whole()
+    }
+
+    /// The same, with a test of the user's own formula, as for [`Grid::pattern`](super::Grid::pattern).
+    pub fn pattern_with_guess(
+        &self,
+        guess: &str,
+        last: Option<u64>,
+        detail: Detail,
+        options: &Options,
+    ) -> Result<(Pattern, String)> {
+        let request = PatternRequest { last, detail, guess: Some(guess), plots: true };
+        self.find_pattern(request, options)?.whole()
+    }
+
+    /// The pattern of as many values as the limits allow, and its plot if that is wanted.
+    #[doc(hidden)]
+    pub fn find_pattern(
+        &self,
+        request: PatternRequest<'_>,
+        options: &Options,
+    ) -> Result<Partial<(Pattern, String)>> {
+        match self.source(request.last, request.detail, options)? {
+            Source::Heaps(table, budget) => {
+                request.of_heaps(self.entry.name(), *table, &budget, options)
+            }
+            Source::Rules(file) => request.of_rules(&file, options),
+        }
+    }
+}
+
+fn open_ended(options: &Options) -> Options {
+    let time = options.budget.time_limit().map_or(OPEN_ENDED_TIME, |own| own.min(OPEN_ENDED_TIME));
+    options.clone().with_budget(options.budget.clone().with_timeout(time))
+}
+
+impl PatternRequest<'_> {
+    fn of_heaps(
+        self,
+        game: &str,
+        mut table: HeapTable,
+        budget: &Budget,
+        options: &Options,
+    ) -> Result<Partial<(Pattern, String)>> {
+        let outcome = match self.last {
+            Some(last) => table.compute_for_pattern(last, budget),
+            None => table.compute(OPEN_ENDED_TO, &open_ended(options).budget),
+        };
+        let (measure, limit) = (table.measure(), limit_met(outcome, table.len() > 0)?);
+        let (pattern, values) = table.into_pattern(game, self.last.filter(|_| limit.is_none()))?;
+        let value = &|heap: u64| measure.value(values.get(heap as usize) as u64);
+        // These tables take milliseconds, so the search for a formula should not take longer.
+        let (end, effort) = (values.len() as u64, Effort::Glance);
+        self.finish(pattern, Computed { value, end, fixed: &[], effort, limit }, &options.budget)
+    }
+
+    fn of_rules(
+        self,
+        file: &RuleFile<'_>,
+        options: &Options,
+    ) -> Result<Partial<(Pattern, String)>> {
+        let Partial { done: sweep, limit } = match self.last {
+            Some(last) => file.sweep(last, self.detail, options)?,
+            None => file.sweep(OPEN_ENDED_TO, self.detail, &open_ended(options))?,
+        };
+        let (budget, name, end) = (&options.budget, &file.unset_number()?.name, sweep.len());
+        let first = (0..end).take_while(|&number| sweep.get(number).is_none()).count() as u64;
+        let mut entries = Column::new(budget);
+        for number in first..end {
+            let value = sweep.get(number).ok_or_else(|| {
+                Error::usage(format!(
+                    "a period needs numbers without gaps, and the file does not allow {name} = \
+                     {number}; give a range instead, as in {name}={first}..{}",
+                    end - 1
+                ))
+            })?;
+            entries.push(Measure::entry(value))?;
+        }
+        let value = &|number| sweep.get(number).expect("the numbers have no gap");
+        let measure = value(first).nim_value().map_or(Measure::Wins, |_| Measure::NimValue);
+        let mut pattern =
+            Pattern::observed(file.rules.name(), &entries, measure)?.starting_at(first);
+        pattern.variable = name.clone();
+        let fixed = &numbers_among(&file.named(budget)?.0);
+        self.finish(pattern, Computed { value, end, fixed, effort: Effort::Full, limit }, budget)
+    }
+
+    /// Adds the formula, the verdict on the guess, and the plot.
+    fn finish(
+        self,
+        mut pattern: Pattern,
+        Computed { value, end, fixed, effort, limit }: Computed<'_>,
+        budget: &Budget,
+    ) -> Result<Partial<(Pattern, String)>> {
+        let (first, last, name) = (pattern.first, pattern.checked_to, pattern.variable.clone());
+        if self.guess.is_some() && last > end.max(MOST_GUESSED) {
+            return Err(Error::limit(
+                "a guess is tried on every heap, and on at most 2^28; lower ‹to›",
+            ));
+        }
+        let period = pattern.period;
+        let value = |heap| value(period.filter(|_| heap >= end).map_or(heap, |by| by.fold(heap)));
+        let table = ValueTable {
+            names: std::slice::from_ref(&name),
+            fixed,
+            range: format!("{name} = {first}..{last}"),
+            cells: (first..last + 1).map(|heap| ([heap as i64, 0, 0, 0], value(heap))),
+            budget,
+        };
+        let tested = self
+            .guess
+            .map_or(Ok(()), |guess| table.test(guess).map(|verdict| pattern.guess = Some(verdict)));
+        // With no last heap, a limit is just where the search ends.
+        let limit = limit.filter(|_| self.last.is_some()).or(limit_met(tested, true)?);
+        let find = |period: Option<Period>, target| match period.filter(|period| period.proved) {
+            Some(Period { start, length, .. })
+                if start + length <= end.min(MOST_SAMPLES as u64) =>
+            {
+                let round = (0..start + length).map(|heap| as_number(value(heap), target));
+                let round = round.collect::<Option<Vec<_>>>();
+                Ok(round.and_then(|round| of_period(&name, &round, start as usize, target)))
+            }
+            Some(_) => Ok(None),
+            None => table.search(target, effort),
+        };
+        let losing = find(pattern.losing.as_ref().map(Losing::period), Target::Truth)?;
+        pattern.formula = table.formula(losing, find(period, Target::Number)?);
+        let last_plotted = last.min((end - 1).max(MOST_PLOTTED));
+        let entry = |heap| Measure::entry(value(heap)) as u64;
+        let plot = self.plots.then(|| Plot::new(&pattern, last_plotted, entry).to_string());
+        Ok(Partial { done: (pattern, plot.unwrap_or_default()), limit })
+    }
+}

@@ -1,0 +1,175 @@
+//! A rule file's value at each value of its one unset number.
+
+use turnwise_core::budget::MeteredVec;
+use turnwise_core::words::grouped;
+use turnwise_core::{Budget, Error, Kind, Outcome, Result, Value};
+use turnwise_rules::{Allowed, Input, InputValue, Intake, Lines, Shape, is_violation};
+
+use super::{Detail, Partial, limit_met};
+use crate::methods::rule_table::RuleTable;
+use crate::rule_files::{RuleFile, names};
+use crate::{Method, Options};
+
+/// The values for 0, 1, 2, …, all of one kind: nim-values, margins or outcomes.
+pub(super) struct Sweep {
+    kind: Kind,
+    cells: MeteredVec<i64>,
+}
+
+impl Sweep {
+    /// The cell of a number that the file does not allow.
+    const LEFT_OUT: i64 = i64::MIN;
+
+    pub(super) fn len(&self) -> u64 {
+        self.cells.len() as u64
+    }
+
+    /// `None`, if the file does not allow this number.
+    pub(super) fn get(&self, number: u64) -> Option<Value> {
+        let cell = self.cells[number as usize];
+        (cell != Self::LEFT_OUT).then(|| match self.kind {
+            Kind::Impartial => Value::Nim(cell as u64),
+            Kind::Scored => Value::Margin(cell.into()),
+            _ => Value::Outcome(Outcome::from_sign(cell.into())),
+        })
+    }
+
+    fn push(&mut self, number: i64, value: Value) -> Result<()> {
+        let cell = match (self.kind, value) {
+            (Kind::Impartial, Value::Nim(value)) => value as i64,
+            (Kind::Scored, Value::Margin(margin)) if margin.abs() <= i64::MAX.into() => {
+                margin as i64
+            }
+            (Kind::Unscored, _) => value.outcome() as i64,
+            // A position has repeated or a margin is too large, so only outcomes are kept.
+            _ => {
+                for earlier in 0..self.len() {
+                    let outcome = self.get(earlier).map(|value| value.outcome() as i64);
+                    self.cells[earlier as usize] = outcome.unwrap_or(Self::LEFT_OUT);
+                }
+                self.kind = Kind::Unscored;
+                value.outcome() as i64
+            }
+        };
+        if self.len() < number as u64 {
+            self.cells.resize(usize::try_from(number).unwrap_or(usize::MAX), Self::LEFT_OUT)?;
+        }
+        self.cells.push(cell)
+    }
+
+    /// Solves the game from each of these numbers, which rise.
+    fn fill(
+        &mut self,
+        table: &RuleTable,
+        numbers: impl Iterator<Item = Result<i64>>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let (mut parts, mut starts) = (MeteredVec::new(budget), MeteredVec::new(budget));
+        let (mut numbers, mut solved) = (numbers.peekable(), 0);
+        while let Some(number) = numbers.next().transpose()? {
+            parts.extend_from_slice(&table.game().parts_at(number)?)?;
+            starts.push((number, parts.len()))?;
+            if table.solves_in_bulk() {
+                // Each run explores everything again, so the runs double in size.
+                if starts.len() < solved && numbers.peek().is_some() {
+                    continue;
+                }
+                table.solve_all(&parts, starts.iter().map(|&(_, end)| end))?;
+            }
+            let mut first = 0;
+            for &(number, end) in starts.iter() {
+                self.push(number, table.value(&parts[std::mem::replace(&mut first, end)..end])?)?;
+            }
+            solved += starts.len();
+            parts.truncate(0);
+            starts.truncate(0);
+        }
+        Ok(())
+    }
+}
+
+impl<'a> RuleFile<'a> {
+    /// Runs the one unset number from 0 to `last`, over those values that the file allows.
+    pub(super) fn sweep(
+        &self,
+        last: u64,
+        detail: Detail,
+        options: &Options,
+    ) -> Result<Partial<Sweep>> {
+        let (rules, budget) = (self.rules, &options.budget);
+        if rules.kind() == Kind::Total {
+            let cure = "give the number a range instead, as in n=0..100";
+            return Err(Error::usage(format!("‹to› needs a game with a winner; {cure}")));
+        }
+        let ((named, _held), input) = (self.named(budget)?, self.unset_number()?);
+        let with = |number: i64| {
+            Vec::from_iter(named.iter().cloned().chain([(&*input.name, number.into())]))
+        };
+        let (least, greatest, has_gaps) = self.bounds(input, &named, budget)?;
+        let pacer = budget.pacer("heaps", Some(last));
+        let allowed = (least.max(0)..=greatest.min(last as i64)).filter_map(|number| {
+            let check =
+                || if has_gaps { rules.check_inputs(&with(number), budget) } else { Ok(()) };
+            let checked = pacer.tick(1).and_then(|()| check());
+            (!checked.as_ref().is_err_and(is_violation)).then(|| checked.map(|()| number))
+        });
+        // If none is allowed, this says what is wrong with the last.
+        let largest = allowed.clone().next_back().transpose()?.unwrap_or(last as i64);
+        let game = rules.game_varying(&with(largest), &[&input.name], budget)?;
+        // Pruning is no help where every value is needed.
+        let method =
+            if options.method == Method::BottomUp { options.method } else { Method::TopDown };
+        let options = options.clone().with_method(method);
+        let table = RuleTable::of_game(rules, game, detail.purpose(), &options)?;
+        let game = table.game();
+        game.check_misere_applies(allowed.clone().map(|number| game.start_at(number?)))?;
+
+        let kind = if detail == Detail::Wins { Kind::Unscored } else { rules.kind() };
+        let mut sweep = Sweep { kind, cells: MeteredVec::new(budget) };
+        let outcome = sweep.fill(&table, allowed, budget);
+        let solved = |why: &str| format!("{why} (solved up to {})", grouped(sweep.len() - 1));
+        let limit = limit_met(outcome, sweep.len() > 0)?.map(|limit| limit.reworded(solved));
+        Ok(Partial { done: sweep, limit })
+    }
+
+    /// The least and greatest values that the file allows an input, and whether it may forbid some
+    /// between them.
+    fn bounds(
+        &self,
+        input: &Input,
+        named: &[(&str, InputValue)],
+        budget: &Budget,
+    ) -> Result<(i64, i64, bool)> {
+        let inputs = self.rules.inputs();
+        let number = inputs.iter().take_while(|&other| other != input).count();
+        let mut intake = Intake::new(self.rules, budget)?;
+        for (name, value) in named {
+            intake.give_named(name, value.clone(), Lines::default())?;
+        }
+        intake.infer_lengths()?;
+        // What is stated of a later input may read this one.
+        let has_gaps =
+            self.rules.assumes() || inputs[number + 1..].iter().any(|later| later.is_constrained);
+        Ok(match &intake.allowed(number)?[..] {
+            &[Allowed::Range(least, greatest)] => (least, greatest, has_gaps),
+            [Allowed::Listed(_, sorted)] => (sorted[0], sorted[sorted.len() - 1], true),
+            _ => (0, i64::MAX, has_gaps),
+        })
+    }
+
+    pub(super) fn unset_number(&self) -> Result<&'a Input> {
+        let (name, open) = (self.rules.name(), self.open_inputs());
+        let left = match open[..] {
+            _ if self.position.numbers.is_some() => "give the others as name=value".into(),
+            [input] if input.shape == Shape::Number => return Ok(input),
+            [first, ..] if first.shape == Shape::Number && first.default.is_some() => {
+                return Ok(first);
+            }
+            [] => format!("{name} has none left; `turnwise table {name}` lists its positions"),
+            _ => {
+                format!("{name} has {} unset; several may have ranges, as in a=0..9", names(&open))
+            }
+        };
+        Err(Error::usage(format!("‹to› and patterns need exactly one number left unset: {left}")))
+    }
+}

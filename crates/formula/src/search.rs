@@ -1,0 +1,177 @@
+//! Fits candidates to a few probes, and holds the best of them against the whole table.
+
+use fastrand::Rng;
+use rustc_hash::FxHashMap;
+use turnwise_core::{Budget, Result};
+
+use crate::bank::{self, Bank, PROBES};
+use crate::term::Term;
+use crate::{Effort, Found, Sample, Target, conditions, numbers, residues, special_cases};
+
+/// A formula of this size is not worth bettering.
+const NEAT: u32 = 6;
+/// How many of a round's smallest candidates are held against the table.
+const CANDIDATES: usize = 200;
+
+/// A formula that holds on all the samples, which come smallest first.
+pub fn search(
+    names: &[String],
+    samples: &[Sample],
+    target: Target,
+    effort: Effort,
+    budget: &Budget,
+) -> Result<Option<Found>> {
+    let mut search = Search::new(names, samples, target);
+    if search.inner.is_empty() {
+        return Ok(None);
+    }
+    let mut best: Option<(u32, Found)> = None;
+    for &terms in effort.banks() {
+        let is_large = terms > 30_000;
+        // A larger bank may hold a neater way to say the same.
+        if best.as_ref().is_some_and(|(size, _)| is_large || *size <= NEAT) {
+            break;
+        }
+        for _ in 0..if is_large { 2 } else { 4 } {
+            let (misses, found) = (search.misses.len(), search.round(terms, budget)?);
+            let is_done = found.is_some() || search.misses.len() == misses;
+            best = best.into_iter().chain(found).min_by_key(|(size, _)| *size);
+            if is_done {
+                break;
+            }
+        }
+    }
+    Ok(best.map(|(_, found)| found))
+}
+
+struct Search<'a> {
+    names: &'a [String],
+    target: Target,
+    /// The samples that a formula is fitted to, and those that only confirm it.
+    fitted: &'a [Sample],
+    held_back: &'a [Sample],
+    /// The fitted ones away from the lower edges, where no special case may lie.
+    inner: Vec<Sample>,
+    /// Samples at which candidates have failed.
+    misses: Vec<Sample>,
+    /// The smallest term so far that holds everywhere but at the lower edges.
+    simplest: Option<Term>,
+}
+
+impl<'a> Search<'a> {
+    fn new(names: &'a [String], samples: &'a [Sample], target: Target) -> Self {
+        let (fitted, held_back) = samples.split_at(samples.len() * 2 / 3);
+        let edges = Vec::from_iter((0..names.len()).map(|place| {
+            let along = || samples.iter().map(|sample| sample.at[place]);
+            let (least, most) = (along().min().unwrap_or(0), along().max().unwrap_or(0));
+            let width = if names.len() == 1 {
+                (most.abs_diff(least) / 8).min(10)
+            } else {
+                (most.abs_diff(least) / 3).min(2)
+            };
+            least + width as i64
+        }));
+        let is_inner = |sample: &&Sample| edges.iter().zip(sample.at).all(|(&edge, at)| at >= edge);
+        let inner = fitted.iter().filter(is_inner).copied().collect();
+        Self { names, target, fitted, held_back, inner, misses: Vec::new(), simplest: None }
+    }
+
+    /// The latest misses, and then a random choice; for a truth value, true and false in turn.
+    fn probes(&self) -> [Sample; PROBES] {
+        let mut pool = self.inner.clone();
+        Rng::with_seed(1).shuffle(&mut pool);
+        let mut counts = [0; 2];
+        pool.sort_by_cached_key(|sample| {
+            let count = &mut counts[usize::from(self.target == Target::Truth && sample.value == 1)];
+            std::mem::replace(count, *count + 1)
+        });
+        let chosen =
+            Vec::from_iter(self.misses.iter().rev().take(PROBES / 2).chain(&pool).take(PROBES));
+        std::array::from_fn(|probe| *chosen[probe % chosen.len()])
+    }
+
+    fn round(&mut self, terms: usize, budget: &Budget) -> Result<Option<(u32, Found)>> {
+        let (probes, mut candidates) = (self.probes(), Vec::new());
+        let (wanted, offer) = (probes.map(|probe| probe.value), &mut |term: Term| {
+            candidates.push((term.size(), term))
+        });
+        match self.target {
+            Target::Truth if bank::is_constant(&wanted) => offer(Term::Truth(wanted[0] == 1)),
+            Target::Number if bank::is_constant(&wanted) => offer(Term::Number(wanted[0])),
+            target => {
+                let bank = Bank::new(&probes, self.names.len(), terms, budget)?;
+                residues::fitting(&bank, &self.inner, target, offer);
+                match target {
+                    Target::Truth => conditions::fitting(
+                        &bank,
+                        conditions::mask(|probe| wanted[probe] == 1),
+                        offer,
+                    ),
+                    Target::Number => numbers::fitting(&bank, &wanted, offer),
+                }
+            }
+        }
+        candidates.sort_by_key(|(size, _)| *size);
+        let (mut best, most_misses): (Option<(u32, Found)>, _) =
+            (None, self.misses.len() + PROBES / 8);
+        for (size, term) in candidates.iter().take(CANDIDATES) {
+            budget.check()?;
+            if best.as_ref().is_some_and(|(least, _)| least <= size) {
+                break;
+            } else if let Some(wrong) = self.inner.iter().find(|sample| !sample.fits(term)) {
+                let is_new = self.misses.len() < most_misses && !self.misses.contains(wrong);
+                self.misses.extend(is_new.then_some(wrong));
+            } else if self.earns_its_size(term) {
+                let plainer = Some(term.plainer())
+                    .filter(|plainer| self.inner.iter().all(|sample| sample.fits(plainer)));
+                let finished = plainer
+                    .and_then(|plainer| self.finished(&plainer))
+                    .or_else(|| self.finished(term));
+                best = best.into_iter().chain(finished).min_by_key(|(size, _)| *size);
+            }
+        }
+        Ok(best)
+    }
+
+    /// Whether the table supports all of a term that fits the inner samples. If a smaller one fits
+    /// those and the held-back ones too, then the extra parts rest on the edges alone, where they may
+    /// be special cases in disguise. So each extra part must put one more cell right.
+    fn earns_its_size(&mut self, term: &Term) -> bool {
+        let Some(simplest) = self.simplest.as_ref().filter(|own| own.size() <= term.size()) else {
+            if self.held_back.iter().all(|sample| sample.fits(term)) {
+                self.simplest = Some(term.clone());
+            }
+            return true;
+        };
+        let gained =
+            self.fitted.iter().filter(|sample| sample.fits(term) && !sample.fits(simplest));
+        gained.count() >= (term.size() - simplest.size()) as usize
+    }
+
+    /// The term with its special cases, and their size, if the rest of the table bears it out.
+    fn finished(&self, term: &Term) -> Option<(u32, Found)> {
+        let cases = special_cases::find(term, self.fitted, self.names.len(), self.target)?;
+        let whole = special_cases::apply(term, &cases);
+        let is_ordinary = |sample: &&Sample| {
+            cases.iter().all(|(condition, _)| condition.value(&sample.at) == Some(0))
+        };
+        let is_confirmed = self.held_back.iter().all(|sample| sample.fits(&whole))
+            && outweighs(self.fitted.iter().chain(self.held_back).filter(is_ordinary), term);
+        Some((whole.size(), Found::of(&whole, self.names).filter(|_| is_confirmed)?))
+    }
+}
+
+/// Whether the samples hold more bits than it takes to write the term, with some to spare. If not,
+/// some term of that size would fit them by chance. A constant needs only enough samples.
+fn outweighs<'a>(samples: impl Iterator<Item = &'a Sample>, term: &Term) -> bool {
+    let mut counts = FxHashMap::<i64, u32>::default();
+    samples.for_each(|sample| *counts.entry(sample.value).or_default() += 1);
+    let all = f64::from(counts.values().sum::<u32>());
+    let bits: f64 =
+        counts.values().map(|&count| f64::from(count) * (all / f64::from(count)).log2()).sum();
+    if counts.len() == 1 {
+        all >= 16.0 && term.size() <= 2
+    } else {
+        bits >= 3.5 * f64::from(term.size()) + 8.0
+    }
+}
