@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use serde::Serialize;
 use turnwise::analysis::FieldValue;
-use turnwise::catalog::{Batch, CodePlan, Detail, Entry, Problem, Sequence};
+use turnwise::catalog::{Batch, CodePlan, Detail, Entry, Problem};
 use turnwise::rules::Shape;
 use turnwise::{Budget, Error, ErrorKind, Outcome, Result, analysis};
 
@@ -197,17 +197,24 @@ pub(crate) fn values(call: Call<'_>, to: u64, wins: bool) -> PyResult<(String, S
         }
         // Only a rule file can be drawn, and its values are held within the budget meanwhile.
         let (mut values, mut won, mut draws) = (Vec::new(), Vec::new(), Vec::new());
-        game.each_value(to, detail(wins), options, |value| {
-            values.extend(value.nim_value());
-            draws.extend((value.outcome() == Outcome::Draw).then_some(won.len()));
-            won.push(value.outcome() == Outcome::Win);
+        let mut held = options.budget.lease(0)?;
+        game.each_value(to, detail(wins), options, |number, value| {
+            // A number that the file does not allow is None.
+            held.resize(number * size_of::<Option<u64>>() as u64)?;
+            won.resize(number as usize, None);
+            won.push(Some(value.outcome() == Outcome::Win));
+            if let Some(value) = value.nim_value() {
+                values.resize(number as usize, None);
+                values.push(Some(value));
+            }
+            draws.extend((value.outcome() == Outcome::Draw).then_some(number));
             Ok(())
         })?;
         let fields = match values.is_empty() {
             true => json(
                 &serde_json::json!({ "wins": won, "draws": (!draws.is_empty()).then_some(draws) }),
             ),
-            false => json(&Sequence::Values(values)),
+            false => json(&std::collections::BTreeMap::from([("values", values)])),
         };
         Ok((name, fields?))
     })

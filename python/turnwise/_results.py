@@ -90,8 +90,9 @@ class Table(_Report):
     """One list: nim-values or wins from 0 up, every reachable position, or cells over ranges."""
 
     game: str
-    values: list[int] | None = None
-    wins: list[bool] | None = None
+    # A number that the rule file does not allow has None.
+    values: list[int | None] | None = None
+    wins: list[bool | None] | None = None
     # Which of the numbers that do not win are draws, if any are.
     draws: list[int] | None = None
     positions: list[PositionRow] | None = None
