@@ -25,7 +25,42 @@ fn what_is_printed_counts_against_memory() {
     let rules = "state xs = [1000000000000 for k in 0..100000], n = 1\nmove t if n > 0 -> n = 0";
     assert_eq!(run_on(rules, "solve FILE --max-memory 6M").status, 0);
     run_on(rules, "table FILE --max-memory 6M").refuses(3, "--max-memory");
-    run("pattern subtract:300000 --to 900000 --max-memory 4M").refuses(3, "--max-memory");
+    let long = run("pattern subtract:300000 --to 900000 --max-memory 4M");
+    assert!(long.status == 3 && long.err.contains("--max-memory"), "{}", long.err);
+    // So far into a batch, many neighbours wait to be printed together.
+    let positions = "1\n".repeat(6400) + &"8000\n".repeat(60);
+    let batch = run_with("solve subtract:1 --batch --line --max-memory 1M", &[], &positions);
+    assert_eq!((batch.status, batch.out.lines().count()), (3, 6460));
+}
+
+#[test]
+fn what_was_solved_before_a_limit_is_printed() {
+    let cut = |line: &str| {
+        let run = run(&format!("{line} --max-memory 200K --json"));
+        let json = run.json();
+        assert!(run.status == 3 && json["error"].is_string(), "{line}: {}", run.err);
+        json
+    };
+    for game in ["kayles", "lasker-nim --method bottom-up"] {
+        let wins = cut(&format!("table {game} --to 80 --misere"))["wins"].take();
+        let last = wins.as_array().unwrap().len() - 1;
+        assert_eq!(wins, run(&format!("table {game} --to {last} --misere --json")).json()["wins"]);
+        assert!(cut(&format!("pattern {game} --to 80 --misere"))["checked_to"].as_u64() > Some(5));
+    }
+    let cells = cut("table chomp rows=1..12 columns=7..9")["cells"].take();
+    let rows = cells.as_array().unwrap().len() / 3;
+    assert_eq!(
+        cells,
+        run(&format!("table chomp rows=1..{rows} columns=7..9 --json")).json()["cells"]
+    );
+    assert_eq!(cut("pattern chomp rows=1..12 columns=7..9")["checked"], 3 * rows);
+}
+
+#[test]
+fn ranges_are_not_laid_out_before_they_are_solved() {
+    let late_fault = "state a, b\nmove m if 1 / (a - 3000) > 0 -> a = 0";
+    run_on(late_fault, "table FILE a=0..3000 b=0..3000 --max-memory 400M").refuses(2, "zero");
+    run_on(late_fault, "table FILE a=0..3000 b=0..1 --svg /dev/stdout").refuses(3, "1,000 numbers");
 }
 
 #[test]

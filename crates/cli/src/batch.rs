@@ -4,18 +4,32 @@ use std::io::Write;
 
 use turnwise_analysis::Options;
 use turnwise_catalog::{Batch, Case};
-use turnwise_core::{Error, Result};
+use turnwise_core::budget::Lease;
+use turnwise_core::{Budget, Error, Result};
 
 use crate::arguments::Request;
 use crate::solve::AnswerStyle;
 use crate::{Status, output};
 
-/// What a run of positions has to say.
+/// So many bytes of waiting answers are within the process's own margin.
+const UNCOUNTED: usize = 1 << 20;
+
+/// The output of some neighbouring positions, which waits for that of the earlier ones.
 #[derive(Default)]
 struct Printout {
     answers: Vec<u8>,
     notes: Vec<String>,
     errors: Vec<Error>,
+    held: Option<Lease>,
+}
+
+impl Printout {
+    /// Counts long answers against the memory limit, or else takes back those after `before`.
+    fn hold(&mut self, before: usize, budget: &Budget) -> Result<()> {
+        let Some(bytes) = self.answers.len().checked_sub(UNCOUNTED) else { return Ok(()) };
+        let lease = self.held.get_or_insert_with(|| Lease::empty(budget));
+        lease.resize(bytes as u64).inspect_err(|_| self.answers.truncate(before))
+    }
 }
 
 pub(crate) fn run(
@@ -32,7 +46,9 @@ pub(crate) fn run(
         let answered = supplied.and_then(|mut supplied| {
             printout.notes.append(&mut supplied.notes);
             let position = request.unset().with(&supplied).as_case(number);
+            let before = printout.answers.len();
             let answered = layout.answer(&position, &batch, &mut printout.answers);
+            let answered = answered.and_then(|()| printout.hold(before, &options.budget));
             answered.map_err(|error| error.reworded(|why| format!("line {line}: {why}")))
         });
         if let Err(error) = answered {
