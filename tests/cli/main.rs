@@ -9,6 +9,7 @@ mod meaning;
 mod play;
 #[cfg(unix)]
 mod processes;
+mod random_options;
 mod solve;
 #[cfg(unix)]
 mod terminal;
