@@ -24,8 +24,10 @@ pub fn threads() -> usize {
 /// Runs `work` on up to `count` threads at once, this one included, and gathers what each returns.
 pub fn on_threads<T: Send>(count: usize, work: impl Fn() -> T + Sync) -> Vec<T> {
     std::thread::scope(|scope| {
+        // Unoptimised, alpha-beta at its full depth needs more than the usual 2 MiB of stack.
+        let builder = || std::thread::Builder::new().stack_size(8 << 20);
         // If the system refuses a thread, the others do its share.
-        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, &work).ok();
+        let spawn = |_| builder().spawn_scoped(scope, &work).ok();
         let helpers: Vec<_> = (1..count.min(threads())).filter_map(spawn).collect();
         let mut results = vec![work()];
         for helper in helpers {
