@@ -40,7 +40,7 @@ fn run_with(line: &str, more: &[&str], input: &str) -> Run {
     let mut command = Command::new(TURNWISE);
     let run = command.args(line.split(' ')).args(more).write_stdin(input).output().unwrap();
     let [out, err] = [run.stdout, run.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { status: run.status.code().unwrap(), out, err }
+    Run { status: run.status.code().unwrap_or(-1), out, err }
 }
 
 fn run(line: &str) -> Run {

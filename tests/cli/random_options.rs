@@ -189,7 +189,11 @@ fn no_verb_panics() {
             let words = Vec::from_iter(line.words.iter().map(String::as_str));
             let run = run_with(verb, &words, &input);
             let is_understood = !run.err.contains("Usage:");
-            assert!(run.status <= 3 && is_understood, "{verb} {words:?}\n{game}\n{}", run.err);
+            assert!(
+                (0..=3).contains(&run.status) && is_understood,
+                "{verb} {words:?}\n{game}\n{}",
+                run.err
+            );
             answered.extend((run.status <= 1).then_some(verb));
         }
     }
