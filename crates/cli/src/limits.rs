@@ -22,7 +22,9 @@ pub(crate) struct LimitArguments {
 
 impl LimitArguments {
     pub(crate) fn budget(&self) -> Budget {
-        return_freed_memory();
+        if self.max_memory != Budget::DEFAULT_MEMORY {
+            return_freed_memory();
+        }
         let budget = progress::watch(Budget::default().with_memory(self.max_memory));
         match self.timeout {
             Some(timeout) => budget.with_timeout(timeout),
@@ -33,13 +35,14 @@ impl LimitArguments {
 
 /// Once glibc has freed a large block, it keeps later ones of up to 32 MiB in its heaps, where they
 /// are copied to grow and stay resident when freed. Fixed thresholds keep the process near its limit.
+/// They slow a batch of many such tables by a quarter, so only a limit that was chosen gets them.
 fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code, reason = "the allocator has no safe settings")]
     // SAFETY: this only sets two of the allocator's parameters, under its own lock.
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 4 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 18);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 20);
     }
 }
 

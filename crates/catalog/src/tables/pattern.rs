@@ -21,6 +21,9 @@ const OPEN_ENDED_TIME: Duration = Duration::from_secs(10);
 const MOST_PLOTTED: u64 = 1 << 22;
 const MOST_GUESSED: u64 = 1 << 28;
 
+/// The pattern of more heaps than this would take too long to find once the time is up.
+const MOST_AFTER_TIMEOUT: u64 = 1 << 25;
+
 /// What [`Position::find_pattern`] is asked for.
 #[derive(Clone, Copy, Default)]
 pub struct PatternRequest<'a> {
@@ -106,7 +109,8 @@ impl PatternRequest<'_> {
             Some(last) => table.compute_for_pattern(last, budget),
             None => table.compute(OPEN_ENDED_TO, &open_ended(options).budget),
         };
-        let (measure, limit) = (table.measure(), limit_met(outcome, table.len() > 0)?);
+        let is_quick = table.len() <= MOST_AFTER_TIMEOUT || budget.check().is_ok();
+        let (measure, limit) = (table.measure(), limit_met(outcome, table.len() > 0 && is_quick)?);
         let (pattern, values) = table.into_pattern(game, self.last.filter(|_| limit.is_none()))?;
         let value = &|heap: u64| measure.value(values.get(heap as usize) as u64);
         // These tables take milliseconds, so the search for a formula should not take longer.

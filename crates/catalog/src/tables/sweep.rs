@@ -3,8 +3,9 @@
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::words::grouped;
 use turnwise_core::{Budget, Error, Kind, Outcome, Result, Value};
-use turnwise_rules::{Allowed, Input, InputValue, Intake, Lines, Shape, is_violation};
+use turnwise_rules::{Input, Shape};
 
+use super::domain::Domain;
 use super::{Detail, Partial, limit_met};
 use crate::methods::rule_table::RuleTable;
 use crate::rule_files::{RuleFile, names};
@@ -102,20 +103,17 @@ impl<'a> RuleFile<'a> {
             return Err(Error::usage(format!("‹to› needs a game with a winner; {cure}")));
         }
         let ((named, _held), input) = (self.named(budget)?, self.unset_number()?);
-        let with = |number: i64| {
-            Vec::from_iter(named.iter().cloned().chain([(&*input.name, number.into())]))
-        };
-        let (least, greatest, has_gaps) = self.bounds(input, &named, budget)?;
+        let domain = Domain::new(rules, input, &named, budget)?;
         let pacer = budget.pacer("heaps", Some(last));
-        let allowed = (least.max(0)..=greatest.min(last as i64)).filter_map(|number| {
-            let check =
-                || if has_gaps { rules.check_inputs(&with(number), budget) } else { Ok(()) };
-            let checked = pacer.tick(1).and_then(|()| check());
-            (!checked.as_ref().is_err_and(is_violation)).then(|| checked.map(|()| number))
+        let numbers = domain.least.max(0)..=domain.greatest.min(last as i64);
+        let allowed = numbers.filter_map(|number| {
+            let is_allowed = pacer.tick(1).and_then(|()| domain.allows(number));
+            is_allowed.map(|is_allowed| is_allowed.then_some(number)).transpose()
         });
-        // If none is allowed, this says what is wrong with the last.
+        // If none is allowed, making the game says what is wrong with the last.
         let largest = allowed.clone().next_back().transpose()?.unwrap_or(last as i64);
-        let game = rules.game_varying(&with(largest), &[&input.name], budget)?;
+        let inputs = [&named[..], &[(&*input.name, largest.into())]].concat();
+        let game = rules.game_varying(&inputs, &[&input.name], budget)?;
         // Pruning is no help where every value is needed.
         let method =
             if options.method == Method::BottomUp { options.method } else { Method::TopDown };
@@ -130,31 +128,6 @@ impl<'a> RuleFile<'a> {
         let solved = |why: &str| format!("{why} (solved up to {})", grouped(sweep.len() - 1));
         let limit = limit_met(outcome, sweep.len() > 0)?.map(|limit| limit.reworded(solved));
         Ok(Partial { done: sweep, limit })
-    }
-
-    /// The least and greatest values that the file allows an input, and whether it may forbid some
-    /// between them.
-    fn bounds(
-        &self,
-        input: &Input,
-        named: &[(&str, InputValue)],
-        budget: &Budget,
-    ) -> Result<(i64, i64, bool)> {
-        let inputs = self.rules.inputs();
-        let number = inputs.iter().take_while(|&other| other != input).count();
-        let mut intake = Intake::new(self.rules, budget)?;
-        for (name, value) in named {
-            intake.give_named(name, value.clone(), Lines::default())?;
-        }
-        intake.infer_lengths()?;
-        // What is stated of a later input may read this one.
-        let has_gaps =
-            self.rules.assumes() || inputs[number + 1..].iter().any(|later| later.is_constrained);
-        Ok(match &intake.allowed(number)?[..] {
-            &[Allowed::Range(least, greatest)] => (least, greatest, has_gaps),
-            [Allowed::Listed(_, sorted)] => (sorted[0], sorted[sorted.len() - 1], true),
-            _ => (0, i64::MAX, has_gaps),
-        })
     }
 
     pub(super) fn unset_number(&self) -> Result<&'a Input> {
