@@ -148,11 +148,14 @@ fn two_special_cases_are_allowed_and_a_third_is_not() {
 }
 
 #[test]
-fn a_third_special_case_cannot_hide_inside_a_formula() {
-    for (modulus, residue) in [(4, 1), (8, 1), (6, 3)] {
-        let loses = |n: i64| if n < 10 { [2, 4, 8].contains(&n) } else { n % modulus == residue };
-        let samples = table(1, 1000, |at| Some(loses(at[0]).into())).unwrap();
-        let found = search(&names(1), &samples, Target::Truth, Effort::Full, &Budget::default());
-        assert_eq!(found.unwrap(), None, "{modulus}");
+fn a_formula_bent_to_fit_the_edges_is_not_given() {
+    for modulus in [4, 8] {
+        let loses = |n: i64| n == 0 || n == modulus || n > modulus + 1 && n % modulus == 1;
+        let sample = |n| Sample { at: [n, 0, 0, 0], value: loses(n).into() };
+        let seen = Vec::from_iter((0..=1000).map(sample));
+        let far = Vec::from_iter((10..40).flat_map(|bits| 1 << bits..(1 << bits) + 9).map(sample));
+        let found = search(&names(1), &seen, Target::Truth, Effort::Full, &Budget::default());
+        let code = found.unwrap().map(|found| found.code);
+        assert!(code.as_ref().is_none_or(|code| holds(code, &names(1), &far)), "{code:?}");
     }
 }
