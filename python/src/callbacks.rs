@@ -76,8 +76,8 @@ impl Callbacks {
         misere: bool,
         settings: &Settings,
     ) -> PyResult<Self> {
-        let (positions, places) =
-            (PyList::empty(start.py()).unbind(), PyDict::new(start.py()).unbind());
+        let positions = PyList::empty(start.py()).unbind();
+        let places = PyDict::new(start.py()).unbind();
         let objects = Arc::new(Objects { game: game.clone().unbind(), positions, places });
         let (budget, interrupts) = (settings.options.budget.clone(), settings.interrupts.clone());
         let callbacks = Self { objects, misere, budget, interrupts };

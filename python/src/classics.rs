@@ -35,10 +35,8 @@ pub(crate) fn game_bottomup(n: &Bound<'_, PyAny>) -> PyResult<bool> {
 fn first_wins(game: &str, numbers: &Bound<'_, PyAny>, method: Method) -> PyResult<bool> {
     let (py, mut settings) = (numbers.py(), Settings::new(None)?);
     settings.options.method = method;
-    let (entry, numbers) = (
-        Entry::named(game).map_err(to_python)?,
-        Numbers::read(numbers, Format::default(), &settings)?,
-    );
+    let entry = Entry::named(game).map_err(to_python)?;
+    let numbers = Numbers::read(numbers, Format::default(), &settings)?;
     let position = entry.at(numbers.values()).in_unit(numbers.unit);
     let answer = py.detach(|| position.solve(&settings.options));
     Ok(settings.interrupts.outcome(answer)?.winner == Winner::First)

@@ -4,7 +4,6 @@ use clap::Args;
 use serde::Serialize;
 use turnwise_analysis::report::{self, Headline};
 use turnwise_analysis::{Event, Line, Match, Seat, Session, Solver};
-use turnwise_catalog::LendsSolver;
 use turnwise_core::words::counted;
 use turnwise_core::{Amount, Error, ErrorKind, Kind, Player, Result, Total, Value, Winner};
 
@@ -53,8 +52,8 @@ struct Played<'a> {
 impl Play {
     pub(crate) fn run(self) -> Result<()> {
         let (options, seats) = (self.solving.options(), [self.first, self.second]);
-        let (request, has_person) =
-            (self.game.request(&options.budget)?, seats.contains(&Seat::Human));
+        let request = self.game.request(&options.budget)?;
+        let has_person = seats.contains(&Seat::Human);
         if has_person && request.reads_standard_input() {
             return Err(Error::usage(
                 "a human's moves come from standard input, so give the position after the game's \

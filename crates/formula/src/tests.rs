@@ -1,5 +1,7 @@
 //! Planted formulas are recovered, and noise gets none.
 
+use fastrand::Rng;
+use turnwise_core::Budget;
 use turnwise_rules::Evaluator;
 
 use crate::term::Binary::*;
@@ -64,7 +66,7 @@ fn a_term_is_written_as_what_it_computes() {
             either.with(And, &a.has_remainder(5, &[1, 2])),
             Term::If([test, a, b.in_cycle(&[-1, 4])].into()),
         ] {
-            let code = Writer { names: &names }.code(&term);
+            let code = Printer { names: &names }.code(&term);
             assert!(
                 table(2, 6, |at| term.value(at))
                     .is_none_or(|samples| holds(&code, &names, &samples)),
@@ -143,4 +145,17 @@ fn two_special_cases_are_allowed_and_a_third_is_not() {
     assert_eq!(found(&[2, 7]).unwrap(), "if a == 2 then 200 else if a == 7 then 700 else a % 5");
     assert_eq!(found(&[2, 4, 7]), None);
     assert_eq!(found(&[190]), None);
+}
+
+#[test]
+fn a_formula_bent_to_fit_the_edges_is_not_given() {
+    for modulus in [4, 8] {
+        let loses = |n: i64| n == 0 || n == modulus || n > modulus + 1 && n % modulus == 1;
+        let sample = |n| Sample { at: [n, 0, 0, 0], value: loses(n).into() };
+        let seen = Vec::from_iter((0..=1000).map(sample));
+        let far = Vec::from_iter((10..40).flat_map(|bits| 1 << bits..(1 << bits) + 9).map(sample));
+        let found = search(&names(1), &seen, Target::Truth, Effort::Full, &Budget::default());
+        let code = found.unwrap().map(|found| found.code);
+        assert!(code.as_ref().is_none_or(|code| holds(code, &names(1), &far)), "{code:?}");
+    }
 }

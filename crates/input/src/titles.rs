@@ -89,8 +89,8 @@ fn is_heading(line: &str) -> bool {
 
 /// Whether the line is mostly words, and so may be skipped when something sets it apart.
 fn is_title(line: &str) -> bool {
-    let (first, others) =
-        (words(line).next().unwrap_or(""), words(line).count() - numbers_in(line));
+    let first = words(line).next().unwrap_or("");
+    let others = words(line).count() - numbers_in(line);
     let is_amount = looks_numeric(first) || resembles_amount(line.trim_matches([' ', '"']));
     let stands_in = others == 1 && words(line).any(stands_for_number);
     (is_year(first) || !is_amount) && !stands_in && numbers_in(line) <= others.div_ceil(2)

@@ -56,8 +56,8 @@ pub(super) enum Listing {
 
 impl Kernel {
     pub fn new(packing: Packing, code: Code, traits: Traits, names: MeteredVec<u64>) -> Self {
-        let (fuel, first_with_name) =
-            ((MOST_WORK / traits.instructions) as i64, FxHashMap::default());
+        let fuel = (MOST_WORK / traits.instructions) as i64;
+        let first_with_name = FxHashMap::default();
         Self { packing, code, traits, fuel, names, first_with_name, width: 1 << 10, miss: None }
     }
 

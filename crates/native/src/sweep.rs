@@ -207,8 +207,8 @@ fn order<'a>(
         weight: digit.weight,
         is_rising: true,
     };
-    let (mut left, mut loops) =
-        (Vec::from_iter(digits.map(as_loop).filter(|one| one.count > 1)), Vec::new());
+    let mut left = Vec::from_iter(digits.map(as_loop).filter(|one| one.count > 1));
+    let mut loops = Vec::new();
     while !left.is_empty() {
         let goes = |one: &Loop, way| {
             moves.iter().any(|&[from, to]| one.digit(to).cmp(&one.digit(from)) == way)

@@ -56,8 +56,8 @@ impl<'j, 'p> Search<'j, 'p> {
         let round = if plan.cases { SMALL_ROUND } else { 1 };
         let small = self.small(round * (count * SMALL_FIFTHS).div_ceil(5))?;
         let mut small = small.chunks(round).map(|round| round.iter().rev().cloned().collect());
-        let (steps, small_end) =
-            (count - small.len(), plan.tries.is_none().then(|| Instant::now() + STAGE_TIME));
+        let steps = count - small.len();
+        let small_end = plan.tries.is_none().then(|| Instant::now() + STAGE_TIME);
         if self.fails_on(small.by_ref().take(FEWEST_SMALL), None)?
             || self.fails_on(small, small_end)?
             || self.fails_at_random(steps)?
@@ -107,8 +107,8 @@ impl<'j, 'p> Search<'j, 'p> {
 
     fn shrink(&mut self, end: Instant) -> Result<()> {
         // A limit must not cost the failure that has been found.
-        let (generator, small) =
-            (&self.judge.inputs.generator, self.small(2 * TRIES).unwrap_or_default());
+        let generator = &self.judge.inputs.generator;
+        let small = self.small(2 * TRIES).unwrap_or_default();
         while let Some(failed) = self.smallest.as_ref().map(|(failed, _)| failed.clone()) {
             let with = |place: usize, candidate: Option<Candidate>| {
                 let mut round = failed.clone();

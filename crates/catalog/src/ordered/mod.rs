@@ -47,8 +47,8 @@ impl<'a> OrderedReader<'a> {
         line: u64,
         budget: &Budget,
     ) -> Result<Self> {
-        let (alphabets, mut cursor) =
-            (alphabets(rules, &[], budget)?, Cursor::new(stream, line, budget)?);
+        let alphabets = alphabets(rules, &[], budget)?;
+        let mut cursor = Cursor::new(stream, line, budget)?;
         let has_text = rules.inputs().iter().any(|input| input.shape.is_text());
         cursor.alphabet = has_text.then(|| Alphabet::union(&alphabets));
         Ok(Self {

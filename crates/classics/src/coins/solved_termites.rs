@@ -70,8 +70,8 @@ impl<'a> SolvedTermites<'a> {
         self.with_pieces(spans, |pieces| {
             let margin = pieces.margin();
             let mut fuser = Fuser::new(self.game, &self.budget);
-            let (mut old, mut changed) =
-                (MeteredVec::new(&self.budget), MeteredVec::new(&self.budget));
+            let mut old = MeteredVec::new(&self.budget);
+            let mut changed = MeteredVec::new(&self.budget);
             for (which, &span) in spans.iter().enumerate() {
                 old.truncate(0);
                 let other_traps = pieces.traps - fuser.add_pieces(span, &mut old)?;

@@ -107,8 +107,8 @@ fn top_down_agrees_on_rows_long_enough_for_its_own_search() {
 
 #[test]
 fn a_sorted_row_needs_memory_and_a_random_one_does_not() {
-    let (budget, mut random) =
-        (Budget::default().with_memory(1 << 16), fastrand::Rng::with_seed(1));
+    let budget = Budget::default().with_memory(1 << 16);
+    let mut random = fastrand::Rng::with_seed(1);
     let mut coins: Vec<i64> = (0..100_000).map(|_| random.i64(0..1 << 30)).collect();
     assert!(Fusion::of(&coins, &budget).is_ok());
     coins.sort_unstable();

@@ -132,8 +132,8 @@ impl Framer {
         if let (None, Some(outline)) = (self.opening, outline) {
             self.opening = Some((line, outline.lone_count()));
             if self.cases && outline.lone_count().is_none() {
-                let (shown, cure) =
-                    (outline.shown(), "put it alone on the first line, or use ‹batch›");
+                let shown = outline.shown();
+                let cure = "put it alone on the first line, or use ‹batch›";
                 refuse!(line, "‹cases› needs the number of positions, not {shown}; {cure}");
             } else if self.cases {
                 return Ok(Step::Skip);

@@ -105,8 +105,8 @@ fn check_columns(lines: &[Line], headed: bool, notes: &mut Vec<String>) -> Resul
         return Ok(());
     }
     let delimited = first.trim().contains([',', ';', '\t']) && !first.trim_end().ends_with(',');
-    let (doubt, cure) =
-        ("the first column counts up like an index", "‹column› 2 reads the second alone");
+    let doubt = "the first column counts up like an index";
+    let cure = "‹column› 2 reads the second alone";
     if !counts_up(lines.iter().filter_map(|line| words(line.text).next())) {
         // A comma that may be inside a number is judged elsewhere.
         let has_clusters = first.contains(',') && (first.contains(';') || is_number(first.trim()));

@@ -89,8 +89,8 @@ impl<'a, F: Fold> Row<'a, F> {
         let mut values =
             Values::new(DecimalMarks::default(), std::mem::take(&mut start.notes), budget);
         start.count.map_or(Ok(()), |(count, line)| values.push(count, line))?;
-        let (shape, line) =
-            (LineShape { context: start.context, ..LineShape::default() }, start.line);
+        let shape = LineShape { context: start.context, ..LineShape::default() };
+        let line = start.line;
         let (mode, gap, seen) = Default::default();
         Ok(Self { format, start, commas, hint, values, shape, mode, gap, line, seen })
     }

@@ -253,8 +253,8 @@ impl<'a> Filler<'a> {
         let mut common = [(); 2].map(|()| random.u64(..=columns[0].last()));
         common[1] = if random.bool() { common[0] } else { common[1] };
         let mut item = |column: usize| {
-            let (domain, last) =
-                (&columns[column % columns.len()], &mut last[column % columns.len()]);
+            let domain = &columns[column % columns.len()];
+            let last = &mut last[column % columns.len()];
             let value = match (*pattern, *last) {
                 (Pattern::AllEqual, Some(last)) => last,
                 (Pattern::LongRuns, Some(last)) if random.usize(..count.isqrt() + 2) > 0 => last,
