@@ -90,14 +90,16 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
+}
 
+#[doc(hidden)]
+impl Error {
     pub fn placed(mut self, file: &str, bytes: Range<usize>) -> Self {
         self.0.place = Some((file.into(), bytes));
         self
     }
 
     /// The bytes of this rule file that are at fault, for an editor to mark.
-    #[doc(hidden)]
     pub fn place_in(&self, file: &str) -> Option<Range<usize>> {
         self.0.place.clone().filter(|(name, _)| name == file).map(|(_, bytes)| bytes)
     }

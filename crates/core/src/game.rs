@@ -141,6 +141,7 @@ pub enum Kind {
     Total,
 }
 
+#[doc(hidden)]
 impl Kind {
     pub fn has_scores(self) -> bool {
         matches!(self, Self::Scored | Self::Total)
@@ -159,6 +160,7 @@ pub enum Ending {
     Scores(i64, i64),
 }
 
+#[doc(hidden)]
 impl Ending {
     /// What is paid to the player to move, and to the other.
     #[inline]
@@ -239,6 +241,7 @@ impl<Position, Label> Move<Position, Label> {
     }
 
     /// What it is worth to the player who makes it, given the value of each part that it leaves.
+    #[doc(hidden)]
     pub fn worth(&self, value: impl Fn(&Position) -> Result<Value>) -> Result<Value> {
         let mut after = value(&self.to)?;
         for part in &self.other_parts {
@@ -251,6 +254,7 @@ impl<Position, Label> Move<Position, Label> {
     }
 
     /// The same move, with another type of label and of position.
+    #[doc(hidden)]
     pub fn relabelled<P, L>(
         &self,
         label: L,

@@ -20,6 +20,7 @@ pub enum Outcome {
 
 impl Outcome {
     #[inline]
+    #[doc(hidden)]
     pub fn from_sign(number: i128) -> Self {
         match number.cmp(&0) {
             Ordering::Less => Self::Loss,
@@ -63,14 +64,17 @@ pub struct Total {
     /// The total with the sign that makes more better for the player to move.
     rank: i128,
     /// Whether that player wants it large.
+    #[doc(hidden)]
     pub maximises: bool,
 }
 
 impl Total {
     /// Stands for endless play. No game that fits in memory has half this total.
+    #[doc(hidden)]
     pub const ENDLESS: i128 = 1 << 120;
 
     #[inline]
+    #[doc(hidden)]
     pub fn new(rank: i128, maximises: bool) -> Self {
         let is_endless = rank.abs() > Self::ENDLESS / 2;
         Self { rank: if is_endless { Self::ENDLESS * rank.signum() } else { rank }, maximises }
@@ -115,6 +119,19 @@ impl Value {
         if let Self::Total(total) = self { Some(total) } else { None }
     }
 
+    /// The margin, in a scored game.
+    pub fn margin(self) -> Option<i128> {
+        if let Self::Margin(margin) = self { Some(margin) } else { None }
+    }
+
+    /// The nim-value, if it was computed.
+    pub fn nim_value(self) -> Option<u64> {
+        if let Self::Nim(value) = self { Some(value) } else { None }
+    }
+}
+
+#[doc(hidden)]
+impl Value {
     /// The same value for one player, who gains `score` and then is to move `again` or is not.
     #[inline]
     pub fn before(self, score: i128, again: bool) -> Self {
@@ -130,16 +147,6 @@ impl Value {
     pub fn may_be_endless(self) -> bool {
         self == Self::Outcome(Outcome::Draw)
             || self.total().is_some_and(|total| total.count().is_none())
-    }
-
-    /// The margin, in a scored game.
-    pub fn margin(self) -> Option<i128> {
-        if let Self::Margin(margin) = self { Some(margin) } else { None }
-    }
-
-    /// The nim-value, if it was computed.
-    pub fn nim_value(self) -> Option<u64> {
-        if let Self::Nim(value) = self { Some(value) } else { None }
     }
 
     /// Whether this is a loss in an unscored game, where no move is better than another.
@@ -177,6 +184,7 @@ impl Player {
     }
 
     /// Who wins, if this is the outcome for this player.
+    #[doc(hidden)]
     pub fn winner(self, outcome: Outcome) -> Winner {
         match (outcome, self) {
             (Outcome::Draw, _) => Winner::Draw,

@@ -61,7 +61,7 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// Lets go of what has been read. No earlier [`Place`] is good after this.
+    /// Lets go of what has been read. No earlier `Place` is good after this.
     pub fn forget(&mut self) -> Result<()> {
         if self.place.at > self.text.len() / 2 {
             self.text.drain(..std::mem::take(&mut self.place.at));

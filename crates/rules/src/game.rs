@@ -57,6 +57,7 @@ pub struct RuleGame {
     _program: Lease,
 }
 
+#[doc(hidden)]
 impl RuleGame {
     /// Some of the inputs may be `varying`.
     pub(crate) fn new(
@@ -161,7 +162,7 @@ impl RuleGame {
 
     /// Moves the start to where these inputs put it. Only the varying ones may have changed.
     pub fn restart(&mut self, inputs: &[(&str, InputValue)]) -> Result<()> {
-        self.start_from(&self.rules.bind(inputs, None, &self.budget)?)
+        self.start_from(&self.rules.bind(inputs, &self.budget)?)
     }
 
     fn start_from(&mut self, given: &Given<'_>) -> Result<()> {

@@ -51,19 +51,6 @@ impl Rules {
         Ok(Self(Arc::new((program, inputs))))
     }
 
-    #[doc(hidden)]
-    #[inline]
-    pub fn program(&self) -> &Program {
-        &self.0.0
-    }
-
-    pub fn too_large(name: &str) -> Error {
-        let limit = words::bytes(Self::MAX_BYTES as u64);
-        Error::limit(format!(
-            "{name} is larger than {limit}, the limit for a rule file; give long lists as inputs"
-        ))
-    }
-
     /// The name that it was parsed under.
     pub fn name(&self) -> &str {
         &self.program().source.name
@@ -94,17 +81,39 @@ impl Rules {
         self.program().splits()
     }
 
+    /// Whether it has a `print`.
+    pub fn prints(&self) -> bool {
+        !self.program().prints.is_empty()
+    }
+
+    /// Roughly the bytes that it takes, with what compiling it keeps beside the code.
+    fn size(&self) -> u64 {
+        let Program { source, nodes, globals, moves, ends, .. } = self.program();
+        (source.text.len() + 128 * nodes.len() + 384 * (globals.len() + moves.len() + ends.len()))
+            as u64
+    }
+}
+
+#[doc(hidden)]
+impl Rules {
+    #[inline]
+    pub fn program(&self) -> &Program {
+        &self.0.0
+    }
+
+    pub fn too_large(name: &str) -> Error {
+        let limit = words::bytes(Self::MAX_BYTES as u64);
+        Error::limit(format!(
+            "{name} is larger than {limit}, the limit for a rule file; give long lists as inputs"
+        ))
+    }
+
     pub fn starts_as_sum(&self) -> bool {
         self.program().starts_as_sum()
     }
 
     pub fn moves_split(&self) -> bool {
         self.program().moves_split()
-    }
-
-    /// Whether it has a `print`.
-    pub fn prints(&self) -> bool {
-        !self.program().prints.is_empty()
     }
 
     pub fn asks(&self, query: Query) -> bool {
@@ -140,13 +149,6 @@ impl Rules {
     /// What follows `# key:` on a line of its own, as in `# Example: rows=4 columns=7`.
     pub fn remark(&self, key: &str) -> Option<&str> {
         self.program().source.remark(key)
-    }
-
-    /// Roughly the bytes that it takes, with what compiling it keeps beside the code.
-    fn size(&self) -> u64 {
-        let Program { source, nodes, globals, moves, ends, .. } = self.program();
-        (source.text.len() + 128 * nodes.len() + 384 * (globals.len() + moves.len() + ends.len()))
-            as u64
     }
 }
 

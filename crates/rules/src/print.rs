@@ -12,6 +12,7 @@ use crate::{Position, RuleGame};
 /// Answers a question about a position, or with `None` about the start. No answer is an endless total.
 type Oracle<'a> = dyn FnMut(Query, Option<Position>) -> Result<Option<i128>> + 'a;
 
+#[doc(hidden)]
 impl RuleGame {
     /// Adds the lines to `out`, if that is given. `case` is the position's number in its batch.
     pub fn print(

@@ -13,6 +13,7 @@ use crate::pointers::pointers;
 
 const MOST_SQUARES: u64 = 1 << 20;
 
+#[doc(hidden)]
 impl RuleGame {
     /// The turn, or the mark of nothing, in a game that has either.
     pub(crate) fn last_field(&self, position: Position) -> i64 {

@@ -114,10 +114,12 @@ impl Fusion {
         self.scores_at(self.margin())
     }
 
+    #[doc(hidden)]
     pub fn scores_at(&self, margin: i128) -> [i128; 2] {
         shares(self.total, margin)
     }
 
+    #[doc(hidden)]
     pub fn preview(&self) -> &Preview {
         &self.preview
     }

@@ -66,6 +66,7 @@ pub enum End {
     Right,
 }
 
+#[doc(hidden)]
 impl End {
     pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
 

@@ -6,6 +6,7 @@ use turnwise_core::{Budget, MoveOf, Result};
 use super::rule::Family;
 use super::{Heap, Take};
 
+#[doc(hidden)]
 impl Heap {
     /// What the function `g` is at each move, and the time that a table of it takes.
     fn options(&self, g: &str) -> (String, &'static str) {

@@ -5,6 +5,7 @@ use turnwise_core::arithmetic::divisors;
 use super::rule::Family;
 use super::{Column, HeapRule, Period};
 
+#[doc(hidden)]
 impl Period {
     /// The heap of the first round, or before it, that has the same value as `heap`.
     #[inline]

@@ -38,6 +38,55 @@ impl HeapRule {
     /// The largest heap: 2^63 − 1.
     pub const MAX_HEAP: u64 = i64::MAX as u64;
 
+    /// Whether a move can leave two heaps.
+    pub fn splits(&self) -> bool {
+        match &self.family {
+            Family::Octal(digits) => digits.iter().any(|digit| digit & TWO_HEAPS != 0),
+            family => *family == Family::Grundy,
+        }
+    }
+
+    /// The most stones that a move takes, in the families where a period can be proved.
+    pub(super) fn most_taken(&self) -> Option<u64> {
+        match &self.family {
+            Family::Subtract(amounts) => Some(amounts.last().copied().unwrap_or(0)),
+            Family::Octal(digits) => Some(digits.len().saturating_sub(1) as u64),
+            _ => None,
+        }
+    }
+
+    /// How many heaps play can reach from this one, at most.
+    pub(crate) fn reach_from(&self, heap: u64) -> u64 {
+        let Family::Subtract(amounts) = &self.family else { return heap.saturating_add(1) };
+        let usable = || amounts.iter().filter(|&&amount| amount <= heap);
+        let stride = usable().fold(0, |stride, &amount| gcd(stride, amount)).max(1);
+        let choices = usable().fold(1u64, |count, amount| count.saturating_mul(heap / amount + 1));
+        choices.min(heap / stride + 1)
+    }
+
+    /// What a move is, to follow "A move is to".
+    pub(crate) fn move_in_words(&self) -> String {
+        match &self.family {
+            Family::Divisor => "take from a heap of n a divisor of n that is less than n".into(),
+            Family::Nim => "take any number of stones from one heap".into(),
+            Family::Squares => "take a square number of stones from one heap".into(),
+            Family::Primes => "take a prime number of stones from one heap".into(),
+            Family::Grundy => "split one heap into two of unequal size".into(),
+            Family::Subtract(amounts) => {
+                format!("take {} from one heap", words::listed(amounts, "or"))
+            }
+            Family::Octal(digits) if digits.is_empty() => "do nothing: there is none".into(),
+            Family::Octal(digits) => {
+                let allowed = digits.iter().enumerate().filter(|&(_, &digit)| digit != 0);
+                let clauses: Vec<_> = allowed.map(|(k, &digit)| digit_in_words(k, digit)).collect();
+                clauses.join("; or to ")
+            }
+        }
+    }
+}
+
+#[doc(hidden)]
+impl HeapRule {
     /// The names that need no code or amounts.
     pub const NAMES: [&str; 8] =
         ["divisor", "nim", "squares", "primes", "kayles", "dawson", "officers", "grundy"];
@@ -63,23 +112,6 @@ impl HeapRule {
 
     pub fn divisor() -> Self {
         Self { name: "divisor".into(), family: Family::Divisor }
-    }
-
-    /// Whether a move can leave two heaps.
-    pub fn splits(&self) -> bool {
-        match &self.family {
-            Family::Octal(digits) => digits.iter().any(|digit| digit & TWO_HEAPS != 0),
-            family => *family == Family::Grundy,
-        }
-    }
-
-    /// The most stones that a move takes, in the families where a period can be proved.
-    pub(super) fn most_taken(&self) -> Option<u64> {
-        match &self.family {
-            Family::Subtract(amounts) => Some(amounts.last().copied().unwrap_or(0)),
-            Family::Octal(digits) => Some(digits.len().saturating_sub(1) as u64),
-            _ => None,
-        }
     }
 
     /// The same game on heaps up to `largest`, without the amounts that none of them can give.
@@ -110,15 +142,6 @@ impl HeapRule {
         format!("A move is to {}. Whoever cannot move loses.{which}", self.move_in_words())
     }
 
-    /// How many heaps play can reach from this one, at most.
-    pub(crate) fn reach_from(&self, heap: u64) -> u64 {
-        let Family::Subtract(amounts) = &self.family else { return heap.saturating_add(1) };
-        let usable = || amounts.iter().filter(|&&amount| amount <= heap);
-        let stride = usable().fold(0, |stride, &amount| gcd(stride, amount)).max(1);
-        let choices = usable().fold(1u64, |count, amount| count.saturating_mul(heap / amount + 1));
-        choices.min(heap / stride + 1)
-    }
-
     /// Whether a search from these heaps is small, where a table would be vast and find no period.
     pub fn is_better_searched(&self, heaps: &[u64]) -> bool {
         const VAST: u64 = 1 << 22;
@@ -126,26 +149,6 @@ impl HeapRule {
         let reach = heaps.iter().fold(0u64, |sum, &heap| sum.saturating_add(self.reach_from(heap)));
         reach < VAST.min(largest / 16)
             && self.up_to(largest).most_taken().is_some_and(|most| most > VAST)
-    }
-
-    /// What a move is, to follow "A move is to".
-    pub(crate) fn move_in_words(&self) -> String {
-        match &self.family {
-            Family::Divisor => "take from a heap of n a divisor of n that is less than n".into(),
-            Family::Nim => "take any number of stones from one heap".into(),
-            Family::Squares => "take a square number of stones from one heap".into(),
-            Family::Primes => "take a prime number of stones from one heap".into(),
-            Family::Grundy => "split one heap into two of unequal size".into(),
-            Family::Subtract(amounts) => {
-                format!("take {} from one heap", words::listed(amounts, "or"))
-            }
-            Family::Octal(digits) if digits.is_empty() => "do nothing: there is none".into(),
-            Family::Octal(digits) => {
-                let allowed = digits.iter().enumerate().filter(|&(_, &digit)| digit != 0);
-                let clauses: Vec<_> = allowed.map(|(k, &digit)| digit_in_words(k, digit)).collect();
-                clauses.join("; or to ")
-            }
-        }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::HeapRule;
 use super::rule::{Family, NOTHING, ONE_HEAP, TWO_HEAPS};
 
+#[doc(hidden)]
 impl HeapRule {
     /// The text of a rule file for one heap.
     pub fn as_rules(&self) -> String {

@@ -24,6 +24,7 @@ impl Account {
     }
 }
 
+#[doc(hidden)]
 impl Budget {
     pub fn memory_limit(&self) -> u64 {
         self.0.memory.limit

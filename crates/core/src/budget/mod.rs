@@ -98,28 +98,8 @@ impl Budget {
         self.with(|limits| limits.watcher = Some(Arc::new(watcher)))
     }
 
-    /// Ends any one loop with [`ErrorKind::Limit`] soon after so many steps. Unlike a time limit,
-    /// this stops a trial run at the same point on every machine.
-    pub fn with_most_steps(self, steps: u64) -> Self {
-        self.with(|limits| limits.most_steps = steps)
-    }
-
-    pub fn with_reason(self, reason: &'static str) -> Self {
-        self.with(|limits| limits.reason = Some(reason))
-    }
-
     fn refusal(&self, kind: ErrorKind, limit: String) -> Error {
         Error::new(kind, self.0.reason.map(|reason| format!("{reason}: {limit}")).unwrap_or(limit))
-    }
-
-    /// A budget for one more solve: the same memory and watcher, and a clock of its own.
-    pub fn renewed(&self) -> Self {
-        self.time_limit().map_or_else(|| self.clone(), |limit| self.clone().with_timeout(limit))
-    }
-
-    /// The same memory and watcher, with no time limit.
-    pub fn untimed(&self) -> Self {
-        self.clone().with(|limits| limits.clock = None)
     }
 
     /// Starts the time limit afresh, and forgets that work was cancelled, for this budget and its
@@ -129,16 +109,6 @@ impl Budget {
         if let Some(watcher) = &self.0.watcher {
             watcher.cancelled.store(false, Relaxed);
         }
-    }
-
-    pub fn restart_clock(&self) {
-        if let Some(clock) = &self.0.clock {
-            clock.started.store(clock.created.elapsed().as_nanos() as u64, Relaxed);
-        }
-    }
-
-    pub fn time_limit(&self) -> Option<Duration> {
-        self.0.clock.as_ref().map(|clock| clock.limit)
     }
 
     pub(crate) fn most_steps(&self) -> u64 {
@@ -158,6 +128,39 @@ impl Budget {
             return Err(self.refusal(ErrorKind::Timeout, message));
         }
         Ok(())
+    }
+}
+
+#[doc(hidden)]
+impl Budget {
+    /// Ends any one loop with [`ErrorKind::Limit`] soon after so many steps. Unlike a time limit,
+    /// this stops a trial run at the same point on every machine.
+    pub fn with_most_steps(self, steps: u64) -> Self {
+        self.with(|limits| limits.most_steps = steps)
+    }
+
+    pub fn with_reason(self, reason: &'static str) -> Self {
+        self.with(|limits| limits.reason = Some(reason))
+    }
+
+    /// A budget for one more solve: the same memory and watcher, and a clock of its own.
+    pub fn renewed(&self) -> Self {
+        self.time_limit().map_or_else(|| self.clone(), |limit| self.clone().with_timeout(limit))
+    }
+
+    /// The same memory and watcher, with no time limit.
+    pub fn untimed(&self) -> Self {
+        self.clone().with(|limits| limits.clock = None)
+    }
+
+    pub fn restart_clock(&self) {
+        if let Some(clock) = &self.0.clock {
+            clock.started.store(clock.created.elapsed().as_nanos() as u64, Relaxed);
+        }
+    }
+
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.0.clock.as_ref().map(|clock| clock.limit)
     }
 
     /// Tells the watcher, then [checks](Self::check). Long work calls this about once a millisecond.

@@ -65,9 +65,11 @@ pub struct Lesson {
     /// The cost of filling a table.
     pub bottom_up: Cost,
     /// What the recurrence's other names stand for, a line each.
+    #[doc(hidden)]
     pub names: Vec<String>,
 }
 
+#[doc(hidden)]
 impl Lesson {
     /// A subproblem and its recurrence, with the general bounds for its costs.
     pub fn new(subproblem: &str, recurrence: &[impl AsRef<str>]) -> Self {
@@ -153,9 +155,11 @@ pub struct Mark {
     /// An index from 0, which may lie outside the list.
     pub at: i64,
     /// Whether it stands for the item there, and not for the edge before it.
+    #[doc(hidden)]
     pub on_item: bool,
 }
 
+#[doc(hidden)]
 impl Mark {
     /// A place with this name.
     pub fn new(name: &str, at: i64, on_item: bool) -> Self {

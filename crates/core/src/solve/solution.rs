@@ -155,6 +155,7 @@ impl<G: Game> BestMoves<G> {
     pub const LIMIT: usize = 1000;
 
     /// Lists one more, or stops the search if the list is full.
+    #[doc(hidden)]
     pub fn add(&mut self, label: G::Label) -> Flow {
         if self.labels.len() == Self::LIMIT {
             self.more = true;

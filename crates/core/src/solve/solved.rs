@@ -24,6 +24,7 @@ pub struct Solved<'g, G: Game, H = &'g G> {
     borrowed: PhantomData<&'g ()>,
 }
 
+#[doc(hidden)]
 impl<G: Game, H: Borrow<G>> Solved<'_, G, H> {
     /// Solves the game's start.
     pub fn new(game: H, order: Order, goal: Goal, budget: &Budget) -> Result<Self> {

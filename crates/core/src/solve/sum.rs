@@ -39,17 +39,35 @@ impl<'g, G: Game<Position: Ord>> Sum<'g, G> {
 }
 
 impl<G: Game<Position: Ord>, H: Borrow<G>> Sum<'_, G, H> {
+    /// The same sum, in which the player who cannot move wins.
+    pub fn misere(self) -> Self {
+        Self { misere: true, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn into_part_game(self) -> H {
+        self.game
+    }
+
+    /// The text of a move in one of so many parts.
+    pub(super) fn move_among(&self, count: usize, part: &G::Position, label: &G::Label) -> String {
+        let text = self.part_game().move_text(part, label);
+        if self.given.len() > 1 || count > 1 {
+            format!("{text} from {}", self.part_game().part_text(part))
+        } else {
+            text
+        }
+    }
+}
+
+#[doc(hidden)]
+impl<G: Game<Position: Ord>, H: Borrow<G>> Sum<'_, G, H> {
     pub fn holding(game: H, given: Vec<G::Position>) -> Result<Self> {
         if game.borrow().kind() != Kind::Impartial {
             return Err(Error::usage("only impartial games can be added"));
         }
         let sum = Self { game, given, start: Vec::new(), misere: false, borrowed: PhantomData };
         Ok(Self { start: sum.position_of(&sum.given)?, ..sum })
-    }
-
-    /// The same sum, in which the player who cannot move wins.
-    pub fn misere(self) -> Self {
-        Self { misere: true, ..self }
     }
 
     /// The game that each part is a position of.
@@ -59,11 +77,6 @@ impl<G: Game<Position: Ord>, H: Borrow<G>> Sum<'_, G, H> {
 
     pub fn part_game_mut(&mut self) -> &mut H {
         &mut self.game
-    }
-
-    #[doc(hidden)]
-    pub fn into_part_game(self) -> H {
-        self.game
     }
 
     /// The parts that it began with, in their own order, even those with no move.
@@ -81,16 +94,6 @@ impl<G: Game<Position: Ord>, H: Borrow<G>> Sum<'_, G, H> {
         }
         live.sort_unstable();
         Ok(live)
-    }
-
-    /// The text of a move in one of so many parts.
-    pub(super) fn move_among(&self, count: usize, part: &G::Position, label: &G::Label) -> String {
-        let text = self.part_game().move_text(part, label);
-        if self.given.len() > 1 || count > 1 {
-            format!("{text} from {}", self.part_game().part_text(part))
-        } else {
-            text
-        }
     }
 
     /// A move in one of the parts, as a move of the sum.

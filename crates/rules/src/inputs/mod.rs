@@ -38,22 +38,31 @@ pub struct Input {
     /// Its place among the globals.
     pub(super) place: usize,
     /// Whether it states a length, a range or a shape.
+    #[doc(hidden)]
     pub is_constrained: bool,
     /// Whether any of its lengths is stated or counted.
+    #[doc(hidden)]
     pub is_sized: bool,
     /// Whether the number of its rows is, so that they can be told from what follows.
+    #[doc(hidden)]
     pub is_whole_sized: bool,
     /// Whether its length, and each row's, is written before it.
+    #[doc(hidden)]
     pub is_counted: [bool; 2],
     /// The number of the input that is its length, and of the one that is its rows' length.
+    #[doc(hidden)]
     pub sized_by: [Option<usize>; 2],
+    #[doc(hidden)]
     pub structures: Vec<Structure>,
     /// Whether its rows have a width that is written as a number, and so are records.
+    #[doc(hidden)]
     pub has_records: bool,
     /// Whether it is the first of its statement.
+    #[doc(hidden)]
     pub starts_line: bool,
 }
 
+#[doc(hidden)]
 impl Input {
     pub(super) fn all(program: &Program) -> Vec<Self> {
         let numbers = FxHashMap::from_iter(program.inputs().map(|(place, _)| place).zip(0..));
@@ -130,6 +139,45 @@ impl Rules {
         self.game_varying(inputs, &[], budget)
     }
 
+    pub(super) fn bind<'a>(
+        &self,
+        inputs: &'a [(&str, InputValue)],
+        budget: &Budget,
+    ) -> Result<Given<'a>> {
+        let mut given = Given::default();
+        if self.constrains_inputs() {
+            let mut intake = Intake::new(self, budget)?;
+            inputs.iter().try_for_each(|(name, value)| {
+                intake.give_named(name, value.clone(), Lines::default())
+            })?;
+            intake.validate(None)?;
+            given.extend(intake.take().map(|(input, value)| (input.place, Cow::Owned(value))));
+        }
+        for (name, value) in inputs.iter().filter(|_| !self.constrains_inputs()) {
+            let input = self.input(name)?;
+            input.check_shape(value.shape())?;
+            if given.insert(input.place, Cow::Borrowed(value)).is_some() {
+                return Err(input.given_twice());
+            }
+        }
+        self.check_complete(|input| given.contains_key(&input.place)).map(|()| given)
+    }
+
+    fn check_complete(&self, is_given: impl Fn(&Input) -> bool) -> Result<()> {
+        let missing = Vec::from_iter(
+            self.inputs().iter().filter(|input| input.default.is_none() && !is_given(input)),
+        );
+        if missing.is_empty() {
+            return Ok(());
+        }
+        let names = listed(missing.iter().map(|input| format!("`{}`", input.name)), "and");
+        let example = missing.iter().map(|input| input.example()).collect::<Vec<_>>().join(" ");
+        Err(Error::input(format!("{} needs {names}, as in {example}", self.name())))
+    }
+}
+
+#[doc(hidden)]
+impl Rules {
     /// The same, but it can be [restarted](RuleGame::restart) with other values of the `varying`
     /// inputs. Tables are sized for the values in `inputs`, so those should be the largest.
     pub fn game_varying(
@@ -139,24 +187,13 @@ impl Rules {
         budget: &Budget,
     ) -> Result<RuleGame> {
         let places = varying.iter().map(|name| Ok(self.input(name)?.place));
-        let given = self.bind(inputs, None, budget)?;
+        let given = self.bind(inputs, budget)?;
         RuleGame::new(self, &given, &places.collect::<Result<Vec<_>>>()?, budget)
-    }
-
-    /// The same for one input that runs from 0 up, and so is held to no range.
-    pub fn game_counting(
-        &self,
-        inputs: &[(&str, InputValue)],
-        counter: &str,
-        budget: &Budget,
-    ) -> Result<RuleGame> {
-        let place = self.input(counter)?.place;
-        RuleGame::new(self, &self.bind(inputs, Some(place), budget)?, &[place], budget)
     }
 
     /// Fails if the inputs are not all there, or not as the file states.
     pub fn check_inputs(&self, inputs: &[(&str, InputValue)], budget: &Budget) -> Result<()> {
-        self.bind(inputs, None, budget).map(drop)
+        self.bind(inputs, budget).map(drop)
     }
 
     /// Those of these inputs that only say where play starts, and may vary at no cost.
@@ -183,7 +220,6 @@ impl Rules {
     }
 
     /// Whether this input is part of the position, as `state n` is.
-    #[doc(hidden)]
     pub fn is_state(&self, input: &Input) -> bool {
         self.program().globals[input.place].role == Role::State
     }
@@ -203,43 +239,5 @@ impl Rules {
             });
             Error::input(format!("{} has no input `{name}`; {cure}", self.name()))
         })
-    }
-
-    /// Whatever reads the input at `unchecked` is taken on trust.
-    pub(super) fn bind<'a>(
-        &self,
-        inputs: &'a [(&str, InputValue)],
-        unchecked: Option<usize>,
-        budget: &Budget,
-    ) -> Result<Given<'a>> {
-        let mut given = Given::default();
-        if self.constrains_inputs() {
-            let mut intake = Intake::new(self, budget)?;
-            inputs.iter().try_for_each(|(name, value)| {
-                intake.give_named(name, value.clone(), Lines::default())
-            })?;
-            intake.validate(unchecked)?;
-            given.extend(intake.take().map(|(input, value)| (input.place, Cow::Owned(value))));
-        }
-        for (name, value) in inputs.iter().filter(|_| !self.constrains_inputs()) {
-            let input = self.input(name)?;
-            input.check_shape(value.shape())?;
-            if given.insert(input.place, Cow::Borrowed(value)).is_some() {
-                return Err(input.given_twice());
-            }
-        }
-        self.check_complete(|input| given.contains_key(&input.place)).map(|()| given)
-    }
-
-    fn check_complete(&self, is_given: impl Fn(&Input) -> bool) -> Result<()> {
-        let missing = Vec::from_iter(
-            self.inputs().iter().filter(|input| input.default.is_none() && !is_given(input)),
-        );
-        if missing.is_empty() {
-            return Ok(());
-        }
-        let names = listed(missing.iter().map(|input| format!("`{}`", input.name)), "and");
-        let example = missing.iter().map(|input| input.example()).collect::<Vec<_>>().join(" ");
-        Err(Error::input(format!("{} needs {names}, as in {example}", self.name())))
     }
 }

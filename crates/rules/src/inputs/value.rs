@@ -25,6 +25,7 @@ pub enum Shape {
     Texts,
 }
 
+#[doc(hidden)]
 impl Shape {
     /// How many levels of list it has.
     pub fn depth(self) -> usize {
@@ -83,6 +84,26 @@ impl InputValue {
         }
     }
 
+    /// The number, or the handle of a new list.
+    pub(crate) fn store(&self, heap: &mut ListHeap) -> Result<i64> {
+        let begun = heap.begin();
+        match self {
+            Self::Number(_) | Self::Character(_) => return Ok(self.size()),
+            Self::List(items) => return heap.store(items),
+            Self::Text(text) => return heap.collect(text.chars().map(code)),
+            Self::Lists(rows) => {
+                rows.iter().try_for_each(|row| heap.store(row).and_then(|row| heap.push(row)))
+            }
+            Self::Texts(rows) => rows.iter().try_for_each(|row| {
+                heap.collect(row.chars().map(code)).and_then(|row| heap.push(row))
+            }),
+        }?;
+        heap.finish(begun)
+    }
+}
+
+#[doc(hidden)]
+impl InputValue {
     /// The number, or the length of the list.
     pub fn size(&self) -> i64 {
         match self {
@@ -118,23 +139,6 @@ impl InputValue {
             Shape::Lists => Self::Lists(rows),
             Shape::Texts => Self::Texts(rows.iter().map(text).collect()),
         }
-    }
-
-    /// The number, or the handle of a new list.
-    pub(crate) fn store(&self, heap: &mut ListHeap) -> Result<i64> {
-        let begun = heap.begin();
-        match self {
-            Self::Number(_) | Self::Character(_) => return Ok(self.size()),
-            Self::List(items) => return heap.store(items),
-            Self::Text(text) => return heap.collect(text.chars().map(code)),
-            Self::Lists(rows) => {
-                rows.iter().try_for_each(|row| heap.store(row).and_then(|row| heap.push(row)))
-            }
-            Self::Texts(rows) => rows.iter().try_for_each(|row| {
-                heap.collect(row.chars().map(code)).and_then(|row| heap.push(row))
-            }),
-        }?;
-        heap.finish(begun)
     }
 
     /// Roughly the memory that it takes, with a copy as rows.

@@ -10,6 +10,7 @@ impl Pattern {
     const EARLY_LOSSES: usize = 12;
 
     /// The pattern of values to which no theorem applies. There must be at least one.
+    #[doc(hidden)]
     pub fn observed(game: &str, values: &Column, measure: Measure) -> Result<Self> {
         let pattern = Self::new(game, values, measure, values.len() as u64 - 1, None, |_| None)?;
         // Wins and draws may follow a longer period than the losses do.

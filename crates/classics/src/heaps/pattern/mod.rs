@@ -29,9 +29,11 @@ pub struct Pattern {
     pub guess: Option<Guess>,
     /// The first heap that this covers: 0, unless a rule file allows only larger ones.
     #[serde(skip)]
+    #[doc(hidden)]
     pub first: u64,
     /// What the number that varies is called.
     #[serde(skip)]
+    #[doc(hidden)]
     pub variable: String,
     /// The first few losing heaps, up to the start of their rule if they have one.
     #[serde(skip)]
@@ -88,6 +90,7 @@ pub struct Period {
     pub proved: bool,
 }
 
+#[doc(hidden)]
 impl Losing {
     /// The period that the losses follow.
     pub fn period(&self) -> Period {
