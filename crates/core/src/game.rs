@@ -113,6 +113,7 @@ pub trait Game {
     }
 
     /// In a game of [one total](Kind::Total), whether the player to move wants it large.
+    #[doc(hidden)]
     fn maximises(&self, _position: &Self::Position) -> bool {
         true
     }
