@@ -36,9 +36,8 @@ impl Position<'_> {
     ) -> Result<Vec<String>> {
         if let Some(column) = &format.column {
             if cases {
-                return Err(Error::usage(
-                    "a table does not open with its number of rows; use ‹batch› with ‹column›",
-                ));
+                let cause = "a table does not open with its number of rows";
+                return Err(Error::usage(format!("{cause}; use ‹batch› with ‹column›")));
             }
             let (format, mut number) = (format.for_one_value(), 0);
             return input::each_cell(source, column, budget, |line, cell| {
@@ -75,9 +74,8 @@ impl Position<'_> {
         }
         let first_line = reader.cursor.place.line;
         let hint = |why: &str| format!("{why} (‹cases› needs the number of positions first)");
-        let declared = cases
-            .then(|| reader.cursor.number().map_err(|error| error.reworded(hint)))
-            .transpose()?;
+        let declared = cases.then(|| reader.cursor.number()).transpose();
+        let declared = declared.map_err(|error| error.reworded(hint))?;
         let line_format = (is_bare(rules) && !rules.has_end_mark() && !is_counted)
             .then(|| format.clone().with_counted(Some(false)));
         let mut stream = Stream { position: self, reader, line_format, width, count: 0, end: None };
@@ -87,18 +85,15 @@ impl Position<'_> {
             budget.check().map(|()| output)
         };
         input::in_order(|| stream.next(), work, emit)?;
-        let Stream { count, end, reader, .. } = &mut stream;
+        let Stream { count, end, mut reader, .. } = stream;
         let line = reader.cursor.has_more()?.then_some(reader.cursor.place.line);
-        if let (None, Some(declared)) =
-            (&end, declared.filter(|&declared| declared != *count as i64))
-        {
-            let found = counted(*count, "position");
+        if let Some(declared) = declared.filter(|&cases| end.is_none() && cases != count as i64) {
+            let found = counted(count, "position");
             let cause = format!("the batch opens with {declared}, but holds {found}");
             return Err(refusal(first_line, cause + "; correct the number"));
         }
-        let note =
-            line.zip(*end).map(|(line, why)| format!("line {line}: left out the rest, {why}"));
-        Ok(Vec::from_iter(note))
+        let note = |(line, why)| format!("line {line}: left out the rest, {why}");
+        Ok(Vec::from_iter(line.zip(end).map(note)))
     }
 }
 
@@ -127,16 +122,14 @@ impl Stream<'_> {
         let line_format = self.line_format.as_ref().filter(|_| !goes_on);
         let (is_one_line, length) = (line_format.is_some(), line.len());
         let supplied = if let Some(format) = line_format {
-            let supplied =
-                position.read_from_line(line.as_bytes(), start.line, format, &reader.budget);
+            let read = position.read_from_line(line.as_bytes(), start.line, format, &reader.budget);
             reader.cursor.skip(length);
-            supplied
+            read
+        } else if let Some(read) = position.read_in_order(reader).transpose() {
+            read
         } else {
-            let Some(supplied) = position.read_in_order(reader).transpose() else {
-                self.end = Some("since `until` ends the batch");
-                return Ok(None);
-            };
-            supplied
+            self.end = Some("since `until` ends the batch");
+            return Ok(None);
         };
         match &supplied {
             Err(error) if (is_one_line || is_violation(error)) && reader.cursor.place != start => {}

@@ -30,8 +30,8 @@ impl Supplied {
     #[doc(hidden)]
     pub fn bytes(&self) -> u64 {
         let values = self.values.iter().flatten().map(|(_, value)| value.bytes() / 2);
-        values.sum::<u64>()
-            + self.numbers.as_ref().map_or(0, |numbers| size_of_val(&*numbers.values)) as u64
+        let numbers = self.numbers.as_ref().map_or(0, |numbers| size_of_val(&*numbers.values));
+        values.sum::<u64>() + numbers as u64
     }
 }
 
@@ -98,9 +98,7 @@ impl<'a> Position<'a> {
         match (&supplied.values, &supplied.numbers) {
             (Some(values), _) => Self { values, inputs: &[], ..self },
             (_, Some(numbers)) if !numbers.named.is_empty() => self.with_inputs(&numbers.named),
-            (_, Some(numbers)) => {
-                Self { numbers: Some(&numbers.values), unit: numbers.unit, ..self }
-            }
+            (_, Some(read)) => Self { numbers: Some(&read.values), unit: read.unit, ..self },
             _ => self,
         }
     }
@@ -141,17 +139,16 @@ impl<'a> Position<'a> {
         }
         let has_names = memchr::memchr2(b'=', b':', text).is_some();
         let applies = (file.takes_numbers() || has_names) && !may_hold_text(&file, text, budget)?;
-        let (was_read, tolerant) = match applies.then(read_numbers) {
+        let (tolerant, was_read) = match applies.then(read_numbers) {
             Some(Ok(numbers)) if file.takes_numbers() || !numbers.named.is_empty() => {
-                (true, Some(checked(numbers)))
+                (checked(numbers).map(Some), true)
             }
-            Some(Err(error)) => (false, Some(Err(error))),
-            _ => (false, None),
+            read => (read.transpose().map(|_| None), false),
         };
         let tolerant = match tolerant {
-            Some(Err(error)) if error.kind() == ErrorKind::Input => Some(error),
-            Some(settled) => return settled,
-            None => None,
+            Ok(Some(supplied)) => return Ok(supplied),
+            Err(error) if error.kind() != ErrorKind::Input => return Err(error),
+            unsettled => unsettled.err(),
         };
         let first_shape = file.open_inputs().first().map(|input| input.shape);
         let knows_better =
@@ -177,11 +174,8 @@ impl<'a> Position<'a> {
         let Some(rules) = self.entry.rules() else { return Ok(None) };
         let (named, _held) = RuleFile::new(rules, self).named(&reader.budget)?;
         let values = reader.position(&named)?;
-        Ok(values.map(|values| Supplied {
-            notes: std::mem::take(&mut reader.notes),
-            numbers: None,
-            values: Some(values),
-        }))
+        let notes = if values.is_some() { std::mem::take(&mut reader.notes) } else { Vec::new() };
+        Ok(values.is_some().then_some(Supplied { notes, numbers: None, values }))
     }
 }
 

@@ -9,9 +9,9 @@ use turnwise_core::{Budget, Error, ErrorKind, Result};
 
 use crate::alphabet::{Alphabet, QUOTES};
 use crate::message::{NOT_TEXT, quoted, refusal, refuse};
-use crate::number::{Mark, Number, NumberError};
+use crate::number::{Mark, Number, has_leading_zero, is_number_with};
 use crate::source::Source;
-use crate::text::{decode, is_blank, normalize};
+use crate::text::{closer_of, decode, is_blank, normalize};
 
 /// A value as it was written, whose type is not yet known.
 pub struct Literal {
@@ -174,15 +174,13 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn is_at_number(&self) -> bool {
-        Number::parse(&normalize(self.peek_word(&[',', ';'])), Mark::Point)
-            != Err(NumberError::NotANumber)
+        is_number_with(&normalize(self.peek_word(&[',', ';'])), Mark::Point)
     }
 
     /// The bare number that starts here, with any comma after it.
     pub fn number(&mut self) -> Result<i64> {
-        let word = Some(self.peek_word(&[',', ';']))
-            .filter(|word| !word.is_empty())
-            .unwrap_or(self.peek_word(&[]));
+        let ends: &[char] = if self.rest().starts_with([',', ';']) { &[] } else { &[',', ';'] };
+        let word = self.peek_word(ends);
         let (number, after) = (whole_number(word, self.place.line)?, &self.rest()[word.len()..]);
         let is_group = |next: &str| next.bytes().take_while(u8::is_ascii_digit).count() == 3;
         if after.strip_prefix(',').is_some_and(is_group) {
@@ -203,9 +201,7 @@ impl<'a> Cursor<'a> {
         let mut text = String::new();
         loop {
             match characters.next()? {
-                (at, character) if character == closing => {
-                    return Some((text, at + character.len_utf8()));
-                }
+                (at, last) if last == closing => return Some((text, at + last.len_utf8())),
                 (_, '\\') => text.push(characters.next().filter(is_escaped)?.1),
                 (_, character) => text.push(character),
             }
@@ -237,9 +233,8 @@ impl<'a> Cursor<'a> {
     /// The items between the brackets that open here.
     fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let (line, mut items) = (self.place.line, Vec::new());
-        let brackets =
-            "[{(".chars().zip("]})".chars()).find(|pair| self.rest().starts_with(pair.0));
-        let (_, closer) = brackets.ok_or_else(|| self.expected("a list"))?;
+        let closer = self.rest().chars().next().and_then(closer_of);
+        let closer = closer.ok_or_else(|| self.expected("a list"))?;
         self.skip(1);
         while self.has_more()? {
             if self.rest().starts_with(closer) {
@@ -260,10 +255,8 @@ impl<'a> Cursor<'a> {
 
     /// The name in `name =`, `name:` or `"name":`, if that is here, and the whole of that label.
     pub fn peek_label(&self) -> Option<(String, &str)> {
-        let (name, length) = self.peek_quoted().unwrap_or_else(|| {
-            let word = self.peek_word(&['=', ':']);
-            (word.into(), word.len())
-        });
+        let word = self.peek_word(&['=', ':']);
+        let (name, length) = self.peek_quoted().unwrap_or_else(|| (word.into(), word.len()));
         let rest = self.rest();
         let after = rest[length..].trim_start_matches([' ', '\t']).strip_prefix(['=', ':'])?;
         is_name(&name).then(|| (name, &rest[..rest.len() - after.len()]))
@@ -280,14 +273,12 @@ impl<'a> Cursor<'a> {
 /// ```
 pub fn read_lists(text: &str, budget: &Budget) -> Result<Vec<Vec<i64>>> {
     let number = |cursor: &mut Cursor| {
-        let (word, line) = (cursor.peek_word(ITEM_ENDS), cursor.place.line);
-        let number = if word.is_empty() {
-            Err(cursor.expected("a number"))
-        } else {
-            whole_number(word, line)
-        };
-        cursor.skip(word.len());
-        number
+        let word = cursor.peek_word(ITEM_ENDS);
+        if word.is_empty() {
+            return Err(cursor.expected("a number"));
+        }
+        let length = word.len();
+        whole_number(word, cursor.place.line).inspect(|_| cursor.skip(length))
     };
     let text = normalize(text);
     let read = |mut cursor: Cursor| {
@@ -311,7 +302,7 @@ pub fn is_name(word: &str) -> bool {
 
 pub fn whole_number(word: &str, line: u64) -> Result<i64> {
     let word = normalize(word);
-    if let [b'0', b'0'..=b'9', ..] = word.trim_start_matches('-').as_bytes() {
+    if has_leading_zero(word.trim_start_matches('-')) {
         let cure = "write it with no leading zero";
         refuse!(line, "{} may be part of a longer number; {cure}", quoted(&word));
     }

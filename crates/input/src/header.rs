@@ -3,9 +3,9 @@
 use turnwise_core::words::counted;
 use turnwise_core::{Error, Result};
 
+use crate::Fold;
 use crate::message::{note, refuse};
 use crate::values::Values;
-use crate::{Fold, Format};
 
 /// What the text around the first number says of it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -31,12 +31,9 @@ pub(crate) struct LineShape {
 }
 
 /// Decides whether the first number is a header, with a note wherever the choice was the reader's.
-pub(crate) fn is_present(
-    values: &mut Values<impl Fold>,
-    shape: LineShape,
-    format: &Format,
-) -> Result<bool> {
-    let (LineShape { context, on_first_line, several_later }, notes) = (shape, &mut values.notes);
+pub(crate) fn is_present(values: &mut Values<impl Fold>, shape: LineShape) -> Result<bool> {
+    let LineShape { context, on_first_line, several_later } = shape;
+    let (format, notes) = (values.request.format, &mut values.notes);
     let Some((first, line)) = values.first else {
         let missing = Error::input("there is no length header; add one, or drop ‹counted›");
         return if format.counted == Some(true) { Err(missing) } else { Ok(false) };

@@ -8,7 +8,7 @@ use crate::message::{NOT_TEXT, note, quoted, refuse};
 use crate::number::{Number, is_currency};
 use crate::table::{Plan, is_named};
 use crate::text::{Line, content, line_ends, lines};
-use crate::{Format, row, titles};
+use crate::{Request, row, titles};
 
 /// How many lines are enough to judge by.
 pub(crate) const SAMPLE: usize = 500;
@@ -50,18 +50,15 @@ impl Start {
             let outside = pieces.filter(|(place, piece)| *place == 0 || piece.starts_with('/'));
             outside.map(move |(_, piece)| Line { text: piece.trim_matches('/'), ..line })
         };
-        lines
-            .flat_map(outside_comments)
-            .filter(|line| !line.text.trim().is_empty())
-            .take(SAMPLE)
-            .collect()
+        let pieces = lines.flat_map(outside_comments).filter(|line| !line.text.trim().is_empty());
+        pieces.take(SAMPLE).collect()
     }
 }
 
 /// `raw` is the opening and `text` its normalized form, to which a [`Start`] points.
-pub(crate) fn find(raw: &str, text: &str, first_line: u64, format: &Format) -> Result<Layout> {
+pub(crate) fn find(raw: &str, text: &str, request: Request) -> Result<Layout> {
+    let (first_line, name) = (request.line, request.format.column.as_deref());
     check_is_text(text, first_line)?;
-    let name = format.column.as_deref();
     if name.is_none()
         && text.contains(['[', '(', '{'])
         && let Some(start) = code::find_list(text, first_line)?
@@ -94,7 +91,7 @@ fn below_heading(mut start: Start, heading: &str, text: &str) -> Result<Layout> 
         if start.is_column() && sample.len() > 1 {
             let reason = "since one heading stands above them";
             note!(start.notes, start.line, "took the commas as marking decimals, {reason}");
-            return Plan::single_column(start.line, decimal, start.notes).map(Layout::Table);
+            return Plan::single_column(start, decimal).map(Layout::Table);
         }
         // Below several words, such as `Price in euros` or `Two per line`, either may be meant.
         let is_input = start.context == Context::Labelled || titles::introduces_input(heading);

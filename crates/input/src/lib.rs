@@ -78,6 +78,15 @@ impl Format {
     }
 }
 
+/// What the parts of the reader need to know of one position.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    /// The line on which it starts.
+    line: u64,
+    format: &'a Format,
+    budget: &'a Budget,
+}
+
 /// A position as it was read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -106,7 +115,7 @@ pub fn read(source: impl Read + Send, format: &Format, budget: &Budget) -> Resul
 
 /// The same, for a text that starts on a later line.
 pub fn read_from_line(text: &[u8], line: u64, format: &Format, budget: &Budget) -> Result<Reading> {
-    position::read_stream(text, line, format, budget).map(Reading::into_vec)
+    position::read_stream(text, Request { line, format, budget }).map(Reading::into_vec)
 }
 
 /// Reads one position from command-line arguments, as if they were typed on one line.
@@ -114,9 +123,7 @@ pub fn read_words(words: &[impl AsRef<str>], format: &Format, budget: &Budget) -
     let text = words.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" ");
     let reading = read(text.as_bytes(), format, budget);
     let mut reading = reading.map_err(|error| error.reworded(|why| unplaced(why, &text)))?;
-    for note in &mut reading.notes {
-        *note = unplaced(note, &text);
-    }
+    reading.notes.iter_mut().for_each(|note| *note = unplaced(note, &text));
     Ok(reading)
 }
 
@@ -126,7 +133,7 @@ pub fn read_folded<F: Fold>(
     format: &Format,
     budget: &Budget,
 ) -> Result<Reading<F>> {
-    position::read_stream(source, 1, format, budget)
+    position::read_stream(source, Request { line: 1, format, budget })
 }
 
 /// A message about an argument has no use for "line 1".

@@ -3,8 +3,8 @@
 use turnwise_core::{Error, Result};
 
 use crate::message::{note, quoted, refusal, refuse};
-use crate::number::{Mark, Number, NumberError, is_currency};
-use crate::text::is_digit;
+use crate::number::{Mark, Number, is_currency, is_number_with};
+use crate::text::{Line, is_digit};
 
 /// Where a number stands, which decides `1,500` and `1.500` while no other number shows the mark.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,8 +56,7 @@ impl DecimalMarks {
 
     /// Learns the mark from a number that can have only one. Returns false if it could have either.
     pub(crate) fn learn(&mut self, text: &str, line: u64) -> Result<bool> {
-        let fits = |mark| Number::parse(text, mark) != Err(NumberError::NotANumber);
-        let mark = match (fits(Mark::Point), fits(Mark::Comma)) {
+        let mark = match (is_number_with(text, Mark::Point), is_number_with(text, Mark::Comma)) {
             (true, false) => Mark::Point,
             (false, true) => Mark::Comma,
             (either, _) => return Ok(!either),
@@ -97,13 +96,11 @@ impl DecimalMarks {
     }
 
     pub(crate) fn finish(self, notes: &mut Vec<String>) {
-        if let (Some((text, line)), Some((mark, _)), false) = (self.assumed, self.mark, self.proved)
-        {
-            let reading = match (text.contains(','), mark) {
-                (true, Mark::Point) => "comma as grouping thousands; for decimals, write a point",
-                (true, Mark::Comma) => {
-                    "comma as marking decimals; if it groups thousands, remove it"
-                }
+        if let (Some((text, line)), false) = (self.assumed, self.proved) {
+            let has_points = matches!(self.mark, Some((Mark::Point, _)));
+            let reading = match (text.contains(','), has_points) {
+                (true, true) => "comma as grouping thousands; for decimals, write a point",
+                (true, false) => "comma as marking decimals; if it groups thousands, remove it",
                 (false, _) => "point as marking decimals; if it groups thousands, remove it",
             };
             note!(notes, line, "in {}, took the {reading}", quoted(&text));
@@ -130,12 +127,9 @@ fn two_readings(text: &str, line: u64) -> Error {
 }
 
 /// Warns of a column whose long numbers all turn to zeros after the 15 digits that a spreadsheet keeps.
-pub(crate) fn check_long_numbers<'a>(
-    cells: impl Iterator<Item = (&'a str, u64)> + Clone,
-    notes: &mut Vec<String>,
-) {
+pub(crate) fn check_long_numbers(cells: &[Line], notes: &mut Vec<String>) {
     const KEPT: usize = 15;
-    let cells = cells.map(|(cell, line)| (cell.trim_start_matches('-'), line));
+    let cells = cells.iter().map(|cell| (cell.text.trim_start_matches('-'), cell.number));
     let mut long = cells.filter(|(cell, _)| cell.len() > KEPT && cell.chars().all(is_digit));
     let significant = |cell: &str| cell.trim_end_matches('0').len();
     if long.clone().all(|(cell, _)| significant(cell) <= KEPT)

@@ -1,23 +1,19 @@
 //! Reads a position whose values have names, as in `top = 10, target = 11` or a JSON object.
 
 use turnwise_core::budget::Pacer;
-use turnwise_core::{Budget, Result, Unit};
+use turnwise_core::{Result, Unit};
 
 use crate::code::{check_operator, ends_example};
 use crate::message::{note, quoted, refuse};
 use crate::text::{COPY_BYTES, decode, normalize};
 use crate::tokens::{Kind, Token, Tokens};
-use crate::{Fold, Reading};
+use crate::{Fold, Format, Reading, Request};
 
 const MOST_NAMES: usize = 1000;
 
 /// Every named value, if the text gives a value to one of `names`. No number may then lack a name.
-pub(crate) fn read<F: Fold>(
-    bytes: &[u8],
-    line: u64,
-    names: &[String],
-    budget: &Budget,
-) -> Result<Option<Reading<F>>> {
+pub(crate) fn read<F: Fold>(bytes: &[u8], request: Request) -> Result<Option<Reading<F>>> {
+    let Request { line, format: Format { names, .. }, budget } = request;
     if names.is_empty() || memchr::memchr2(b'=', b':', bytes).is_none() && bytes.is_ascii() {
         return Ok(None);
     }
@@ -28,9 +24,8 @@ pub(crate) fn read<F: Fold>(
     loop {
         pacer.tick(1)?;
         let Some(token) = tokens.next() else { return Ok(None) };
-        if name_of(token, &tokens, names)
-            .is_some_and(|name| names.iter().any(|known| known == name))
-        {
+        let name = name_of(token, &tokens, names);
+        if names.iter().any(|known| Some(&**known) == name) {
             break;
         }
     }
@@ -45,12 +40,10 @@ pub(crate) fn read<F: Fold>(
         } else if let Some(name) = name_of(token, &tokens, names) {
             let start = tokens.next().map_or(token.end(), Token::end);
             let last = skip_value(&mut tokens, &pacer)?;
-            check_operator(&tokens, last.map_or(0, |last| last.line), &text)?;
-            named.push((
-                name.into(),
-                text[start..last.map_or(text.len(), Token::end)].trim().into(),
-            ));
-        } else if token.is_numeric() && !tokens.peek().is_some_and(|next| next.is(":")) {
+            check_operator(&tokens, last.map_or(0, |last| last.line))?;
+            let value = &text[start..last.map_or(text.len(), Token::end)];
+            named.push((name.into(), value.trim().into()));
+        } else if token.is_numeric() && !tokens.is_at(":") {
             let cure = "give every value as name = value, with no arithmetic";
             refuse!(token.line, "{} has no name; {cure}", quoted(token.text));
         }
@@ -70,9 +63,9 @@ fn name_of<'a>(token: Token<'a>, after: &Tokens<'a>, known: &[String]) -> Option
 /// Passes one pair of brackets, or else a run of numbers, and returns its last token if it has one.
 fn skip_value<'a>(tokens: &mut Tokens<'a>, pacer: &Pacer) -> Result<Option<Token<'a>>> {
     let (mut last, mut depth) = (None, 0);
-    while let Some(token) = tokens
-        .peek()
-        .filter(|next| depth > 0 || last.is_none() || next.is_numeric() || next.is(",;"))
+    let goes_on = |next: &Token| next.is_numeric() || next.is(",;");
+    while let Some(token) =
+        tokens.peek().filter(|next| depth > 0 || last.is_none() || goes_on(next))
     {
         pacer.tick(1)?;
         tokens.next();

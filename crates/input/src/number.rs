@@ -43,6 +43,7 @@ pub(crate) enum NumberError {
 
 impl NumberError {
     pub(crate) fn refusal(self, text: &str, line: u64) -> Error {
+        let may_be_debt = looks_numeric(text) && (text.starts_with('(') || text.ends_with('-'));
         let cause = match self {
             Self::TooLarge if text.contains('.') => {
                 "has more digits than 64 bits hold; round it to 18 digits or fewer"
@@ -54,9 +55,7 @@ impl NumberError {
             Self::NotANumber if text.contains("..") || text.contains('…') => {
                 "stands for numbers that are not there; write them all out"
             }
-            Self::NotANumber
-                if looks_numeric(text) && (text.starts_with('(') || text.ends_with('-')) =>
-            {
+            Self::NotANumber if may_be_debt => {
                 "may be an accountant's negative number; write it with a minus in front"
             }
             Self::NotANumber if resembles_amount(text) => {
@@ -164,16 +163,13 @@ fn split_signs(text: &str) -> Option<(bool, Option<Currency>, &str)> {
 }
 
 fn split_exponent(text: &str) -> Result<(&str, i64), NumberError> {
-    let Some(at) = text.bytes().position(|byte| matches!(byte, b'e' | b'E')) else {
-        return Ok((text, 0));
-    };
-    let exponent = &text[at + 1..];
+    let Some((body, exponent)) = text.split_once(['e', 'E']) else { return Ok((text, 0)) };
     let digits = exponent.strip_prefix(['-', '+']).unwrap_or(exponent);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(NumberError::NotANumber);
     }
     let size = i64::from(digits.parse().unwrap_or(u32::MAX));
-    Ok((&text[..at], if exponent.starts_with('-') { -size } else { size }))
+    Ok((body, if exponent.starts_with('-') { -size } else { size }))
 }
 
 /// Digits, perhaps with underscores among them.
@@ -189,10 +185,12 @@ fn is_grouped(text: &str, group: char) -> bool {
         return is_digits(text);
     };
     let mut groups = text.split(parting);
-    groups
-        .next()
-        .is_some_and(|first| first.len() <= 3 && is_digits(first) && !first.starts_with('0'))
-        && groups.all(|group| group.len() == 3 && is_digits(group))
+    let is_first = |first: &str| first.len() <= 3 && is_digits(first) && !first.starts_with('0');
+    groups.next().is_some_and(is_first) && groups.all(|group| group.len() == 3 && is_digits(group))
+}
+
+pub(crate) fn has_leading_zero(digits: &str) -> bool {
+    matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..])
 }
 
 pub(crate) fn is_currency(c: char) -> bool {
@@ -276,7 +274,6 @@ pub(crate) fn parse_literal(text: &str) -> Result<Number, NumberError> {
     if digits.is_empty() || !digits.chars().all(|c| c.is_digit(radix)) {
         return Err(NumberError::NotANumber);
     }
-    i64::from_str_radix(&format!("{sign}{digits}"), radix)
-        .map(Number::whole)
-        .or(Err(NumberError::TooLarge))
+    let units = i64::from_str_radix(&format!("{sign}{digits}"), radix);
+    units.map(Number::whole).or(Err(NumberError::TooLarge))
 }

@@ -1,6 +1,6 @@
 //! Works on a stream of jobs on all cores, and takes their results in order.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex};
 
 use turnwise_core::parallel::{lock, on_threads, threads};
@@ -9,13 +9,11 @@ use turnwise_core::{Error, Result};
 /// More threads than this only wait for the one that reads.
 const MOST_THREADS: usize = 16;
 
-/// Results that wait for those before them.
+/// Results that wait for those before them, by their places in the stream.
 struct Queue<T> {
-    waiting: VecDeque<Option<Result<T>>>,
-    /// The place in the stream of the first in `waiting`.
+    waiting: BTreeMap<usize, Result<T>>,
+    /// The place of the next to hand on. It moves only when that is done, so one thread does it at a time.
     head: usize,
-    /// Whether some thread is handing results on.
-    busy: bool,
     stopped: bool,
     error: Option<Error>,
 }
@@ -32,13 +30,11 @@ pub fn in_order<J, T: Send>(
     let threads = threads().min(MOST_THREADS);
     let source = Mutex::new(Some((next, 0)));
     let take = Mutex::new(take);
-    let queue = Mutex::new(Queue {
-        waiting: VecDeque::new(),
-        head: 0,
-        busy: false,
-        stopped: false,
-        error: None,
-    });
+    let queue =
+        Mutex::new(Queue { waiting: BTreeMap::new(), head: 0, stopped: false, error: None });
+    let is_full = |queue: &Queue<T>| {
+        queue.waiting.last_key_value().is_some_and(|(last, _)| last - queue.head >= 2 * threads)
+    };
     let has_room = Condvar::new();
 
     let fetch = || {
@@ -53,32 +49,22 @@ pub fn in_order<J, T: Send>(
     };
     let deliver = |place: usize, result: Result<T>| {
         let mut state = lock(&queue);
-        let slot = place - state.head;
-        if state.waiting.len() <= slot {
-            state.waiting.resize_with(slot + 1, || None);
-        }
-        state.waiting[slot] = Some(result);
-        while !state.busy
-            && !state.stopped
-            && let Some(ready) = state.waiting.front_mut().and_then(Option::take)
+        state.waiting.insert(place, result);
+        while let Queue { waiting, head, stopped: false, .. } = &mut *state
+            && let Some(ready) = waiting.remove(head)
         {
-            state.busy = true;
             drop(state);
             let outcome = ready.and_then(|result| lock(&take)(result));
             state = lock(&queue);
-            let was_full = state.waiting.len() > 2 * threads;
-            state.waiting.pop_front();
-            (state.head, state.busy, state.stopped) =
-                (state.head + 1, false, state.stopped || outcome.is_err());
-            state.error = outcome.err();
-            if was_full {
+            if is_full(&state) {
                 has_room.notify_all();
             }
+            state.head += 1;
+            state.stopped |= outcome.is_err();
+            state.error = outcome.err();
         }
         // A thread that is far ahead waits, so that memory stays bounded.
-        drop(
-            has_room.wait_while(state, |state| !state.stopped && state.waiting.len() > 2 * threads),
-        );
+        drop(has_room.wait_while(state, |state| !state.stopped && is_full(state)));
     };
     on_threads(threads, || {
         let _release = OnDrop(|| {

@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::sync::Mutex;
 
+use turnwise_core::Result;
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::parallel::lock;
-use turnwise_core::{Budget, Result};
 
 use crate::layout::{self, Layout};
 use crate::number::{is_currency, is_number};
@@ -14,7 +14,7 @@ use crate::row::{Row, ambiguity};
 use crate::source::Source;
 use crate::table::Table;
 use crate::text::{decode, normalize};
-use crate::{Fold, Format, Reading, named, pipeline};
+use crate::{Fold, Format, Reading, Request, named, pipeline};
 
 /// Enough bytes to hold the titles or code before the numbers, and some rows of a table.
 const OPENING: usize = 1 << 16;
@@ -25,22 +25,13 @@ enum Reader<'a, F> {
 }
 
 impl<'a, F: Fold> Reader<'a, F> {
-    fn open(
-        opening: &[u8],
-        first_line: u64,
-        format: &'a Format,
-        budget: &'a Budget,
-    ) -> Result<Self> {
+    fn open(opening: &[u8], request: Request<'a>) -> Result<Self> {
         let raw = decode(opening);
         let text = normalize(&raw);
-        match layout::find(&raw, &text, first_line, format)? {
-            Layout::Row(start) => {
-                let numbers = &text[start.offset..];
-                let mut row = Box::new(Row::new(start, &text, format, budget)?);
-                row.feed(numbers).map(|()| Self::Row(row))
-            }
+        match layout::find(&raw, &text, request)? {
+            Layout::Row(start) => Ok(Self::Row(Box::new(Row::open(start, &text, request)?))),
             Layout::Table(plan) => {
-                let mut table = Box::new(Table::new(plan, first_line, format, budget));
+                let mut table = Box::new(Table::new(plan, request));
                 table.feed(&raw).map(|()| Self::Table(table))
             }
         }
@@ -72,16 +63,11 @@ impl<'a, F: Fold> Reader<'a, F> {
     }
 }
 
-/// Reads a short position that starts on `first_line`, on this thread.
-pub(crate) fn read_bytes<F: Fold>(
-    bytes: &[u8],
-    first_line: u64,
-    format: &Format,
-    budget: &Budget,
-) -> Result<Reading<F>> {
-    match named::read(bytes, first_line, &format.names, budget)? {
+/// Reads a short position, on this thread.
+pub(crate) fn read_bytes<F: Fold>(bytes: &[u8], request: Request) -> Result<Reading<F>> {
+    match named::read(bytes, request)? {
         Some(reading) => Ok(reading),
-        None => Reader::open(unquoted(bytes, first_line)?, first_line, format, budget)?.finish(),
+        None => Reader::open(unquoted(bytes, request.line)?, request)?.finish(),
     }
 }
 
@@ -100,19 +86,17 @@ fn unquoted(bytes: &[u8], line: u64) -> Result<&[u8]> {
 
 pub(crate) fn read_stream<F: Fold>(
     stream: impl Read + Send,
-    first_line: u64,
-    format: &Format,
-    budget: &Budget,
+    request: Request,
 ) -> Result<Reading<F>> {
+    let Request { format, budget, .. } = request;
     // Small enough to stay in a core's own cache from reading to folding.
     let chunk_size = (budget.memory_left() / 256).clamp(1 << 12, 1 << 18) as usize;
     let mut source = Source::open(stream)?;
     let mut buffer = MeteredVec::new(budget);
     let length = source.next_chunk(&mut buffer, OPENING)?;
     if source.ended {
-        return read_bytes(&buffer[..length], first_line, format, budget);
-    }
-    if !format.names.is_empty() {
+        return read_bytes(&buffer[..length], request);
+    } else if !format.names.is_empty() {
         // A name may follow a long list, so the whole text is needed.
         let mut chunk = MeteredVec::new(budget);
         buffer.truncate(length);
@@ -120,20 +104,19 @@ pub(crate) fn read_stream<F: Fold>(
             budget.report("bytes", source.bytes_read, None)?;
             buffer.extend_from_slice(&chunk[..length])?;
         }
-        if let Some(reading) = named::read(&buffer, first_line, &format.names, budget)? {
+        if let Some(reading) = named::read(&buffer, request)? {
             return Ok(reading);
         }
-        let format = Format { names: Vec::new(), ..format.clone() };
-        return read_stream(&*buffer, first_line, &format, budget);
+        let format = &Format { names: Vec::new(), ..format.clone() };
+        return read_stream(&*buffer, Request { format, ..request });
     }
-    let mut reader = Reader::open(&buffer[..length], first_line, format, budget)?;
+    let mut reader = Reader::open(&buffer[..length], request)?;
     let is_row = matches!(reader, Reader::Row(_));
 
     let spare = Mutex::new(vec![buffer]);
-    let spare = || lock(&spare);
     let next = || {
         budget.report("bytes", source.bytes_read, None)?;
-        let mut buffer = spare().pop().unwrap_or_else(|| MeteredVec::new(budget));
+        let mut buffer = lock(&spare).pop().unwrap_or_else(|| MeteredVec::new(budget));
         let length = source.next_chunk(&mut buffer, chunk_size)?;
         Ok((length > 0).then_some((buffer, length)))
     };
@@ -142,9 +125,7 @@ pub(crate) fn read_stream<F: Fold>(
         Ok((buffer, length, piece))
     };
     let take = |(buffer, length, piece): (MeteredVec<u8>, usize, _)| {
-        reader.feed(&buffer[..length], piece)?;
-        spare().push(buffer);
-        Ok(())
+        reader.feed(&buffer[..length], piece).map(|()| lock(&spare).push(buffer))
     };
     pipeline::in_order(next, work, take)?;
     reader.finish()

@@ -23,15 +23,10 @@ impl<'a> Source<'a> {
         if source.read_some(&mut first)? > 0 {
             let stream = Cursor::new(first).chain(source.stream);
             // The decoder waits for three bytes, and a slow pipe may send no more than "2\n".
-            source.stream = match first.is_ascii() {
-                true => Box::new(stream),
-                false => Box::new(
-                    DecodeReaderBytesBuilder::new()
-                        .utf8_passthru(true)
-                        .strip_bom(true)
-                        .build(stream),
-                ),
-            };
+            let mut decoder = DecodeReaderBytesBuilder::new();
+            decoder.utf8_passthru(true).strip_bom(true);
+            source.stream =
+                if first.is_ascii() { Box::new(stream) } else { Box::new(decoder.build(stream)) };
         }
         Ok(Self { bytes_read: 0, ..source })
     }
@@ -81,9 +76,8 @@ fn cut(bytes: &[u8]) -> usize {
     let known = bytes.len() - 1;
     let after_byte = |at: usize| at + 1 + usize::from(bytes[at..].starts_with(b"\r\n"));
     // An early line end would leave the opening without the numbers that its titles are judged by.
-    if let Some(end) =
-        memchr::memrchr2(b'\n', b'\r', &bytes[..known]).filter(|&end| end >= known / 2)
-    {
+    let line_end = memchr::memrchr2(b'\n', b'\r', &bytes[..known]);
+    if let Some(end) = line_end.filter(|&end| end >= known / 2) {
         return after_byte(end);
     }
     let last_after = |separators: &[&[u8]]| {

@@ -54,6 +54,11 @@ pub(crate) fn is_digit(c: char) -> bool {
     c.is_ascii_digit()
 }
 
+/// The bracket that closes this one.
+pub(crate) fn closer_of(bracket: char) -> Option<char> {
+    "])}".chars().nth("[({".find(bracket)?)
+}
+
 /// Whether `word` is one of the words of `list`, in any case.
 pub(crate) fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
@@ -65,18 +70,15 @@ fn parts_words(c: char) -> bool {
 
 /// The words and numbers of a line, without their quotes.
 pub(crate) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
-    line.split(parts_words)
-        .map(|word| word.trim_matches(['"', '\'']))
-        .filter(|word| !word.is_empty())
+    let words = line.split(parts_words).map(|word| word.trim_matches(['"', '\'']));
+    words.filter(|word| !word.is_empty())
 }
 
 pub(crate) fn without_comment(line: &str) -> &str {
-    let is_comment = |&at: &usize| {
-        (at == 0 || line[..at].ends_with(|c| parts_words(c) || is_digit(c) || ")]}".contains(c)))
-            && starts_comment(&line[at..])
-    };
-    &line
-        [..memchr::memchr2_iter(b'#', b'/', line.as_bytes()).find(is_comment).unwrap_or(line.len())]
+    let may_precede = |c| parts_words(c) || is_digit(c) || ")]}".contains(c);
+    let starts = memchr::memchr2_iter(b'#', b'/', line.as_bytes());
+    let mut starts = starts.filter(|&at| at == 0 || line[..at].ends_with(may_precede));
+    &line[..starts.find(|&at| starts_comment(&line[at..])).unwrap_or(line.len())]
 }
 
 /// Whether `text` starts a comment that runs to the end of its line.
@@ -98,10 +100,9 @@ pub(crate) fn starts_comment(text: &str) -> bool {
 
 /// Whether a comment could as well be a cell: `#Error`, or the `#####` of a column that is too narrow.
 pub(crate) fn may_be_cell(comment: &str) -> bool {
-    let word = comment.trim().strip_prefix('#').filter(|word| !word.contains(is_blank));
-    word.is_some_and(|word| {
-        word.starts_with(|c: char| c == '#' || c.is_alphabetic() && !c.is_lowercase())
-    })
+    let word = comment.trim().strip_prefix('#').unwrap_or("");
+    let is_capital = |c: char| c.is_alphabetic() && !c.is_lowercase();
+    !word.contains(is_blank) && word.starts_with(|c| c == '#' || is_capital(c))
 }
 
 /// Where each line lies in `bytes`, and where the next starts. LF, CRLF and CR all end a line.
@@ -131,9 +132,8 @@ pub(crate) fn lines(text: &str, first: u64) -> impl Iterator<Item = Line<'_>> + 
 
 /// The lines that hold some word, without their comments.
 pub(crate) fn content(text: &str, first: u64) -> impl Iterator<Item = Line<'_>> + Clone {
-    lines(text, first)
-        .map(|line| Line { text: without_comment(line.text), ..line })
-        .filter(|line| words(line.text).next().is_some())
+    let lines = lines(text, first).map(|line| Line { text: without_comment(line.text), ..line });
+    lines.filter(|line| words(line.text).next().is_some())
 }
 
 pub(crate) fn first_line(text: &str) -> &str {

@@ -25,8 +25,7 @@ pub(crate) fn split(text: &str, first_line: u64) -> (Vec<Line<'_>>, Option<Line<
 /// the line at fault, so that reading it names the word that spoils it.
 pub(crate) fn start_below(text: &str, titles: &[Line], body: Option<Line>) -> Start {
     skip(text, titles, body).unwrap_or_else(|| {
-        let malformed =
-            titles.iter().find(|title| !is_heading(title.text) && !is_title(title.text));
+        let malformed = titles.iter().find(|line| !is_heading(line.text) && !is_title(line.text));
         let numbered = titles.iter().find(|title| numbers_in(title.text) > 0);
         let line = malformed.or(numbered).unwrap_or(&titles[0]);
         Start::at(line.offset, line.number, Context::Bare)

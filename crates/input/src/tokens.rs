@@ -31,11 +31,6 @@ impl Token<'_> {
         matches!(self.kind, Kind::Open | Kind::Close | Kind::Symbol) && symbols.contains(self.text)
     }
 
-    /// The bracket that closes this one.
-    pub(crate) fn closer(self) -> Option<char> {
-        "[({".find(self.text).and_then(|place| "])}".chars().nth(place))
-    }
-
     /// Whether a value starts here.
     pub(crate) fn is_numeric(self) -> bool {
         self.kind == Kind::Number
@@ -47,7 +42,7 @@ impl Token<'_> {
 /// The tokens of some text, without its comments.
 #[derive(Clone)]
 pub(crate) struct Tokens<'a> {
-    text: &'a str,
+    pub text: &'a str,
     at: usize,
     line: u64,
 }
@@ -59,6 +54,11 @@ impl<'a> Tokens<'a> {
 
     pub(crate) fn peek(&self) -> Option<Token<'a>> {
         self.clone().next()
+    }
+
+    /// Whether one of these brackets or symbols is next.
+    pub(crate) fn is_at(&self, symbols: &str) -> bool {
+        self.peek().is_some_and(|next| next.is(symbols))
     }
 
     fn skip_blanks(&mut self) {
@@ -95,12 +95,10 @@ impl<'a> Iterator for Tokens<'a> {
             '"' | '\'' if !before.ends_with(|c| in_word(c) || c == '\\') => {
                 quoted_length(rest).map_or((Kind::Symbol, 1), |length| (Kind::Quoted, length))
             }
-            _ => match number_length(rest) {
-                Some(length) => (Kind::Number, length),
-                None if in_word(first) => {
-                    (Kind::Word, rest.find(|c| !in_word(c)).unwrap_or(rest.len()))
-                }
-                None => (Kind::Symbol, first.len_utf8()),
+            _ => match (number_length(rest), in_word(first)) {
+                (Some(length), _) => (Kind::Number, length),
+                (_, true) => (Kind::Word, rest.find(|c| !in_word(c)).unwrap_or(rest.len())),
+                (_, false) => (Kind::Symbol, first.len_utf8()),
             },
         };
         let token = Token { kind, text: &rest[..length], offset: self.at, line: self.line };

@@ -1,18 +1,19 @@
 //! Gathers the numbers of a position into a fold, in one unit, with the notes on them.
 
-use turnwise_core::{Amount, Budget, Error, Result, Unit};
+use turnwise_core::{Amount, Error, Result, Unit};
 
+use crate::header::{self, LineShape};
 use crate::marks::DecimalMarks;
 use crate::message::{refusal, refuse};
 use crate::number::{Currency, Number};
 use crate::plain::PlainChunk;
-use crate::{Fold, Reading};
+use crate::{Fold, Reading, Request};
 
 /// How many values are handed to the fold at once.
 const BLOCK: usize = 1024;
 
 pub(crate) struct Values<'a, F> {
-    pub budget: &'a Budget,
+    pub request: Request<'a>,
     pub marks: DecimalMarks,
     pub notes: Vec<String>,
     pub count: u64,
@@ -28,10 +29,10 @@ pub(crate) struct Values<'a, F> {
 }
 
 impl<'a, F: Fold> Values<'a, F> {
-    pub(crate) fn new(marks: DecimalMarks, notes: Vec<String>, budget: &'a Budget) -> Self {
-        let (folded, waiting, unit) = (F::new(budget), Vec::new(), Unit::default());
+    pub(crate) fn new(marks: DecimalMarks, notes: Vec<String>, request: Request<'a>) -> Self {
+        let (folded, waiting, unit) = (F::new(request.budget), Vec::new(), Unit::default());
         let (count, first, largest, has_negative) = (0, None, 0, false);
-        Self { budget, marks, notes, count, first, folded, waiting, largest, has_negative, unit }
+        Self { request, marks, notes, count, first, folded, waiting, largest, has_negative, unit }
     }
 
     pub(crate) fn push(&mut self, number: Number, line: u64) -> Result<()> {
@@ -79,14 +80,16 @@ impl<'a, F: Fold> Values<'a, F> {
     pub(crate) fn append(&mut self, mut piece: PlainChunk<F>) -> Result<()> {
         rescale(&mut piece.values, &mut piece.largest, self.unit.decimals)?;
         self.largest = self.largest.max(piece.largest);
-        self.has_negative |= piece.has_negative;
+        self.has_negative |= piece.seen.minuses != 0;
         self.count += piece.count;
         self.fold()?;
         self.folded.append(piece.values)
     }
 
-    pub(crate) fn finish(mut self, has_header: bool) -> Result<Reading<F>> {
-        let mut values = F::new(self.budget);
+    /// Leaves out the first number if it is a length header.
+    pub(crate) fn finish(mut self, shape: LineShape) -> Result<Reading<F>> {
+        let has_header = header::is_present(&mut self, shape)?;
+        let mut values = F::new(self.request.budget);
         if let Some((first, line)) = self.first.filter(|_| !has_header) {
             values.extend(&[self.in_unit(first, line)?])?;
         }
@@ -138,9 +141,7 @@ fn can_scale(magnitude: u64, places: u32) -> bool {
 /// Scales values whose largest magnitude is known to allow it.
 fn rescale<F: Fold>(values: &mut F, largest: &mut u64, places: u32) -> Result<()> {
     // A factor beyond 64 bits is allowed only when every value is zero.
-    let Some(factor) = 10i64.checked_pow(places).filter(|&factor| factor > 1) else {
-        return Ok(());
-    };
+    let Some(factor @ 2..) = 10i64.checked_pow(places) else { return Ok(()) };
     *largest *= factor.unsigned_abs();
     values.scale(factor)
 }

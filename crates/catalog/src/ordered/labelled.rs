@@ -3,7 +3,7 @@
 use turnwise_core::Result;
 use turnwise_core::words::listed;
 use turnwise_input::{Alphabet, Literal, LiteralKind, refusal, starts_with_quote};
-use turnwise_rules::Lines;
+use turnwise_rules::{Input, InputValue, Lines};
 
 use super::literal::value_of;
 use super::{OrderedReader, in_input};
@@ -22,25 +22,17 @@ impl OrderedReader<'_> {
     pub(super) fn labelled(&mut self) -> Result<bool> {
         self.ends_with_line = false;
         let inputs = self.rules.inputs();
-        let mut needed = (0..inputs.len()).filter(|&number| self.is_needed(number));
-        let first = needed.find(|&number| !self.rules.is_length(number));
+        let first = self.needed().find(|&number| !self.rules.is_length(number));
         let expects_text = first.is_none_or(|first| inputs[first].shape.is_text());
         self.skip_captions(expects_text)?;
         let (start, is_object) = (self.cursor.place, self.cursor.rest().starts_with('{'));
-        let opening = match self.cursor.peek_label() {
-            Some((_, label)) => label,
-            None => self.cursor.peek_word(&[]),
-        };
+        let opening = self.cursor.peek_label().map_or(self.cursor.peek_word(&[]), |(_, all)| all);
         if expects_text && self.is_all_text(opening) {
             return Ok(false);
         }
         self.cursor.skip(is_object.into());
-        let mut values = Vec::new();
-        while if self.in_batch && !is_object {
-            self.cursor.has_more_on_line()
-        } else {
-            self.cursor.has_more()?
-        } {
+        let (mut values, is_one_line) = (Vec::new(), self.in_batch && !is_object);
+        while if is_one_line { self.cursor.has_more_on_line() } else { self.cursor.has_more()? } {
             if is_output(self.cursor.rest()) || values.len() == MOST_NAMES {
                 break;
             } else if is_object && self.cursor.rest().starts_with('}') {
@@ -61,9 +53,7 @@ impl OrderedReader<'_> {
         let (own, foreign): (Vec<_>, Vec<_>) =
             values.into_iter().partition(|(name, _)| self.rules.input(name).is_ok());
         for (name, literal) in own {
-            let (input, mut lines) = (self.rules.input(&name)?, Lines::default());
-            let value = value_of(literal, input.shape, &mut lines)
-                .map_err(|error| in_input(input, error))?;
+            let (value, lines) = value_for(self.rules.input(&name)?, literal)?;
             self.intake.give_named(&name, value, lines)?;
         }
         self.bind_in_order(foreign).map(|()| true)
@@ -77,9 +67,8 @@ impl OrderedReader<'_> {
     fn skip_captions(&mut self, expects_text: bool) -> Result<()> {
         while self.cursor.has_more()? {
             let (rest, captions) = (self.cursor.rest(), ["Example", "Sample Input", "Input"]);
-            let Some(after) = captions.iter().find_map(|word| rest.strip_prefix(word)) else {
-                break;
-            };
+            let after = captions.iter().find_map(|word| rest.strip_prefix(word));
+            let Some(after) = after else { break };
             let after = after.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit());
             let caption = &rest[..rest.len() - after.len() + usize::from(after.starts_with(':'))];
             if !after.starts_with([':', '\n']) || expects_text && self.is_all_text(caption) {
@@ -114,38 +103,41 @@ impl OrderedReader<'_> {
             self.cursor.has_more_on_line();
             self.cursor.skip_item(0);
         }
-        Ok(if items.len() == 1 {
+        let (line, is_single) = (items[0].line, items.len() == 1);
+        Ok(if is_single {
             items.remove(0)
         } else {
-            Literal { line: items[0].line, kind: LiteralKind::List(items) }
+            Literal { line, kind: LiteralKind::List(items) }
         })
     }
 
     /// Names that are not the file's go to the inputs that are left, without the lengths if they are few.
     fn bind_in_order(&mut self, values: Vec<(String, Literal)>) -> Result<()> {
         let inputs = self.rules.inputs();
-        let mut open = Vec::from_iter((0..inputs.len()).filter(|&number| self.is_needed(number)));
+        let mut open = Vec::from_iter(self.needed());
         if values.len() < open.len() {
             open.retain(|&number| !self.rules.is_length(number));
         }
-        open.extend((0..inputs.len()).filter(|&number| {
-            inputs[number].default.is_some() && self.intake.get(number).is_none()
-        }));
-        let (mut open, mut pairs, line) =
-            (open.into_iter(), Vec::new(), values.first().map(|(_, first)| first.line));
-        for (name, literal) in values {
+        open.extend(self.open().filter(|&number| inputs[number].default.is_some()));
+        let (mut pairs, line) = (Vec::new(), values.first().map(|(_, first)| first.line));
+        for (place, (name, literal)) in values.into_iter().enumerate() {
             let unknown = || self.rules.input(&name).err().map(|error| error.to_string());
-            let number =
-                open.next().ok_or_else(|| refusal(literal.line, unknown().unwrap_or_default()))?;
-            let (input, mut lines) = (&inputs[number], Lines::default());
-            let value = value_of(literal, input.shape, &mut lines)
-                .map_err(|error| in_input(input, error))?;
+            let number = open.get(place);
+            let &number =
+                number.ok_or_else(|| refusal(literal.line, unknown().unwrap_or_default()))?;
+            let (value, lines) = value_for(&inputs[number], literal)?;
             self.intake.give(number, value, lines)?;
-            pairs.push(format!("`{name}` as `{}`", input.name));
+            pairs.push(format!("`{name}` as `{}`", inputs[number].name));
         }
         if let Some(line) = line {
             self.notes.push(format!("line {line}: took {}, by their order", listed(&pairs, "and")));
         }
         self.intake.infer_lengths()
     }
+}
+
+fn value_for(input: &Input, literal: Literal) -> Result<(InputValue, Lines)> {
+    let mut lines = Lines::default();
+    let value = value_of(literal, input.shape, &mut lines);
+    Ok((value.map_err(|error| in_input(input, error))?, lines))
 }

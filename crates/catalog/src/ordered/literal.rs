@@ -1,67 +1,56 @@
 //! A value as it was written, taken as the shape that its input has.
 
 use turnwise_core::{Budget, Result};
-use turnwise_input::{
-    Cursor, Literal, LiteralKind, quoted, refusal, starts_with_quote, unplaced, whole_number,
-};
+use turnwise_input::LiteralKind::{List, Quoted, Word};
+use turnwise_input::{Cursor, Literal, quoted, refusal, starts_with_quote, unplaced, whole_number};
 use turnwise_rules::{Input, InputValue, Lines, Rules, Shape};
 
 use super::alphabets;
 
 /// Numbers in place of a text stay numbers: only the file knows which characters they stand for.
-pub(super) fn value_of(
-    Literal { line, kind }: Literal,
-    shape: Shape,
-    lines: &mut Lines,
-) -> Result<InputValue> {
-    let mut note = |items: usize| lines.add(items, line);
+pub(super) fn value_of(literal: Literal, shape: Shape, lines: &mut Lines) -> Result<InputValue> {
+    let line = literal.line;
     let expected = |found: &str| refusal(line, format_args!("expected {shape}, but found {found}"));
-    Ok(match (kind, shape) {
-        (LiteralKind::Word(word), Shape::Number) => {
-            whole_number(&word, line).inspect(|_| note(1))?.into()
+    match (literal.kind, shape) {
+        (Word(word), Shape::Number) => {
+            whole_number(&word, line).inspect(|_| lines.add(1, line)).map(Into::into)
         }
-        (LiteralKind::Word(text) | LiteralKind::Quoted(text), _) if shape.is_text() => {
-            note(text.chars().filter(|&c| shape != Shape::Texts || c != '|').count());
-            match (shape, &Vec::from_iter(text.chars().take(2))[..]) {
-                (Shape::Text, _) => InputValue::Text(text),
-                (Shape::Texts, _) => InputValue::Texts(text.split('|').map(String::from).collect()),
-                (_, &[only]) => InputValue::Character(only),
-                _ => return Err(refusal(line, quoted(&text) + " is not one character")),
+        (Word(text) | Quoted(text), _) if shape.is_text() => {
+            lines.add(text.chars().filter(|&c| shape != Shape::Texts || c != '|').count(), line);
+            match (shape, text.parse()) {
+                (Shape::Text, _) => Ok(InputValue::Text(text)),
+                (Shape::Texts, _) => {
+                    Ok(InputValue::Texts(text.split('|').map(Into::into).collect()))
+                }
+                (_, Ok(only)) => Ok(InputValue::Character(only)),
+                _ => Err(refusal(line, quoted(&text) + " is not one character")),
             }
         }
-        (LiteralKind::List(items), _) if shape.depth() > 0 => {
-            note(0);
-            let is_bare = |item: &Literal| matches!(&item.kind, LiteralKind::Word(word) if word.parse::<i64>().is_ok());
+        (List(items), _) if shape.depth() > 0 => {
+            lines.add(0, line);
+            let is_bare =
+                |item: &Literal| matches!(&item.kind, Word(word) if word.parse::<i64>().is_ok());
             let item_shape = match shape {
                 Shape::Text if !items.iter().all(is_bare) || items.is_empty() => Shape::Character,
                 Shape::Text | Shape::List => Shape::Number,
                 Shape::Texts => Shape::Text,
                 _ => Shape::List,
             };
-            let items = items
-                .into_iter()
-                .map(|item| value_of(item, item_shape, lines))
-                .collect::<Result<Vec<_>>>()?;
+            let items = items.into_iter().map(|item| value_of(item, item_shape, lines));
+            let items = items.collect::<Result<Vec<_>>>()?;
             let texts = items.iter().filter(|item| item.shape().is_text()).count();
-            let found = match (shape.depth(), texts == items.len() && shape.is_text()) {
-                _ if texts > 0 && texts < items.len() => {
-                    return Err(refusal(line, "this list mixes text and numbers"));
-                }
-                (_, true) => shape,
-                (1, _) => Shape::List,
-                _ => Shape::Lists,
+            if texts > 0 && texts < items.len() {
+                return Err(refusal(line, "this list mixes text and numbers"));
+            }
+            let (numeric, rows) = match shape.depth() {
+                1 => (Shape::List, vec![items.iter().map(InputValue::size).collect()]),
+                _ => (Shape::Lists, items.iter().map(|item| item.rows().concat()).collect()),
             };
-            let rows = match shape.depth() {
-                1 => vec![items.iter().map(InputValue::size).collect()],
-                _ => items.iter().map(|item| item.rows().concat()).collect(),
-            };
-            InputValue::of_rows(found, rows)
+            Ok(InputValue::of_rows(if texts == items.len() { shape } else { numeric }, rows))
         }
-        (LiteralKind::Word(text) | LiteralKind::Quoted(text), _) => {
-            return Err(expected(&quoted(&text)));
-        }
-        (LiteralKind::List(_), _) => return Err(expected("a list")),
-    })
+        (Word(text) | Quoted(text), _) => Err(expected(&quoted(&text))),
+        (List(_), _) => Err(expected("a list")),
+    }
 }
 
 /// The text after `name=`, for an input that is a character, a text or a list of texts.
@@ -81,10 +70,9 @@ pub(crate) fn read_named(
         Shape::Texts if alphabet.contains('|') => return Ok(InputValue::Texts(vec![text.into()])),
         _ => Ok(None),
     };
-    let word = || Literal { line: 1, kind: LiteralKind::Word(text.into()) };
-    let value = parsed.and_then(|parsed| {
-        value_of(parsed.unwrap_or_else(word), input.shape, &mut Lines::default())
-    });
+    let literal =
+        parsed.map(|parsed| parsed.unwrap_or(Literal { line: 1, kind: Word(text.into()) }));
+    let value = literal.and_then(|literal| value_of(literal, input.shape, &mut Lines::default()));
     value.map_err(|error| error.reworded(|why| unplaced(why, text)))
 }
 
@@ -96,9 +84,8 @@ fn parse(text: &str, budget: &Budget) -> Result<Option<Literal>> {
     let text = if is_numbers { &format!("[{text}]") } else { text };
     let mut cursor = Cursor::new(text.as_bytes(), 1, budget)?;
     cursor.alphabet = Some(Default::default());
-    let is_list = text == "[]"
-        || text.starts_with('[')
-            && text.contains(|c: char| c.is_ascii_digit() || "\"'“".contains(c));
+    let has_items = text.contains(|c: char| c.is_ascii_digit() || "\"'“".contains(c));
+    let is_list = text == "[]" || text.starts_with('[') && has_items;
     if !cursor.has_more()? || !is_list && cursor.peek_quoted().is_none() {
         return Ok(None);
     }

@@ -34,7 +34,9 @@ pub(super) struct OrderedReader<'a> {
     pub(super) ends_with_line: bool,
     /// The alphabet of each input, as far as it is known.
     alphabets: Vec<Alphabet>,
-    /// Where the items of the input being read lay.
+    /// The number of the input being read.
+    current: usize,
+    /// Where its items lay.
     lines: Lines,
     held: Lease,
     pub(super) budget: Budget,
@@ -61,6 +63,7 @@ impl<'a> OrderedReader<'a> {
             by_lines: false,
             ends_with_line: false,
             alphabets,
+            current: 0,
             lines: Lines::default(),
             held: Lease::empty(budget),
             budget: budget.clone(),
@@ -71,14 +74,11 @@ impl<'a> OrderedReader<'a> {
     pub(super) fn position(&mut self, named: &[(&str, InputValue)]) -> Result<Option<Values>> {
         drop(self.intake.take());
         self.held.resize(0)?;
-        named.iter().try_for_each(|(name, value)| {
-            self.intake.give_named(name, value.clone(), Lines::default())
-        })?;
+        for (name, value) in named {
+            self.intake.give_named(name, value.clone(), Lines::default())?;
+        }
         self.intake.infer_lengths()?;
-        let goes_on = match self.labelled() {
-            Ok(false) => self.in_order(),
-            labelled => labelled,
-        };
+        let goes_on = self.labelled().and_then(|has_names| Ok(has_names || self.in_order()?));
         // A length that is out of its range explains more than the list that it spoils.
         let goes_on = goes_on.map_err(|error| match self.intake.validate(None) {
             Err(violation) if error.kind() == ErrorKind::Input => {
@@ -89,8 +89,8 @@ impl<'a> OrderedReader<'a> {
         if !goes_on? || self.in_batch && self.intake.has_ended(None)? {
             return Ok(None);
         }
-        let last =
-            (0..self.rules.inputs().len()).rfind(|&number| self.intake.get(number).is_some());
+        let mut numbers = 0..self.rules.inputs().len();
+        let last = numbers.rfind(|&number| self.intake.get(number).is_some());
         if self.by_lines && self.cursor.is_inside_line() {
             self.ends_with_line = true;
             return Err(self.left_over(last, "start each position on a new line"));
@@ -134,9 +134,8 @@ impl<'a> OrderedReader<'a> {
 
     /// Returns false if an `until` holds.
     fn in_order(&mut self) -> Result<bool> {
-        let inputs = self.rules.inputs();
-        let last_needed = (0..inputs.len()).rfind(|&number| self.is_needed(number));
-        for (number, input) in inputs.iter().enumerate() {
+        let last_needed = self.needed().last();
+        for (number, input) in self.rules.inputs().iter().enumerate() {
             if self.in_batch && self.intake.has_ended(Some(number))? {
                 return Ok(false);
             }
@@ -156,19 +155,22 @@ impl<'a> OrderedReader<'a> {
         Ok(true)
     }
 
-    fn is_needed(&self, number: usize) -> bool {
-        self.rules.inputs()[number].default.is_none() && self.intake.get(number).is_none()
+    /// The numbers of the inputs that have no value yet.
+    fn open(&self) -> impl Iterator<Item = usize> {
+        (0..self.rules.inputs().len()).filter(|&number| self.intake.get(number).is_none())
+    }
+
+    /// Those of them that have no default.
+    fn needed(&self) -> impl Iterator<Item = usize> {
+        self.open().filter(|&number| self.rules.inputs()[number].default.is_none())
     }
 
     /// Whether the numbers from this input on, without the lengths, lead to a list that shows its own.
     fn leaves_out_lengths(&mut self, first: usize) -> Result<bool> {
-        let (inputs, start) = (self.rules.inputs(), self.cursor.place);
-        let mut is_so = false;
-        for (number, input) in inputs.iter().enumerate().skip(first) {
-            if self.intake.get(number).is_some()
-                || self.rules.is_length(number)
-                || !self.cursor.has_more()?
-            {
+        let (start, mut is_so) = (self.cursor.place, false);
+        for (number, input) in self.rules.inputs().iter().enumerate().skip(first) {
+            let is_known = self.intake.get(number).is_some() || self.rules.is_length(number);
+            if is_known || !self.cursor.has_more()? {
                 continue;
             } else if input.shape.depth() > 0 || input.shape.is_text() {
                 is_so = self.is_at_list(number, input.shape)

@@ -2,18 +2,17 @@
 
 use turnwise_core::words::counted;
 use turnwise_core::{Error, ErrorKind, Result};
-use turnwise_input::{Alphabet, Literal, LiteralKind, refusal, starts_with_quote};
+use turnwise_input::{Alphabet, Literal, LiteralKind, refusal};
 use turnwise_rules::{Extent, InputValue, Shape};
 
 use super::OrderedReader;
 use super::alphabets::alphabet;
 use super::literal::value_of;
 
-// Each of these takes the number of the input that is being read.
 impl OrderedReader<'_> {
     pub(super) fn value(&mut self, number: usize) -> Result<InputValue> {
-        let inputs = self.rules.inputs();
-        let (shape, mut later) = (inputs[number].shape, number + 1..inputs.len());
+        let shape = self.rules.inputs()[number].shape;
+        self.current = number;
         if shape.is_text() {
             self.alphabets[number] = alphabet(&self.intake.allowed(number)?);
             self.cursor.alphabet = Some(Alphabet::union(&self.alphabets));
@@ -22,18 +21,13 @@ impl OrderedReader<'_> {
             Extent::Any if self.counted && shape.depth() > 0 => Extent::Counted,
             stated => stated,
         };
-        let takes_all = !self.in_batch && later.all(|later| self.intake.get(later).is_some());
-        self.value_as(number, shape, extent, takes_all)
+        let takes_all = !self.in_batch && self.open().all(|open| open <= number);
+        self.value_as(shape, extent, takes_all)
     }
 
     /// The whole input or one of its rows. With `takes_all`, a list of no length may span lines.
-    fn value_as(
-        &mut self,
-        number: usize,
-        shape: Shape,
-        extent: Extent,
-        takes_all: bool,
-    ) -> Result<InputValue> {
+    fn value_as(&mut self, shape: Shape, extent: Extent, takes_all: bool) -> Result<InputValue> {
+        let number = self.current;
         let length = match extent {
             Extent::Any => None,
             Extent::Counted if self.cursor.has_more()? && self.is_at_list(number, shape) => None,
@@ -42,18 +36,18 @@ impl OrderedReader<'_> {
         };
         if length == Some(0) {
             let is_row = shape.depth() < self.rules.inputs()[number].shape.depth();
-            self.skip_empty_value(number, is_row && extent != Extent::Counted)?;
+            self.skip_empty_value(is_row && extent != Extent::Counted)?;
             return Ok(InputValue::of_rows(shape, vec![Vec::new(); 2 - shape.depth()]));
         }
         self.cursor.has_more()?;
         match shape {
             Shape::Number => self.number().map(Into::into),
-            Shape::Lists | Shape::Texts => self.rows(number, shape, length, takes_all),
+            Shape::Lists | Shape::Texts => self.rows(shape, length, takes_all),
             Shape::List if self.is_at_list(number, shape) => self.literal(shape),
-            _ if shape == Shape::List || self.is_at_places(number)? => {
+            _ if shape == Shape::List || self.is_at_places()? => {
                 self.repeat(length, takes_all, "number", Self::number).map(Into::into)
             }
-            _ => self.text(number, shape, length.filter(|_| extent == Extent::Counted)),
+            _ => self.text(shape, length.filter(|_| extent == Extent::Counted)),
         }
     }
 
@@ -62,12 +56,12 @@ impl OrderedReader<'_> {
     }
 
     /// Whether a text is written here as the places of its characters among those that the file lists.
-    fn is_at_places(&mut self, number: usize) -> Result<bool> {
-        Ok(self.rules.inputs()[number].shape == Shape::Text
-            && !self.is_at_data(number)
+    fn is_at_places(&mut self) -> Result<bool> {
+        Ok(self.rules.inputs()[self.current].shape == Shape::Text
+            && !self.is_at_data(self.current)
             && self.cursor.is_at_number()
-            && !('0'..='9').any(|digit| self.alphabets[number].contains(digit))
-            && self.intake.allowed(number)?.iter().any(|allowed| allowed.listed().is_some()))
+            && !('0'..='9').any(|digit| self.alphabets[self.current].contains(digit))
+            && self.intake.allowed(self.current)?.iter().any(|allowed| allowed.listed().is_some()))
     }
 
     /// Whether brackets that hold a whole value of this shape open here.
@@ -85,13 +79,9 @@ impl OrderedReader<'_> {
     }
 
     /// An empty value need not be written, so the last of a position does not wait for another line.
-    fn skip_empty_value(&mut self, number: usize, has_own_line: bool) -> Result<()> {
-        let (start, mut later) = (self.cursor.place, number + 1..self.rules.inputs().len());
-        if !self.in_batch
-            || self.counted
-            || has_own_line
-            || later.any(|later| self.is_needed(later))
-        {
+    fn skip_empty_value(&mut self, has_own_line: bool) -> Result<()> {
+        let (start, is_last) = (self.cursor.place, self.needed().all(|one| one <= self.current));
+        if !self.in_batch || self.counted || has_own_line || !is_last {
             self.cursor.has_more()?;
         }
         self.cursor.has_more_on_line();
@@ -125,34 +115,25 @@ impl OrderedReader<'_> {
     }
 
     /// A character or a text, which must have the length that was written before it, if any was.
-    fn text(&mut self, number: usize, shape: Shape, count: Option<u64>) -> Result<InputValue> {
+    fn text(&mut self, shape: Shape, count: Option<u64>) -> Result<InputValue> {
         self.expect_more()?;
         let (line, word) = (self.cursor.place.line, self.cursor.peek_word(&[]).to_owned());
-        let is_quoted = starts_with_quote(&word)
-            && !self.is_at_data(number)
-            && self.cursor.peek_quoted().is_some();
-        let value = if is_quoted || shape == Shape::Text && self.is_at_list(number, shape) {
+        let is_quoted = !self.is_at_data(self.current) && self.cursor.peek_quoted().is_some();
+        let value = if is_quoted || shape == Shape::Text && self.is_at_list(self.current, shape) {
             self.literal(shape)?
         } else {
             self.cursor.skip(word.len());
             self.held.grow(word.len() as u64)?;
             value_of(Literal { line, kind: LiteralKind::Word(word) }, shape, &mut self.lines)?
         };
-        match count.filter(|&count| count != value.size() as u64) {
-            Some(count) => {
-                Err(refusal(line, format!("{count} does not count the characters after it")))
-            }
-            None => Ok(value),
+        if let Some(count) = count.filter(|&count| count != value.size() as u64) {
+            return Err(refusal(line, format!("{count} does not count the characters after it")));
         }
+        Ok(value)
     }
 
-    fn rows(
-        &mut self,
-        number: usize,
-        shape: Shape,
-        count: Option<u64>,
-        takes_all: bool,
-    ) -> Result<InputValue> {
+    fn rows(&mut self, shape: Shape, count: Option<u64>, takes_all: bool) -> Result<InputValue> {
+        let number = self.current;
         let (width, word) = (self.intake.extent(number, 1)?, self.cursor.peek_word(&[]));
         let has_bars = shape == Shape::Texts
             && count != Some(1)
@@ -162,15 +143,14 @@ impl OrderedReader<'_> {
         if has_bars || self.is_at_list(number, shape) && !is_empty_row {
             return self.literal(shape);
         }
-        let row = |reader: &mut Self, shape| reader.value_as(number, shape, width, false);
         if shape == Shape::Lists {
-            let numbers = |reader: &mut Self| match row(reader, Shape::List)? {
+            let numbers = |reader: &mut Self| match reader.value_as(Shape::List, width, false)? {
                 InputValue::List(numbers) => Ok(numbers),
                 _ => Err(refusal(reader.cursor.place.line, "a row should be numbers")),
             };
             return self.repeat(count, takes_all, "row", numbers).map(Into::into);
         }
-        let text = |reader: &mut Self| match row(reader, Shape::Text)? {
+        let text = |reader: &mut Self| match reader.value_as(Shape::Text, width, false)? {
             InputValue::Text(text) => Ok(text),
             _ => Err(refusal(reader.cursor.place.line, "a row should be text")),
         };

@@ -1,5 +1,7 @@
 //! Decides which lines of a batch make up each position, without reading their values.
 
+use std::cmp::Ordering;
+
 use turnwise_core::words::counted;
 use turnwise_core::{Error, Result};
 
@@ -42,8 +44,8 @@ impl<'a> Outline<'a> {
     pub(super) fn of(text: &'a [u8]) -> Self {
         if is_plain(text) {
             let items = text.split(|&byte| byte == b' ').filter(|item| !item.is_empty());
-            let count =
-                items.clone().next().and_then(|first| str::from_utf8(first).ok()?.parse().ok());
+            let first = items.clone().next().and_then(|first| str::from_utf8(first).ok());
+            let count = first.and_then(|first| first.parse().ok());
             return Self { text, items: items.count() as u64, count };
         }
         let line = decode(text);
@@ -52,19 +54,9 @@ impl<'a> Outline<'a> {
         let list = line.find(['[', '{']).filter(|&at| line[..at].contains(['=', ':'])).unwrap_or(0);
         let line = without_inner_commas(&line[list..].replace(['[', ']', '(', ')', '{', '}'], " "));
         let items = words(&line).filter(|word| lone_currency(word).is_none());
-        let count = items
-            .clone()
-            .next()
-            .and_then(|first| Number::parse(first, Mark::Point).ok()?.as_count());
+        let first = items.clone().next().and_then(|first| Number::parse(first, Mark::Point).ok());
+        let count = first.and_then(Number::as_count);
         Self { text, items: items.count() as u64, count }
-    }
-
-    fn lone_count(self) -> Option<u64> {
-        self.count.filter(|_| self.items == 1)
-    }
-
-    fn shown(self) -> String {
-        quoted(&decode(self.text))
     }
 }
 
@@ -78,11 +70,9 @@ fn without_inner_commas(line: &str) -> String {
     let join = |piece: &str| {
         let word = piece.trim_end_matches([' ', '\t', ';', ',']);
         let is_money = word.trim_start_matches('-').starts_with(is_currency);
-        if by_semicolons && is_number(word) || is_money && is_number_with(word, Mark::Point) {
-            word.replace(',', "") + " "
-        } else {
-            piece.into()
-        }
+        let is_one =
+            by_semicolons && is_number(word) || is_money && is_number_with(word, Mark::Point);
+        if is_one { word.replace(',', "") + " " } else { piece.into() }
     };
     line.split_inclusive([' ', '\t', ';']).map(join).collect()
 }
@@ -107,11 +97,12 @@ pub(super) struct Framer {
     counted: bool,
     cases: bool,
     width: u64,
-    /// The line of the first number, and that number if it stood alone.
-    opening: Option<(u64, Option<u64>)>,
+    /// The line of the first number.
+    first_line: Option<u64>,
+    /// That number, if it stood alone.
+    declared: Option<u64>,
     open: Option<Open>,
     positions: u64,
-    faults: u64,
     /// The line of the count of 0 that ended the batch.
     stopped_at: Option<u64>,
     ignored_from: Option<u64>,
@@ -124,15 +115,15 @@ impl Framer {
 
     /// Whether [`Self::step`] looks at the outline of the next line.
     pub(super) fn needs_outline(&self) -> bool {
-        self.counted || self.width > 1 || self.opening.is_none()
+        self.counted || self.width > 1 || self.first_line.is_none()
     }
 
     /// Takes the next line that has content.
     pub(super) fn step(&mut self, outline: Option<Outline>, line: u64) -> Result<Step> {
-        if let (None, Some(outline)) = (self.opening, outline) {
-            self.opening = Some((line, outline.lone_count()));
-            if self.cases && outline.lone_count().is_none() {
-                let shown = outline.shown();
+        if let (None, Some(Outline { text, items, count })) = (self.first_line, outline) {
+            (self.first_line, self.declared) = (Some(line), count.filter(|_| items == 1));
+            if self.cases && self.declared.is_none() {
+                let shown = quoted(&decode(text));
                 let cure = "put it alone on the first line, or use ‹batch›";
                 refuse!(line, "‹cases› needs the number of positions, not {shown}; {cure}");
             } else if self.cases {
@@ -141,18 +132,16 @@ impl Framer {
         }
         let step = match outline {
             Some(outline) if self.counted => self.step_counted(outline, line),
-            Some(outline)
-                if self.open.is_some() || outline.items == 1 && is_plain(outline.text) =>
+            Some(Outline { text, items, .. })
+                if self.open.is_some() || items == 1 && is_plain(text) =>
             {
-                let open = self.open.unwrap_or(Open { line, count: self.width, found: 0 });
-                let open = Open { found: open.found + outline.items, ..open };
-                self.open = (open.found < open.count).then_some(open);
-                if self.open.is_some() { Step::Part } else { Step::End }
+                let open = self.open.get_or_insert(Open { line, count: self.width, found: 0 });
+                open.found += items;
+                self.open.take_if(|open| open.found >= open.count).map_or(Step::Part, |_| Step::End)
             }
             _ => Step::End,
         };
         self.positions += u64::from(matches!(step, Step::End | Step::Fault(_)));
-        self.faults += u64::from(matches!(step, Step::Fault(_)));
         Ok(step)
     }
 
@@ -161,8 +150,7 @@ impl Framer {
             self.ignored_from.get_or_insert(line);
             return Step::Skip;
         }
-        let expects_more =
-            self.cases && self.declared().is_some_and(|cases| self.positions < cases);
+        let expects_more = self.cases && Some(self.positions) < self.declared;
         let open = match (self.open.take(), outline.count) {
             (Some(open), _) => Open { found: open.found + outline.items, ..open },
             (None, _) if outline.items == 0 => return Step::Skip,
@@ -173,27 +161,23 @@ impl Framer {
             (None, Some(count)) => Open { line, count, found: outline.items - 1 },
             (None, None) => {
                 let cure = "start each position with its length, or drop ‹counted›";
-                let message = format!("{} has no length header; {cure}", outline.shown());
+                let message =
+                    format!("{} has no length header; {cure}", quoted(&decode(outline.text)));
                 return Step::Fault(refusal(line, message));
             }
         };
-        if open.found < open.count {
-            self.open = Some(open);
-            Step::Part
-        } else if open.found == open.count {
-            Step::End
-        } else {
-            Step::Fault(self.miscount(open, &format!("up to the end of line {line}")))
+        self.open = (open.found < open.count).then_some(open);
+        match open.found.cmp(&open.count) {
+            Ordering::Less => Step::Part,
+            Ordering::Equal => Step::End,
+            Ordering::Greater => {
+                Step::Fault(self.miscount(open, &format!("up to the end of line {line}")))
+            }
         }
     }
 
-    fn declared(&self) -> Option<u64> {
-        self.opening?.1
-    }
-
-    fn miscount(&self, open: Open, place: &str) -> Error {
-        let Open { line, count, found } = open;
-        let may_be_cases = !self.cases && self.declared().is_some();
+    fn miscount(&self, Open { line, count, found }: Open, place: &str) -> Error {
+        let may_be_cases = !self.cases && self.declared.is_some();
         let hint = ", or use ‹cases› if the batch opens with the number of positions";
         let (found, hint) = (counted(found, "number"), if may_be_cases { hint } else { "" });
         let cause = format!("the length header {count} does not count the {found} {place}");
@@ -203,7 +187,7 @@ impl Framer {
     /// The fault of a last position that the input left unfinished.
     pub(super) fn unfinished(&mut self) -> Option<Error> {
         let open = self.open.take()?;
-        (self.positions, self.faults) = (self.positions + 1, self.faults + 1);
+        self.positions += 1;
         let (found, all) = (open.found, counted(open.count, "number"));
         Some(match self.counted {
             true => self.miscount(open, "that the input has left"),
@@ -213,35 +197,26 @@ impl Framer {
 
     /// Whether a batch that opens with the number of its positions fits all the input.
     fn fits_cases(&self) -> bool {
-        self.open.is_none()
-            && self.faults == 0
-            && self.positions > 0
-            && self.declared() == Some(self.positions)
+        self.open.is_none() && self.positions > 0 && self.declared == Some(self.positions)
     }
 
     /// Checks the batch as a whole, and returns the notes on it. `as_cases` is its framing as cases.
     pub(super) fn finish(self, as_cases: Option<Self>) -> Result<Vec<String>> {
-        let (line, declared) = self.opening.ok_or_else(no_numbers)?;
-        let mut notes = Vec::new();
-        if let Some(cases) = declared.filter(|&cases| self.cases && cases != self.positions) {
+        let (line, mut notes) = (self.first_line.ok_or_else(no_numbers)?, Vec::new());
+        if let Some(cases) = self.declared.filter(|&cases| self.cases && cases != self.positions) {
             let found = counted(self.positions, "position");
             let hint =
                 if self.counted { "" } else { " (‹counted›, if each has a length header)" };
-            refuse!(
-                line,
-                "the batch opens with {cases}, but holds {found}; correct the number, or the options{hint}"
-            );
+            let cure = "correct the number, or the options";
+            refuse!(line, "the batch opens with {cases}, but holds {found}; {cure}{hint}");
         }
-        if let Some(cases) = declared.filter(|_| as_cases.is_some_and(|other| other.fits_cases())) {
+        if let Some(cases) = as_cases.filter(Self::fits_cases).and(self.declared) {
             let doubt = "though it counts the positions after it; ‹cases› skips it";
             note!(notes, line, "took {cases} as part of the batch, {doubt}");
         }
         if let (Some(stop), Some(line)) = (self.stopped_at, self.ignored_from) {
-            note!(
-                notes,
-                line,
-                "left out the rest, since the count of 0 on line {stop} ends the batch"
-            );
+            let reason = format!("the count of 0 on line {stop} ends the batch");
+            note!(notes, line, "left out the rest, since {reason}");
         }
         Ok(notes)
     }

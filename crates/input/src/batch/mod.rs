@@ -10,9 +10,10 @@ use framing::{Framer, Outline, Step};
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Result};
 
+use crate::message::on_line;
 use crate::source::Source;
 use crate::text::{COPY_BYTES, line_spans};
-use crate::{Format, Reading, pipeline, position};
+use crate::{Format, Reading, Request, pipeline, position};
 
 /// The most that is read at once, and about the most that one job holds.
 const CHUNK: usize = 1 << 16;
@@ -30,7 +31,8 @@ pub fn read_batch<O: Default + Send>(
     emit: impl FnMut(O) -> Result<()> + Send,
 ) -> Result<Vec<String>> {
     let counted = format.counted == Some(true);
-    let format = Format { counted: Some(counted), ..format.clone() };
+    let format = &format.clone().with_counted(Some(counted));
+    let as_cases = Framer::new(counted, Framing { cases: true, ..framing });
     let mut jobs = Jobs {
         source: Source::open(source)?,
         budget,
@@ -42,16 +44,16 @@ pub fn read_batch<O: Default + Send>(
         begun: None,
         framed: 0,
         framer: Framer::new(counted, framing),
-        as_cases: (!framing.cases)
-            .then(|| Framer::new(counted, Framing { cases: true, ..framing })),
+        as_cases: (!framing.cases).then_some(as_cases),
     };
     let work = |job: Job| {
         budget.check()?;
         // Threads would contend for the reference count of a shared budget.
-        let budget = budget.renewed();
+        let budget = &budget.renewed();
         let mut output = O::default();
         for (line, span) in job.positions {
-            let reading = span.and_then(|span| read_one(&job.text[span], line, &format, &budget));
+            let reading =
+                span.and_then(|span| read_one(&job.text[span], Request { line, format, budget }));
             answer(line, reading, &mut output);
         }
         Ok(output)
@@ -60,37 +62,33 @@ pub fn read_batch<O: Default + Send>(
     jobs.framer.finish(jobs.as_cases)
 }
 
-fn read_one(text: &[u8], line: u64, format: &Format, budget: &Budget) -> Result<Reading> {
+fn read_one(text: &[u8], request: Request) -> Result<Reading> {
     if text.len() > CHUNK {
-        return position::read_stream(text, line, format, budget).map(Reading::into_vec);
-    }
-    if let Some(values) = short_row(text, format.counted == Some(true)) {
+        return position::read_stream(text, request).map(Reading::into_vec);
+    } else if let Some(values) = short_row(text, request.format.counted == Some(true)) {
         return Ok(Reading { values, ..Reading::default() });
     }
-    let reading = position::read_bytes(text, line, format, budget).map(Reading::into_vec);
-    reading.map_err(|error| {
-        error.reworded(|message| match message.starts_with("line ") {
-            true => message.into(),
-            false => super::message::on_line(line, message),
-        })
-    })
+    let placed =
+        |why: &str| if why.starts_with("line ") { why.into() } else { on_line(request.line, why) };
+    position::read_bytes(text, request)
+        .map(Reading::into_vec)
+        .map_err(|error| error.reworded(placed))
 }
 
 /// The values of the commonest positions: whole numbers between spaces, or in a list like `[1,5,2]`.
 fn short_row(text: &[u8], counted: bool) -> Option<Vec<i64>> {
-    match text {
-        [b'[', list @ .., b']'] if !counted => {
-            // With spaces after only some commas, the others may group thousands.
-            let padding: &[u8] = if list.contains(&b' ') { b" " } else { b"" };
-            let mut cells = list.split(|&byte| byte == b',');
-            let first = std::iter::once(plain_number(cells.next()?));
-            gather(first.chain(cells.map(|cell| plain_number(cell.strip_prefix(padding)?))), false)
-        }
-        _ => {
-            let words = text.split(|byte| matches!(byte, b' ' | b'\n' | b'\r'));
-            gather(words.filter(|word| !word.is_empty()).map(plain_number), counted)
-        }
+    if let [b'[', list @ .., b']'] = text
+        && !counted
+    {
+        // With spaces after only some commas, the others may group thousands.
+        let padding: &[u8] = if list.contains(&b' ') { b" " } else { b"" };
+        let mut cells = list.split(|&byte| byte == b',');
+        let first = std::iter::once(plain_number(cells.next()?));
+        let rest = cells.map(|cell| plain_number(cell.strip_prefix(padding)?));
+        return gather(first.chain(rest), false);
     }
+    let words = text.split(|byte| matches!(byte, b' ' | b'\n' | b'\r'));
+    gather(words.filter(|word| !word.is_empty()).map(plain_number), counted)
 }
 
 fn plain_number(word: &[u8]) -> Option<i64> {
@@ -159,12 +157,9 @@ impl Jobs<'_> {
 
     /// The next line, if all of it has arrived.
     fn next_line(&mut self) -> Option<Range<usize>> {
-        if !self.unread.is_empty()
-            && std::mem::take(&mut self.after_return)
-            && self.buffer[self.unread.start] == b'\n'
-        {
-            self.unread.start += 1;
-        }
+        let is_after_return = !self.unread.is_empty() && std::mem::take(&mut self.after_return);
+        self.unread.start +=
+            usize::from(is_after_return && self.buffer[self.unread.start] == b'\n');
         let Range { start, end } = self.unread;
         let from = start + self.searched;
         let (span, next) = line_spans(&self.buffer[from..end]).next().unwrap_or_default();
@@ -265,7 +260,8 @@ mod tests {
             let format =
                 Format { counted: Some(counted), heaps: random.bool(), ..Format::default() };
             if let Some(values) = short_row(text.as_bytes(), counted) {
-                let reading = position::read_bytes(text.as_bytes(), 1, &format, &Budget::default());
+                let request = Request { line: 1, format: &format, budget: &Budget::default() };
+                let reading = position::read_bytes(text.as_bytes(), request);
                 assert_eq!(
                     reading.unwrap().into_vec(),
                     Reading { values, ..Reading::default() },

@@ -16,7 +16,7 @@ use crate::header::Context;
 use crate::layout::Start;
 use crate::message::{note, quoted, refusal, refuse};
 use crate::number::{Mark, Number, is_number};
-use crate::text::{is_among, is_digit};
+use crate::text::{closer_of, is_among, is_digit};
 use crate::tokens::{Kind, Token, Tokens};
 use crate::values::Values;
 
@@ -45,7 +45,8 @@ impl List {
         let is_name = |pair: &&[Token]| pair[0].line + 1 >= bracket.line && pair[1].is("=:<[{");
         let names = tokens.windows(2).filter(is_name).map(|pair| pair[0].text.into()).collect();
         let in_code = bracket.is("{") || before.iter().any(|token| token.is("=!("));
-        Self { closer: bracket.closer().unwrap_or(']'), in_code, names, ..Self::default() }
+        let closer = bracket.text.chars().next().and_then(closer_of).unwrap_or(']');
+        Self { closer, in_code, names, ..Self::default() }
     }
 
     /// Refuses values that the declaration on `line` would change.
@@ -69,37 +70,33 @@ pub(super) fn find_list(text: &str, first_line: u64) -> Result<Option<Start>> {
     let (mut seen, mut open) = (Vec::<Token>::new(), Vec::<Token>::new());
     let mut empty_braces = None;
     let bracket = loop {
-        let is_input = |token: &Token| {
-            seen.is_empty() || !open.is_empty() || !ends_example(&text[token.offset..])
-        };
-        let Some(token) = tokens.next().filter(is_input) else {
-            if let Some(first) =
-                seen.first().filter(|first| first.is("[{") && empty_braces.is_none())
-            {
-                refuse!(first.line, "these brackets hold no list of numbers; {WRITE_OUT}");
+        let is_first = seen.is_empty();
+        let is_output = |at: usize| !is_first && open.is_empty() && ends_example(&text[at..]);
+        let Some(token) = tokens.next().filter(|token| !is_output(token.offset)) else {
+            if !is_first && seen[0].is("[{") && empty_braces.is_none() {
+                refuse!(seen[0].line, "these brackets hold no list of numbers; {WRITE_OUT}");
             }
             break empty_braces;
         };
         let before = seen.last().copied().filter(|before| before.line == token.line);
-        let next_is = |symbols| tokens.peek().is_some_and(|next| next.is(symbols));
         seen.push(token);
         match token.kind {
             // An empty list, unless a better one follows.
-            Kind::Open if token.is("{") && next_is("}") => {
-                empty_braces = empty_braces.or(Some(token))
+            Kind::Open if token.is("{") && tokens.is_at("}") => {
+                _ = empty_braces.get_or_insert(token)
             }
-            Kind::Open if opens_list(token, before, tokens.clone(), text)? => break Some(token),
+            Kind::Open if opens_list(token, before, tokens.clone())? => break Some(token),
             Kind::Close => drop(open.pop()),
             Kind::Number => {
                 let is_item = before.is_some_and(|before| before.is(","))
                     && open.last().is_some_and(|open| open.is("["));
                 let is_worded = before.is_some_and(|before| before.kind == Kind::Word);
-                if seen.len() == 1
+                if is_first
                     && tokens.peek().is_some_and(|next| next.line > token.line)
                     && let Ok(count) = Number::parse(token.text, Mark::Point)
                 {
                     (start.count, start.context) = (Some((count, token.line)), Context::AboveList);
-                } else if next_is("])>") && !is_item || is_worded && next_is(":") {
+                } else if tokens.is_at("])>") && !is_item || is_worded && tokens.is_at(":") {
                     // A size, or the number in a caption such as `Example 2:`.
                 } else if is_worded || before.is_some_and(|before| before.is("=:")) {
                     start.notes.truncate(2);
@@ -120,12 +117,8 @@ pub(super) fn find_list(text: &str, first_line: u64) -> Result<Option<Start>> {
 }
 
 /// Whether a bracket opens a list of numbers, given the token before it on its line and those after it.
-fn opens_list(
-    bracket: Token,
-    before: Option<Token>,
-    mut ahead: Tokens,
-    text: &str,
-) -> Result<bool> {
+fn opens_list(bracket: Token, before: Option<Token>, mut ahead: Tokens) -> Result<bool> {
+    let text = ahead.text;
     let Some(first) = ahead.next() else { return Ok(true) };
     let second = if first.kind == Kind::Close { Some(first) } else { ahead.next() };
     let is_key = first.kind == Kind::Quoted && second.is_some_and(|second| second.is(":"));
@@ -140,10 +133,8 @@ fn opens_list(
             next.is("={[:") || next.kind == Kind::Word && !ends_example(&text[next.offset..])
         });
         // `new Array(4)` has four places, where `listOf(4)` holds a four.
-        let builds = |name: &str| {
-            name.ends_with("Of")
-                || ["c", "of", "asList", "List", "list", "array", "Seq", "Vector"].contains(&name)
-        };
+        const BUILDERS: [&str; 8] = ["c", "of", "asList", "List", "list", "array", "Seq", "Vector"];
+        let builds = |name: &str| name.ends_with("Of") || BUILDERS.contains(&name);
         let lead = text[..bracket.offset].trim_end();
         let is_assigned = ["<-", "=>", ">>>", "return"].iter().any(|end| lead.ends_with(end));
         let is_value = before
@@ -152,10 +143,9 @@ fn opens_list(
     }
     let repeats =
         second.is_some_and(|second| second.is(";")) && ahead.nth(1).is_some_and(|end| end.is("]"));
-    match before.filter(|_| repeats) {
-        Some(before) => Err(may_change(before.line, &text[before.offset..])),
-        None => Ok(true),
-    }
+    before
+        .filter(|_| repeats)
+        .map_or(Ok(true), |before| Err(may_change(before.line, &text[before.offset..])))
 }
 
 fn may_change(line: u64, code: &str) -> Error {
@@ -173,10 +163,8 @@ fn first_word_is(text: &str, words: &str) -> bool {
 
 /// Whether `text` starts the part of a judge's example that follows the input.
 pub(super) fn ends_example(text: &str) -> bool {
-    let has_caption = first_word_is(text.trim_start(), "sample example");
-    let text = text
-        .trim_start()
-        .trim_start_matches(|c: char| has_caption && c.is_alphabetic())
-        .trim_start();
+    let text = text.trim_start();
+    let has_caption = first_word_is(text, "sample example");
+    let text = text.trim_start_matches(|c: char| has_caption && c.is_alphabetic()).trim_start();
     first_word_is(text, "output explanation expected constraints 输出 解释")
 }

@@ -84,11 +84,8 @@ impl Prefix {
         let wrappers = &found["wrappers"];
         let before = code[..code.len() - wrappers.len()].trim_end_matches([' ', '\n']);
         let statement = &code[before.rfind(['\n', ';']).map_or(0, |end| end + 1)..];
-        let types = Vec::from_iter(TYPE.captures_iter(if found[0].contains('=') {
-            statement
-        } else {
-            wrappers
-        }));
+        let typed = if found[0].contains('=') { statement } else { wrappers };
+        let types = Vec::from_iter(TYPE.captures_iter(typed));
         let closed = wrappers.matches([']', ')']).count();
         types.iter().all(|found| found.name("unknown").is_none()).then(|| Self {
             wrappers: wrappers.matches(['[', '(', '{']).count().saturating_sub(closed + 1),

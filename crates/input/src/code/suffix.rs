@@ -34,7 +34,7 @@ static CALL: LazyLock<Regex> = LazyLock::new(|| {
 /// Checks the text after a list, in which nothing may change it or be more of it.
 pub fn check_tail(tail: &str, line: u64, list: &mut List, notes: &mut Vec<String>) -> Result<()> {
     let (mut tokens, mut left_out) = (Tokens::new(tail, line), Vec::new());
-    let end = finish_expression(&mut tokens, line, list, tail)?;
+    let end = finish_expression(&mut tokens, line, list)?;
     // The last token, and the first of its statement.
     let (mut previous, mut statement) = (None::<Token>, None);
     while let Some(token) = tokens.next() {
@@ -50,20 +50,19 @@ pub fn check_tail(tail: &str, line: u64, list: &mut List, notes: &mut Vec<String
                 let is_altered =
                     after.is_some_and(|after| after.line == token.line && after.is("[.=+-*/<"));
                 let code = &tail[first.offset..token.offset];
-                if code.is_empty() && is_altered
-                    || CALL.captures(code).is_some_and(|call| call.get(1).is_some())
-                {
+                let is_passed = || CALL.captures(code).is_some_and(|call| call.get(1).is_some());
+                if code.is_empty() && is_altered || is_passed() {
                     return Err(may_change(first.line, &tail[first.offset..]));
                 }
             }
-            Kind::Open => check_not_list(Tokens::new(rest, token.line), rest)?,
+            Kind::Open => check_not_list(Tokens::new(rest, token.line))?,
             Kind::Number if !is_named => {
                 let cure = "move it inside, or remove it";
                 refuse!(token.line, "{} follows the end of the list; {cure}", quoted(rest))
             }
             _ if !left_out.is_empty() => {}
             Kind::Number => note_left_out(token, &mut left_out),
-            Kind::Word if !is_named && !after.is_some_and(|after| after.is("=:")) => {
+            Kind::Word if !is_named && !tokens.is_at("=:") => {
                 note!(left_out, token.line, "left out {}, which follows the list", quoted(rest));
             }
             _ => {}
@@ -74,16 +73,11 @@ pub fn check_tail(tail: &str, line: u64, list: &mut List, notes: &mut Vec<String
 }
 
 /// Passes the brackets, arguments and methods that end the list's expression, and returns their line.
-fn finish_expression(
-    tokens: &mut Tokens,
-    mut line: u64,
-    list: &mut List,
-    tail: &str,
-) -> Result<u64> {
+fn finish_expression(tokens: &mut Tokens, mut line: u64, list: &mut List) -> Result<u64> {
     const MOST_STEPS: usize = 100;
     for _ in 0..MOST_STEPS {
         let Some(token) = tokens.peek() else { return Ok(line) };
-        let (rest, is_inside) = (&tail[token.offset..], list.wrappers > 0);
+        let (rest, is_inside) = (&tokens.text[token.offset..], list.wrappers > 0);
         let mut end = token.end();
         if is_inside && token.kind == Kind::Close {
             list.wrappers -= 1;
@@ -94,38 +88,36 @@ fn finish_expression(
             list.integer = integer.map(|name| name.as_str().into()).or(list.integer.take());
             end = token.offset + found[0].len();
         } else {
-            check_not_list(tokens.clone(), tail)?;
+            check_not_list(tokens.clone())?;
             if is_inside {
                 return Err(may_change(token.line, rest));
             }
-            return check_operator(tokens, line, tail).map(|()| line);
+            return check_operator(tokens, line).map(|()| line);
         }
         while let Some(passed) = tokens.peek().filter(|next| next.offset < end) {
             (line, _) = (passed.line, tokens.next());
         }
     }
-    Err(may_change(line, tail))
+    Err(may_change(line, tokens.text))
 }
 
 /// Refuses an operator, a method or a condition that applies to the value that ended on `line`.
-pub fn check_operator(tokens: &Tokens, line: u64, text: &str) -> Result<()> {
+pub fn check_operator(tokens: &Tokens, line: u64) -> Result<()> {
     let Some(token) = tokens.peek() else { return Ok(()) };
-    let is_method = token.is(".") && text[token.end()..].starts_with(char::is_alphabetic);
+    let rest = &tokens.text[token.offset..];
+    let is_method = token.is(".") && rest[1..].starts_with(char::is_alphabetic);
     let is_operator = token.kind == Kind::Symbol && !token.is(",;:.?!\"'。=") || token.is("[");
-    match is_method || token.line == line && (is_operator || is_among("if unless for", token.text))
-    {
-        true => Err(may_change(token.line, &text[token.offset..])),
-        false => Ok(()),
-    }
+    let applies = token.line == line && (is_operator || is_among("if unless for", token.text));
+    if is_method || applies { Err(may_change(token.line, rest)) } else { Ok(()) }
 }
 
-fn check_not_list(mut tokens: Tokens, tail: &str) -> Result<()> {
+fn check_not_list(mut tokens: Tokens) -> Result<()> {
     if let Some(open) = tokens.next().filter(|open| open.kind == Kind::Open)
         && tokens.next().is_some_and(Token::is_numeric)
-        && !(open.is("{") && tokens.next().is_some_and(|colon| colon.is(":")))
+        && !(open.is("{") && tokens.is_at(":"))
     {
         let cure = "keep one, or put each on a line of its own and use ‹batch›";
-        refuse!(open.line, "{} is a second list; {cure}", quoted(&tail[open.offset..]));
+        refuse!(open.line, "{} is a second list; {cure}", quoted(&tokens.text[open.offset..]));
     }
     Ok(())
 }

@@ -32,10 +32,8 @@ fn last_digits(simd: V3, words: [u64; LANES]) -> LastDigits {
     let v = simd.avx2;
     // With the last digit lowest, subtracting one finds the first byte that is no digit.
     let bytes = v._mm256_shuffle_epi8(cast(words), cast(REVERSED));
-    let others = v._mm256_cmpgt_epi8(
-        v._mm256_add_epi8(bytes, cast([DIGITS_TO_BOTTOM; 32])),
-        cast([i8::MIN + 9; 32]),
-    );
+    let shifted = v._mm256_add_epi8(bytes, cast([DIGITS_TO_BOTTOM; 32]));
+    let others = v._mm256_cmpgt_epi8(shifted, cast([i8::MIN + 9; 32]));
     let borrowed = v._mm256_sub_epi64(others, cast([1u64; LANES]));
     let kept = v._mm256_andnot_si256(others, borrowed);
     let first_other = v._mm256_andnot_si256(borrowed, others);
@@ -43,11 +41,9 @@ fn last_digits(simd: V3, words: [u64; LANES]) -> LastDigits {
     let digits = v._mm256_and_si256(v._mm256_and_si256(bytes, cast([0x0fu8; 32])), kept);
     let pairs = v._mm256_maddubs_epi16(digits, cast([[1u8, 10]; 16]));
     let fours = v._mm256_madd_epi16(pairs, cast([[1u16, 100]; 8]));
+    let halves = v._mm256_shuffle_epi8(fours, cast(HALVES));
     LastDigits {
-        value: v._mm256_madd_epi16(
-            v._mm256_shuffle_epi8(fours, cast(HALVES)),
-            cast([[1u16, 10_000]; 8]),
-        ),
+        value: v._mm256_madd_epi16(halves, cast([[1u16, 10_000]; 8])),
         minus: v._mm256_and_si256(v._mm256_cmpeq_epi8(bytes, cast([b'-'; 32])), first_other),
         goes_on: v._mm256_cmpeq_epi64(others, cast([0u64; LANES])),
     }

@@ -4,12 +4,14 @@ use super::kernel::Kernel;
 
 /// What the text so far has shown. A mask that is not zero means that the thing was seen.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Classifier {
+pub(crate) struct Classifier {
     /// Anything that the tolerant reader must see for itself.
     pub faults: u64,
     pub minuses: u64,
     pub commas: u64,
+    /// Commas with a number on either side and no space.
     pub clusters: u64,
+    /// Numbers that follow another on their line.
     pub shared_lines: u64,
     pub line_ends: u64,
     /// Whether the last byte so far was of each kind.

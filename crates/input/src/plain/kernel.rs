@@ -33,9 +33,8 @@ fn mask(bytes: &[u8; 64], test: impl Fn(u8) -> bool) -> u64 {
     // The product gathers the low bits of eight bytes in its top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
     let flags: [[u8; 8]; 8] = bytemuck::cast(bytes.map(|byte| u8::from(test(byte))));
-    u64::from_le_bytes(
-        flags.map(|flags| (u64::from_le_bytes(flags).wrapping_mul(GATHER) >> 56) as u8),
-    )
+    let gathered = |flags| (u64::from_le_bytes(flags).wrapping_mul(GATHER) >> 56) as u8;
+    u64::from_le_bytes(flags.map(gathered))
 }
 
 /// The value of the digits that end a word of plain text, and the byte before them if it has one.

@@ -31,15 +31,12 @@ pub(super) struct PlainChunk<F> {
     /// Where they lie in the chunk, from the start of the first to the end of the last.
     pub span: Range<usize>,
     pub count: u64,
-    pub line_ends: u64,
     /// The largest magnitude among them.
     pub largest: u64,
-    pub has_negative: bool,
-    pub has_comma: bool,
-    /// Whether some comma has a number on either side and no space.
-    pub has_cluster: bool,
-    /// Whether some line has two numbers.
-    pub has_shared_line: bool,
+    /// What lies between them.
+    pub seen: Classifier,
+    /// How much of the span has been read.
+    at: usize,
 }
 
 /// Reads the numbers of a chunk, if all between them is plain.
@@ -70,14 +67,8 @@ fn read_with<F: Fold>(
     span: Range<usize>,
     budget: &Budget,
 ) -> Result<Option<PlainChunk<F>>> {
-    let mut scan = Scan {
-        values: F::new(budget),
-        classifier: Classifier::default(),
-        at: 0,
-        count: 0,
-        largest: 0,
-    };
-    let text = &chunk[span.clone()];
+    let (text, values, seen) = (&chunk[span.clone()], F::new(budget), Classifier::default());
+    let mut scan = PlainChunk { values, span, count: 0, largest: 0, seen, at: 0 };
     let (mut words, mut punctuated) = (1, false);
     while scan.at <= text.len() {
         let stop = match (words, punctuated) {
@@ -94,19 +85,7 @@ fn read_with<F: Fold>(
             None => {}
         }
     }
-    let Scan { values, classifier, count, largest, .. } = scan;
-    let Classifier { line_ends, minuses, commas, clusters, shared_lines, .. } = classifier;
-    Ok(Some(PlainChunk {
-        values,
-        span,
-        count,
-        line_ends,
-        largest,
-        has_negative: minuses != 0,
-        has_comma: commas != 0,
-        has_cluster: clusters != 0,
-        has_shared_line: shared_lines != 0,
-    }))
+    Ok(Some(scan))
 }
 
 /// Why a block could not be read.
@@ -115,15 +94,7 @@ enum Stop {
     LongNumber,
 }
 
-struct Scan<F> {
-    values: F,
-    classifier: Classifier,
-    at: usize,
-    count: u64,
-    largest: u64,
-}
-
-impl<F: Fold> Scan<F> {
+impl<F: Fold> PlainChunk<F> {
     /// Reads on to the end, or up to a block that is not plain or has a number longer than `WORDS` words.
     #[inline(always)]
     fn run<const WORDS: usize, const PUNCTUATED: bool>(
@@ -138,7 +109,7 @@ impl<F: Fold> Scan<F> {
         // One window past the last digit sees the last number end.
         while self.at <= text.len() {
             // Two loops are quicker than one, in which each load would wait for the stores before it.
-            let (mut classifier, mut windows, mut count) = (self.classifier, 0, 0);
+            let (mut classifier, mut windows, mut count) = (self.seen, 0, 0);
             let places = (self.at..text.len() + 1).step_by(64);
             for (ends, at) in ends.iter_mut().zip(places.clone()) {
                 let bytes = window(text, at, &mut edge).last_chunk().unwrap_or(&[0; 64]);
@@ -158,13 +129,11 @@ impl<F: Fold> Scan<F> {
             }
             // A vector may reach past the last number, and must find zeros there.
             words[0][count..].iter_mut().take(4).for_each(|word| *word = 0);
-            let Some(largest) = kernel.convert::<WORDS, PUNCTUATED>(&words, &mut values, count)
-            else {
-                return Ok(Some(Stop::LongNumber));
-            };
+            let largest = kernel.convert::<WORDS, PUNCTUATED>(&words, &mut values, count);
+            let Some(largest) = largest else { return Ok(Some(Stop::LongNumber)) };
             self.values.extend(&values[..count])?;
             self.largest = self.largest.max(largest);
-            (self.classifier, self.at, self.count) = (classifier, at, self.count + count as u64);
+            (self.seen, self.at, self.count) = (classifier, at, self.count + count as u64);
         }
         Ok(None)
     }
@@ -175,9 +144,8 @@ impl<F: Fold> Scan<F> {
 fn window<'a>(text: &'a [u8], at: usize, edge: &'a mut Window) -> &'a Window {
     #[cold]
     fn pad<'a>(text: &[u8], at: usize, edge: &'a mut Window) -> &'a Window {
-        *edge = std::array::from_fn(|place| {
-            *text.get((at + place).wrapping_sub(BEHIND)).unwrap_or(&b' ')
-        });
+        let byte = |place: usize| *text.get((at + place).wrapping_sub(BEHIND)).unwrap_or(&b' ');
+        *edge = std::array::from_fn(byte);
         edge
     }
     match text.get(at.wrapping_sub(BEHIND)..).and_then(<[u8]>::first_chunk) {
@@ -237,8 +205,8 @@ mod tests {
                     piece.unwrap().expect("the fast path declined");
                 assert_eq!(piece.values[..], row);
                 assert_eq!(Some(piece.largest), row.iter().map(|value| value.unsigned_abs()).max());
-                assert_eq!(piece.line_ends, if gap.contains('\n') { 2999 } else { 0 });
-                assert_eq!(piece.has_shared_line, !gap.contains('\n'));
+                assert_eq!(piece.seen.line_ends, if gap.contains('\n') { 2999 } else { 0 });
+                assert_eq!(piece.seen.shared_lines != 0, !gap.contains('\n'));
             }
         }
     }

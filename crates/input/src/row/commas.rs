@@ -22,24 +22,23 @@ pub(super) enum Commas {
 impl Commas {
     pub(super) fn of(lines: &[Line], start: &mut Start, format: &Format) -> Self {
         let with_commas = lines.iter().filter(|line| line.text.contains(','));
+        let has_in_line =
+            |test: fn(char) -> bool| lines.iter().any(|line| line.text.contains(test));
         let is_decimal =
             |cell: &str| cell.contains(',') && is_number_with(cell.trim(), Mark::Comma);
-        if lines.iter().any(|line| line.text.contains(';'))
-            && with_commas.clone().take(1).any(|line| line.text.split(';').any(is_decimal))
-        {
+        let mut first_cells = with_commas.clone().take(1).flat_map(|line| line.text.split(';'));
+        if has_in_line(|c| c == ';') && first_cells.any(is_decimal) {
             return Self::MarkDecimals;
         }
+        let is_cluster =
+            |run: &&str| run.contains(',') && !run.starts_with('\'') && !run.contains('"');
         let mut clusters = with_commas.clone().flat_map(|&line| {
-            let runs =
-                line.text.split(|c| is_blank(c) || c == ';').map(|run| run.trim_matches(','));
-            runs.filter(|run| run.contains(',') && !run.starts_with('\'') && !run.contains('"'))
-                .map(move |run| (run, line))
+            let runs = line.text.split(|c| is_blank(c) || c == ';');
+            runs.map(|run| run.trim_matches(',')).filter(is_cluster).map(move |run| (run, line))
         });
         if clusters.clone().any(|(cluster, _)| !is_number(cluster.trim_matches(['(', ')']))) {
             return Self::Separate;
-        } else if clusters.clone().next().is_none()
-            || lines.iter().any(|line| line.text.contains(is_currency))
-        {
+        } else if clusters.clone().next().is_none() || has_in_line(is_currency) {
             return Self::Unproved;
         }
         let count = lines.iter().flat_map(|line| words(line.text)).count();
@@ -75,35 +74,29 @@ impl Commas {
     }
 
     /// How to read a cluster as one number, or `None` if it can only be a list.
-    pub(super) fn judge(
-        self,
-        [before, cluster, after]: [&str; 3],
-        line: u64,
-    ) -> Result<Option<MarkHint>> {
-        let [grouped, decimal] =
-            [Mark::Point, Mark::Comma].map(|mark| is_number_with(cluster, mark));
-        let gaps = [' ', HARD_SPACE];
+    pub(super) fn judge(self, around: [&str; 3], line: u64) -> Result<Option<MarkHint>> {
+        let [before, cluster, after] = around;
+        let grouped = is_number_with(cluster, Mark::Point);
+        let decimal = is_number_with(cluster, Mark::Comma);
+        let (gaps, has_comma) = ([' ', HARD_SPACE], cluster.contains(','));
         let leading = cluster.chars().take(2).chain(before.trim_end_matches(gaps).chars().last());
-        let trailing =
-            cluster.chars().last().into_iter().chain(after.trim_start_matches(gaps).chars().next());
+        let trailing = [cluster.chars().last(), after.trim_start_matches(gaps).chars().next()];
         let writes_points = |sign| "$£¥₹₩".contains(sign);
-        let sign = leading.clone().chain(trailing).find(|&c| is_currency(c));
-        Ok(Some(match sign {
-            _ if grouped && leading.clone().any(writes_points) => MarkHint::Points,
-            _ if decimal && self == Self::MarkDecimals => MarkHint::Commas,
-            Some(sign) if decimal && !grouped && !writes_points(sign) => MarkHint::Commas,
-            Some(_) if grouped && (!cluster.contains(',') || cluster.contains('.')) => {
-                MarkHint::Cell
+        let sign = leading.clone().chain(trailing.into_iter().flatten()).find(|&c| is_currency(c));
+        let is_spaced = |part: &&str| part.contains(HARD_SPACE) && is_number(part);
+        match sign {
+            _ if grouped && leading.clone().any(writes_points) => Ok(Some(MarkHint::Points)),
+            _ if decimal && self == Self::MarkDecimals => Ok(Some(MarkHint::Commas)),
+            Some(sign) if decimal && !grouped && !writes_points(sign) => Ok(Some(MarkHint::Commas)),
+            Some(_) if grouped && (!has_comma || cluster.contains('.')) => Ok(Some(MarkHint::Cell)),
+            _ if grouped || decimal || self == Self::MarkDecimals && has_comma => {
+                Err(ambiguity(cluster, line))
             }
-            _ if grouped || decimal || self == Self::MarkDecimals && cluster.contains(',') => {
-                return Err(ambiguity(cluster, line));
-            }
-            _ => match cluster.split(',').find(|part| part.contains(HARD_SPACE) && is_number(part))
-            {
-                Some(part) => return Err(ambiguity(part, line)),
-                None => return Ok(None),
-            },
-        }))
+            _ => cluster
+                .split(',')
+                .find(is_spaced)
+                .map_or(Ok(None), |part| Err(ambiguity(part, line))),
+        }
     }
 }
 

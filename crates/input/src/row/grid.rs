@@ -22,7 +22,7 @@ pub(super) fn check(lines: &[Line], start: &mut Start, format: &Format) -> Resul
     let is_pasted =
         is_column || lines.len() > 1 && lines.iter().all(|line| is_number(line.text.trim()));
     if is_pasted && !in_list {
-        check_long_numbers(lines.iter().map(|line| (line.text, line.number)), notes);
+        check_long_numbers(lines, notes);
     }
     let has = |c| lines.iter().any(|line| line.text.trim().contains(c));
     Ok(match has(';') {
@@ -44,12 +44,10 @@ fn has_decimal_comma(line: &str) -> bool {
 
 /// Looks for numbers such as `1 500` where something other than spaces does the separating.
 fn check_spaces(lines: &[Line], headed: bool, notes: &mut Vec<String>) -> Result<()> {
-    let is_simple = |line: &Line| {
-        line.text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-' | b'.'))
-    };
-    let Some(first) = lines.first().filter(|first| lines.len() > 1 || !is_simple(first)) else {
-        return Ok(());
-    };
+    let is_simple =
+        |line: &Line| line.text.chars().all(|c| matches!(c, '0'..='9' | ' ' | '-' | '.'));
+    let first = lines.first().filter(|first| lines.len() > 1 || !is_simple(first));
+    let Some(first) = first else { return Ok(()) };
     let separator = [";", "\t", ", "].into_iter().find(|&separator| first.text.contains(separator));
     let cells = lines.iter().flat_map(|line| {
         line.text.split(separator.unwrap_or("\n")).map(|cell| (cell.trim(), line.number))
@@ -85,9 +83,8 @@ fn check_columns(lines: &[Line], headed: bool, notes: &mut Vec<String>) -> Resul
     {
         return Err(ambiguity(pair.text.trim(), pair.number));
     }
-    let Some(delimiter) = ['\t', ';', ',', ' '].into_iter().find(|&c| first.contains(c)) else {
-        return Ok(());
-    };
+    let delimiter = ['\t', ';', ',', ' '].into_iter().find(|&c| first.contains(c));
+    let Some(delimiter) = delimiter else { return Ok(()) };
     let cells = first.split(delimiter).count();
     let is_even =
         delimiter != ' ' && lines.iter().all(|line| line.text.split(delimiter).count() == cells);
@@ -114,9 +111,8 @@ fn check_columns(lines: &[Line], headed: bool, notes: &mut Vec<String>) -> Resul
             note!(notes, number, "read all {width} columns, line by line; {cure}");
         }
     } else if delimited && lines.iter().all(|line| is_number(line.text.trim())) {
-        return Err(
-            ambiguity(first.trim(), number).reworded(|why| format!("{why}; if {doubt}, {cure}"))
-        );
+        let with_cure = |why: &str| format!("{why}; if {doubt}, {cure}");
+        return Err(ambiguity(first.trim(), number).reworded(with_cure));
     } else if delimited || headed {
         refuse!(number, "{doubt}; {cure}, and brackets around the numbers read them all");
     } else {

@@ -11,10 +11,10 @@ use commas::Commas;
 pub(super) use commas::ambiguity;
 pub(super) use grid::decimal_comma;
 
-use turnwise_core::{Budget, Error, Result};
+use turnwise_core::{Error, Result};
 
 use crate::code::{self, List};
-use crate::header::{self, LineShape};
+use crate::header::LineShape;
 use crate::layout::Start;
 use crate::marks::{DecimalMarks, MarkHint};
 use crate::message::{no_numbers, note, quoted, refusal, refuse};
@@ -22,7 +22,7 @@ use crate::number::{Number, looks_numeric};
 use crate::plain::PlainChunk;
 use crate::text::{first_line, is_blank, is_digit, may_be_cell, starts_comment};
 use crate::values::Values;
-use crate::{Fold, Format, Reading};
+use crate::{Fold, Reading, Request};
 
 /// The most text that may follow a position.
 const LONGEST_TAIL: usize = 1 << 20;
@@ -63,7 +63,6 @@ struct Seen {
 }
 
 pub(super) struct Row<'a, F> {
-    format: &'a Format,
     start: Start,
     commas: Commas,
     hint: MarkHint,
@@ -76,23 +75,19 @@ pub(super) struct Row<'a, F> {
 }
 
 impl<'a, F: Fold> Row<'a, F> {
-    /// A reader for the row that has this start in the opening `text`.
-    pub(super) fn new(
-        mut start: Start,
-        text: &str,
-        format: &'a Format,
-        budget: &'a Budget,
-    ) -> Result<Self> {
+    /// Reads the opening `text` of a row, from its start.
+    pub(super) fn open(mut start: Start, text: &str, request: Request<'a>) -> Result<Self> {
         let lines = &start.first_lines(text);
-        let hint = grid::check(lines, &mut start, format)?;
-        let commas = Commas::of(lines, &mut start, format);
-        let mut values =
-            Values::new(DecimalMarks::default(), std::mem::take(&mut start.notes), budget);
+        let hint = grid::check(lines, &mut start, request.format)?;
+        let commas = Commas::of(lines, &mut start, request.format);
+        let notes = std::mem::take(&mut start.notes);
+        let mut values = Values::new(DecimalMarks::default(), notes, request);
         start.count.map_or(Ok(()), |(count, line)| values.push(count, line))?;
         let shape = LineShape { context: start.context, ..LineShape::default() };
-        let line = start.line;
         let (mode, gap, seen) = Default::default();
-        Ok(Self { format, start, commas, hint, values, shape, mode, gap, line, seen })
+        let mut row =
+            Self { line: start.line, start, commas, hint, values, shape, mode, gap, seen };
+        row.feed(&text[row.start.offset..]).map(|()| row)
     }
 
     /// Reads normalized text that stops between two numbers.
@@ -111,7 +106,7 @@ impl<'a, F: Fold> Row<'a, F> {
                     rest.len()
                 }
                 (_, '\n' | '\r') => self.end_line(rest),
-                (Mode::BlockComment(_), '*') if rest.starts_with("*/") => {
+                (Mode::BlockComment(_), _) if rest.starts_with("*/") => {
                     self.enter(Mode::Numbers, 2)
                 }
                 (Mode::LineComment | Mode::BlockComment(_), _) => c.len_utf8(),
@@ -133,19 +128,19 @@ impl<'a, F: Fold> Row<'a, F> {
     pub(super) fn agrees_with(&self, piece: &PlainChunk<F>) -> bool {
         matches!(self.mode, Mode::Numbers)
             && self.gap != Gap::EmptyCell
-            && (self.commas == Commas::Separate || !piece.has_cluster)
-            && !(self.commas == Commas::MarkDecimals && piece.has_comma)
+            && (self.commas == Commas::Separate || piece.seen.clusters == 0)
+            && (self.commas != Commas::MarkDecimals || piece.seen.commas == 0)
             && !(self.seen.last_was_money && self.gap == Gap::Separator)
             && self.values.has_room_for(piece)
     }
 
     pub(super) fn append(&mut self, piece: PlainChunk<F>) -> Result<()> {
         self.place_number()?;
-        if self.shape.on_first_line == self.values.count + 1 && piece.has_shared_line {
+        if self.shape.on_first_line == self.values.count + 1 && piece.seen.shared_lines != 0 {
             self.shape.on_first_line += piece.count - 1;
         }
-        self.shape.several_later |= piece.has_shared_line;
-        self.line += piece.line_ends;
+        self.shape.several_later |= piece.seen.shared_lines != 0;
+        self.line += piece.seen.line_ends;
         (self.seen.last_line, self.seen.last_was_money) = (self.line, false);
         self.values.append(piece)
     }
@@ -159,8 +154,7 @@ impl<'a, F: Fold> Row<'a, F> {
             None => {}
         }
         self.seen.split_group.filter(|_| !self.seen.padding).map_or(Ok(()), Err)?;
-        let has_header = header::is_present(&mut self.values, self.shape, self.format)?;
-        self.values.finish(has_header)
+        self.values.finish(self.shape)
     }
 
     fn check_end(&mut self) -> Result<()> {
@@ -196,14 +190,10 @@ impl<'a, F: Fold> Row<'a, F> {
     }
 
     fn comment(&mut self, comment: &str) -> Result<usize> {
-        let divisor = comment
-            .strip_prefix("//")
-            .map(str::trim_start)
-            .filter(|rest| rest.starts_with(is_digit));
-        if self.gap == Gap::Blank
-            && divisor
-                .is_some_and(|rest| rest.trim_start_matches(is_digit).starts_with([',', ']', ')']))
-        {
+        let after = comment.strip_prefix("//").unwrap_or("").trim_start();
+        let is_divisor = after.starts_with(is_digit)
+            && after.trim_start_matches(is_digit).starts_with([',', ']', ')']);
+        if self.gap == Gap::Blank && is_divisor {
             refuse!(self.line, "`//` may divide or start a comment; write the value alone");
         }
         if may_be_cell(comment) && self.start.list.is_none() && self.gap != Gap::Blank {

@@ -13,16 +13,14 @@ impl<F: Fold> Row<'_, F> {
     /// Reads the number in the quotes that `rest` opens, and returns their length.
     pub(super) fn quoted_cell(&mut self, rest: &str, quote: char) -> Result<usize> {
         let inner = &rest[1..];
-        let Some(end) =
-            inner.find([quote, '\n', '\r']).filter(|&end| inner[end..].starts_with(quote))
-        else {
+        let end = inner.find([quote, '\n', '\r']).unwrap_or(inner.len());
+        let Some(after) = inner[end..].strip_prefix(quote) else {
             refuse!(self.line, "a {quote} is never closed; close it, or remove it");
         };
-        let (cell, after) = (inner[..end].trim(), &inner[end + 1..]);
+        let cell = inner[..end].trim();
         if after.starts_with(|c| !ends_word(c) || c == quote) {
-            return Err(
-                NumberError::NotANumber.refusal(&rest[..end + 2 + word_length(after)], self.line)
-            );
+            let word = &rest[..end + 2 + word_length(after)];
+            return Err(NumberError::NotANumber.refusal(word, self.line));
         } else if cell.is_empty() {
             self.gap = Gap::EmptyCell;
         } else if cell.contains(' ') && !cell.contains(is_currency) && is_number(cell) {
@@ -52,10 +50,8 @@ impl<F: Fold> Row<'_, F> {
         let (before, rest) = text.split_at(at);
         let (word, after) = rest.split_at(word_length(rest));
         let has_digit = word.bytes().any(|byte| byte.is_ascii_digit());
-        if !has_digit
-            && self.start.list.is_none()
-            && let Some(length) = self.money_cell(rest)?
-        {
+        let may_be_money = !has_digit && self.start.list.is_none();
+        if may_be_money && let Some(length) = self.money_cell(rest)? {
             return Ok(length);
         }
         if let Some(joint @ (',' | HARD_SPACE)) = after.chars().next()
@@ -98,10 +94,9 @@ impl<F: Fold> Row<'_, F> {
     }
 
     fn number(&mut self, word: &str) -> Result<Number> {
-        if self.format.heaps
-            && word.matches('.').count() == 1
-            && number::is_number_with(word, Mark::Comma)
-        {
+        let may_group =
+            || word.matches('.').count() == 1 && number::is_number_with(word, Mark::Comma);
+        if self.values.request.format.heaps && may_group() {
             let cure = "write the heap with digits alone";
             refuse!(self.line, "the point in {} may group thousands; {cure}", quoted(word));
         }
@@ -121,11 +116,10 @@ impl<F: Fold> Row<'_, F> {
                 && before.strip_suffix(joints).is_some_and(|last| last.ends_with(is_digit))
         };
         let joined = || {
-            let start =
-                before.trim_end_matches(ends_word).trim_end_matches(|c| !ends_word(c)).len();
-            ambiguity(&format!("{}{word}", &before[start..]), line)
+            let earlier = before.trim_end_matches(ends_word).trim_end_matches(|c| !ends_word(c));
+            ambiguity(&format!("{}{word}", &before[earlier.len()..]), line)
         };
-        if let [b'0', b'0'..=b'9', ..] = word.strip_prefix('-').unwrap_or(word).as_bytes() {
+        if number::has_leading_zero(word.strip_prefix('-').unwrap_or(word)) {
             let in_code = self.start.list.as_ref().is_some_and(|list| list.in_code);
             if in_code && number.units.unsigned_abs() > 7 {
                 refuse!(line, "{} may be octal; write it with no leading zero", quoted(word));
@@ -154,12 +148,9 @@ fn ends_word(c: char) -> bool {
 
 /// The length of the word that `text` starts with: at least its first character.
 fn word_length(text: &str) -> usize {
-    let ends = |&(at, c): &(usize, char)| {
-        !is_digit(c)
-            && at > 0
-            && (ends_word(c) || (c == '/' && text[at + 1..].starts_with(['/', '*'])))
-    };
-    text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
+    let is_comment = |at: usize| text[at + 1..].starts_with(['/', '*']);
+    let ends = |at, c| !is_digit(c) && (ends_word(c) || c == '/' && is_comment(at));
+    text.char_indices().skip(1).find(|&(at, c)| ends(at, c)).map_or(text.len(), |(at, _)| at)
 }
 
 /// The length of the words at the start of `text` that single commas or no-break spaces join.

@@ -1,10 +1,12 @@
 //! Chooses the column to read.
 
+use std::collections::BTreeSet;
+
 use turnwise_core::Result;
 use turnwise_core::words::{closest, listed};
 
 use super::records::Record;
-use super::{is_malformed, is_named, is_value};
+use super::{column_at, is_malformed, is_named, is_value};
 use crate::message::{note, quoted, refuse};
 use crate::number::{counts_up, is_date, is_number, is_year};
 use crate::text::{is_among, is_digit};
@@ -17,6 +19,8 @@ pub(super) struct Columns<'a> {
     pub header: Option<&'a Record>,
     pub rows: &'a [Record],
     pub width: usize,
+    /// The line of the header, or else of the first row.
+    pub line: u64,
 }
 
 impl Columns<'_> {
@@ -31,11 +35,10 @@ impl Columns<'_> {
     /// The columns that have such a cell.
     fn with(&self, is_such: fn(&str) -> bool) -> Vec<usize> {
         let mut found = vec![false; self.width];
-        for row in self.rows {
-            found
-                .iter_mut()
-                .zip(row.cells())
-                .for_each(|(found, cell)| *found = *found || is_such(cell));
+        for (column, cell) in
+            self.rows.iter().flat_map(|row| row.cells().take(self.width).enumerate())
+        {
+            found[column] = found[column] || is_such(cell);
         }
         (0..self.width).filter(|&column| found[column]).collect()
     }
@@ -51,79 +54,59 @@ impl Columns<'_> {
     }
 
     pub(super) fn named(&self, name: &str) -> Result<usize> {
-        let (all, shown, line) =
-            (0..self.width, quoted(name), self.header.unwrap_or(&self.rows[0]).line);
-        let matching =
-            Vec::from_iter(all.clone().filter(|&column| is_named(self.heading(column), name)));
-        match (&matching[..], name.parse().ok().filter(|place| (1..=self.width).contains(place))) {
-            (&[column], _) => Ok(column),
-            ([], Some(place)) => Ok(place - 1),
+        let (all, shown) = (0..self.width, quoted(name));
+        let is_so_named = |&column: &usize| is_named(self.heading(column), name);
+        match (&Vec::from_iter(all.clone().filter(is_so_named))[..], column_at(name, self.width)) {
+            (&[column], _) | ([], Some(column)) => Ok(column),
             ([], None) => {
-                let headings = self.header.into_iter().flat_map(Record::cells);
-                let near = closest(name, headings).map(quoted);
-                let cure = near.map_or("give ‹column› one of them".into(), |near| {
-                    format!("did you mean {near}?")
-                });
-                refuse!(line, "there is no column {shown}, only {}; {cure}", self.names(all))
+                let cure = match closest(name, self.header.into_iter().flat_map(Record::cells)) {
+                    Some(near) => format!("did you mean {}?", quoted(near)),
+                    None => "give ‹column› one of them".into(),
+                };
+                refuse!(self.line, "there is no column {shown}, only {}; {cure}", self.names(all))
             }
-            _ => {
-                let places =
-                    listed(matching.iter().take(MOST_NAMED).map(|column| column + 1), "or");
-                refuse!(
-                    line,
-                    "several columns are called {shown}; give ‹column› the place of one: {places}"
-                )
+            (several, _) => {
+                let places = several.iter().take(MOST_NAMED).map(|column| column + 1);
+                let cure = format!("give ‹column› the place of one: {}", listed(places, "or"));
+                refuse!(self.line, "several columns are called {shown}; {cure}")
             }
         }
     }
 
     pub(super) fn only_numeric(&self, notes: &mut Vec<String>) -> Result<usize> {
-        let line = self.header.unwrap_or(&self.rows[0]).line;
+        let (line, first_counts_up) = (self.line, counts_up(self.cells(0)));
         let column = match self.with(is_value)[..] {
             [column] => column,
             [0, column]
-                if self.header.is_some()
-                    && self.heading(0).is_empty()
-                    && counts_up(self.cells(0)) =>
+                if self.header.is_some() && self.heading(0).is_empty() && first_counts_up =>
             {
-                note!(
-                    notes,
-                    line,
-                    "skipped the unnamed first column as an index; ‹column› 1 reads it"
-                );
+                let cure = "‹column› 1 reads it";
+                note!(notes, line, "skipped the unnamed first column as an index; {cure}");
                 return Ok(column);
             }
-            [] => refuse!(
-                line,
-                "no column of this table holds numbers; write the values like 5, -5 or 2.50"
-            ),
-            ref several => refuse!(
-                line,
-                "several columns hold numbers: {}; choose one with ‹column›",
-                self.names(several.to_vec())
-            ),
+            [] => {
+                let cure = "write the values like 5, -5 or 2.50";
+                refuse!(line, "no column of this table holds numbers; {cure}")
+            }
+            ref several => {
+                let names = self.names(several.to_vec());
+                refuse!(line, "several columns hold numbers: {names}; choose one with ‹column›")
+            }
         };
         // An index is the only numeric column just when the values themselves cannot be read.
         let is_index = is_among("# id index no no. nr row position year", self.heading(column));
-        let mut others = self.with(is_malformed);
+        let mut others = BTreeSet::from_iter(self.with(is_malformed));
         others.extend((0..self.width).filter(|&other| is_index && !self.heading(other).is_empty()));
-        others.sort_unstable();
-        others.dedup();
-        others.retain(|&other| other != column);
+        others.remove(&column);
         if !others.is_empty() {
             let (name, others) = (self.names([column]), self.names(others));
-            if is_index || column == 0 && counts_up(self.cells(0)) {
-                refuse!(
-                    line,
-                    "only column {name} holds plain numbers, and it looks like an index; \
-                     put plain numbers in {others}, or choose it with ‹column›"
-                );
+            if is_index || column == 0 && first_counts_up {
+                let doubt = "and it looks like an index";
+                let cure = format!("put plain numbers in {others}, or choose it with ‹column›");
+                refuse!(line, "only column {name} holds plain numbers, {doubt}; {cure}");
             }
-            note!(
-                notes,
-                line,
-                "read column {name}, since the cells of {others} are not plain numbers"
-            );
+            let reason = format!("the cells of {others} are not plain numbers");
+            note!(notes, line, "read column {name}, since {reason}");
         }
         Ok(column)
     }

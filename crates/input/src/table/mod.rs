@@ -13,22 +13,21 @@ use std::mem::take;
 pub(super) use plan::Plan;
 use records::{LONGEST, Record, Splitter};
 use totals::Totals;
+use turnwise_core::Result;
 use turnwise_core::words::counted;
-use turnwise_core::{Budget, Result};
 
-use crate::header::{self, Context, LineShape};
+use crate::header::{Context, LineShape};
 use crate::marks::{DecimalMarks, MarkHint};
 use crate::message::{no_numbers, quoted, refuse};
 use crate::number::{Number, is_number, resembles_amount, stands_for_number};
 use crate::text::{lines, normalize};
 use crate::values::Values;
-use crate::{Fold, Format, Reading};
+use crate::{Fold, Reading, Request};
 
 /// The most memory that splitting takes for each byte of a row.
 const SPLITTING_BYTES: u64 = 20;
 
 pub(super) struct Table<'a, F> {
-    format: &'a Format,
     plan: Plan,
     splitter: Splitter,
     values: Values<'a, F>,
@@ -39,18 +38,18 @@ pub(super) struct Table<'a, F> {
 }
 
 impl<'a, F: Fold> Table<'a, F> {
-    pub(super) fn new(mut plan: Plan, line: u64, format: &'a Format, budget: &'a Budget) -> Self {
-        let values = Values::new(take(&mut plan.marks), take(&mut plan.notes), budget);
+    pub(super) fn new(mut plan: Plan, request: Request<'a>) -> Self {
+        let values = Values::new(take(&mut plan.marks), take(&mut plan.notes), request);
         let (splitter, totals) = (Splitter::new(plan.delimiter), Totals::default());
-        Self { format, plan, splitter, values, totals, line, partial: String::new() }
+        Self { plan, splitter, values, totals, line: request.line, partial: String::new() }
     }
 
     pub(super) fn feed(&mut self, text: &str) -> Result<()> {
-        let _room = self.values.budget.lease(SPLITTING_BYTES * self.partial.len() as u64)?;
+        let _room =
+            self.values.request.budget.lease(SPLITTING_BYTES * self.partial.len() as u64)?;
         let (whole, rest) = text.split_at(text.rfind(['\n', '\r']).map_or(0, |end| end + 1));
         if !whole.is_empty() {
-            let lines = take(&mut self.partial) + whole;
-            self.read_lines(&lines)?;
+            self.read_lines(whole)?;
         }
         self.partial += rest;
         if self.partial.len() > LONGEST {
@@ -59,13 +58,13 @@ impl<'a, F: Fold> Table<'a, F> {
         Ok(())
     }
 
+    /// Reads the lines that `text` completes.
     fn read_lines(&mut self, text: &str) -> Result<()> {
-        let Self { plan, splitter, values, totals, .. } = self;
-        for line in lines(text, self.line) {
+        let Self { plan, splitter, values, totals, partial, .. } = self;
+        for line in lines(&(take(partial) + text), self.line) {
             self.line += 1;
-            let Some(row) = splitter.split(line)?.filter(|row| row.line >= plan.first_line) else {
-                continue;
-            };
+            let row = splitter.split(line)?.filter(|row| row.line >= plan.first_line);
+            let Some(row) = row else { continue };
             if !row.is_comment {
                 totals.add(row, read_cell(row, plan, &mut values.marks)?, values)?;
             } else if may_be_row(row, plan) {
@@ -77,17 +76,14 @@ impl<'a, F: Fold> Table<'a, F> {
     }
 
     pub(super) fn finish(mut self) -> Result<Reading<F>> {
-        let last = take(&mut self.partial);
-        self.read_lines(&last)?;
+        self.read_lines("")?;
         self.splitter.finish()?;
         self.totals.finish(&mut self.values)?;
         if self.values.count == 0 {
             return Err(no_numbers());
         }
         self.values.marks.check_column()?;
-        let shape = LineShape { context: Context::Value, ..LineShape::default() };
-        let has_header = header::is_present(&mut self.values, shape, self.format)?;
-        self.values.finish(has_header)
+        self.values.finish(LineShape { context: Context::Value, ..LineShape::default() })
     }
 }
 
@@ -140,6 +136,11 @@ fn is_value(cell: &str) -> bool {
 /// Whether the cell is more likely a value that cannot be read than a label or a date.
 fn is_malformed(cell: &str) -> bool {
     stands_for_number(cell) || resembles_amount(cell)
+}
+
+/// The column that a name such as `2` chooses by its place, in a table so wide.
+pub(super) fn column_at(name: &str, width: usize) -> Option<usize> {
+    name.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < width)
 }
 
 /// Whether the heading is this name, in any case.

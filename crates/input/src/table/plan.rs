@@ -4,8 +4,8 @@ use turnwise_core::Result;
 
 use super::columns::Columns;
 use super::records::{BLANKS, Record, Splitter, UNDIVIDED};
-use super::{is_malformed, is_named, is_value, value_in};
-use crate::layout::SAMPLE;
+use super::{column_at, is_malformed, is_named, is_value, value_in};
+use crate::layout::{SAMPLE, Start};
 use crate::marks::{DecimalMarks, check_long_numbers};
 use crate::message::{no_numbers, note, quoted};
 use crate::number::{NumberError, is_number, lone_currency, stands_for_number};
@@ -29,11 +29,8 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// One number to a line, with the decimal mark of `example`.
-    pub(crate) fn single_column(
-        first_line: u64,
-        example: Line,
-        notes: Vec<String>,
-    ) -> Result<Self> {
+    pub(crate) fn single_column(start: Start, example: Line) -> Result<Self> {
+        let Start { line: first_line, notes, .. } = start;
         let mut plan =
             Self { delimiter: UNDIVIDED, first_line, width: 1, notes, ..Self::default() };
         plan.marks.learn(example.text.trim(), example.number).map(|_| plan)
@@ -41,22 +38,17 @@ impl Plan {
 
     /// The plan for the table that `text` opens, if it is one. With a `name`, it must be.
     pub(crate) fn find(text: &str, line: u64, name: Option<&str>) -> Result<Option<Self>> {
-        let declared = match first_line(text).trim_matches('"').as_bytes() {
-            [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', delimiter @ ..=0x7f, ..] => {
-                Some(*delimiter)
-            }
+        let declared = match *first_line(text).trim_matches('"').as_bytes() {
+            [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', byte @ ..=0x7f, ..] => Some(byte),
             _ => None,
         };
-        let lines = lines(text, line).skip(declared.is_some().into()).take(SAMPLE);
-        let mut samples = Vec::new();
+        let lines = Vec::from_iter(lines(text, line).skip(declared.is_some().into()).take(SAMPLE));
         // Of equals the last wins: a comma is likelier than a tab to lie inside a cell.
-        for delimiter in
-            declared.map_or(vec![BLANKS, b',', b'|', b';', b'\t'], |declared| vec![declared])
-        {
-            if delimiter == BLANKS || text.as_bytes().contains(&delimiter) {
-                samples.push(Sample::new(lines.clone(), delimiter, name)?);
-            }
-        }
+        let mut delimiters =
+            declared.map_or(vec![BLANKS, b',', b'|', b';', b'\t'], |one| vec![one]);
+        delimiters.retain(|delimiter| *delimiter == BLANKS || text.as_bytes().contains(delimiter));
+        let samples = delimiters.into_iter().map(|delimiter| Sample::new(&lines, delimiter, name));
+        let mut samples = samples.collect::<Result<Vec<_>>>()?;
         if let Some((cell, line)) = samples.iter().rev().find_map(Sample::unreadable_value)
             && samples.iter().all(|sample| !sample.is_table())
         {
@@ -83,23 +75,18 @@ struct Sample {
 }
 
 impl Sample {
-    fn new<'a>(
-        lines: impl Iterator<Item = Line<'a>>,
-        delimiter: u8,
-        name: Option<&str>,
-    ) -> Result<Self> {
+    fn new(lines: &[Line], delimiter: u8, name: Option<&str>) -> Result<Self> {
         let (mut splitter, mut records) = (Splitter::new(delimiter), Vec::new());
-        for line in lines {
+        for &line in lines {
             records.extend(splitter.split(line)?.filter(|record| !record.is_comment).cloned());
         }
-        let mut widths: Vec<usize> =
-            records.iter().filter(|record| has_number(record)).map(Record::width).collect();
+        let mut widths =
+            Vec::from_iter(records.iter().filter(|row| has_number(row)).map(Record::width));
         widths.sort_unstable();
-        let width =
-            widths.chunk_by(usize::eq).rev().max_by_key(|run| run.len()).map_or(0, |run| run[0]);
+        let commonest = widths.chunk_by(usize::eq).rev().max_by_key(|run| run.len());
+        let width = commonest.map_or(0, |run| run[0]);
         // A small number is the place of a column, and may well be some value too.
-        let name =
-            name.filter(|name| !name.parse().is_ok_and(|place| (1..=width).contains(&place)));
+        let name = name.filter(|name| column_at(name, width).is_none());
         let has_name = |&place: &usize| {
             name.is_some_and(|name| records[place].cells().any(|cell| is_named(cell, name)))
         };
@@ -116,9 +103,8 @@ impl Sample {
     /// How well this delimiter explains the text, the strongest evidence first. Unreadable cells
     /// count too, or one of them would make the decimal commas look like the delimiter.
     fn evidence(&self) -> impl Ord + use<> {
-        let divided = self.records.iter().filter(|record| {
-            record.len() > 1 && record.cells().any(|cell| cell.contains(is_digit))
-        });
+        let has_digit = |row: &Record| row.cells().any(|cell| cell.contains(is_digit));
+        let divided = self.records.iter().filter(|row| row.len() > 1 && has_digit(row));
         let has_rows = self.rows().next().map(|_| self.delimiter != BLANKS);
         (self.named.is_some(), self.has_matching_header(), has_rows, divided.count())
     }
@@ -136,9 +122,8 @@ impl Sample {
         let has_unit = |cell: &&str| cell.contains(is_digit) && cell.contains(char::is_alphabetic);
         let rows = &self.records[self.records.iter().position(|row| row.len() > 1)? + 1..];
         let is_table = self.width == 0 && rows.iter().all(|row| row.width() > 1 && !row.is_prose);
-        let cell =
-            rows.first().filter(|_| is_table && self.delimiter != BLANKS)?.cells().filter(has_unit);
-        Some((cell.max_by_key(|cell| is_malformed(cell))?, rows[0].line))
+        let first = rows.first().filter(|_| is_table && self.delimiter != BLANKS)?;
+        Some((first.cells().filter(has_unit).max_by_key(|cell| is_malformed(cell))?, first.line))
     }
 
     /// Whether a header or a column of labels makes this more than a row of numbers.
@@ -146,11 +131,9 @@ impl Sample {
         let rows = self.rows().count();
         let header = self.header().map(|header| &self.records[header..]);
         if self.delimiter == BLANKS {
-            let is_even = |records: &[Record]| {
-                records.iter().all(|row| row.len() == records[0].len())
-                    && !records[0]
-                        .cells()
-                        .any(|cell| cell.contains([',', ';']) || is_malformed(cell))
+            let is_odd = |cell: &str| cell.contains([',', ';']) || is_malformed(cell);
+            let is_even = |rows: &[Record]| {
+                rows.iter().all(|row| row.len() == rows[0].len()) && !rows[0].cells().any(is_odd)
             };
             // In `-R$ 5` or `(kr 5)`, the blank is inside the value.
             let is_sign = |cell: &str| {
@@ -164,13 +147,11 @@ impl Sample {
         let is_label = |cell: &str| {
             cell.contains(char::is_alphabetic) && !cell.contains(['=', ':']) && !is_number(cell)
         };
-        let labelled =
-            self.rows().filter(|row| row.cell(0).is_empty() || row.cells().any(is_label));
+        let is_labelled = |row: &&Record| row.cell(0).is_empty() || row.cells().any(is_label);
+        let has_labels = self.rows().filter(is_labelled).count() >= 2.max(rows.div_ceil(2));
         let with_numbers = self.records.iter().filter(|record| has_number(record)).count();
         let headed = header.is_some_and(|records| records[0].width() > 1);
-        rows > 0
-            && 2 * rows >= with_numbers
-            && (headed || labelled.count() >= 2.max(rows.div_ceil(2)))
+        rows > 0 && 2 * rows >= with_numbers && (headed || has_labels)
     }
 
     /// The first full row of words, unless it is plainly part of the titles above another.
@@ -181,8 +162,7 @@ impl Sample {
             if has_number(record) {
                 // Once a header has values below it, a later row of words is a fault.
                 let is_title = |header: usize| record.is_prose && self.records[header].is_prose;
-                if header.is_some_and(|header| !is_title(header) && !record.cell(0).ends_with(':'))
-                {
+                if !header.is_none_or(is_title) && !record.cell(0).ends_with(':') {
                     break;
                 }
                 rows_above += 1;
@@ -204,18 +184,12 @@ impl Sample {
 
     fn plan(self, name: Option<&str>, top_line: u64) -> Result<Plan> {
         let found = self.named.or_else(|| self.header());
-        let is_title = |record: &&Record| {
-            record.len() == 1
-                && self.width > 1
-                && !has_number(record)
-                && !is_malformed(record.cell(0))
-        };
+        let is_words = |row: &Record| !has_number(row) && !row.cells().any(is_malformed);
+        let is_title = |row: &&Record| row.len() == 1 && self.width > 1 && is_words(row);
         let above = found.unwrap_or_else(|| self.records.iter().take_while(is_title).count());
         let (titles, rest) = self.records.split_at(above);
         // A header may leave its last columns unnamed.
-        let header = rest
-            .first()
-            .filter(|row| found.is_some() || !has_number(row) && !row.cells().any(is_malformed));
+        let header = rest.first().filter(|row| found.is_some() || is_words(row));
         let rows = &rest[usize::from(header.is_some())..];
         let first = rows.first().ok_or_else(no_numbers)?;
         let width = header.unwrap_or(first).len();
@@ -223,7 +197,7 @@ impl Sample {
         for title in titles.iter().filter(|title| title.width() > 1 || has_number(title)) {
             note!(notes, title.line, "skipped the row {} as a title", quoted(title.cell(0)));
         }
-        let columns = Columns { header, rows, width };
+        let columns = Columns { header, rows, width, line: rest[0].line };
         let column =
             name.map_or_else(|| columns.only_numeric(&mut notes), |name| columns.named(name))?;
         if name.is_none() && self.delimiter == b',' && !self.has_matching_header() {
@@ -234,15 +208,15 @@ impl Sample {
             note!(notes, first.line, "found no header, so read column {place} from this line on");
         }
         // What seemed a header may be a row whose value is missing or malformed.
-        let is_row = |heading: &str| {
-            name.is_none() && (is_malformed(heading) || heading.is_empty() && column > 0)
-        };
-        let above = header.filter(|header| !is_row(header.cell(column))).or(titles.last());
-        let first_line = above.map_or(top_line, |above| above.line + 1);
-        let cells = rows.iter().map(|row| (value_in(row.cell(column)), row.line));
-        check_long_numbers(cells.clone(), &mut notes);
+        let is_row = |cell: &str| is_malformed(cell) || cell.is_empty() && column > 0;
+        let header = header.filter(|header| name.is_some() || !is_row(header.cell(column)));
+        let first_line = header.or(titles.last()).map_or(top_line, |above| above.line + 1);
+        let cell =
+            |row| Line { text: value_in(Record::cell(row, column)), number: row.line, offset: 0 };
+        let cells = Vec::from_iter(rows.iter().map(cell));
+        check_long_numbers(&cells, &mut notes);
         // A clash of marks is reported when its row is read, after any fault above it.
-        let _ = cells.into_iter().try_for_each(|(cell, line)| marks.learn(cell, line).map(drop));
+        let _ = cells.iter().try_for_each(|cell| marks.learn(cell.text, cell.number).map(drop));
         let Self { delimiter, .. } = self;
         Ok(Plan { delimiter, first_line, column, width, is_prose: first.is_prose, marks, notes })
     }

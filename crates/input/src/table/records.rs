@@ -93,9 +93,8 @@ impl Splitter {
             return Ok(None);
         }
         let cells = &self.record.text;
-        let is_rule = cells.len() > 2
-            && cells.bytes().all(|byte| b"-=:+".contains(&byte))
-            && cells.contains("--");
+        let is_rule =
+            cells.len() > 2 && cells.chars().all(|c| "-=:+".contains(c)) && cells.contains("--");
         if cells.is_empty() || is_rule {
             self.after_empty = !is_rule;
             return Ok(None);
@@ -114,11 +113,9 @@ impl Splitter {
         self.bytes.resize(bytes + line.len() + 2, 0);
         self.ends.resize(cells + line.len() + 2, 0);
         for input in [line, "\n"].into_iter().filter(|input| !input.is_empty()) {
-            let (result, _, more_bytes, more_cells) = self.csv.read_record(
-                input.as_bytes(),
-                &mut self.bytes[bytes..],
-                &mut self.ends[cells..],
-            );
+            let (text, ends) = (&mut self.bytes[bytes..], &mut self.ends[cells..]);
+            let (result, _, more_bytes, more_cells) =
+                self.csv.read_record(input.as_bytes(), text, ends);
             (bytes, cells) = (bytes + more_bytes, cells + more_cells);
             self.filled = (result != ReadRecordResult::Record).then_some((bytes, cells));
         }
@@ -142,8 +139,6 @@ impl Splitter {
 /// In a table, `#` may also head a column or start a label such as `#1` or `#ff0000`.
 fn is_comment(line: &str, delimiter: char) -> bool {
     let is_plain = delimiter == ' ' || line.starts_with("# ") || !line.contains(delimiter);
-    line.starts_with('#')
-        && starts_comment(line)
-        && is_plain
-        && !(delimiter == '\0' && may_be_cell(line))
+    let is_cell = delimiter == char::from(UNDIVIDED) && may_be_cell(line);
+    line.starts_with('#') && starts_comment(line) && is_plain && !is_cell
 }
