@@ -39,7 +39,8 @@ impl Position<'_> {
                 let cause = "a table does not open with its number of rows";
                 return Err(Error::usage(format!("{cause}; use ‹batch› with ‹column›")));
             }
-            let (format, mut number) = (format.for_one_value(), 0);
+            let (mut format, mut number) = (format.clone(), 0);
+            (format.column, format.counted) = (None, format.counted.or(Some(false)));
             return input::each_cell(source, column, budget, |line, cell| {
                 let mut output = O::default();
                 number += 1;

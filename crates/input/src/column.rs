@@ -2,11 +2,8 @@
 
 use std::io::Read;
 
-use turnwise_core::{Budget, Error, Result};
-
-use crate::Cursor;
-use crate::message::{no_numbers, note, quoted, refusal, refuse};
 use crate::table::{column_at, is_named};
+use crate::{Budget, Cursor, Error, Result, no_numbers, quoted, refusal};
 
 /// Shows each cell of the column with its line. Returns the notes on the table.
 pub fn each_cell(

@@ -5,13 +5,12 @@
 use std::io::Read;
 
 use turnwise_core::budget::{Lease, MeteredVec, Pacer};
-use turnwise_core::{Budget, Error, ErrorKind, Result};
 
 use crate::alphabet::{Alphabet, QUOTES};
-use crate::message::{NOT_TEXT, quoted, refusal, refuse};
 use crate::number::{Mark, Number, has_leading_zero, is_number_with};
 use crate::source::Source;
 use crate::text::{closer_of, decode, is_blank, normalize};
+use crate::{Budget, Error, ErrorKind, NOT_TEXT, Result, quoted, refusal};
 
 /// A value as it was written, whose type is not yet known.
 pub struct Literal {
@@ -37,8 +36,7 @@ pub struct Place {
 
 pub struct Cursor<'a> {
     source: Source<'a>,
-    /// What has arrived of a line that has not ended.
-    partial: MeteredVec<u8>,
+    budget: Budget,
     /// Whole lines, each ending in LF.
     text: String,
     pub place: Place,
@@ -52,7 +50,7 @@ impl<'a> Cursor<'a> {
     pub fn new(stream: impl Read + Send + 'a, line: u64, budget: &Budget) -> Result<Self> {
         Ok(Self {
             source: Source::open(stream)?,
-            partial: MeteredVec::new(budget),
+            budget: budget.clone(),
             text: String::new(),
             place: Place { at: 0, line },
             alphabet: None,
@@ -71,26 +69,16 @@ impl<'a> Cursor<'a> {
 
     /// Returns whether there was more.
     fn read_lines(&mut self) -> Result<bool> {
-        let mut chunk = [0; 1 << 13];
-        let whole = loop {
-            let count = if self.source.ended { 0 } else { self.source.read_some(&mut chunk)? };
-            self.partial.extend_from_slice(&chunk[..count])?;
-            self.pacer.tick(count as u64 / 8)?;
-            match memchr::memrchr(b'\n', &chunk[..count]) {
-                Some(end) => break self.partial.len() - count + end + 1,
-                None if count == 0 => break self.partial.len(),
-                None => {}
-            }
-        };
-        self.held[0].resize(2 * (self.text.len() + 2 * whole) as u64)?;
-        let lines = decode(&self.partial[..whole]).replace("\r\n", "\n").replace('\r', "\n");
+        let mut bytes = MeteredVec::new(&self.budget);
+        self.source.next_lines(&mut bytes, &self.budget)?;
+        self.pacer.tick(bytes.len() as u64 / 8)?;
+        self.held[0].resize(2 * (self.text.len() + 2 * bytes.len()) as u64)?;
+        let lines = decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
         if lines.contains('\0') {
             refuse!(self.place.line, "{NOT_TEXT}");
         }
-        self.text.extend([&*lines, if whole == 0 || lines.ends_with('\n') { "" } else { "\n" }]);
-        self.partial.rotate_left(whole);
-        self.partial.truncate(self.partial.len() - whole);
-        Ok(whole > 0)
+        self.text.extend([&*lines, if lines.ends_with(|c| c != '\n') { "\n" } else { "" }]);
+        Ok(!lines.is_empty())
     }
 
     /// All the rest of the stream.
@@ -131,12 +119,10 @@ impl<'a> Cursor<'a> {
     /// before a space and a word that is no text.
     fn is_at_comment(&self) -> bool {
         let Some(after) = self.rest().strip_prefix('#') else { return false };
-        let word =
-            after.strip_prefix(' ').and_then(|words| words.split(char::is_whitespace).next());
-        let is_prose = |word: &str| {
-            word.starts_with(char::is_alphabetic) && !(self.spells("#") && self.spells(word))
-        };
-        self.alphabet.is_none() || word.is_some_and(is_prose)
+        let words = after.strip_prefix(' ').unwrap_or("");
+        let word = words.split(char::is_whitespace).next().unwrap_or("");
+        let is_text = self.spells("#") && self.spells(word);
+        self.alphabet.is_none() || word.starts_with(char::is_alphabetic) && !is_text
     }
 
     /// Steps over blanks and any comment, and returns whether this line has more.

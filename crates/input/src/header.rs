@@ -1,11 +1,9 @@
 //! Whether a position's first number is a contest's length header.
 
 use turnwise_core::words::counted;
-use turnwise_core::{Error, Result};
 
-use crate::Fold;
-use crate::message::{note, refuse};
 use crate::values::Values;
+use crate::{Error, Fold, Result};
 
 /// What the text around the first number says of it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

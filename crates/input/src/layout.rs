@@ -1,14 +1,11 @@
 //! Works out from the opening of the input whether it is a list, a table or a row, and where it starts.
 
-use turnwise_core::Result;
-
 use crate::code::{self, List, ends_example};
 use crate::header::Context;
-use crate::message::{NOT_TEXT, note, quoted, refuse};
 use crate::number::{Number, is_currency};
 use crate::table::{Plan, is_named};
 use crate::text::{Line, content, line_ends, lines};
-use crate::{Request, row, titles};
+use crate::{NOT_TEXT, Request, Result, quoted, row, titles};
 
 /// How many lines are enough to judge by.
 pub(crate) const SAMPLE: usize = 500;
@@ -59,19 +56,16 @@ impl Start {
 pub(crate) fn find(raw: &str, text: &str, request: Request) -> Result<Layout> {
     let (first_line, name) = (request.line, request.format.column.as_deref());
     check_is_text(text, first_line)?;
-    if name.is_none()
-        && text.contains(['[', '(', '{'])
-        && let Some(start) = code::find_list(text, first_line)?
-    {
+    let may_be_list = name.is_none() && text.contains(['[', '(', '{']);
+    if may_be_list && let Some(start) = code::find_list(text, first_line)? {
         return Ok(Layout::Row(start));
     }
     let (titles, body) = titles::split(text, first_line);
     let heading = body.and(titles.last()).map(|title| title.text.trim_matches([' ', '"']));
     let name = name.filter(|name| !heading.is_some_and(|heading| is_named(heading, name)));
     let indented = body.is_some_and(|line| line.text.starts_with([',', ';']));
-    if (name.is_some() || !titles.is_empty() || indented || text.starts_with("#,"))
-        && let Some(plan) = Plan::find(raw, first_line, name)?
-    {
+    let may_be_table = name.is_some() || !titles.is_empty() || indented || text.starts_with("#,");
+    if may_be_table && let Some(plan) = Plan::find(raw, first_line, name)? {
         return Ok(Layout::Table(plan));
     }
     let Some(last) = titles.last() else {

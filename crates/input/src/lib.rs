@@ -15,6 +15,9 @@
 //! whether the first was a count. `plain` is the vectorised fast path for chunks of whole numbers,
 //! and runs on the threads of `pipeline`.
 
+#[macro_use]
+mod message;
+
 mod alphabet;
 mod batch;
 mod code;
@@ -23,7 +26,6 @@ mod cursor;
 mod header;
 mod layout;
 mod marks;
-mod message;
 mod named;
 mod number;
 mod pipeline;
@@ -47,9 +49,10 @@ pub use message::{no_numbers, quoted, refusal};
 pub use pipeline::in_order;
 pub use text::decode_file;
 
+use message::{NOT_TEXT, on_line};
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::fold::Fold;
-use turnwise_core::{Budget, Result, Unit};
+use turnwise_core::{Amount, Budget, Error, ErrorKind, Result, Unit};
 
 /// What the caller knows about the input. The default works everything out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -70,11 +73,6 @@ pub struct Format {
 impl Format {
     pub fn with_counted(self, counted: Option<bool>) -> Self {
         Self { counted, ..self }
-    }
-
-    /// For one value among several, which is no table and has no count unless that was asked for.
-    pub fn for_one_value(&self) -> Self {
-        Self { column: None, counted: self.counted.or(Some(false)), ..self.clone() }
     }
 }
 

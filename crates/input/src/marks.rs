@@ -1,10 +1,8 @@
 //! Holds the numbers of a position to one decimal mark, and warns of digits that may be lost.
 
-use turnwise_core::{Error, Result};
-
-use crate::message::{note, quoted, refusal, refuse};
 use crate::number::{Mark, Number, is_currency, is_number_with};
 use crate::text::{Line, is_digit};
+use crate::{Error, Result, quoted, refusal};
 
 /// Where a number stands, which decides `1,500` and `1.500` while no other number shows the mark.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -132,9 +130,8 @@ pub(crate) fn check_long_numbers(cells: &[Line], notes: &mut Vec<String>) {
     let cells = cells.iter().map(|cell| (cell.text.trim_start_matches('-'), cell.number));
     let mut long = cells.filter(|(cell, _)| cell.len() > KEPT && cell.chars().all(is_digit));
     let significant = |cell: &str| cell.trim_end_matches('0').len();
-    if long.clone().all(|(cell, _)| significant(cell) <= KEPT)
-        && let Some((cell, line)) = long.find(|(cell, _)| significant(cell) > KEPT - 3)
-    {
+    let all_are_cut = long.clone().all(|(cell, _)| significant(cell) <= KEPT);
+    if all_are_cut && let Some((cell, line)) = long.find(|one| significant(one.0) > KEPT - 3) {
         note!(notes, line, "took {} as exact; a spreadsheet keeps only 15 digits", quoted(cell));
     }
 }

@@ -19,8 +19,6 @@ macro_rules! note {
     };
 }
 
-pub(crate) use {note, refuse};
-
 pub(crate) const NOT_TEXT: &str =
     "this is not text, or is UTF-16 without a byte-order mark; save it as text, in UTF-8";
 

@@ -1,13 +1,11 @@
 //! Reads a position whose values have names, as in `top = 10, target = 11` or a JSON object.
 
 use turnwise_core::budget::Pacer;
-use turnwise_core::{Result, Unit};
 
 use crate::code::{check_operator, ends_example};
-use crate::message::{note, quoted, refuse};
 use crate::text::{COPY_BYTES, decode, normalize};
 use crate::tokens::{Kind, Token, Tokens};
-use crate::{Fold, Format, Reading, Request};
+use crate::{Fold, Format, Reading, Request, Result, Unit, quoted};
 
 const MOST_NAMES: usize = 1000;
 
@@ -56,16 +54,16 @@ fn name_of<'a>(token: Token<'a>, after: &Tokens<'a>, known: &[String]) -> Option
     let (name, mut after) = (token.text.trim_matches(['"', '\'']), after.clone());
     let is_assigned = matches!(token.kind, Kind::Word | Kind::Quoted) && after.next()?.is("=:");
     let value = is_assigned.then(|| after.next())??;
-    (value.is_numeric() || value.kind == Kind::Open || known.iter().any(|one| one == name))
-        .then_some(name)
+    let is_known = known.iter().any(|one| one == name);
+    (value.is_numeric() || value.kind == Kind::Open || is_known).then_some(name)
 }
 
 /// Passes one pair of brackets, or else a run of numbers, and returns its last token if it has one.
 fn skip_value<'a>(tokens: &mut Tokens<'a>, pacer: &Pacer) -> Result<Option<Token<'a>>> {
     let (mut last, mut depth) = (None, 0);
-    let goes_on = |next: &Token| next.is_numeric() || next.is(",;");
+    let in_run = |next: Token| next.is_numeric() || next.is(",;");
     while let Some(token) =
-        tokens.peek().filter(|next| depth > 0 || last.is_none() || goes_on(next))
+        tokens.peek().filter(|&next| depth > 0 || last.is_none() || in_run(next))
     {
         pacer.tick(1)?;
         tokens.next();

@@ -1,9 +1,9 @@
 //! One number, exactly: its sign, currency, digit groups, decimals and exponent.
 
-use turnwise_core::{Amount, Error, Unit};
+use NumberError::{NotANumber, TooFine, TooLarge};
 
-use crate::message::{quoted, refusal};
 use crate::text::{HARD_SPACE, is_among, is_digit, starts_comment};
+use crate::{Amount, Error, Unit, quoted, refusal};
 
 /// The most digits that may follow the point.
 const MOST_DECIMALS: i64 = 60;
@@ -45,23 +45,23 @@ impl NumberError {
     pub(crate) fn refusal(self, text: &str, line: u64) -> Error {
         let may_be_debt = looks_numeric(text) && (text.starts_with('(') || text.ends_with('-'));
         let cause = match self {
-            Self::TooLarge if text.contains('.') => {
+            TooLarge if text.contains('.') => {
                 "has more digits than 64 bits hold; round it to 18 digits or fewer"
             }
-            Self::TooLarge => {
+            TooLarge => {
                 "does not fit 64 bits; values run from -9223372036854775808 to 9223372036854775807"
             }
-            Self::TooFine => "has too many decimals; round it, or use a smaller unit",
-            Self::NotANumber if text.contains("..") || text.contains('…') => {
+            TooFine => "has too many decimals; round it, or use a smaller unit",
+            NotANumber if text.contains("..") || text.contains('…') => {
                 "stands for numbers that are not there; write them all out"
             }
-            Self::NotANumber if may_be_debt => {
+            NotANumber if may_be_debt => {
                 "may be an accountant's negative number; write it with a minus in front"
             }
-            Self::NotANumber if resembles_amount(text) => {
+            NotANumber if resembles_amount(text) => {
                 "is not a plain number; write it like 5, -5 or 2.50, with no unit or arithmetic"
             }
-            Self::NotANumber => "is not a number; put a number in its place, or remove it",
+            NotANumber => "is not a number; put a number in its place, or remove it",
         };
         refusal(line, format_args!("{} {cause}", quoted(text)))
     }
@@ -85,12 +85,12 @@ impl Number {
     pub(crate) fn parse(text: &str, mark: Mark) -> Result<Self, NumberError> {
         if text.len() > LONGEST {
             let digits = text.bytes().take(LONGEST).all(|byte| byte.is_ascii_digit());
-            return Err(if digits { NumberError::TooLarge } else { NumberError::NotANumber });
+            return Err(if digits { TooLarge } else { NotANumber });
         }
         if let Ok(units) = text.parse() {
             return Ok(Self::whole(units));
         }
-        let (negative, currency, body) = split_signs(text).ok_or(NumberError::NotANumber)?;
+        let (negative, currency, body) = split_signs(text).ok_or(NotANumber)?;
         let (body, exponent) = split_exponent(body)?;
         let (point, group) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
         let (whole, fraction) = body.split_once(point).unwrap_or((body, ""));
@@ -100,7 +100,7 @@ impl Number {
             _ => is_grouped(whole, group) && is_digits(fraction),
         };
         if !well_formed {
-            return Err(NumberError::NotANumber);
+            return Err(NotANumber);
         }
 
         // Trailing zeros are counted apart, so that 1.000000000000000000e+00 is no larger than 1.
@@ -117,11 +117,10 @@ impl Number {
         let shown = if needed > 0 || currency.is_some() { written.min(KEPT_ZEROS) } else { 0 };
         let decimals = needed.max(shown);
         if decimals > MOST_DECIMALS {
-            return Err(NumberError::TooFine);
+            return Err(TooFine);
         }
         let size = shifted(significand, zeros + decimals - written)?;
-        let units =
-            i64::try_from(if negative { -size } else { size }).or(Err(NumberError::TooLarge))?;
+        let units = i64::try_from(if negative { -size } else { size }).or(Err(TooLarge))?;
         Ok(Self { units, decimals: decimals as u32, currency })
     }
 }
@@ -131,7 +130,7 @@ fn shifted(value: i128, places: i64) -> Result<i128, NumberError> {
     match places {
         _ if value == 0 => Ok(0),
         0..=19 if value <= 1 << 63 => Ok(value * 10i128.pow(places as u32)),
-        _ => Err(NumberError::TooLarge),
+        _ => Err(TooLarge),
     }
 }
 
@@ -166,7 +165,7 @@ fn split_exponent(text: &str) -> Result<(&str, i64), NumberError> {
     let Some((body, exponent)) = text.split_once(['e', 'E']) else { return Ok((text, 0)) };
     let digits = exponent.strip_prefix(['-', '+']).unwrap_or(exponent);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(NumberError::NotANumber);
+        return Err(NotANumber);
     }
     let size = i64::from(digits.parse().unwrap_or(u32::MAX));
     Ok((body, if exponent.starts_with('-') { -size } else { size }))
@@ -174,16 +173,14 @@ fn split_exponent(text: &str) -> Result<(&str, i64), NumberError> {
 
 /// Digits, perhaps with underscores among them.
 fn is_digits(text: &str) -> bool {
-    text.starts_with(is_digit)
-        && !text.ends_with('_')
-        && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_')
+    let is_allowed = |byte: u8| byte.is_ascii_digit() || byte == b'_';
+    text.starts_with(is_digit) && !text.ends_with('_') && text.bytes().all(is_allowed)
 }
 
 /// Digits, perhaps in threes that are parted by `group`, an apostrophe or a space.
 fn is_grouped(text: &str, group: char) -> bool {
-    let Some(parting) = text.chars().find(|&c| [group, '\'', ' ', HARD_SPACE].contains(&c)) else {
-        return is_digits(text);
-    };
+    let parting = text.chars().find(|&c| [group, '\'', ' ', HARD_SPACE].contains(&c));
+    let Some(parting) = parting else { return is_digits(text) };
     let mut groups = text.split(parting);
     let is_first = |first: &str| first.len() <= 3 && is_digits(first) && !first.starts_with('0');
     groups.next().is_some_and(is_first) && groups.all(|group| group.len() == 3 && is_digits(group))
@@ -204,7 +201,7 @@ pub(crate) fn lone_currency(word: &str) -> Option<char> {
 
 /// Whether `text` is written as a number with this mark, though perhaps one out of range.
 pub(crate) fn is_number_with(text: &str, mark: Mark) -> bool {
-    Number::parse(text, mark) != Err(NumberError::NotANumber)
+    Number::parse(text, mark) != Err(NotANumber)
 }
 
 pub(crate) fn is_number(text: &str) -> bool {
@@ -256,15 +253,11 @@ pub(crate) fn parse_literal(text: &str) -> Result<Number, NumberError> {
         ull llu ll ul lu l u n f d m";
     let text = text.to_ascii_lowercase();
     let unsigned = text.strip_prefix('-').unwrap_or(&text);
-    let radix = match unsigned.get(..2) {
-        Some("0x") => 16,
-        Some("0o") => 8,
-        Some("0b") => 2,
-        _ => 10,
-    };
-    let suffixes =
-        SUFFIXES.split(' ').filter(|suffix| radix == 10 || !suffix.starts_with(['f', 'd']));
-    let bare = suffixes.filter_map(|suffix| text.strip_suffix(suffix)).next().unwrap_or(&text);
+    let bases = [("0x", 16), ("0o", 8), ("0b", 2)];
+    let radix = bases.iter().find(|base| unsigned.starts_with(base.0)).map_or(10, |base| base.1);
+    let mut suffixes =
+        SUFFIXES.split(' ').filter(|end| radix == 10 || !end.starts_with(['f', 'd']));
+    let bare = suffixes.find_map(|suffix| text.strip_suffix(suffix)).unwrap_or(&text);
     let bare = bare.strip_suffix('_').unwrap_or(bare);
     if radix == 10 {
         return Number::parse(bare, Mark::Point);
@@ -272,8 +265,8 @@ pub(crate) fn parse_literal(text: &str) -> Result<Number, NumberError> {
     let (sign, digits) = bare.split_at(text.len() - unsigned.len());
     let digits = digits[2..].replace('_', "");
     if digits.is_empty() || !digits.chars().all(|c| c.is_digit(radix)) {
-        return Err(NumberError::NotANumber);
+        return Err(NotANumber);
     }
     let units = i64::from_str_radix(&format!("{sign}{digits}"), radix);
-    units.map(Number::whole).or(Err(NumberError::TooLarge))
+    units.map(Number::whole).or(Err(TooLarge))
 }

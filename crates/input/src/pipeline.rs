@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex};
 
 use turnwise_core::parallel::{lock, on_threads, threads};
-use turnwise_core::{Error, Result};
+
+use crate::{Error, Result};
 
 /// More threads than this only wait for the one that reads.
 const MOST_THREADS: usize = 16;

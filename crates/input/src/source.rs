@@ -4,21 +4,24 @@ use std::io::{Cursor, ErrorKind, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use turnwise_core::budget::MeteredVec;
-use turnwise_core::{Error, Result};
+
+use crate::{Budget, Error, Result};
 
 /// A stream without its byte-order mark, in UTF-8 if the mark was UTF-16's.
 pub(crate) struct Source<'a> {
     stream: Box<dyn Read + Send + 'a>,
     /// What was read beyond the end of the last chunk.
     carried: Vec<u8>,
+    /// Whether the last line ended in a CR, whose LF may still be on its way.
+    after_return: bool,
     pub ended: bool,
     pub bytes_read: u64,
 }
 
 impl<'a> Source<'a> {
     pub(crate) fn open(stream: impl Read + Send + 'a) -> Result<Self> {
-        let mut source =
-            Self { stream: Box::new(stream), carried: Vec::new(), ended: false, bytes_read: 0 };
+        let (stream, carried) = (Box::new(stream), Vec::new());
+        let mut source = Self { stream, carried, after_return: false, ended: false, bytes_read: 0 };
         let mut first = [0];
         if source.read_some(&mut first)? > 0 {
             let stream = Cursor::new(first).chain(source.stream);
@@ -32,7 +35,7 @@ impl<'a> Source<'a> {
     }
 
     /// Reads whatever has arrived, waiting only if nothing has.
-    pub(crate) fn read_some(&mut self, buffer: &mut [u8]) -> Result<usize> {
+    fn read_some(&mut self, buffer: &mut [u8]) -> Result<usize> {
         let count = loop {
             match self.stream.read(buffer) {
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
@@ -44,14 +47,37 @@ impl<'a> Source<'a> {
         Ok(count)
     }
 
+    /// Adds whole lines to `buffer`, and waits only until one has arrived.
+    pub(crate) fn next_lines(
+        &mut self,
+        buffer: &mut MeteredVec<u8>,
+        budget: &Budget,
+    ) -> Result<()> {
+        buffer.extend_from_slice(&std::mem::take(&mut self.carried))?;
+        let mut chunk = vec![0; (8 * self.bytes_read).clamp(1 << 13, 1 << 16) as usize];
+        while !self.ended {
+            let count = budget.check().and_then(|()| self.read_some(&mut chunk))?;
+            let is_due =
+                std::mem::take(&mut self.after_return) && chunk[..count].starts_with(b"\n");
+            let arrived = &chunk[is_due.into()..count];
+            if let Some(end) = memchr::memrchr2(b'\n', b'\r', arrived) {
+                (self.carried, self.after_return) =
+                    (arrived[end + 1..].into(), arrived.ends_with(b"\r"));
+                buffer.extend_from_slice(&arrived[..=end])?;
+                // The LF is added now, and dropped if it comes.
+                return buffer.extend_from_slice(if self.after_return { b"\n" } else { b"" });
+            }
+            buffer.extend_from_slice(arrived)?;
+        }
+        Ok(())
+    }
+
     /// Fills `buffer` with a chunk of about `size` bytes that ends between numbers, and returns its length.
     pub(crate) fn next_chunk(&mut self, buffer: &mut MeteredVec<u8>, size: usize) -> Result<usize> {
         const SMALL: usize = 1 << 9;
         let mut filled = self.carried.len();
         let full = filled + size;
-        if buffer.len() < filled {
-            buffer.resize(filled, 0)?;
-        }
+        buffer.resize(buffer.len().max(filled), 0)?;
         buffer[..filled].copy_from_slice(&self.carried);
         self.carried.clear();
         while filled < full && !self.ended {

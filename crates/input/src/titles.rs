@@ -3,10 +3,8 @@
 use crate::code::ends_example;
 use crate::header::Context;
 use crate::layout::Start;
-use crate::message::{note, quoted};
-use crate::number::{
-    is_number, is_year, lone_currency, looks_numeric, resembles_amount, stands_for_number,
-};
+use crate::number::{self, is_number, is_year, looks_numeric, resembles_amount, stands_for_number};
+use crate::quoted;
 use crate::text::{Line, content, is_among, is_blank, is_digit, lines, words};
 
 /// The most lines that may stand above the numbers.
@@ -62,7 +60,7 @@ fn skip(text: &str, titles: &[Line], body: Option<Line>) -> Option<Start> {
 }
 
 fn is_numeric(line: &str) -> bool {
-    let is_value = |word| is_number(word) || lone_currency(word).is_some();
+    let is_value = |word| is_number(word) || number::lone_currency(word).is_some();
     let is_numeric = |cell| words(cell).all(is_value) || is_number(cell.trim_matches([' ', '"']));
     words(line).all(is_value) || line.split(['\t', ';']).all(is_numeric)
 }

@@ -1,13 +1,10 @@
 //! Gathers the numbers of a position into a fold, in one unit, with the notes on them.
 
-use turnwise_core::{Amount, Error, Result, Unit};
-
 use crate::header::{self, LineShape};
 use crate::marks::DecimalMarks;
-use crate::message::{refusal, refuse};
 use crate::number::{Currency, Number};
 use crate::plain::PlainChunk;
-use crate::{Fold, Reading, Request};
+use crate::{Amount, Error, Fold, Reading, Request, Result, Unit, refusal};
 
 /// How many values are handed to the fold at once.
 const BLOCK: usize = 1024;
@@ -56,10 +53,8 @@ impl<'a, F: Fold> Values<'a, F> {
         let Currency { sign, follows } = currency;
         match self.unit.currency {
             None => (self.unit.currency, self.unit.currency_follows) = (Some(sign), follows),
-            Some(known) if known == sign => {}
-            Some(known) => {
-                refuse!(line, "{sign} follows {known}; convert the values to one currency")
-            }
+            Some(old) if old == sign => {}
+            Some(old) => refuse!(line, "{sign} follows {old}; convert the values to one currency"),
         }
         Ok(())
     }

@@ -191,7 +191,7 @@ pub(super) fn end_mark(rules: &Rules, budget: &Budget) -> Result<String> {
     for mark in [0, -1].into_iter().filter(|_| rules.has_end_mark()) {
         drop(intake.take());
         let numbers = rules.inputs().iter().take_while(|input| input.shape == Shape::Number);
-        for (number, _) in numbers.enumerate() {
+        for number in 0..numbers.count() {
             intake.give(number, mark.into(), Lines::default())?;
             if intake.has_ended(Some(number + 1).filter(|&next| next < rules.inputs().len()))? {
                 return Ok(spaced(&vec![mark; number + 1]) + "\n");

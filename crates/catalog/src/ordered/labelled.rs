@@ -12,9 +12,9 @@ const MOST_NAMES: usize = 1000;
 
 /// Whether a judge's output starts here.
 pub(super) fn is_output(rest: &str) -> bool {
-    ["Output", "Explanation", "Sample Output"]
-        .iter()
-        .any(|word| rest.strip_prefix(word).is_some_and(|after| after.starts_with([':', '\n'])))
+    let ends_caption = |after: &str| after.starts_with([':', '\n']);
+    let captions = ["Output", "Explanation", "Sample Output"];
+    captions.iter().filter_map(|word| rest.strip_prefix(word)).any(ends_caption)
 }
 
 impl OrderedReader<'_> {
@@ -103,12 +103,9 @@ impl OrderedReader<'_> {
             self.cursor.has_more_on_line();
             self.cursor.skip_item(0);
         }
-        let (line, is_single) = (items[0].line, items.len() == 1);
-        Ok(if is_single {
-            items.remove(0)
-        } else {
-            Literal { line, kind: LiteralKind::List(items) }
-        })
+        let line = items[0].line;
+        let list = |items| Literal { line, kind: LiteralKind::List(items) };
+        Ok(if items.len() == 1 { items.remove(0) } else { list(items) })
     }
 
     /// Names that are not the file's go to the inputs that are left, without the lengths if they are few.
@@ -121,10 +118,9 @@ impl OrderedReader<'_> {
         open.extend(self.open().filter(|&number| inputs[number].default.is_some()));
         let (mut pairs, line) = (Vec::new(), values.first().map(|(_, first)| first.line));
         for (place, (name, literal)) in values.into_iter().enumerate() {
-            let unknown = || self.rules.input(&name).err().map(|error| error.to_string());
-            let number = open.get(place);
-            let &number =
-                number.ok_or_else(|| refusal(literal.line, unknown().unwrap_or_default()))?;
+            let unknown = self.rules.input(&name).err().map(|error| error.to_string());
+            let unknown = || refusal(literal.line, unknown.unwrap_or_default());
+            let &number = open.get(place).ok_or_else(unknown)?;
             let (value, lines) = value_for(&inputs[number], literal)?;
             self.intake.give(number, value, lines)?;
             pairs.push(format!("`{name}` as `{}`", inputs[number].name));

@@ -17,14 +17,12 @@ pub(super) fn value_of(literal: Literal, shape: Shape, lines: &mut Lines) -> Res
         }
         (Word(text) | Quoted(text), _) if shape.is_text() => {
             lines.add(text.chars().filter(|&c| shape != Shape::Texts || c != '|').count(), line);
-            match (shape, text.parse()) {
-                (Shape::Text, _) => Ok(InputValue::Text(text)),
-                (Shape::Texts, _) => {
-                    Ok(InputValue::Texts(text.split('|').map(Into::into).collect()))
-                }
-                (_, Ok(only)) => Ok(InputValue::Character(only)),
-                _ => Err(refusal(line, quoted(&text) + " is not one character")),
-            }
+            Ok(match (shape, text.parse()) {
+                (Shape::Text, _) => InputValue::Text(text),
+                (Shape::Texts, _) => InputValue::Texts(text.split('|').map(Into::into).collect()),
+                (_, Ok(only)) => InputValue::Character(only),
+                _ => return Err(refusal(line, quoted(&text) + " is not one character")),
+            })
         }
         (List(items), _) if shape.depth() > 0 => {
             lines.add(0, line);
@@ -60,9 +58,8 @@ pub(crate) fn read_named(
     text: &str,
     budget: &Budget,
 ) -> Result<InputValue> {
-    let mut alphabets = rules.inputs().iter().zip(alphabets(rules, &[], budget)?);
-    let alphabet =
-        alphabets.find(|(other, _)| *other == input).map(|(_, own)| own).unwrap_or_default();
+    let number = rules.inputs().iter().take_while(|&other| other != input).count();
+    let alphabet = alphabets(rules, &[], budget)?.into_iter().nth(number).unwrap_or_default();
     let is_list = text.strip_prefix('[').is_some_and(|rest| rest == "]" || starts_with_quote(rest));
     let parsed = match input.shape {
         _ if !alphabet.spells(text) => parse(text, budget),
@@ -70,8 +67,8 @@ pub(crate) fn read_named(
         Shape::Texts if alphabet.contains('|') => return Ok(InputValue::Texts(vec![text.into()])),
         _ => Ok(None),
     };
-    let literal =
-        parsed.map(|parsed| parsed.unwrap_or(Literal { line: 1, kind: Word(text.into()) }));
+    let word = || Literal { line: 1, kind: Word(text.into()) };
+    let literal = parsed.map(|parsed| parsed.unwrap_or_else(word));
     let value = literal.and_then(|literal| value_of(literal, input.shape, &mut Lines::default()));
     value.map_err(|error| error.reworded(|why| unplaced(why, text)))
 }

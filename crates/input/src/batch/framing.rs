@@ -1,13 +1,10 @@
 //! Decides which lines of a batch make up each position, without reading their values.
 
-use std::cmp::Ordering;
-
 use turnwise_core::words::counted;
-use turnwise_core::{Error, Result};
 
-use crate::message::{no_numbers, note, quoted, refusal, refuse};
 use crate::number::{Mark, Number, is_currency, is_number, is_number_with, lone_currency};
 use crate::text::{decode, normalize, without_comment, words};
+use crate::{Error, Result, no_numbers, quoted, refusal};
 
 /// What the caller knows of how a batch is laid out.
 #[derive(Clone, Copy, Default)]
@@ -70,8 +67,8 @@ fn without_inner_commas(line: &str) -> String {
     let join = |piece: &str| {
         let word = piece.trim_end_matches([' ', '\t', ';', ',']);
         let is_money = word.trim_start_matches('-').starts_with(is_currency);
-        let is_one =
-            by_semicolons && is_number(word) || is_money && is_number_with(word, Mark::Point);
+        let is_grouped = is_money && is_number_with(word, Mark::Point);
+        let is_one = by_semicolons && is_number(word) || is_grouped;
         if is_one { word.replace(',', "") + " " } else { piece.into() }
     };
     line.split_inclusive([' ', '\t', ';']).map(join).collect()
@@ -130,14 +127,12 @@ impl Framer {
                 return Ok(Step::Skip);
             }
         }
+        let goes_on = |one: Outline| self.open.is_some() || one.items == 1 && is_plain(one.text);
         let step = match outline {
             Some(outline) if self.counted => self.step_counted(outline, line),
-            Some(Outline { text, items, .. })
-                if self.open.is_some() || items == 1 && is_plain(text) =>
-            {
-                let open = self.open.get_or_insert(Open { line, count: self.width, found: 0 });
-                open.found += items;
-                self.open.take_if(|open| open.found >= open.count).map_or(Step::Part, |_| Step::End)
+            Some(outline) if goes_on(outline) => {
+                let open = self.open.unwrap_or(Open { line, count: self.width, found: 0 });
+                self.advance(open, outline.items, line)
             }
             _ => Step::End,
         };
@@ -145,35 +140,37 @@ impl Framer {
         Ok(step)
     }
 
-    fn step_counted(&mut self, outline: Outline, line: u64) -> Step {
+    fn step_counted(&mut self, Outline { text, items, count }: Outline, line: u64) -> Step {
         if self.stopped_at.is_some() {
             self.ignored_from.get_or_insert(line);
             return Step::Skip;
         }
         let expects_more = self.cases && Some(self.positions) < self.declared;
-        let open = match (self.open.take(), outline.count) {
-            (Some(open), _) => Open { found: open.found + outline.items, ..open },
-            (None, _) if outline.items == 0 => return Step::Skip,
-            (None, Some(0)) if outline.items == 1 && !expects_more => {
+        let (open, items) = match (self.open.take(), count) {
+            (Some(open), _) => (open, items),
+            (None, _) if items == 0 => return Step::Skip,
+            (None, Some(0)) if items == 1 && !expects_more => {
                 self.stopped_at = Some(line);
                 return Step::Skip;
             }
-            (None, Some(count)) => Open { line, count, found: outline.items - 1 },
+            (None, Some(count)) => (Open { line, count, found: 0 }, items - 1),
             (None, None) => {
                 let cure = "start each position with its length, or drop ‹counted›";
-                let message =
-                    format!("{} has no length header; {cure}", quoted(&decode(outline.text)));
+                let message = format!("{} has no length header; {cure}", quoted(&decode(text)));
                 return Step::Fault(refusal(line, message));
             }
         };
+        self.advance(open, items, line)
+    }
+
+    /// Adds the items of a line to a position.
+    fn advance(&mut self, mut open: Open, items: u64, line: u64) -> Step {
+        open.found += items;
         self.open = (open.found < open.count).then_some(open);
-        match open.found.cmp(&open.count) {
-            Ordering::Less => Step::Part,
-            Ordering::Equal => Step::End,
-            Ordering::Greater => {
-                Step::Fault(self.miscount(open, &format!("up to the end of line {line}")))
-            }
+        if self.counted && open.found > open.count {
+            return Step::Fault(self.miscount(open, &format!("up to the end of line {line}")));
         }
+        if self.open.is_some() { Step::Part } else { Step::End }
     }
 
     fn miscount(&self, Open { line, count, found }: Open, place: &str) -> Error {

@@ -8,14 +8,12 @@ use std::ops::Range;
 pub use framing::Framing;
 use framing::{Framer, Outline, Step};
 use turnwise_core::budget::MeteredVec;
-use turnwise_core::{Budget, Result};
 
-use crate::message::on_line;
 use crate::source::Source;
 use crate::text::{COPY_BYTES, line_spans};
-use crate::{Format, Reading, Request, pipeline, position};
+use crate::{Budget, Format, Reading, Request, Result, on_line, pipeline, position};
 
-/// The most that is read at once, and about the most that one job holds.
+/// About the most that one job holds.
 const CHUNK: usize = 1 << 16;
 
 /// Answers each position of a batch, and emits the answers in order. Returns the notes on the whole batch.
@@ -37,9 +35,7 @@ pub fn read_batch<O: Default + Send>(
         source: Source::open(source)?,
         budget,
         buffer: MeteredVec::new(budget),
-        unread: 0..0,
-        searched: 0,
-        after_return: false,
+        at: 0,
         line: 1,
         begun: None,
         framed: 0,
@@ -52,9 +48,8 @@ pub fn read_batch<O: Default + Send>(
         let budget = &budget.renewed();
         let mut output = O::default();
         for (line, span) in job.positions {
-            let reading =
-                span.and_then(|span| read_one(&job.text[span], Request { line, format, budget }));
-            answer(line, reading, &mut output);
+            let request = Request { line, format, budget };
+            answer(line, span.and_then(|span| read_one(&job.text[span], request)), &mut output);
         }
         Ok(output)
     };
@@ -68,18 +63,16 @@ fn read_one(text: &[u8], request: Request) -> Result<Reading> {
     } else if let Some(values) = short_row(text, request.format.counted == Some(true)) {
         return Ok(Reading { values, ..Reading::default() });
     }
-    let placed =
-        |why: &str| if why.starts_with("line ") { why.into() } else { on_line(request.line, why) };
-    position::read_bytes(text, request)
-        .map(Reading::into_vec)
-        .map_err(|error| error.reworded(placed))
+    let placed = |why: &str| on_line(request.line, why);
+    match position::read_bytes(text, request) {
+        Err(error) if !error.to_string().starts_with("line ") => Err(error.reworded(placed)),
+        read => read.map(Reading::into_vec),
+    }
 }
 
 /// The values of the commonest positions: whole numbers between spaces, or in a list like `[1,5,2]`.
 fn short_row(text: &[u8], counted: bool) -> Option<Vec<i64>> {
-    if let [b'[', list @ .., b']'] = text
-        && !counted
-    {
+    if let ([b'[', list @ .., b']'], false) = (text, counted) {
         // With spaces after only some commas, the others may group thousands.
         let padding: &[u8] = if list.contains(&b' ') { b" " } else { b"" };
         let mut cells = list.split(|&byte| byte == b',');
@@ -118,13 +111,9 @@ struct Job {
 struct Jobs<'a> {
     source: Source<'a>,
     budget: &'a Budget,
+    /// Whole lines, of which those before `at` have been framed.
     buffer: MeteredVec<u8>,
-    /// The part of `buffer` that is not yet framed.
-    unread: Range<usize>,
-    /// How much of that is known to hold no line end.
-    searched: usize,
-    /// Whether the last line ended in a CR, whose LF may still be on its way.
-    after_return: bool,
+    at: usize,
     line: u64,
     /// The line and the place in `buffer` at which an unfinished position starts.
     begun: Option<(u64, usize)>,
@@ -139,8 +128,10 @@ impl Jobs<'_> {
         // Jobs start small, so that a few hard positions are shared out too.
         let share = 1 + self.framed / 64;
         while job.positions.len() < share && job.text.len() < CHUNK {
-            if let Some(span) = self.next_line() {
-                self.frame(span, &mut job)?;
+            let line = line_spans(&self.buffer[self.at..]).next();
+            if let Some((span, next)) = line {
+                self.frame(self.at..self.at + span.end, &mut job)?;
+                self.at += next;
             } else if !job.positions.is_empty() {
                 // What has arrived is answered before waiting for more.
                 break;
@@ -153,23 +144,6 @@ impl Jobs<'_> {
         }
         self.framed += job.positions.len();
         Ok(Some(job))
-    }
-
-    /// The next line, if all of it has arrived.
-    fn next_line(&mut self) -> Option<Range<usize>> {
-        let is_after_return = !self.unread.is_empty() && std::mem::take(&mut self.after_return);
-        self.unread.start +=
-            usize::from(is_after_return && self.buffer[self.unread.start] == b'\n');
-        let Range { start, end } = self.unread;
-        let from = start + self.searched;
-        let (span, next) = line_spans(&self.buffer[from..end]).next().unwrap_or_default();
-        if span.end == next && (start == end || !self.source.ended) {
-            self.searched = end - start;
-            return None;
-        }
-        (self.unread.start, self.searched) = (from + next, 0);
-        self.after_return = self.buffer[from + next - 1] == b'\r';
-        Some(start..from + span.end)
     }
 
     fn frame(&mut self, span: Range<usize>, job: &mut Job) -> Result<()> {
@@ -201,19 +175,11 @@ impl Jobs<'_> {
 
     /// Drops what has been framed, and waits for more.
     fn refill(&mut self) -> Result<()> {
-        self.budget.check()?;
-        let keep =
-            self.begun.as_mut().map_or(self.unread.start, |(_, start)| std::mem::take(start));
-        if keep > 0 {
-            self.buffer.copy_within(keep..self.unread.end, 0);
-        }
-        let (start, end) = (self.unread.start - keep, self.unread.end - keep);
-        let room = end + (8 * self.source.bytes_read).clamp(1 << 9, CHUNK as u64) as usize;
-        if self.buffer.len() < room {
-            self.buffer.resize(room, 0)?;
-        }
-        self.unread = start..end + self.source.read_some(&mut self.buffer[end..room])?;
-        Ok(())
+        let keep = self.begun.as_mut().map_or(self.at, |(_, start)| std::mem::take(start));
+        self.at -= keep;
+        self.buffer.rotate_left(keep);
+        self.buffer.truncate(self.at);
+        self.source.next_lines(&mut self.buffer, self.budget)
     }
 }
 

@@ -9,16 +9,13 @@ mod suffix;
 
 pub(super) use suffix::{check_operator, check_tail, skip_output};
 
-use turnwise_core::{Error, Result};
-
-use crate::Fold;
 use crate::header::Context;
 use crate::layout::Start;
-use crate::message::{note, quoted, refusal, refuse};
 use crate::number::{Mark, Number, is_number};
 use crate::text::{closer_of, is_among, is_digit};
 use crate::tokens::{Kind, Token, Tokens};
 use crate::values::Values;
+use crate::{Error, Fold, Result, quoted, refusal};
 
 const WRITE_OUT: &str = "write the numbers out, as in [1, 5, 2]";
 
@@ -68,23 +65,21 @@ pub(super) fn find_list(text: &str, first_line: u64) -> Result<Option<Start>> {
     let mut tokens = Tokens::new(text, first_line);
     let mut start = Start { context: Context::Value, ..Start::default() };
     let (mut seen, mut open) = (Vec::<Token>::new(), Vec::<Token>::new());
-    let mut empty_braces = None;
+    let mut braces = None;
     let bracket = loop {
         let is_first = seen.is_empty();
         let is_output = |at: usize| !is_first && open.is_empty() && ends_example(&text[at..]);
         let Some(token) = tokens.next().filter(|token| !is_output(token.offset)) else {
-            if !is_first && seen[0].is("[{") && empty_braces.is_none() {
+            if !is_first && seen[0].is("[{") && braces.is_none() {
                 refuse!(seen[0].line, "these brackets hold no list of numbers; {WRITE_OUT}");
             }
-            break empty_braces;
+            break braces;
         };
         let before = seen.last().copied().filter(|before| before.line == token.line);
         seen.push(token);
         match token.kind {
             // An empty list, unless a better one follows.
-            Kind::Open if token.is("{") && tokens.is_at("}") => {
-                _ = empty_braces.get_or_insert(token)
-            }
+            Kind::Open if token.is("{") && tokens.is_at("}") => braces = braces.or(Some(token)),
             Kind::Open if opens_list(token, before, tokens.clone())? => break Some(token),
             Kind::Close => drop(open.pop()),
             Kind::Number => {
@@ -141,11 +136,9 @@ fn opens_list(bracket: Token, before: Option<Token>, mut ahead: Tokens) -> Resul
             .is_none_or(|before| before.is("=:!@&'[({") || bracket.is("(") && builds(before.text));
         return Ok((is_assigned || is_value) && !declares);
     }
-    let repeats =
-        second.is_some_and(|second| second.is(";")) && ahead.nth(1).is_some_and(|end| end.is("]"));
-    before
-        .filter(|_| repeats)
-        .map_or(Ok(true), |before| Err(may_change(before.line, &text[before.offset..])))
+    let may_repeat = second.is_some_and(|second| second.is(";"));
+    let repeat = before.filter(|_| may_repeat && ahead.nth(1).is_some_and(|end| end.is("]")));
+    repeat.map_or(Ok(true), |before| Err(may_change(before.line, &text[before.offset..])))
 }
 
 fn may_change(line: u64, code: &str) -> Error {

@@ -4,11 +4,10 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-use turnwise_core::Result;
 
 use super::{List, may_change};
-use crate::message::{note, quoted};
 use crate::tokens::{Kind, Token};
+use crate::{Result, quoted};
 
 /// Types, and functions of one list, that keep every value in order.
 const SEQUENCE: &str = r"(?: (?:array|linked|(?:im)?mutable|unmodifiable|i|ireadonly|q)?list

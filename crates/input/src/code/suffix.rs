@@ -3,13 +3,12 @@
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-use turnwise_core::Result;
 
 use super::prefix::{CONSUMER, INTEGER, pattern};
 use super::{List, ends_example, first_word_is, may_change, note_left_out};
-use crate::message::{note, quoted, refuse};
 use crate::text::{is_among, lines};
 use crate::tokens::{Kind, Token, Tokens};
+use crate::{Result, quoted};
 
 /// A method, or a further argument of a wrapper, that keeps every value in order.
 static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,7 +37,7 @@ pub fn check_tail(tail: &str, line: u64, list: &mut List, notes: &mut Vec<String
     // The last token, and the first of its statement.
     let (mut previous, mut statement) = (None::<Token>, None);
     while let Some(token) = tokens.next() {
-        let (rest, after) = (&tail[token.offset..], tokens.peek());
+        let rest = &tail[token.offset..];
         if previous.map_or(token.line > end, |last| last.line < token.line || last.is(";{}")) {
             statement = Some(token);
         }
@@ -47,8 +46,8 @@ pub fn check_tail(tail: &str, line: u64, list: &mut List, notes: &mut Vec<String
             Kind::Word if ends_example(rest) => return skip_output(rest, token.line, notes),
             Kind::Word if list.names.iter().any(|name| name == token.text) => {
                 let Some(first) = statement.take() else { continue };
-                let is_altered =
-                    after.is_some_and(|after| after.line == token.line && after.is("[.=+-*/<"));
+                let after = tokens.peek().filter(|after| after.line == token.line);
+                let is_altered = after.is_some_and(|after| after.is("[.=+-*/<"));
                 let code = &tail[first.offset..token.offset];
                 let is_passed = || CALL.captures(code).is_some_and(|call| call.get(1).is_some());
                 if code.is_empty() && is_altered || is_passed() {
@@ -78,21 +77,18 @@ fn finish_expression(tokens: &mut Tokens, mut line: u64, list: &mut List) -> Res
     for _ in 0..MOST_STEPS {
         let Some(token) = tokens.peek() else { return Ok(line) };
         let (rest, is_inside) = (&tokens.text[token.offset..], list.wrappers > 0);
+        let harmless = (token.is(".") || is_inside).then(|| HARMLESS.captures(rest)).flatten();
         let mut end = token.end();
         if is_inside && token.kind == Kind::Close {
             list.wrappers -= 1;
-        } else if (token.is(".") || is_inside)
-            && let Some(found) = HARMLESS.captures(rest)
-        {
+        } else if let Some(found) = harmless {
             let integer = found.name("integer").or(found.name("cast"));
             list.integer = integer.map(|name| name.as_str().into()).or(list.integer.take());
             end = token.offset + found[0].len();
+        } else if is_inside {
+            return check_not_list(tokens.clone()).and(Err(may_change(token.line, rest)));
         } else {
-            check_not_list(tokens.clone())?;
-            if is_inside {
-                return Err(may_change(token.line, rest));
-            }
-            return check_operator(tokens, line).map(|()| line);
+            return check_not_list(tokens.clone()).and(check_operator(tokens, line)).and(Ok(line));
         }
         while let Some(passed) = tokens.peek().filter(|next| next.offset < end) {
             (line, _) = (passed.line, tokens.next());

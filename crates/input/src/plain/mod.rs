@@ -12,9 +12,8 @@ use std::ops::Range;
 
 use classifier::Classifier;
 use kernel::{Kernel, Portable, ROOM, Words};
-use turnwise_core::{Budget, Result};
 
-use crate::Fold;
+use crate::{Budget, Fold, Result};
 
 /// The most bytes before a number's end that are looked at.
 const BEHIND: usize = 24;

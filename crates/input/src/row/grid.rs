@@ -1,14 +1,11 @@
 //! Notices bare numbers whose first lines say that they are not simply one row.
 
-use turnwise_core::Result;
-
 use super::commas::ambiguity;
-use crate::Format;
 use crate::layout::Start;
 use crate::marks::{MarkHint, check_long_numbers};
-use crate::message::{note, quoted, refuse};
 use crate::number::{Mark, counts_up, is_currency, is_number, is_number_with};
 use crate::text::{Line, words};
+use crate::{Format, Result, quoted};
 
 /// Refuses or warns, and says where the numbers seem to have come from.
 pub(super) fn check(lines: &[Line], start: &mut Start, format: &Format) -> Result<MarkHint> {
@@ -19,8 +16,7 @@ pub(super) fn check(lines: &[Line], start: &mut Start, format: &Format) -> Resul
         check_spaces(lines, is_column, notes)?;
         check_columns(lines, is_column, notes)?;
     }
-    let is_pasted =
-        is_column || lines.len() > 1 && lines.iter().all(|line| is_number(line.text.trim()));
+    let is_pasted = is_column || lines.len() > 1 && are_numbers(lines);
     if is_pasted && !in_list {
         check_long_numbers(lines, notes);
     }
@@ -35,7 +31,11 @@ pub(super) fn check(lines: &[Line], start: &mut Start, format: &Format) -> Resul
 /// The first line with a decimal comma, if every line could be one number.
 pub(crate) fn decimal_comma<'a>(lines: &[Line<'a>]) -> Option<Line<'a>> {
     let found = lines.iter().find(|line| has_decimal_comma(line.text))?;
-    lines.iter().all(|line| is_number(line.text.trim())).then_some(*found)
+    are_numbers(lines).then_some(*found)
+}
+
+fn are_numbers(lines: &[Line]) -> bool {
+    lines.iter().all(|line| is_number(line.text.trim()))
 }
 
 fn has_decimal_comma(line: &str) -> bool {
@@ -44,9 +44,8 @@ fn has_decimal_comma(line: &str) -> bool {
 
 /// Looks for numbers such as `1 500` where something other than spaces does the separating.
 fn check_spaces(lines: &[Line], headed: bool, notes: &mut Vec<String>) -> Result<()> {
-    let is_simple =
-        |line: &Line| line.text.chars().all(|c| matches!(c, '0'..='9' | ' ' | '-' | '.'));
-    let first = lines.first().filter(|first| lines.len() > 1 || !is_simple(first));
+    let is_simple = |c| matches!(c, '0'..='9' | ' ' | '-' | '.');
+    let first = lines.first().filter(|line| lines.len() > 1 || !line.text.chars().all(is_simple));
     let Some(first) = first else { return Ok(()) };
     let separator = [";", "\t", ", "].into_iter().find(|&separator| first.text.contains(separator));
     let cells = lines.iter().flat_map(|line| {
@@ -110,7 +109,7 @@ fn check_columns(lines: &[Line], headed: bool, notes: &mut Vec<String>) -> Resul
         if delimited && width <= 5 && !has_clusters {
             note!(notes, number, "read all {width} columns, line by line; {cure}");
         }
-    } else if delimited && lines.iter().all(|line| is_number(line.text.trim())) {
+    } else if delimited && are_numbers(lines) {
         let with_cure = |why: &str| format!("{why}; if {doubt}, {cure}");
         return Err(ambiguity(first.trim(), number).reworded(with_cure));
     } else if delimited || headed {

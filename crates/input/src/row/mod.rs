@@ -11,18 +11,15 @@ use commas::Commas;
 pub(super) use commas::ambiguity;
 pub(super) use grid::decimal_comma;
 
-use turnwise_core::{Error, Result};
-
 use crate::code::{self, List};
 use crate::header::LineShape;
 use crate::layout::Start;
 use crate::marks::{DecimalMarks, MarkHint};
-use crate::message::{no_numbers, note, quoted, refusal, refuse};
 use crate::number::{Number, looks_numeric};
 use crate::plain::PlainChunk;
-use crate::text::{first_line, is_blank, is_digit, may_be_cell, starts_comment};
+use crate::text::{decode, first_line, is_blank, is_digit, may_be_cell, normalize, starts_comment};
 use crate::values::Values;
-use crate::{Fold, Reading, Request};
+use crate::{Error, Fold, Reading, Request, Result, no_numbers, quoted, refusal};
 
 /// The most text that may follow a position.
 const LONGEST_TAIL: usize = 1 << 20;
@@ -124,8 +121,19 @@ impl<'a, F: Fold> Row<'a, F> {
         Ok(())
     }
 
+    /// Reads a chunk, by taking the fast path's `piece` of it where that is sound.
+    pub(super) fn feed_chunk(&mut self, chunk: &[u8], piece: Option<PlainChunk<F>>) -> Result<()> {
+        let mut span = piece.as_ref().map_or(0..0, |piece| piece.span.clone());
+        self.feed(&decode(&chunk[..span.start]))?;
+        match piece.filter(|piece| self.agrees_with(piece)) {
+            Some(piece) => self.append(piece)?,
+            None => span.end = span.start,
+        }
+        self.feed(&normalize(&decode(&chunk[span.end..])))
+    }
+
     /// Whether the fast path's reading of the next numbers is the one that [`Self::feed`] would give.
-    pub(super) fn agrees_with(&self, piece: &PlainChunk<F>) -> bool {
+    fn agrees_with(&self, piece: &PlainChunk<F>) -> bool {
         matches!(self.mode, Mode::Numbers)
             && self.gap != Gap::EmptyCell
             && (self.commas == Commas::Separate || piece.seen.clusters == 0)
@@ -134,7 +142,7 @@ impl<'a, F: Fold> Row<'a, F> {
             && self.values.has_room_for(piece)
     }
 
-    pub(super) fn append(&mut self, piece: PlainChunk<F>) -> Result<()> {
+    fn append(&mut self, piece: PlainChunk<F>) -> Result<()> {
         self.place_number()?;
         if self.shape.on_first_line == self.values.count + 1 && piece.seen.shared_lines != 0 {
             self.shape.on_first_line += piece.count - 1;
@@ -225,15 +233,14 @@ impl<'a, F: Fold> Row<'a, F> {
     }
 
     fn bracket(&mut self, rest: &str, c: char) -> Result<usize> {
+        let line = self.line;
         match self.start.list.as_ref().map(|list| list.closer) {
             Some(closer) if closer == c => Ok(self.enter(Mode::Tail(String::new()), 1)),
-            Some(closer) if ")]}".contains(c) => {
-                refuse!(self.line, "this list needs `{closer}`, not `{c}`")
-            }
-            Some(_) => refuse!(self.line, "`{c}` opens a list inside the list; give one flat list"),
+            Some(due) if ")]}".contains(c) => refuse!(line, "this list needs `{due}`, not `{c}`"),
+            Some(_) => refuse!(line, "`{c}` opens a list inside the list; give one flat list"),
             None => self.money_cell(rest)?.ok_or_else(|| {
                 let cause = "has a bracket amid the numbers; put brackets around them all, or none";
-                refusal(self.line, format!("{} {cause}", quoted(rest)))
+                refusal(line, format!("{} {cause}", quoted(rest)))
             }),
         }
     }

@@ -1,13 +1,10 @@
 //! Reads one number of a row, and looks for signs that it is not what it seems.
 
-use turnwise_core::Result;
-
 use super::{Commas, Gap, Mode, Row, ambiguity};
 use crate::marks::MarkHint;
-use crate::message::{quoted, refuse};
 use crate::number::{self, Currency, Mark, Number, NumberError, is_currency, is_number};
 use crate::text::{HARD_SPACE, first_line, is_blank, is_digit};
-use crate::{Fold, code};
+use crate::{Fold, Result, code, quoted};
 
 impl<F: Fold> Row<'_, F> {
     /// Reads the number in the quotes that `rest` opens, and returns their length.
@@ -94,9 +91,8 @@ impl<F: Fold> Row<'_, F> {
     }
 
     fn number(&mut self, word: &str) -> Result<Number> {
-        let may_group =
-            || word.matches('.').count() == 1 && number::is_number_with(word, Mark::Comma);
-        if self.values.request.format.heaps && may_group() {
+        let has_one_point = self.values.request.format.heaps && word.matches('.').count() == 1;
+        if has_one_point && number::is_number_with(word, Mark::Comma) {
             let cure = "write the heap with digits alone";
             refuse!(self.line, "the point in {} may group thousands; {cure}", quoted(word));
         }

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use turnwise_core::Result;
 use turnwise_core::words::{closest, listed};
 
 use super::records::Record;
 use super::{column_at, is_malformed, is_named, is_value};
-use crate::message::{note, quoted, refuse};
 use crate::number::{counts_up, is_date, is_number, is_year};
 use crate::text::{is_among, is_digit};
+use crate::{Result, quoted};
 
 /// How many columns a message names.
 const MOST_NAMED: usize = 12;
@@ -33,14 +32,9 @@ impl Columns<'_> {
     }
 
     /// The columns that have such a cell.
-    fn with(&self, is_such: fn(&str) -> bool) -> Vec<usize> {
-        let mut found = vec![false; self.width];
-        for (column, cell) in
-            self.rows.iter().flat_map(|row| row.cells().take(self.width).enumerate())
-        {
-            found[column] = found[column] || is_such(cell);
-        }
-        (0..self.width).filter(|&column| found[column]).collect()
+    fn with(&self, is_such: fn(&str) -> bool) -> BTreeSet<usize> {
+        let cells = self.rows.iter().flat_map(|row| row.cells().take(self.width).enumerate());
+        cells.filter(|(_, cell)| is_such(cell)).map(|(column, _)| column).collect()
     }
 
     /// The columns as a format names them: by heading, or else by place.
@@ -75,11 +69,11 @@ impl Columns<'_> {
 
     pub(super) fn only_numeric(&self, notes: &mut Vec<String>) -> Result<usize> {
         let (line, first_counts_up) = (self.line, counts_up(self.cells(0)));
-        let column = match self.with(is_value)[..] {
+        let has_unnamed_index =
+            self.header.is_some() && self.heading(0).is_empty() && first_counts_up;
+        let column = match Vec::from_iter(self.with(is_value))[..] {
             [column] => column,
-            [0, column]
-                if self.header.is_some() && self.heading(0).is_empty() && first_counts_up =>
-            {
+            [0, column] if has_unnamed_index => {
                 let cure = "‹column› 1 reads it";
                 note!(notes, line, "skipped the unnamed first column as an index; {cure}");
                 return Ok(column);
@@ -95,7 +89,7 @@ impl Columns<'_> {
         };
         // An index is the only numeric column just when the values themselves cannot be read.
         let is_index = is_among("# id index no no. nr row position year", self.heading(column));
-        let mut others = BTreeSet::from_iter(self.with(is_malformed));
+        let mut others = self.with(is_malformed);
         others.extend((0..self.width).filter(|&other| is_index && !self.heading(other).is_empty()));
         others.remove(&column);
         if !others.is_empty() {
@@ -117,10 +111,9 @@ impl Columns<'_> {
         for other in column.checked_sub(1).into_iter().chain([column + 1]) {
             let join = |row: &Record| {
                 let (left, right) = (row.cell(column.min(other)), row.cell(column.max(other)));
-                let digit = left.chars().last().filter(|&c| is_digit(c) && !row.is_prose);
                 let rest = right.split(|c| !is_digit(c) && c != '.').next().unwrap_or("");
-                (digit.is_some() && is_number(&format!("1,{rest}")))
-                    .then(|| (quoted(&format!("{left},{right}")), row.line))
+                let may_join = left.ends_with(is_digit) && is_number(&format!("1,{rest}"));
+                (may_join && !row.is_prose).then(|| (quoted(&format!("{left},{right}")), row.line))
             };
             let joined = Vec::from_iter(self.rows.iter().filter_map(join));
             if 2 * joined.len() > divided && !self.holds_labels(other, column) {
@@ -135,8 +128,7 @@ impl Columns<'_> {
     fn holds_labels(&self, column: usize, values: usize) -> bool {
         let stem = self.rows[0].cell(column).trim_end_matches(is_digit);
         let numbers = self.cells(column).map(|cell| cell.strip_prefix(stem).unwrap_or(""));
-        let is_word =
-            !stem.is_empty() && stem.chars().all(|c| c.is_alphabetic() || " _#".contains(c));
+        let is_word = stem.chars().all(|c| c.is_alphabetic() || " _#".contains(c));
         // A currency's code is short, and is set off by a space or followed by cents.
         let is_label = match (stem.trim_end().chars().count() > 3, stem.ends_with(' ')) {
             (true, false) => true,
@@ -145,6 +137,6 @@ impl Columns<'_> {
             (false, true) => false,
         };
         let is_dated = |cell: &str| is_date(cell) || cell.split([' ', '-', '/']).any(is_year);
-        is_word && is_label || self.cells(column).all(is_dated)
+        !stem.is_empty() && is_word && is_label || self.cells(column).all(is_dated)
     }
 }

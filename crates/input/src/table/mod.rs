@@ -13,16 +13,14 @@ use std::mem::take;
 pub(super) use plan::Plan;
 use records::{LONGEST, Record, Splitter};
 use totals::Totals;
-use turnwise_core::Result;
 use turnwise_core::words::counted;
 
 use crate::header::{Context, LineShape};
 use crate::marks::{DecimalMarks, MarkHint};
-use crate::message::{no_numbers, quoted, refuse};
 use crate::number::{Number, is_number, resembles_amount, stands_for_number};
 use crate::text::{lines, normalize};
 use crate::values::Values;
-use crate::{Fold, Reading, Request};
+use crate::{Fold, Reading, Request, Result, no_numbers, quoted};
 
 /// The most memory that splitting takes for each byte of a row.
 const SPLITTING_BYTES: u64 = 20;
@@ -112,12 +110,10 @@ fn read_cell(row: &Record, plan: &Plan, marks: &mut DecimalMarks) -> Result<Numb
         b';' => MarkHint::Commas,
         _ => MarkHint::Cell,
     };
-    marks.read(cell, hint, row.line).map_err(|error| {
-        match row.line == plan.first_line && !is_number(cell) && !is_malformed(cell) {
-            true => error.reworded(|why| format!("{why} (a table may have only one header row)")),
-            false => error,
-        }
-    })
+    let may_be_header = || row.line == plan.first_line && !is_number(cell) && !is_malformed(cell);
+    let with_rule = |why: &str| format!("{why} (a table may have only one header row)");
+    let number = marks.read(cell, hint, row.line);
+    number.map_err(|error| if may_be_header() { error.reworded(with_rule) } else { error })
 }
 
 /// The number in a cell, without a comment or the quotes of `'5` and `="5"`.

@@ -1,16 +1,14 @@
 //! Finds a table's delimiter and its header.
 
-use turnwise_core::Result;
-
 use super::columns::Columns;
 use super::records::{BLANKS, Record, Splitter, UNDIVIDED};
 use super::{column_at, is_malformed, is_named, is_value, value_in};
 use crate::layout::{SAMPLE, Start};
 use crate::marks::{DecimalMarks, check_long_numbers};
-use crate::message::{no_numbers, note, quoted};
 use crate::number::{NumberError, is_number, lone_currency, stands_for_number};
 use crate::text::{Line, first_line, is_digit, lines};
 use crate::titles::MOST_TITLES;
+use crate::{Result, no_numbers, quoted};
 
 /// How to read a table.
 #[derive(Default)]
@@ -111,10 +109,8 @@ impl Sample {
 
     /// Whether a header is divided just as the rows are, which proves the delimiter.
     fn has_matching_header(&self) -> bool {
-        self.header().is_some_and(|place| {
-            let (header, row) = (&self.records[place], self.rows().last());
-            header.width() > 1 && row.is_some_and(|row| row.is_prose || !header.is_prose)
-        })
+        let Some(header) = self.header().map(|place| &self.records[place]) else { return false };
+        header.width() > 1 && self.rows().last().is_some_and(|row| row.is_prose || !header.is_prose)
     }
 
     /// The first value and its line, in a table whose values all have a unit, as `R$ 5` has.
@@ -144,9 +140,8 @@ impl Sample {
             let has_signs = self.rows().any(|row| row.cells().take(row.len() - 1).any(is_sign));
             return rows > 1 && header.is_some_and(is_even) && !has_signs;
         }
-        let is_label = |cell: &str| {
-            cell.contains(char::is_alphabetic) && !cell.contains(['=', ':']) && !is_number(cell)
-        };
+        let is_word = |cell: &str| cell.contains(char::is_alphabetic) && !is_number(cell);
+        let is_label = |cell: &str| is_word(cell) && !cell.contains(['=', ':']);
         let is_labelled = |row: &&Record| row.cell(0).is_empty() || row.cells().any(is_label);
         let has_labels = self.rows().filter(is_labelled).count() >= 2.max(rows.div_ceil(2));
         let with_numbers = self.records.iter().filter(|record| has_number(record)).count();

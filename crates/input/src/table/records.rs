@@ -1,9 +1,8 @@
 //! Splits the lines of a table into cells.
 
 use csv_core::{ReadRecordResult, ReaderBuilder};
-use turnwise_core::Result;
 
-use crate::message::refuse;
+use crate::Result;
 use crate::text::{Line, is_blank, may_be_cell, normalize, starts_comment};
 
 /// The most text that one row may hold.

@@ -3,13 +3,10 @@
 //! A label such as `Total` or `Max` only raises the question, since a film or a dog may be called
 //! so too. Arithmetic on the rows above answers it, together with the row's place.
 
-use turnwise_core::Result;
-
 use super::records::Record;
-use crate::Fold;
-use crate::message::{note, quoted, refuse};
 use crate::number::Number;
 use crate::values::Values;
+use crate::{Fold, Result, quoted};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Summary {
@@ -29,10 +26,9 @@ fn summary(label: &str) -> Option<Summary> {
     lower.copy_from_slice(label.as_bytes());
     lower.make_ascii_lowercase();
     Some(match str::from_utf8(lower).ok()?.trim_end_matches([':', ' ']) {
-        "total" | "totals" | "subtotal" | "grand total" | "sum" | "summe" => Summary::Total,
-        "gesamt" | "somme" | "totale" | "totaal" | "合计" | "合計" | "Итого" => {
-            Summary::Total
-        }
+        "total" | "totals" | "subtotal" | "grand total" | "sum" => Summary::Total,
+        "summe" | "gesamt" | "somme" | "totale" | "totaal" => Summary::Total,
+        "合计" | "合計" | "Итого" => Summary::Total,
         "average" | "avg" | "mean" | "median" | "mittelwert" => Summary::Average,
         "max" | "maximum" => Summary::Largest,
         "min" | "minimum" => Summary::Smallest,
@@ -81,15 +77,14 @@ impl Totals {
         let Some((kind, label, number, line)) = self.held.take() else { return Ok(()) };
         let (value, [sum, least, greatest]) = (self.in_unit(number), self.figures);
         let (is_first, is_bare) = (values.count == 0, kind == Summary::Total);
-        let adds_up = !is_first
-            && match kind {
-                Summary::Total | Summary::TotalOf => value == sum,
-                Summary::Average => (least..=greatest).contains(&value),
-                Summary::Largest => value == greatest,
-                Summary::Smallest => value == least,
-                Summary::Count => value == scaled(values.count.into(), self.decimals),
-            };
-        let is_total = is_bare || kind == Summary::TotalOf;
+        let is_borne_out = match kind {
+            Summary::Total | Summary::TotalOf => value == sum,
+            Summary::Average => (least..=greatest).contains(&value),
+            Summary::Largest => value == greatest,
+            Summary::Smallest => value == least,
+            Summary::Count => value == scaled(values.count.into(), self.decimals),
+        };
+        let (adds_up, is_total) = (is_borne_out && !is_first, is_bare || kind == Summary::TotalOf);
         let is_expected = self.has_totals || is_bare && (at_foot || is_first);
         self.has_totals |= is_total && adds_up;
         values.notes.truncate(20);
