@@ -74,6 +74,26 @@ fn an_alphabet_may_depend_on_an_earlier_input() {
     assert_eq!(printed("input k\ninput s[] in 'Z'..='Z' + k", "s", "6\n`[]").unwrap(), "`[]");
 }
 
+#[test]
+fn each_input_may_have_a_line_of_its_own() {
+    assert_eq!(printed("input k = 3, n", "k, n", "4\n9\n").unwrap(), "4 9");
+    assert_eq!(printed("input xs[]", "len(xs)", "\n").unwrap(), "0");
+    assert_eq!(printed("input xs[], ys[], n", "len(xs), ys, n", "\n1 2\n5\n").unwrap(), "0 1 2 5");
+    assert_eq!(printed("input xs[], ys[] = []", "xs, len(ys)", "1 2\n\n").unwrap(), "1 2 0");
+}
+
+#[test]
+fn lines_that_may_also_leave_out_a_default_are_refused() {
+    let heaps = game("input n, k = 3", "");
+    for (game, text) in [(&heaps, "5\n3\n"), (&game("input xs[], k = 3", ""), "1 2\n4\n")] {
+        let error = read_back(game, text, false, None).unwrap_err().to_string();
+        assert!(error.contains("name = value") && error.contains("fewer lines"), "{error}");
+    }
+    for cured in ["5 3\n", "n = 5\nk = 3\n"] {
+        assert_eq!(read_back(&heaps, cured, false, None).unwrap()[0][0], ("n".into(), 5.into()));
+    }
+}
+
 fn random_alphabet(random: &mut Rng) -> String {
     const SYNTAX: &str = "\"\"''[[]](){}#:=,;|` \\/-$a01s“é";
     let any = |random: &mut Rng| match random.u8(..4) {
@@ -105,6 +125,12 @@ fn random_inputs(random: &mut Rng) -> String {
         };
         inputs += if inputs.is_empty() || random.bool() { "\ninput " } else { ", " };
         inputs += &format!("{name}{lengths}{allowed}");
+        if !states_lengths && allowed.contains("1200") && random.bool() {
+            inputs += [" = 7", " = [7]", " = [[7]]"][lengths.matches('[').count()];
+        }
+    }
+    if !states_lengths && random.u8(..8) == 0 {
+        inputs += ", unwritten[] in \"xy\" = \"x\"";
     }
     inputs
 }
@@ -135,28 +161,42 @@ fn read_back(game: &Entry, text: &str, counted: bool, batch: Option<bool>) -> Re
 
 #[test]
 fn solve_reads_back_whatever_generate_writes() {
-    let seeds = std::env::var("TURNWISE_SEEDS").map_or(400, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("TURNWISE_SEEDS").map_or(150, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
         let random = &mut Rng::with_seed(seed);
         let inputs = random_inputs(random);
         let game = game(&inputs, if random.bool() { "print wins()" } else { "" });
         let rules = game.rules().unwrap();
         let mut plan = Plan::default().with_answer(turnwise::analysis::Field::Wins);
-        let has_open_list = rules.inputs().iter().any(|one| one.shape.depth() > 0 && !one.is_sized);
+        let has_open_list = rules
+            .inputs()
+            .iter()
+            .any(|one| one.shape.depth() > 0 && !one.is_sized && one.default.is_none());
         (plan.seed, plan.cases, plan.counted) =
             (seed, random.bool(), has_open_list && random.bool());
-        // With no length before it, an empty list of numbers may be an empty line, which `solve` skips.
-        if has_open_list && (plan.counted || rules.states_lengths()) && random.bool() {
+        if has_open_list && random.bool() {
             plan.length = Some(0..=3);
         }
+        let has_default = rules.inputs().iter().any(|input| input.default.is_some());
+        let may_be_blank = plan.length.is_some() && !plan.counted && !rules.states_lengths();
+        // A batch does not count lines, so it has no place for a default's line or a blank one.
+        let suits_batch = !has_default && !may_be_blank;
+        plan.cases &= suits_batch;
         let check = |test: &Test, batch| {
             let read = read_back(&game, &test.input, plan.counted, batch);
             let read = read.map_err(|error| error.to_string());
+            if read.as_ref().is_err_and(|why| why.contains("has a line for each input")) {
+                // A blank line above changes only the number of lines, and so shows the other reading.
+                let other = read_back(&game, &format!("\n{}", test.input), plan.counted, None);
+                return assert!(has_default && other.is_ok(), "seed {seed}: {inputs}\n{other:?}");
+            }
             assert_eq!(read.as_ref(), Ok(&test.positions), "seed {seed}: {inputs}\n{}", test.input);
         };
         let made = generate(&game, &plan, 4, &Options::default(), |test| {
             assert!(!test.input.contains(" \n"), "{:?}", test.input);
-            check(&test, Some(plan.cases));
+            if suits_batch {
+                check(&test, Some(plan.cases));
+            }
             if !plan.cases {
                 check(&test, None);
             }

@@ -10,7 +10,7 @@ use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Error, ErrorKind, Result};
 use turnwise_input as input;
 use turnwise_input::{Alphabet, Format, Reading};
-use turnwise_rules::{Shape, is_violation};
+use turnwise_rules::{InputValue, Shape, is_violation};
 
 use crate::Position;
 use crate::ordered::{OrderedReader, Values, alphabets};
@@ -66,20 +66,42 @@ impl<'a> Position<'a> {
         format: &Format,
         budget: &Budget,
     ) -> Result<Supplied> {
-        if self.entry.rules().is_none_or(|rules| RuleFile::new(rules, self).takes_any_row()) {
-            return Ok(self.numbers_read(input::read(source, format, budget)?));
-        }
+        let read_row = |row: &mut (dyn Read + Send)| {
+            input::read(row, format, budget).map(|row| self.numbers_read(row))
+        };
+        let Some(rules) = self.entry.rules() else { return read_row(&mut source) };
+        let is_row = RuleFile::new(rules, self).takes_any_row();
+        let is_unset = self.inputs.is_empty() && self.values.is_empty();
+        let may_be_lines = is_unset && !rules.states_lengths() && format.column.is_none();
+        let is_streamed = is_row && !(may_be_lines && rules.inputs().len() > 1);
         let (mut text, mut chunk) = (MeteredVec::new(budget), [0; 1 << 13]);
         loop {
-            match source.read(&mut chunk) {
-                Ok(0) => return self.read_from_line(&text, 1, format, budget),
-                Ok(count) => {
-                    text.extend_from_slice(&chunk[..count]).and_then(|()| budget.check())?
-                }
-                Err(cause) if cause.kind() == std::io::ErrorKind::Interrupted => {}
+            let arrived = match source.read(&mut chunk) {
+                Ok(0) => break,
+                Ok(count) => &chunk[..count],
+                Err(cause) if cause.kind() == std::io::ErrorKind::Interrupted => continue,
                 Err(cause) => return Err(Error::io("read the input", cause)),
+            };
+            text.extend_from_slice(arrived).and_then(|()| budget.check())?;
+            // Only a blank line would mean something other than the row.
+            if is_streamed && !arrived.trim_ascii().is_empty() {
+                return read_row(&mut (&*text).chain(source));
             }
         }
+        let usual = match is_row {
+            true => read_row(&mut &*text),
+            false => self.read_from_line(&text, 1, format, budget),
+        };
+        if !may_be_lines || usual.as_ref().is_err_and(|error| error.kind() != ErrorKind::Input) {
+            return usual;
+        }
+        let mut reader = OrderedReader::new(rules, std::io::empty(), 1, budget)?;
+        reader.counted = format.counted == Some(true);
+        let Some(values) = reader.line_each(&input::decode_file(&text))? else { return usual };
+        let Ok(usual) = usual else {
+            return Ok(Supplied { values: Some(values), ..Supplied::default() });
+        };
+        check_same(&RuleFile::new(rules, &self.with(&usual)), &values, budget).and(Ok(usual))
     }
 
     /// The same, from the arguments of a command.
@@ -153,18 +175,16 @@ impl<'a> Position<'a> {
         let first_shape = file.open_inputs().first().map(|input| input.shape);
         let knows_better =
             file.takes_numbers() && (was_read || first_shape.is_none_or(|shape| !shape.is_text()));
+        let is_vaguer = |ordered: &Error, tolerant: &Error| {
+            let is_misread = ordered.kind() == ErrorKind::Input && !is_violation(ordered);
+            is_misread && (!rules.constrains_inputs() || is_violation(tolerant))
+        };
         let mut reader = OrderedReader::new(rules, text, line, budget)?;
         reader.counted = format.counted == Some(true);
         match (self.read_in_order(&mut reader), tolerant.filter(|_| knows_better)) {
             // A row that the tolerant reader refuses is ambiguous.
             (_, Some(error)) if !was_read && first_shape == Some(Shape::List) => Err(error),
-            (Err(ordered), Some(error))
-                if ordered.kind() == ErrorKind::Input
-                    && !is_violation(&ordered)
-                    && (!rules.constrains_inputs() || is_violation(&error)) =>
-            {
-                Err(error)
-            }
+            (Err(ordered), Some(error)) if is_vaguer(&ordered, &error) => Err(error),
             (ordered, _) => Ok(ordered?.unwrap_or_default()),
         }
     }
@@ -177,6 +197,24 @@ impl<'a> Position<'a> {
         let notes = if values.is_some() { std::mem::take(&mut reader.notes) } else { Vec::new() };
         Ok(values.is_some().then_some(Supplied { notes, numbers: None, values }))
     }
+}
+
+/// Refuses a text whose usual reading, in `file`, is not the one with a line for each input.
+fn check_same(file: &RuleFile<'_>, values: &Values, budget: &Budget) -> Result<()> {
+    let usual = file.bind(budget)?;
+    let is_same = |(name, value): &(String, InputValue)| {
+        let default = file.rules.input(name).ok().and_then(|input| input.default.clone());
+        let is_default = !value.shape().is_text() && default == Some(value.brief(100));
+        let given = usual.inputs.iter().find(|(given, _)| given == name);
+        given.map_or(is_default, |(_, given)| given == value)
+    };
+    if usual.heaps.is_none() && usual.inputs.len() <= values.len() && values.iter().all(is_same) {
+        return Ok(());
+    }
+    Err(Error::input(
+        "the text has a line for each input, but may also leave out one that has a default; \
+         write each as name = value, or to keep the default, put the values on fewer lines",
+    ))
 }
 
 /// Whether the tolerant reader, which knows only numbers, might skip or misread one of the file's texts.

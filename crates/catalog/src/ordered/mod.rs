@@ -1,11 +1,12 @@
 //! Reads a rule file's inputs as a judge lays them out: in the order declared, each as long as stated.
 //!
 //! [`OrderedReader`] reads one position at a time. It decides which inputs are written, `values` reads each
-//! of them, and `labelled` reads those that come with names. Where a text is expected, a word in its
-//! [alphabet](alphabets()) is that text, whatever else it looks like.
+//! of them, `labelled` reads those that come with names, and `line_each` those that have a line each. Where
+//! a text is expected, a word in its [alphabet](alphabets()) is that text, whatever else it looks like.
 
 mod alphabets;
 mod labelled;
+mod line_each;
 mod literal;
 mod values;
 
@@ -80,10 +81,8 @@ impl<'a> OrderedReader<'a> {
         self.intake.infer_lengths()?;
         let goes_on = self.labelled().and_then(|has_names| Ok(has_names || self.in_order()?));
         // A length that is out of its range explains more than the list that it spoils.
-        let goes_on = goes_on.map_err(|error| match self.intake.validate(None) {
-            Err(violation) if error.kind() == ErrorKind::Input => {
-                Error::new(violation.kind(), violation.to_string())
-            }
+        let goes_on = goes_on.map_err(|error| match (error.kind(), self.intake.validate(None)) {
+            (ErrorKind::Input, Err(cause)) => Error::new(cause.kind(), cause.to_string()),
             _ => error,
         });
         if !goes_on? || self.in_batch && self.intake.has_ended(None)? {
@@ -127,9 +126,9 @@ impl<'a> OrderedReader<'a> {
 
     /// Whether there is more input before the end, or before a judge's output.
     fn has_more_input(&mut self) -> Result<bool> {
-        Ok(self.cursor.has_more()?
-            && (!labelled::is_output(self.cursor.rest())
-                || self.cursor.spells(self.cursor.peek_word(&[]))))
+        let (has_more, cursor) = (self.cursor.has_more()?, &self.cursor);
+        Ok(has_more
+            && (!labelled::is_output(cursor.rest()) || cursor.spells(cursor.peek_word(&[]))))
     }
 
     /// Returns false if an `until` holds.

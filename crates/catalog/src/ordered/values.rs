@@ -79,7 +79,7 @@ impl OrderedReader<'_> {
     }
 
     /// An empty value need not be written, so the last of a position does not wait for another line.
-    fn skip_empty_value(&mut self, has_own_line: bool) -> Result<()> {
+    pub(super) fn skip_empty_value(&mut self, has_own_line: bool) -> Result<()> {
         let (start, is_last) = (self.cursor.place, self.needed().all(|one| one <= self.current));
         if !self.in_batch || self.counted || has_own_line || !is_last {
             self.cursor.has_more()?;
@@ -135,12 +135,10 @@ impl OrderedReader<'_> {
     fn rows(&mut self, shape: Shape, count: Option<u64>, takes_all: bool) -> Result<InputValue> {
         let number = self.current;
         let (width, word) = (self.intake.extent(number, 1)?, self.cursor.peek_word(&[]));
-        let has_bars = shape == Shape::Texts
-            && count != Some(1)
-            && word.contains('|')
-            && !self.alphabets[number].contains('|');
+        let has_bars = word.contains('|') && !self.alphabets[number].contains('|');
+        let is_barred = shape == Shape::Texts && count != Some(1) && has_bars;
         let is_empty_row = count.is_some() && word == "[]";
-        if has_bars || self.is_at_list(number, shape) && !is_empty_row {
+        if is_barred || self.is_at_list(number, shape) && !is_empty_row {
             return self.literal(shape);
         }
         if shape == Shape::Lists {
