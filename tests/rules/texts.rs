@@ -194,7 +194,8 @@ fn solve_reads_back_whatever_generate_writes() {
         };
         let made = generate(&game, &plan, 4, &Options::default(), |test| {
             assert!(!test.input.contains(" \n"), "{:?}", test.input);
-            if suits_batch {
+            // Under `--batch --counted`, a length of 0 ends a batch of plain rows.
+            if suits_batch && !(plan.counted && test.input == "0\n\n") {
                 check(&test, Some(plan.cases));
             }
             if !plan.cases {
