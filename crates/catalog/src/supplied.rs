@@ -10,7 +10,7 @@ use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Error, ErrorKind, Result};
 use turnwise_input as input;
 use turnwise_input::{Alphabet, Format, Reading};
-use turnwise_rules::{Shape, is_violation};
+use turnwise_rules::{InputValue, Shape, is_violation};
 
 use crate::Position;
 use crate::ordered::{OrderedReader, Values, alphabets};
@@ -30,8 +30,8 @@ impl Supplied {
     #[doc(hidden)]
     pub fn bytes(&self) -> u64 {
         let values = self.values.iter().flatten().map(|(_, value)| value.bytes() / 2);
-        values.sum::<u64>()
-            + self.numbers.as_ref().map_or(0, |numbers| size_of_val(&*numbers.values)) as u64
+        let numbers = self.numbers.as_ref().map_or(0, |numbers| size_of_val(&*numbers.values));
+        values.sum::<u64>() + numbers as u64
     }
 }
 
@@ -66,20 +66,42 @@ impl<'a> Position<'a> {
         format: &Format,
         budget: &Budget,
     ) -> Result<Supplied> {
-        if self.entry.rules().is_none_or(|rules| RuleFile::new(rules, self).takes_any_row()) {
-            return Ok(self.numbers_read(input::read(source, format, budget)?));
-        }
+        let read_row = |row: &mut (dyn Read + Send)| {
+            input::read(row, format, budget).map(|row| self.numbers_read(row))
+        };
+        let Some(rules) = self.entry.rules() else { return read_row(&mut source) };
+        let is_row = RuleFile::new(rules, self).takes_any_row();
+        let is_unset = self.inputs.is_empty() && self.values.is_empty();
+        let may_be_lines = is_unset && !rules.states_lengths() && format.column.is_none();
+        let is_streamed = is_row && !(may_be_lines && rules.inputs().len() > 1);
         let (mut text, mut chunk) = (MeteredVec::new(budget), [0; 1 << 13]);
         loop {
-            match source.read(&mut chunk) {
-                Ok(0) => return self.read_from_line(&text, 1, format, budget),
-                Ok(count) => {
-                    text.extend_from_slice(&chunk[..count]).and_then(|()| budget.check())?
-                }
-                Err(cause) if cause.kind() == std::io::ErrorKind::Interrupted => {}
+            let arrived = match source.read(&mut chunk) {
+                Ok(0) => break,
+                Ok(count) => &chunk[..count],
+                Err(cause) if cause.kind() == std::io::ErrorKind::Interrupted => continue,
                 Err(cause) => return Err(Error::io("read the input", cause)),
+            };
+            text.extend_from_slice(arrived).and_then(|()| budget.check())?;
+            // Only a blank line would mean something other than the row.
+            if is_streamed && !arrived.trim_ascii().is_empty() {
+                return read_row(&mut (&*text).chain(source));
             }
         }
+        let usual = match is_row {
+            true => read_row(&mut &*text),
+            false => self.read_from_line(&text, 1, format, budget),
+        };
+        if !may_be_lines || usual.as_ref().is_err_and(|error| error.kind() != ErrorKind::Input) {
+            return usual;
+        }
+        let mut reader = OrderedReader::new(rules, std::io::empty(), 1, budget)?;
+        reader.counted = format.counted == Some(true);
+        let Some(values) = reader.line_each(&input::decode_file(&text))? else { return usual };
+        let Ok(usual) = usual else {
+            return Ok(Supplied { values: Some(values), ..Supplied::default() });
+        };
+        check_same(&RuleFile::new(rules, &self.with(&usual)), &values, budget).and(Ok(usual))
     }
 
     /// The same, from the arguments of a command.
@@ -98,9 +120,7 @@ impl<'a> Position<'a> {
         match (&supplied.values, &supplied.numbers) {
             (Some(values), _) => Self { values, inputs: &[], ..self },
             (_, Some(numbers)) if !numbers.named.is_empty() => self.with_inputs(&numbers.named),
-            (_, Some(numbers)) => {
-                Self { numbers: Some(&numbers.values), unit: numbers.unit, ..self }
-            }
+            (_, Some(read)) => Self { numbers: Some(&read.values), unit: read.unit, ..self },
             _ => self,
         }
     }
@@ -141,33 +161,30 @@ impl<'a> Position<'a> {
         }
         let has_names = memchr::memchr2(b'=', b':', text).is_some();
         let applies = (file.takes_numbers() || has_names) && !may_hold_text(&file, text, budget)?;
-        let (was_read, tolerant) = match applies.then(read_numbers) {
+        let (tolerant, was_read) = match applies.then(read_numbers) {
             Some(Ok(numbers)) if file.takes_numbers() || !numbers.named.is_empty() => {
-                (true, Some(checked(numbers)))
+                (checked(numbers).map(Some), true)
             }
-            Some(Err(error)) => (false, Some(Err(error))),
-            _ => (false, None),
+            read => (read.transpose().map(|_| None), false),
         };
         let tolerant = match tolerant {
-            Some(Err(error)) if error.kind() == ErrorKind::Input => Some(error),
-            Some(settled) => return settled,
-            None => None,
+            Ok(Some(supplied)) => return Ok(supplied),
+            Err(error) if error.kind() != ErrorKind::Input => return Err(error),
+            unsettled => unsettled.err(),
         };
         let first_shape = file.open_inputs().first().map(|input| input.shape);
         let knows_better =
             file.takes_numbers() && (was_read || first_shape.is_none_or(|shape| !shape.is_text()));
+        let is_vaguer = |ordered: &Error, tolerant: &Error| {
+            let is_misread = ordered.kind() == ErrorKind::Input && !is_violation(ordered);
+            is_misread && (!rules.constrains_inputs() || is_violation(tolerant))
+        };
         let mut reader = OrderedReader::new(rules, text, line, budget)?;
         reader.counted = format.counted == Some(true);
         match (self.read_in_order(&mut reader), tolerant.filter(|_| knows_better)) {
             // A row that the tolerant reader refuses is ambiguous.
             (_, Some(error)) if !was_read && first_shape == Some(Shape::List) => Err(error),
-            (Err(ordered), Some(error))
-                if ordered.kind() == ErrorKind::Input
-                    && !is_violation(&ordered)
-                    && (!rules.constrains_inputs() || is_violation(&error)) =>
-            {
-                Err(error)
-            }
+            (Err(ordered), Some(error)) if is_vaguer(&ordered, &error) => Err(error),
             (ordered, _) => Ok(ordered?.unwrap_or_default()),
         }
     }
@@ -177,12 +194,27 @@ impl<'a> Position<'a> {
         let Some(rules) = self.entry.rules() else { return Ok(None) };
         let (named, _held) = RuleFile::new(rules, self).named(&reader.budget)?;
         let values = reader.position(&named)?;
-        Ok(values.map(|values| Supplied {
-            notes: std::mem::take(&mut reader.notes),
-            numbers: None,
-            values: Some(values),
-        }))
+        let notes = if values.is_some() { std::mem::take(&mut reader.notes) } else { Vec::new() };
+        Ok(values.is_some().then_some(Supplied { notes, numbers: None, values }))
     }
+}
+
+/// Refuses a text whose usual reading, in `file`, is not the one with a line for each input.
+fn check_same(file: &RuleFile<'_>, values: &Values, budget: &Budget) -> Result<()> {
+    let usual = file.bind(budget)?;
+    let is_same = |(name, value): &(String, InputValue)| {
+        let default = file.rules.input(name).ok().and_then(|input| input.default.clone());
+        let is_default = !value.shape().is_text() && default == Some(value.brief(100));
+        let given = usual.inputs.iter().find(|(given, _)| given == name);
+        given.map_or(is_default, |(_, given)| given == value)
+    };
+    if usual.heaps.is_none() && usual.inputs.len() <= values.len() && values.iter().all(is_same) {
+        return Ok(());
+    }
+    Err(Error::input(
+        "the text has a line for each input, but may also leave out one that has a default; \
+         write each as name = value, or to keep the default, put the values on fewer lines",
+    ))
 }
 
 /// Whether the tolerant reader, which knows only numbers, might skip or misread one of the file's texts.

@@ -5,13 +5,12 @@
 use std::io::Read;
 
 use turnwise_core::budget::{Lease, MeteredVec, Pacer};
-use turnwise_core::{Budget, Error, ErrorKind, Result};
 
 use crate::alphabet::{Alphabet, QUOTES};
-use crate::message::{NOT_TEXT, quoted, refusal, refuse};
-use crate::number::{Mark, Number, NumberError};
+use crate::number::{Mark, Number, has_leading_zero, is_number_with};
 use crate::source::Source;
-use crate::text::{decode, is_blank, normalize};
+use crate::text::{closer_of, decode, is_blank, normalize};
+use crate::{Budget, Error, ErrorKind, NOT_TEXT, Result, quoted, refusal};
 
 /// A value as it was written, whose type is not yet known.
 pub struct Literal {
@@ -37,8 +36,7 @@ pub struct Place {
 
 pub struct Cursor<'a> {
     source: Source<'a>,
-    /// What has arrived of a line that has not ended.
-    partial: MeteredVec<u8>,
+    budget: Budget,
     /// Whole lines, each ending in LF.
     text: String,
     pub place: Place,
@@ -52,7 +50,7 @@ impl<'a> Cursor<'a> {
     pub fn new(stream: impl Read + Send + 'a, line: u64, budget: &Budget) -> Result<Self> {
         Ok(Self {
             source: Source::open(stream)?,
-            partial: MeteredVec::new(budget),
+            budget: budget.clone(),
             text: String::new(),
             place: Place { at: 0, line },
             alphabet: None,
@@ -71,26 +69,16 @@ impl<'a> Cursor<'a> {
 
     /// Returns whether there was more.
     fn read_lines(&mut self) -> Result<bool> {
-        let mut chunk = [0; 1 << 13];
-        let whole = loop {
-            let count = if self.source.ended { 0 } else { self.source.read_some(&mut chunk)? };
-            self.partial.extend_from_slice(&chunk[..count])?;
-            self.pacer.tick(count as u64 / 8)?;
-            match memchr::memrchr(b'\n', &chunk[..count]) {
-                Some(end) => break self.partial.len() - count + end + 1,
-                None if count == 0 => break self.partial.len(),
-                None => {}
-            }
-        };
-        self.held[0].resize(2 * (self.text.len() + 2 * whole) as u64)?;
-        let lines = decode(&self.partial[..whole]).replace("\r\n", "\n").replace('\r', "\n");
+        let mut bytes = MeteredVec::new(&self.budget);
+        self.source.next_lines(&mut bytes, &self.budget)?;
+        self.pacer.tick(bytes.len() as u64 / 8)?;
+        self.held[0].resize(2 * (self.text.len() + 2 * bytes.len()) as u64)?;
+        let lines = decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
         if lines.contains('\0') {
             refuse!(self.place.line, "{NOT_TEXT}");
         }
-        self.text.extend([&*lines, if whole == 0 || lines.ends_with('\n') { "" } else { "\n" }]);
-        self.partial.rotate_left(whole);
-        self.partial.truncate(self.partial.len() - whole);
-        Ok(whole > 0)
+        self.text.extend([&*lines, if lines.ends_with(|c| c != '\n') { "\n" } else { "" }]);
+        Ok(!lines.is_empty())
     }
 
     /// All the rest of the stream.
@@ -131,12 +119,10 @@ impl<'a> Cursor<'a> {
     /// before a space and a word that is no text.
     fn is_at_comment(&self) -> bool {
         let Some(after) = self.rest().strip_prefix('#') else { return false };
-        let word =
-            after.strip_prefix(' ').and_then(|words| words.split(char::is_whitespace).next());
-        let is_prose = |word: &str| {
-            word.starts_with(char::is_alphabetic) && !(self.spells("#") && self.spells(word))
-        };
-        self.alphabet.is_none() || word.is_some_and(is_prose)
+        let words = after.strip_prefix(' ').unwrap_or("");
+        let word = words.split(char::is_whitespace).next().unwrap_or("");
+        let is_text = self.spells("#") && self.spells(word);
+        self.alphabet.is_none() || word.starts_with(char::is_alphabetic) && !is_text
     }
 
     /// Steps over blanks and any comment, and returns whether this line has more.
@@ -174,15 +160,13 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn is_at_number(&self) -> bool {
-        Number::parse(&normalize(self.peek_word(&[',', ';'])), Mark::Point)
-            != Err(NumberError::NotANumber)
+        is_number_with(&normalize(self.peek_word(&[',', ';'])), Mark::Point)
     }
 
     /// The bare number that starts here, with any comma after it.
     pub fn number(&mut self) -> Result<i64> {
-        let word = Some(self.peek_word(&[',', ';']))
-            .filter(|word| !word.is_empty())
-            .unwrap_or(self.peek_word(&[]));
+        let ends: &[char] = if self.rest().starts_with([',', ';']) { &[] } else { &[',', ';'] };
+        let word = self.peek_word(ends);
         let (number, after) = (whole_number(word, self.place.line)?, &self.rest()[word.len()..]);
         let is_group = |next: &str| next.bytes().take_while(u8::is_ascii_digit).count() == 3;
         if after.strip_prefix(',').is_some_and(is_group) {
@@ -203,9 +187,7 @@ impl<'a> Cursor<'a> {
         let mut text = String::new();
         loop {
             match characters.next()? {
-                (at, character) if character == closing => {
-                    return Some((text, at + character.len_utf8()));
-                }
+                (at, last) if last == closing => return Some((text, at + last.len_utf8())),
                 (_, '\\') => text.push(characters.next().filter(is_escaped)?.1),
                 (_, character) => text.push(character),
             }
@@ -237,9 +219,8 @@ impl<'a> Cursor<'a> {
     /// The items between the brackets that open here.
     fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let (line, mut items) = (self.place.line, Vec::new());
-        let brackets =
-            "[{(".chars().zip("]})".chars()).find(|pair| self.rest().starts_with(pair.0));
-        let (_, closer) = brackets.ok_or_else(|| self.expected("a list"))?;
+        let closer = self.rest().chars().next().and_then(closer_of);
+        let closer = closer.ok_or_else(|| self.expected("a list"))?;
         self.skip(1);
         while self.has_more()? {
             if self.rest().starts_with(closer) {
@@ -260,10 +241,8 @@ impl<'a> Cursor<'a> {
 
     /// The name in `name =`, `name:` or `"name":`, if that is here, and the whole of that label.
     pub fn peek_label(&self) -> Option<(String, &str)> {
-        let (name, length) = self.peek_quoted().unwrap_or_else(|| {
-            let word = self.peek_word(&['=', ':']);
-            (word.into(), word.len())
-        });
+        let word = self.peek_word(&['=', ':']);
+        let (name, length) = self.peek_quoted().unwrap_or_else(|| (word.into(), word.len()));
         let rest = self.rest();
         let after = rest[length..].trim_start_matches([' ', '\t']).strip_prefix(['=', ':'])?;
         is_name(&name).then(|| (name, &rest[..rest.len() - after.len()]))
@@ -280,14 +259,12 @@ impl<'a> Cursor<'a> {
 /// ```
 pub fn read_lists(text: &str, budget: &Budget) -> Result<Vec<Vec<i64>>> {
     let number = |cursor: &mut Cursor| {
-        let (word, line) = (cursor.peek_word(ITEM_ENDS), cursor.place.line);
-        let number = if word.is_empty() {
-            Err(cursor.expected("a number"))
-        } else {
-            whole_number(word, line)
-        };
-        cursor.skip(word.len());
-        number
+        let word = cursor.peek_word(ITEM_ENDS);
+        if word.is_empty() {
+            return Err(cursor.expected("a number"));
+        }
+        let length = word.len();
+        whole_number(word, cursor.place.line).inspect(|_| cursor.skip(length))
     };
     let text = normalize(text);
     let read = |mut cursor: Cursor| {
@@ -311,7 +288,7 @@ pub fn is_name(word: &str) -> bool {
 
 pub fn whole_number(word: &str, line: u64) -> Result<i64> {
     let word = normalize(word);
-    if let [b'0', b'0'..=b'9', ..] = word.trim_start_matches('-').as_bytes() {
+    if has_leading_zero(word.trim_start_matches('-')) {
         let cure = "write it with no leading zero";
         refuse!(line, "{} may be part of a longer number; {cure}", quoted(&word));
     }

@@ -1,14 +1,11 @@
 //! Works out from the opening of the input whether it is a list, a table or a row, and where it starts.
 
-use turnwise_core::Result;
-
 use crate::code::{self, List, ends_example};
 use crate::header::Context;
-use crate::message::{NOT_TEXT, note, quoted, refuse};
 use crate::number::{Number, is_currency};
 use crate::table::{Plan, is_named};
 use crate::text::{Line, content, line_ends, lines};
-use crate::{Format, row, titles};
+use crate::{NOT_TEXT, Request, Result, quoted, row, titles};
 
 /// How many lines are enough to judge by.
 pub(crate) const SAMPLE: usize = 500;
@@ -50,31 +47,25 @@ impl Start {
             let outside = pieces.filter(|(place, piece)| *place == 0 || piece.starts_with('/'));
             outside.map(move |(_, piece)| Line { text: piece.trim_matches('/'), ..line })
         };
-        lines
-            .flat_map(outside_comments)
-            .filter(|line| !line.text.trim().is_empty())
-            .take(SAMPLE)
-            .collect()
+        let pieces = lines.flat_map(outside_comments).filter(|line| !line.text.trim().is_empty());
+        pieces.take(SAMPLE).collect()
     }
 }
 
 /// `raw` is the opening and `text` its normalized form, to which a [`Start`] points.
-pub(crate) fn find(raw: &str, text: &str, first_line: u64, format: &Format) -> Result<Layout> {
+pub(crate) fn find(raw: &str, text: &str, request: Request) -> Result<Layout> {
+    let (first_line, name) = (request.line, request.format.column.as_deref());
     check_is_text(text, first_line)?;
-    let name = format.column.as_deref();
-    if name.is_none()
-        && text.contains(['[', '(', '{'])
-        && let Some(start) = code::find_list(text, first_line)?
-    {
+    let may_be_list = name.is_none() && text.contains(['[', '(', '{']);
+    if may_be_list && let Some(start) = code::find_list(text, first_line)? {
         return Ok(Layout::Row(start));
     }
     let (titles, body) = titles::split(text, first_line);
     let heading = body.and(titles.last()).map(|title| title.text.trim_matches([' ', '"']));
     let name = name.filter(|name| !heading.is_some_and(|heading| is_named(heading, name)));
     let indented = body.is_some_and(|line| line.text.starts_with([',', ';']));
-    if (name.is_some() || !titles.is_empty() || indented || text.starts_with("#,"))
-        && let Some(plan) = Plan::find(raw, first_line, name)?
-    {
+    let may_be_table = name.is_some() || !titles.is_empty() || indented || text.starts_with("#,");
+    if may_be_table && let Some(plan) = Plan::find(raw, first_line, name)? {
         return Ok(Layout::Table(plan));
     }
     let Some(last) = titles.last() else {
@@ -94,7 +85,7 @@ fn below_heading(mut start: Start, heading: &str, text: &str) -> Result<Layout> 
         if start.is_column() && sample.len() > 1 {
             let reason = "since one heading stands above them";
             note!(start.notes, start.line, "took the commas as marking decimals, {reason}");
-            return Plan::single_column(start.line, decimal, start.notes).map(Layout::Table);
+            return Plan::single_column(start, decimal).map(Layout::Table);
         }
         // Below several words, such as `Price in euros` or `Two per line`, either may be meant.
         let is_input = start.context == Context::Labelled || titles::introduces_input(heading);

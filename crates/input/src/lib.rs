@@ -15,6 +15,9 @@
 //! whether the first was a count. `plain` is the vectorised fast path for chunks of whole numbers,
 //! and runs on the threads of `pipeline`.
 
+#[macro_use]
+mod message;
+
 mod alphabet;
 mod batch;
 mod code;
@@ -23,7 +26,6 @@ mod cursor;
 mod header;
 mod layout;
 mod marks;
-mod message;
 mod named;
 mod number;
 mod pipeline;
@@ -47,9 +49,10 @@ pub use message::{no_numbers, quoted, refusal};
 pub use pipeline::in_order;
 pub use text::decode_file;
 
+use message::{NOT_TEXT, on_line};
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::fold::Fold;
-use turnwise_core::{Budget, Result, Unit};
+use turnwise_core::{Amount, Budget, Error, ErrorKind, Result, Unit};
 
 /// What the caller knows about the input. The default works everything out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -71,11 +74,15 @@ impl Format {
     pub fn with_counted(self, counted: Option<bool>) -> Self {
         Self { counted, ..self }
     }
+}
 
-    /// For one value among several, which is no table and has no count unless that was asked for.
-    pub fn for_one_value(&self) -> Self {
-        Self { column: None, counted: self.counted.or(Some(false)), ..self.clone() }
-    }
+/// What the parts of the reader need to know of one position.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    /// The line on which it starts.
+    line: u64,
+    format: &'a Format,
+    budget: &'a Budget,
 }
 
 /// A position as it was read.
@@ -106,7 +113,7 @@ pub fn read(source: impl Read + Send, format: &Format, budget: &Budget) -> Resul
 
 /// The same, for a text that starts on a later line.
 pub fn read_from_line(text: &[u8], line: u64, format: &Format, budget: &Budget) -> Result<Reading> {
-    position::read_stream(text, line, format, budget).map(Reading::into_vec)
+    position::read_stream(text, Request { line, format, budget }).map(Reading::into_vec)
 }
 
 /// Reads one position from command-line arguments, as if they were typed on one line.
@@ -114,9 +121,7 @@ pub fn read_words(words: &[impl AsRef<str>], format: &Format, budget: &Budget) -
     let text = words.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(" ");
     let reading = read(text.as_bytes(), format, budget);
     let mut reading = reading.map_err(|error| error.reworded(|why| unplaced(why, &text)))?;
-    for note in &mut reading.notes {
-        *note = unplaced(note, &text);
-    }
+    reading.notes.iter_mut().for_each(|note| *note = unplaced(note, &text));
     Ok(reading)
 }
 
@@ -126,7 +131,7 @@ pub fn read_folded<F: Fold>(
     format: &Format,
     budget: &Budget,
 ) -> Result<Reading<F>> {
-    position::read_stream(source, 1, format, budget)
+    position::read_stream(source, Request { line: 1, format, budget })
 }
 
 /// A message about an argument has no use for "line 1".

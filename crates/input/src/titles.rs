@@ -3,10 +3,8 @@
 use crate::code::ends_example;
 use crate::header::Context;
 use crate::layout::Start;
-use crate::message::{note, quoted};
-use crate::number::{
-    is_number, is_year, lone_currency, looks_numeric, resembles_amount, stands_for_number,
-};
+use crate::number::{self, is_number, is_year, looks_numeric, resembles_amount, stands_for_number};
+use crate::quoted;
 use crate::text::{Line, content, is_among, is_blank, is_digit, lines, words};
 
 /// The most lines that may stand above the numbers.
@@ -25,8 +23,7 @@ pub(crate) fn split(text: &str, first_line: u64) -> (Vec<Line<'_>>, Option<Line<
 /// the line at fault, so that reading it names the word that spoils it.
 pub(crate) fn start_below(text: &str, titles: &[Line], body: Option<Line>) -> Start {
     skip(text, titles, body).unwrap_or_else(|| {
-        let malformed =
-            titles.iter().find(|title| !is_heading(title.text) && !is_title(title.text));
+        let malformed = titles.iter().find(|line| !is_heading(line.text) && !is_title(line.text));
         let numbered = titles.iter().find(|title| numbers_in(title.text) > 0);
         let line = malformed.or(numbered).unwrap_or(&titles[0]);
         Start::at(line.offset, line.number, Context::Bare)
@@ -63,7 +60,7 @@ fn skip(text: &str, titles: &[Line], body: Option<Line>) -> Option<Start> {
 }
 
 fn is_numeric(line: &str) -> bool {
-    let is_value = |word| is_number(word) || lone_currency(word).is_some();
+    let is_value = |word| is_number(word) || number::lone_currency(word).is_some();
     let is_numeric = |cell| words(cell).all(is_value) || is_number(cell.trim_matches([' ', '"']));
     words(line).all(is_value) || line.split(['\t', ';']).all(is_numeric)
 }

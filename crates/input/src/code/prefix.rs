@@ -4,11 +4,10 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
-use turnwise_core::Result;
 
 use super::{List, may_change};
-use crate::message::{note, quoted};
 use crate::tokens::{Kind, Token};
+use crate::{Result, quoted};
 
 /// Types, and functions of one list, that keep every value in order.
 const SEQUENCE: &str = r"(?: (?:array|linked|(?:im)?mutable|unmodifiable|i|ireadonly|q)?list
@@ -84,11 +83,8 @@ impl Prefix {
         let wrappers = &found["wrappers"];
         let before = code[..code.len() - wrappers.len()].trim_end_matches([' ', '\n']);
         let statement = &code[before.rfind(['\n', ';']).map_or(0, |end| end + 1)..];
-        let types = Vec::from_iter(TYPE.captures_iter(if found[0].contains('=') {
-            statement
-        } else {
-            wrappers
-        }));
+        let typed = if found[0].contains('=') { statement } else { wrappers };
+        let types = Vec::from_iter(TYPE.captures_iter(typed));
         let closed = wrappers.matches([']', ')']).count();
         types.iter().all(|found| found.name("unknown").is_none()).then(|| Self {
             wrappers: wrappers.matches(['[', '(', '{']).count().saturating_sub(closed + 1),

@@ -11,18 +11,15 @@ use commas::Commas;
 pub(super) use commas::ambiguity;
 pub(super) use grid::decimal_comma;
 
-use turnwise_core::{Budget, Error, Result};
-
 use crate::code::{self, List};
-use crate::header::{self, LineShape};
+use crate::header::LineShape;
 use crate::layout::Start;
 use crate::marks::{DecimalMarks, MarkHint};
-use crate::message::{no_numbers, note, quoted, refusal, refuse};
 use crate::number::{Number, looks_numeric};
 use crate::plain::PlainChunk;
-use crate::text::{first_line, is_blank, is_digit, may_be_cell, starts_comment};
+use crate::text::{decode, first_line, is_blank, is_digit, may_be_cell, normalize, starts_comment};
 use crate::values::Values;
-use crate::{Fold, Format, Reading};
+use crate::{Error, Fold, Reading, Request, Result, no_numbers, quoted, refusal};
 
 /// The most text that may follow a position.
 const LONGEST_TAIL: usize = 1 << 20;
@@ -63,7 +60,6 @@ struct Seen {
 }
 
 pub(super) struct Row<'a, F> {
-    format: &'a Format,
     start: Start,
     commas: Commas,
     hint: MarkHint,
@@ -76,23 +72,19 @@ pub(super) struct Row<'a, F> {
 }
 
 impl<'a, F: Fold> Row<'a, F> {
-    /// A reader for the row that has this start in the opening `text`.
-    pub(super) fn new(
-        mut start: Start,
-        text: &str,
-        format: &'a Format,
-        budget: &'a Budget,
-    ) -> Result<Self> {
+    /// Reads the opening `text` of a row, from its start.
+    pub(super) fn open(mut start: Start, text: &str, request: Request<'a>) -> Result<Self> {
         let lines = &start.first_lines(text);
-        let hint = grid::check(lines, &mut start, format)?;
-        let commas = Commas::of(lines, &mut start, format);
-        let mut values =
-            Values::new(DecimalMarks::default(), std::mem::take(&mut start.notes), budget);
+        let hint = grid::check(lines, &mut start, request.format)?;
+        let commas = Commas::of(lines, &mut start, request.format);
+        let notes = std::mem::take(&mut start.notes);
+        let mut values = Values::new(DecimalMarks::default(), notes, request);
         start.count.map_or(Ok(()), |(count, line)| values.push(count, line))?;
         let shape = LineShape { context: start.context, ..LineShape::default() };
-        let line = start.line;
         let (mode, gap, seen) = Default::default();
-        Ok(Self { format, start, commas, hint, values, shape, mode, gap, line, seen })
+        let mut row =
+            Self { line: start.line, start, commas, hint, values, shape, mode, gap, seen };
+        row.feed(&text[row.start.offset..]).map(|()| row)
     }
 
     /// Reads normalized text that stops between two numbers.
@@ -111,7 +103,7 @@ impl<'a, F: Fold> Row<'a, F> {
                     rest.len()
                 }
                 (_, '\n' | '\r') => self.end_line(rest),
-                (Mode::BlockComment(_), '*') if rest.starts_with("*/") => {
+                (Mode::BlockComment(_), _) if rest.starts_with("*/") => {
                     self.enter(Mode::Numbers, 2)
                 }
                 (Mode::LineComment | Mode::BlockComment(_), _) => c.len_utf8(),
@@ -129,23 +121,34 @@ impl<'a, F: Fold> Row<'a, F> {
         Ok(())
     }
 
+    /// Reads a chunk, by taking the fast path's `piece` of it where that is sound.
+    pub(super) fn feed_chunk(&mut self, chunk: &[u8], piece: Option<PlainChunk<F>>) -> Result<()> {
+        let mut span = piece.as_ref().map_or(0..0, |piece| piece.span.clone());
+        self.feed(&decode(&chunk[..span.start]))?;
+        match piece.filter(|piece| self.agrees_with(piece)) {
+            Some(piece) => self.append(piece)?,
+            None => span.end = span.start,
+        }
+        self.feed(&normalize(&decode(&chunk[span.end..])))
+    }
+
     /// Whether the fast path's reading of the next numbers is the one that [`Self::feed`] would give.
-    pub(super) fn agrees_with(&self, piece: &PlainChunk<F>) -> bool {
+    fn agrees_with(&self, piece: &PlainChunk<F>) -> bool {
         matches!(self.mode, Mode::Numbers)
             && self.gap != Gap::EmptyCell
-            && (self.commas == Commas::Separate || !piece.has_cluster)
-            && !(self.commas == Commas::MarkDecimals && piece.has_comma)
+            && (self.commas == Commas::Separate || piece.seen.clusters == 0)
+            && (self.commas != Commas::MarkDecimals || piece.seen.commas == 0)
             && !(self.seen.last_was_money && self.gap == Gap::Separator)
             && self.values.has_room_for(piece)
     }
 
-    pub(super) fn append(&mut self, piece: PlainChunk<F>) -> Result<()> {
+    fn append(&mut self, piece: PlainChunk<F>) -> Result<()> {
         self.place_number()?;
-        if self.shape.on_first_line == self.values.count + 1 && piece.has_shared_line {
+        if self.shape.on_first_line == self.values.count + 1 && piece.seen.shared_lines != 0 {
             self.shape.on_first_line += piece.count - 1;
         }
-        self.shape.several_later |= piece.has_shared_line;
-        self.line += piece.line_ends;
+        self.shape.several_later |= piece.seen.shared_lines != 0;
+        self.line += piece.seen.line_ends;
         (self.seen.last_line, self.seen.last_was_money) = (self.line, false);
         self.values.append(piece)
     }
@@ -159,8 +162,7 @@ impl<'a, F: Fold> Row<'a, F> {
             None => {}
         }
         self.seen.split_group.filter(|_| !self.seen.padding).map_or(Ok(()), Err)?;
-        let has_header = header::is_present(&mut self.values, self.shape, self.format)?;
-        self.values.finish(has_header)
+        self.values.finish(self.shape)
     }
 
     fn check_end(&mut self) -> Result<()> {
@@ -196,14 +198,10 @@ impl<'a, F: Fold> Row<'a, F> {
     }
 
     fn comment(&mut self, comment: &str) -> Result<usize> {
-        let divisor = comment
-            .strip_prefix("//")
-            .map(str::trim_start)
-            .filter(|rest| rest.starts_with(is_digit));
-        if self.gap == Gap::Blank
-            && divisor
-                .is_some_and(|rest| rest.trim_start_matches(is_digit).starts_with([',', ']', ')']))
-        {
+        let after = comment.strip_prefix("//").unwrap_or("").trim_start();
+        let is_divisor = after.starts_with(is_digit)
+            && after.trim_start_matches(is_digit).starts_with([',', ']', ')']);
+        if self.gap == Gap::Blank && is_divisor {
             refuse!(self.line, "`//` may divide or start a comment; write the value alone");
         }
         if may_be_cell(comment) && self.start.list.is_none() && self.gap != Gap::Blank {
@@ -235,15 +233,14 @@ impl<'a, F: Fold> Row<'a, F> {
     }
 
     fn bracket(&mut self, rest: &str, c: char) -> Result<usize> {
+        let line = self.line;
         match self.start.list.as_ref().map(|list| list.closer) {
             Some(closer) if closer == c => Ok(self.enter(Mode::Tail(String::new()), 1)),
-            Some(closer) if ")]}".contains(c) => {
-                refuse!(self.line, "this list needs `{closer}`, not `{c}`")
-            }
-            Some(_) => refuse!(self.line, "`{c}` opens a list inside the list; give one flat list"),
+            Some(due) if ")]}".contains(c) => refuse!(line, "this list needs `{due}`, not `{c}`"),
+            Some(_) => refuse!(line, "`{c}` opens a list inside the list; give one flat list"),
             None => self.money_cell(rest)?.ok_or_else(|| {
                 let cause = "has a bracket amid the numbers; put brackets around them all, or none";
-                refusal(self.line, format!("{} {cause}", quoted(rest)))
+                refusal(line, format!("{} {cause}", quoted(rest)))
             }),
         }
     }
