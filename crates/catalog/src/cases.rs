@@ -26,6 +26,7 @@ impl Position<'_> {
     ///
     /// `answer` adds to an output that neighbouring positions may share. With `cases`, the number of
     /// positions comes first.
+    #[doc(hidden)]
     pub fn read_batch<O: Default + Send>(
         &self,
         source: impl Read + Send,

@@ -51,7 +51,7 @@ impl OrderedReader<'_> {
             }
             self.intake.give(number, value, Lines::default())?;
         }
-        self.intake.validate(None)?;
+        self.intake.validate()?;
         Ok(Some(self.intake.take().map(|(input, value)| (input.name.clone(), value)).collect()))
     }
 }

@@ -81,7 +81,7 @@ impl<'a> OrderedReader<'a> {
         self.intake.infer_lengths()?;
         let goes_on = self.labelled().and_then(|has_names| Ok(has_names || self.in_order()?));
         // A length that is out of its range explains more than the list that it spoils.
-        let goes_on = goes_on.map_err(|error| match (error.kind(), self.intake.validate(None)) {
+        let goes_on = goes_on.map_err(|error| match (error.kind(), self.intake.validate()) {
             (ErrorKind::Input, Err(cause)) => Error::new(cause.kind(), cause.to_string()),
             _ => error,
         });
@@ -94,7 +94,7 @@ impl<'a> OrderedReader<'a> {
             self.ends_with_line = true;
             return Err(self.left_over(last, "start each position on a new line"));
         }
-        self.intake.validate(None)?;
+        self.intake.validate()?;
         let values = self.intake.take().map(|(input, value)| (input.name.clone(), value)).collect();
         if !self.in_batch {
             self.check_end(last, named)?;

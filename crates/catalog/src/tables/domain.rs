@@ -45,7 +45,7 @@ impl<'a> Domain<'a> {
         let mut intake = self.intake.borrow_mut();
         refill(&mut intake, self.others)?;
         intake.give(self.place, number.into(), Lines::default())?;
-        match intake.validate(None) {
+        match intake.validate() {
             Err(error) if is_violation(&error) => Ok(false),
             checked => checked.map(|()| true),
         }

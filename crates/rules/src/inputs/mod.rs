@@ -150,7 +150,7 @@ impl Rules {
             inputs.iter().try_for_each(|(name, value)| {
                 intake.give_named(name, value.clone(), Lines::default())
             })?;
-            intake.validate(None)?;
+            intake.validate()?;
             given.extend(intake.take().map(|(input, value)| (input.place, Cow::Owned(value))));
         }
         for (name, value) in inputs.iter().filter(|_| !self.constrains_inputs()) {

@@ -19,32 +19,30 @@ pub fn is_violation(error: &Error) -> bool {
 pub(super) type Fault = (String, usize);
 
 impl Intake<'_> {
-    /// Checks all that it has the inputs to check, but for what reads the input at `unchecked`.
-    pub fn validate(&mut self, unchecked: Option<usize>) -> Result<()> {
+    /// Checks all that it has the inputs to check.
+    pub fn validate(&mut self) -> Result<()> {
         self.infer_lengths()?;
         let (rules, program) = (self.rules, self.rules.program());
-        let can_check = |intake: &Self, roots: Vec<Id>| {
-            unchecked.is_none_or(|place| !program.reads(roots.clone(), |_| false)[place])
-                && intake.is_ready(roots)
-        };
         let mut assumptions = program.assumptions.iter().peekable();
         for number in 0..=rules.inputs().len() {
             let place = rules.inputs().get(number).map(|input| input.place);
             let is_above = |one: &&Condition| place.is_none_or(|place| one.after <= place);
             while let Some(&Condition { test, .. }) = assumptions.next_if(is_above) {
-                if can_check(self, vec![test]) {
+                if self.is_ready([test]) {
                     self.assume(test)?;
                 }
             }
-            if place.is_some_and(|place| unchecked != Some(place))
+            if place.is_some()
                 && self.get(number).is_some()
-                && can_check(self, self.form(number).expressions().collect())
+                && self.is_ready(self.form(number).expressions())
             {
                 self.check(number)?;
             }
         }
-        let unchecked = rules.inputs().iter().zip(&self.given);
-        unchecked
+        rules
+            .inputs()
+            .iter()
+            .zip(&self.given)
             .filter_map(|(input, given)| Some((input, given.as_ref()?)))
             .try_for_each(|(input, (value, _))| input.check_shape(value.shape()))
     }

@@ -119,7 +119,7 @@ impl<'a> ConstrainedGenerator<'a> {
             intake.give(number, value, Lines::default())?;
             candidate.push(rows);
         }
-        intake.validate(None)?;
+        intake.validate()?;
         Ok((!intake.has_ended(None)?).then_some(candidate))
     }
 
