@@ -12,6 +12,7 @@ use crate::term::{Term, Unary};
 
 /// A truth value at each probe then fits in one word.
 pub(crate) const PROBES: usize = 64;
+pub(crate) type Probes = [Sample; PROBES];
 pub(crate) type Values = [i64; PROBES];
 
 const UNARY: [Unary; 5] =
@@ -51,37 +52,28 @@ pub(crate) fn is_constant(values: &Values) -> bool {
     values.iter().all(|&value| value == values[0])
 }
 
+/// The terms that a bank grows from: names, small numbers, and forms that are common in games.
+fn seeds(names: usize) -> Vec<Term> {
+    let mut seeds = Vec::from_iter((0..names).map(Term::Name).chain((1..=10).map(Term::Number)));
+    for [a, b] in (0..names).flat_map(|b| (0..b).map(move |a| [a, b].map(Term::Name))) {
+        seeds.extend([a.with(Min, &b), a.with(Max, &b), a.with(Subtract, &b).under(Unary::Abs)]);
+    }
+    for operator in [Xor, Add].into_iter().filter(|_| names > 2) {
+        seeds.extend((0..names).map(Term::Name).reduce(|all, name| all.with(operator, &name)));
+    }
+    for [a, b] in (0..names).flat_map(|a| (0..names).map(move |b| [a, b])).filter(|[a, b]| a != b) {
+        let others = (b + 1..names).filter(|&c| c != a).map(Term::Name).chain([Term::Number(1)]);
+        seeds.extend(others.map(|c| Term::Name(a).with(Remainder, &Term::Name(b).with(Add, &c))));
+    }
+    seeds
+}
+
 impl Bank {
     /// It holds at most `most` terms.
-    pub(crate) fn new(
-        probes: &[Sample; PROBES],
-        names: usize,
-        most: usize,
-        budget: &Budget,
-    ) -> Result<Self> {
+    pub(crate) fn new(probes: &Probes, names: usize, most: usize, budget: &Budget) -> Result<Self> {
         let entries = MeteredVec::with_capacity(most, budget)?;
         let mut bank = Self { entries, places: FxHashMap::default(), tries: 5 * most, most };
-        let mut seeds =
-            Vec::from_iter((0..names).map(Term::Name).chain((1..=10).map(Term::Number)));
-        for [a, b] in (0..names).flat_map(|b| (0..b).map(move |a| [a, b].map(Term::Name))) {
-            seeds.extend([
-                a.with(Min, &b),
-                a.with(Max, &b),
-                a.with(Subtract, &b).under(Unary::Abs),
-            ]);
-        }
-        for operator in [Xor, Add].into_iter().filter(|_| names > 2) {
-            seeds.extend((0..names).map(Term::Name).reduce(|all, name| all.with(operator, &name)));
-        }
-        for [a, b] in
-            (0..names).flat_map(|a| (0..names).map(move |b| [a, b])).filter(|[a, b]| a != b)
-        {
-            let others =
-                (b + 1..names).filter(|&c| c != a).map(Term::Name).chain([Term::Number(1)]);
-            seeds.extend(
-                others.map(|c| Term::Name(a).with(Remainder, &Term::Name(b).with(Add, &c))),
-            );
-        }
+        let seeds = seeds(names);
         for size in 1..12 {
             for seed in seeds.iter().filter(|seed| seed.size() == size) {
                 bank.add(at_each(|probe| seed.value(&probes[probe].at)), size, |_| seed.clone());
@@ -95,6 +87,10 @@ impl Bank {
         self.places.get(&hash(&values?)).map(|&place| &self.entries[place])
     }
 
+    pub(crate) fn varying(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| !is_constant(&entry.values))
+    }
+
     fn is_full(&self) -> bool {
         self.tries == 0 || self.entries.len() == self.most
     }
@@ -104,9 +100,8 @@ impl Bank {
             return;
         }
         self.tries -= 1;
-        let Some(values) = values.filter(|values| !self.places.contains_key(&hash(values))) else {
-            return;
-        };
+        let is_new = |values: &Values| !self.places.contains_key(&hash(values));
+        let Some(values) = values.filter(is_new) else { return };
         let term = term(&self.entries);
         if matches!(term, Term::Number(_)) || !is_constant(&values) {
             self.places.insert(hash(&values), self.entries.len());
@@ -132,9 +127,8 @@ impl Bank {
                 budget.check()?;
                 for b in self.of_size(size - 1 - left) {
                     let is_first_order = if 2 * left + 1 == size { a <= b } else { a > b };
-                    for &operator in
-                        ORDERED.iter().chain(COMMUTING.iter().filter(|_| is_first_order))
-                    {
+                    let commuting = COMMUTING.iter().filter(|_| is_first_order);
+                    for &operator in ORDERED.iter().chain(commuting) {
                         if self.is_full() {
                             return Ok(());
                         }
@@ -144,9 +138,7 @@ impl Bank {
                             continue;
                         }
                         let values = at_each(|probe| operator.apply(x[probe], y[probe]));
-                        self.add(values, size, |entries| {
-                            entries[a].term.with(operator, &entries[b].term)
-                        });
+                        self.add(values, size, |all| all[a].term.with(operator, &all[b].term));
                     }
                 }
             }

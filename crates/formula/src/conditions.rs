@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::bank::{Bank, Entry, PROBES, Values, hash, is_constant};
-use crate::term::{Binary, Term, Unary};
+use crate::term::{Binary::*, Term, Unary};
 
 /// A truth value at each probe.
 pub(crate) type Mask = u64;
@@ -28,35 +28,25 @@ pub(crate) fn atoms(bank: &Bank) -> Vec<Atom> {
     let mut add = |holds: Mask, size: u32, term: &dyn Fn() -> Term| {
         if found.get(&holds).is_none_or(|(least, ..)| size < *least) {
             let turn = found.len();
-            found.extend([
-                (holds, (size, turn, term())),
-                (!holds, (size, turn + 1, term().negated())),
-            ]);
+            found.insert(holds, (size, turn, term()));
+            found.insert(!holds, (size, turn + 1, term().negated()));
         }
     };
-    for (place, Entry { term, size, values }) in small.iter().enumerate() {
-        add(mask(|probe| values[probe] == 0), size + 2, &|| term.with_number(Binary::Equal, 0));
-        for test in
-            [Unary::IsFibonacci, Unary::IsPrime, Unary::IsSquare].into_iter().filter(|_| *size <= 3)
-        {
-            if values.iter().all(|&value| (0..1 << 32).contains(&value)) {
-                add(mask(|probe| test.apply(values[probe]) == Some(1)), size + 2, &|| {
-                    term.under(test)
-                });
+    for (place, entry @ Entry { term, size, values }) in small.iter().enumerate() {
+        add(mask(|probe| values[probe] == 0), size + 2, &|| term.with_number(Equal, 0));
+        if *size <= 3 && values.iter().all(|&value| (0..1 << 32).contains(&value)) {
+            for test in [Unary::IsFibonacci, Unary::IsPrime, Unary::IsSquare] {
+                let holds = mask(|probe| test.apply(values[probe]) == Some(1));
+                add(holds, size + 2, &|| term.under(test));
             }
         }
         for other in &small[..place] {
-            let (own, other) = if is_constant(&other.values) {
-                (&small[place], other)
-            } else {
-                (other, &small[place])
-            };
+            let [own, other] =
+                if is_constant(&other.values) { [entry, other] } else { [other, entry] };
             let [a, b] = [own, other].map(|entry| &entry.values);
-            let (equal, less) =
-                (mask(|probe| a[probe] == b[probe]), mask(|probe| a[probe] < b[probe]));
-            for (holds, relation) in
-                [(equal, Binary::Equal), (less | equal, Binary::AtMost), (less, Binary::Less)]
-            {
+            let equal = mask(|probe| a[probe] == b[probe]);
+            let less = mask(|probe| a[probe] < b[probe]);
+            for (holds, relation) in [(equal, Equal), (less | equal, AtMost), (less, Less)] {
                 add(holds, own.size + other.size + 1, &|| own.term.with(relation, &other.term));
             }
         }
@@ -75,12 +65,10 @@ pub(crate) fn fitting(bank: &Bank, wanted: Mask, offer: &mut dyn FnMut(Term)) {
     }
     let atoms = atoms(bank);
     atoms.iter().filter(|atom| atom.holds == wanted).for_each(|atom| offer(atom.term.clone()));
-    for (joint, join) in
-        [(Binary::And, (|a, b| a & b) as fn(Mask, Mask) -> Mask), (Binary::Or, |a, b| a | b)]
-    {
-        let useful = Vec::from_iter(
-            atoms.iter().filter(|atom| join(atom.holds, wanted) == wanted && atom.holds != wanted),
-        );
+    for joint in [And, Or] {
+        let join = |a: Mask, b: Mask| if joint == And { a & b } else { a | b };
+        let is_useful = |atom: &&Atom| join(atom.holds, wanted) == wanted && atom.holds != wanted;
+        let useful = Vec::from_iter(atoms.iter().filter(is_useful));
         for (place, a) in useful.iter().enumerate().take(PAIRED) {
             if let Some(b) = useful[place..].iter().find(|b| join(a.holds, b.holds) == wanted) {
                 offer(a.term.with(joint, &b.term));
@@ -98,10 +86,10 @@ fn against_numbers(bank: &Bank, side: Mask, offer: &mut dyn FnMut(Term)) {
     for Entry { term, values, .. } in bank.entries.iter() {
         let Some(most) = inside(values, side).max() else { return };
         if mask(|probe| values[probe] == most) == side {
-            offer(term.with_number(Binary::Equal, most));
+            offer(term.with_number(Equal, most));
         }
         if mask(|probe| values[probe] <= most) == side {
-            offer(term.with_number(Binary::AtMost, most));
+            offer(term.with_number(AtMost, most));
         }
     }
 }
@@ -113,10 +101,9 @@ fn equations(bank: &Bank, side: Mask, offer: &mut dyn FnMut(Term)) {
         seen.clear();
         seen.extend(inside(&entry.values, side));
         let first: &Entry = smallest.entry(hash(&seen)).or_insert(entry);
-        if !is_constant(&first.values)
-            && mask(|probe| first.values[probe] == entry.values[probe]) == side
-        {
-            offer(first.term.with(Binary::Equal, &entry.term));
+        let agree = |probe: usize| first.values[probe] == entry.values[probe];
+        if !is_constant(&first.values) && mask(agree) == side {
+            offer(first.term.with(Equal, &entry.term));
         }
     }
 }

@@ -87,21 +87,13 @@ impl Formula {
         noun: &'static str,
         range: &str,
     ) -> Option<Self> {
-        let parts = |found: Option<Found>| {
-            found.map_or_else(Default::default, |one| (Some(one.code), one.is_proved, one.words))
-        };
-        let [(losing, losing_proved, of_losing), (value, value_proved, of_value)] =
-            [losing, value].map(parts);
-        let (words, range) = ([of_losing, of_value], range.into());
-        (losing.is_some() || value.is_some()).then_some(Self {
-            losing,
-            value,
-            losing_proved,
-            value_proved,
-            words,
-            noun,
-            range,
-        })
+        let exists = losing.is_some() || value.is_some();
+        let [losing_proved, value_proved] =
+            [&losing, &value].map(|found| found.as_ref().is_some_and(|found| found.is_proved));
+        let (losing, of_losing) = losing.map(|found| (found.code, found.words)).unzip();
+        let (value, of_value) = value.map(|found| (found.code, found.words)).unzip();
+        let (words, range) = ([of_losing, of_value].map(Option::unwrap_or_default), range.into());
+        exists.then_some(Self { losing, value, losing_proved, value_proved, words, noun, range })
     }
 
     pub fn who_loses(&self) -> Option<String> {
@@ -114,16 +106,13 @@ impl Formula {
 
     /// A line for each expression, as it may be pasted.
     pub fn write_code(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (noun, code, proved) in [
-            ("loss", &self.losing, self.losing_proved),
-            (self.noun, &self.value, self.value_proved),
-        ] {
+        let mut write = |noun: &str, code: &Option<String>, proved| {
             let standing = if proved { "proved" } else { "observed" };
-            if let Some(code) = code {
-                write!(f, "\nFormula for the {noun} ({standing}): {code}")?;
-            }
-        }
-        Ok(())
+            code.iter()
+                .try_for_each(|code| write!(f, "\nFormula for the {noun} ({standing}): {code}"))
+        };
+        write("loss", &self.losing, self.losing_proved)?;
+        write(self.noun, &self.value, self.value_proved)
     }
 }
 
@@ -135,8 +124,8 @@ impl Display for Formula {
             f.write_str(" Here φ is the golden ratio.")?;
         }
         self.write_code(f)?;
-        if self.losing.is_some() != self.losing_proved || self.value.is_some() != self.value_proved
-        {
+        let found = [self.losing.is_some(), self.value.is_some()];
+        if found != [self.losing_proved, self.value_proved] {
             write!(f, "\nWhat is observed holds for {}, and is not proved.", self.range)?;
         }
         Ok(())
@@ -154,9 +143,7 @@ impl Display for Guess {
                 write!(f, "it gives {got}, and the value is {expected}.")
             }
             (Claim::Loses(true), _) => f.write_str("it is false, and the player to move loses."),
-            (Claim::Loses(false), _) => {
-                f.write_str("it is true, and the player to move does not lose.")
-            }
+            (Claim::Loses(_), _) => write!(f, "it is true, and the player to move does not lose."),
             _ => f.write_str("play never ends there."),
         }
     }

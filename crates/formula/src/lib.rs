@@ -35,6 +35,9 @@ const LONGEST: usize = 120;
 /// The inputs of one cell. Those past the last name are 0.
 pub type Point = [i64; MOST_NAMES];
 
+/// Takes each candidate.
+type Offer<'a> = &'a mut dyn FnMut(Term);
+
 /// One cell of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sample {
@@ -95,9 +98,8 @@ pub fn of_period(name: &str, values: &[i64], start: usize, target: Target) -> Op
     let mut cycle = values[start..].to_vec();
     cycle.rotate_right(start % (values.len() - start));
     let term = residues::cycling(&Term::Name(0), &cycle, target)?;
-    let samples = Vec::from_iter(
-        (0..).zip(values).map(|(number, &value)| Sample { at: [number, 0, 0, 0], value }),
-    );
+    let sample = |(number, &value)| Sample { at: [number, 0, 0, 0], value };
+    let samples = Vec::from_iter((0..).zip(values).map(sample));
     let cases = special_cases::find(&term, &samples, 1, target)?;
     let found = Found::of(&special_cases::apply(&term, &cases), &[name.into()])?;
     Some(Found { is_proved: true, ..found })

@@ -2,6 +2,7 @@
 
 use turnwise_core::words::listed;
 
+use self::Precedence::*;
 use crate::term::{Binary, Term, Unary};
 
 /// How tightly each kind of expression binds.
@@ -21,27 +22,27 @@ enum Precedence {
 impl Binary {
     fn notation(self) -> (&'static str, Precedence) {
         match self {
-            Self::Add => ("+", Precedence::Sum),
-            Self::Subtract => ("-", Precedence::Sum),
-            Self::Multiply => ("*", Precedence::Product),
-            Self::Divide => ("/", Precedence::Product),
-            Self::Remainder => ("%", Precedence::Product),
-            Self::Xor => ("^", Precedence::Bits),
-            Self::BitAnd => ("&", Precedence::Bits),
-            Self::BitOr => ("|", Precedence::Bits),
-            Self::ShiftLeft => ("<<", Precedence::Bits),
-            Self::ShiftRight => (">>", Precedence::Bits),
-            Self::Min => ("min", Precedence::Atom),
-            Self::Max => ("max", Precedence::Atom),
-            Self::Gcd => ("gcd", Precedence::Atom),
-            Self::Equal => ("==", Precedence::Comparison),
-            Self::Unequal => ("!=", Precedence::Comparison),
-            Self::Less => ("<", Precedence::Comparison),
-            Self::AtMost => ("<=", Precedence::Comparison),
-            Self::Greater => (">", Precedence::Comparison),
-            Self::AtLeast => (">=", Precedence::Comparison),
-            Self::And => ("and", Precedence::And),
-            Self::Or => ("or", Precedence::Or),
+            Self::Add => ("+", Sum),
+            Self::Subtract => ("-", Sum),
+            Self::Multiply => ("*", Product),
+            Self::Divide => ("/", Product),
+            Self::Remainder => ("%", Product),
+            Self::Xor => ("^", Bits),
+            Self::BitAnd => ("&", Bits),
+            Self::BitOr => ("|", Bits),
+            Self::ShiftLeft => ("<<", Bits),
+            Self::ShiftRight => (">>", Bits),
+            Self::Min => ("min", Atom),
+            Self::Max => ("max", Atom),
+            Self::Gcd => ("gcd", Atom),
+            Self::Equal => ("==", Comparison),
+            Self::Unequal => ("!=", Comparison),
+            Self::Less => ("<", Comparison),
+            Self::AtMost => ("<=", Comparison),
+            Self::Greater => (">", Comparison),
+            Self::AtLeast => (">=", Comparison),
+            Self::And => ("and", And),
+            Self::Or => ("or", Or),
         }
     }
 }
@@ -65,69 +66,52 @@ impl Printer<'_> {
 
     fn with_precedence(&self, term: &Term) -> (String, Precedence) {
         match term {
-            Term::Number(number) => (number.to_string(), Precedence::Atom),
-            Term::Truth(truth) => (truth.to_string(), Precedence::Atom),
-            Term::Name(place) => (self.names[*place].clone(), Precedence::Atom),
+            Term::Number(number) => (number.to_string(), Atom),
+            Term::Truth(truth) => (truth.to_string(), Atom),
+            Term::Name(place) => (self.names[*place].clone(), Atom),
             Term::Unary(operator, a) => self.unary(*operator, a),
             Term::Binary(operator, a, b) => {
                 let (sign, own) = operator.notation();
                 let continues = matches!(&**a, Term::Binary(inner, ..) if inner == operator);
+                let leaning = |least| [if continues { own } else { least }, least];
                 // Other languages bind the operators on bits differently, so those get brackets.
                 let [left, right] = match own {
-                    Precedence::Atom => {
-                        return (format!("{sign}({}, {})", self.code(a), self.code(b)), own);
-                    }
-                    Precedence::Bits => {
-                        [if continues { own } else { Precedence::Atom }, Precedence::Atom]
-                    }
-                    Precedence::Product => [own, Precedence::Atom],
-                    Precedence::Sum => [own, Precedence::Product],
-                    Precedence::Comparison => [Precedence::Sum; 2],
-                    _ => [if continues { own } else { Precedence::Not }, Precedence::Not],
+                    Atom => return (format!("{sign}({}, {})", self.code(a), self.code(b)), own),
+                    Bits => leaning(Atom),
+                    Product => [own, Atom],
+                    Sum => [own, Product],
+                    Comparison => [Sum; 2],
+                    _ => leaning(Not),
                 };
                 (format!("{} {sign} {}", self.operand(a, left), self.operand(b, right)), own)
             }
             Term::Among(item, is_in, list) => {
                 let not = if *is_in { "" } else { "not " };
-                (
-                    format!("{} {not}in {list:?}", self.operand(item, Precedence::Sum)),
-                    Precedence::Comparison,
-                )
+                (format!("{} {not}in {list:?}", self.operand(item, Sum)), Comparison)
             }
-            Term::Pick(list, place) => {
-                (format!("{list:?}[{}]", self.code(place)), Precedence::Atom)
-            }
+            Term::Pick(list, place) => (format!("{list:?}[{}]", self.code(place)), Atom),
             Term::If(parts) => {
-                let [condition, then] =
-                    [0, 1].map(|part| self.operand(&parts[part], Precedence::Or));
-                (
-                    format!("if {condition} then {then} else {}", self.code(&parts[2])),
-                    Precedence::If,
-                )
+                let [condition, then] = [0, 1].map(|part| self.operand(&parts[part], Or));
+                (format!("if {condition} then {then} else {}", self.code(&parts[2])), If)
             }
         }
     }
 
     fn unary(&self, operator: Unary, a: &Term) -> (String, Precedence) {
-        let (bare, tight, side) =
-            (self.code(a), self.operand(a, Precedence::Atom), self.operand(a, Precedence::Sum));
-        let call = |name: &str| (format!("{name}({bare})"), Precedence::Atom);
+        let (bare, tight, side) = (self.code(a), self.operand(a, Atom), self.operand(a, Sum));
+        let call = |name: &str| (format!("{name}({bare})"), Atom);
         match operator {
-            Unary::Negate => (format!("-{tight}"), Precedence::Product),
+            Unary::Negate => (format!("-{tight}"), Product),
             Unary::Abs => call("abs"),
             Unary::Isqrt => call("isqrt"),
             Unary::Popcount => call("popcount"),
             Unary::TrailingZeros => call("trailing_zeros"),
             Unary::BitLength => call("bit_length"),
             Unary::IsPrime => call("is_prime"),
-            Unary::Golden => {
-                (format!("({side} + isqrt(5 * {tight} * {tight})) / 2"), Precedence::Product)
-            }
-            Unary::IsSquare => {
-                (format!("isqrt({bare}) * isqrt({bare}) == {side}"), Precedence::Comparison)
-            }
-            Unary::IsFibonacci => (format!("{side} in fibonacci({bare})"), Precedence::Comparison),
-            Unary::Not => (format!("not {tight}"), Precedence::Not),
+            Unary::Golden => (format!("({side} + isqrt(5 * {tight} * {tight})) / 2"), Product),
+            Unary::IsSquare => (format!("isqrt({bare}) * isqrt({bare}) == {side}"), Comparison),
+            Unary::IsFibonacci => (format!("{side} in fibonacci({bare})"), Comparison),
+            Unary::Not => (format!("not {tight}"), Not),
         }
     }
 
@@ -136,7 +120,7 @@ impl Printer<'_> {
         match term {
             Term::Unary(Unary::Not, a) => self.claim(a, " not").unwrap_or_else(|| self.code(term)),
             Term::Unary(Unary::Golden, a) => {
-                format!("φ × {} rounded down", self.operand(a, Precedence::Atom))
+                format!("φ × {} rounded down", self.operand(a, Atom))
             }
             Term::Binary(Binary::Unequal, ..) => {
                 self.claim(&term.negated(), " not").unwrap_or_default()
@@ -157,11 +141,7 @@ impl Printer<'_> {
                 _ => self.code(term),
             },
             Term::Binary(Binary::Remainder, a, b) => {
-                format!(
-                    "{} mod {}",
-                    self.operand(a, Precedence::Atom),
-                    self.operand(b, Precedence::Atom)
-                )
+                format!("{} mod {}", self.operand(a, Atom), self.operand(b, Atom))
             }
             Term::If(parts) => {
                 let [condition, then, otherwise] = parts.each_ref().map(|part| self.words(part));

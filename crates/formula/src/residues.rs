@@ -1,8 +1,8 @@
 //! Formulas that look up a remainder. Their lists are read off the table, and not searched for.
 
-use crate::bank::{Bank, is_constant};
+use crate::bank::Bank;
 use crate::term::{Binary, Term};
-use crate::{Sample, Target};
+use crate::{Offer, Sample, Target};
 
 /// The longest list that a formula may hold.
 pub(crate) const LONGEST_LIST: usize = 12;
@@ -13,26 +13,17 @@ const BASES: usize = 60;
 
 /// A term that repeats this cycle as `key` rises, if its list is short.
 pub(crate) fn cycling(key: &Term, cycle: &[i64], target: Target) -> Option<Term> {
-    let among = Vec::from_iter(
-        (0..).zip(cycle).filter(|(_, value)| **value == 1).map(|(residue, _)| residue),
-    );
-    match target {
-        Target::Truth => {
-            (among.len() <= LONGEST_LIST).then(|| key.has_remainder(cycle.len() as i64, &among))
-        }
-        Target::Number => Some(key.in_cycle(cycle))
-            .filter(|term| !matches!(term, Term::Pick(list, _) if list.len() > LONGEST_LIST)),
+    if target == Target::Number {
+        let is_long =
+            |term: &Term| matches!(term, Term::Pick(list, _) if list.len() > LONGEST_LIST);
+        return Some(key.in_cycle(cycle)).filter(|term| !is_long(term));
     }
+    let among = Vec::from_iter((0..cycle.len() as i64).filter(|&rest| cycle[rest as usize] == 1));
+    (among.len() <= LONGEST_LIST).then(|| key.has_remainder(cycle.len() as i64, &among))
 }
 
-pub(crate) fn fitting(
-    bank: &Bank,
-    samples: &[Sample],
-    target: Target,
-    offer: &mut dyn FnMut(Term),
-) {
-    let varying =
-        || bank.entries.iter().filter(|entry| !is_constant(&entry.values)).map(|entry| &entry.term);
+pub(crate) fn fitting(bank: &Bank, samples: &[Sample], target: Target, offer: Offer<'_>) {
+    let varying = || bank.varying().map(|entry| &entry.term);
     for key in varying().take(KEYS) {
         let is_name = matches!(key, Term::Name(_));
         let bases = varying().take(if is_name && target == Target::Number { BASES } else { 0 });
@@ -42,7 +33,8 @@ pub(crate) fn fitting(
             };
             let last =
                 if is_name && base.is_none() { LARGEST_MODULUS } else { LONGEST_LIST as i64 };
-            let cycle = (2..=last).find_map(|modulus| read_cycle(samples, key, modulus, &rest));
+            let keyed = || samples.iter().map(|sample| key.value(&sample.at).zip(rest(sample)));
+            let cycle = (2..=last).find_map(|modulus| read_cycle(keyed(), modulus));
             if let Some(term) = cycle.and_then(|cycle| cycling(key, &cycle, target)) {
                 offer(base.map_or(term.clone(), |base| base.with(Binary::Add, &term)));
             }
@@ -50,17 +42,12 @@ pub(crate) fn fitting(
     }
 }
 
-/// The value at each remainder, if that is all it depends on, and each is seen twice.
-fn read_cycle(
-    samples: &[Sample],
-    key: &Term,
-    modulus: i64,
-    value: &dyn Fn(&Sample) -> Option<i64>,
-) -> Option<Vec<i64>> {
+/// The value at each remainder of the key, if that is all it depends on, and each is seen twice.
+fn read_cycle(keyed: impl Iterator<Item = Option<(i64, i64)>>, modulus: i64) -> Option<Vec<i64>> {
     let mut cycle = vec![(0, 0); modulus as usize];
-    for sample in samples {
-        let (seen, value) =
-            (&mut cycle[key.value(&sample.at)?.rem_euclid(modulus) as usize], value(sample)?);
+    for pair in keyed {
+        let (key, value) = pair?;
+        let seen = &mut cycle[key.rem_euclid(modulus) as usize];
         *seen = (seen.1 == 0 || seen.0 == value).then_some((value, seen.1 + 1))?;
     }
     cycle.into_iter().map(|(value, count)| (count > 1).then_some(value)).collect()

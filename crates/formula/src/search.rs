@@ -4,7 +4,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 use turnwise_core::{Budget, Result};
 
-use crate::bank::{self, Bank, PROBES};
+use crate::bank::{self, Bank, PROBES, Probes};
 use crate::term::Term;
 use crate::{Effort, Found, Sample, Target, conditions, numbers, residues, special_cases};
 
@@ -64,12 +64,8 @@ impl<'a> Search<'a> {
         let edges = Vec::from_iter((0..names.len()).map(|place| {
             let along = || samples.iter().map(|sample| sample.at[place]);
             let (least, most) = (along().min().unwrap_or(0), along().max().unwrap_or(0));
-            let width = if names.len() == 1 {
-                (most.abs_diff(least) / 8).min(10)
-            } else {
-                (most.abs_diff(least) / 3).min(2)
-            };
-            least + width as i64
+            let (share, widest) = if names.len() == 1 { (8, 10) } else { (3, 2) };
+            least + (most.abs_diff(least) / share).min(widest) as i64
         }));
         let is_inner = |sample: &&Sample| edges.iter().zip(sample.at).all(|(&edge, at)| at >= edge);
         let inner = fitted.iter().filter(is_inner).copied().collect();
@@ -77,7 +73,7 @@ impl<'a> Search<'a> {
     }
 
     /// The latest misses, and then a random choice; for a truth value, true and false in turn.
-    fn probes(&self) -> [Sample; PROBES] {
+    fn probes(&self) -> Probes {
         let mut pool = self.inner.clone();
         Rng::with_seed(1).shuffle(&mut pool);
         let mut counts = [0; 2];
@@ -92,28 +88,24 @@ impl<'a> Search<'a> {
 
     fn round(&mut self, terms: usize, budget: &Budget) -> Result<Option<(u32, Found)>> {
         let (probes, mut candidates) = (self.probes(), Vec::new());
-        let (wanted, offer) = (probes.map(|probe| probe.value), &mut |term: Term| {
-            candidates.push((term.size(), term))
-        });
+        let wanted = probes.map(|probe| probe.value);
+        let offer = &mut |term: Term| candidates.push((term.size(), term));
         match self.target {
             Target::Truth if bank::is_constant(&wanted) => offer(Term::Truth(wanted[0] == 1)),
             Target::Number if bank::is_constant(&wanted) => offer(Term::Number(wanted[0])),
             target => {
                 let bank = Bank::new(&probes, self.names.len(), terms, budget)?;
                 residues::fitting(&bank, &self.inner, target, offer);
+                let holds = conditions::mask(|probe| wanted[probe] == 1);
                 match target {
-                    Target::Truth => conditions::fitting(
-                        &bank,
-                        conditions::mask(|probe| wanted[probe] == 1),
-                        offer,
-                    ),
+                    Target::Truth => conditions::fitting(&bank, holds, offer),
                     Target::Number => numbers::fitting(&bank, &wanted, offer),
                 }
             }
         }
         candidates.sort_by_key(|(size, _)| *size);
-        let (mut best, most_misses): (Option<(u32, Found)>, _) =
-            (None, self.misses.len() + PROBES / 8);
+        let mut best: Option<(u32, Found)> = None;
+        let most_misses = self.misses.len() + PROBES / 8;
         for (size, term) in candidates.iter().take(CANDIDATES) {
             budget.check()?;
             if best.as_ref().is_some_and(|(least, _)| least <= size) {
@@ -122,11 +114,9 @@ impl<'a> Search<'a> {
                 let is_new = self.misses.len() < most_misses && !self.misses.contains(wrong);
                 self.misses.extend(is_new.then_some(wrong));
             } else if self.earns_its_size(term) {
-                let plainer = Some(term.plainer())
-                    .filter(|plainer| self.inner.iter().all(|sample| sample.fits(plainer)));
-                let finished = plainer
-                    .and_then(|plainer| self.finished(&plainer))
-                    .or_else(|| self.finished(term));
+                let fits = |term: &Term| self.inner.iter().all(|sample| sample.fits(term));
+                let plainer = Some(term.plainer()).filter(fits).and_then(|own| self.finished(&own));
+                let finished = plainer.or_else(|| self.finished(term));
                 best = best.into_iter().chain(finished).min_by_key(|(size, _)| *size);
             }
         }
@@ -152,9 +142,8 @@ impl<'a> Search<'a> {
     fn finished(&self, term: &Term) -> Option<(u32, Found)> {
         let cases = special_cases::find(term, self.fitted, self.names.len(), self.target)?;
         let whole = special_cases::apply(term, &cases);
-        let is_ordinary = |sample: &&Sample| {
-            cases.iter().all(|(condition, _)| condition.value(&sample.at) == Some(0))
-        };
+        let is_ordinary =
+            |one: &&Sample| cases.iter().all(|(case, _)| case.value(&one.at) == Some(0));
         let is_confirmed = self.held_back.iter().all(|sample| sample.fits(&whole))
             && outweighs(self.fitted.iter().chain(self.held_back).filter(is_ordinary), term);
         Some((whole.size(), Found::of(&whole, self.names).filter(|_| is_confirmed)?))
@@ -169,9 +158,6 @@ fn outweighs<'a>(samples: impl Iterator<Item = &'a Sample>, term: &Term) -> bool
     let all = f64::from(counts.values().sum::<u32>());
     let bits: f64 =
         counts.values().map(|&count| f64::from(count) * (all / f64::from(count)).log2()).sum();
-    if counts.len() == 1 {
-        all >= 16.0 && term.size() <= 2
-    } else {
-        bits >= 3.5 * f64::from(term.size()) + 8.0
-    }
+    let needed = 3.5 * f64::from(term.size()) + 8.0;
+    if counts.len() == 1 { all >= 16.0 && term.size() <= 2 } else { bits >= needed }
 }

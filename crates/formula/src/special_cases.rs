@@ -32,19 +32,13 @@ fn at_most(
     let (count, name) = (count.checked_sub(1)?, Term::Name);
     let is_at = |place: usize| name(place).with_number(Binary::Equal, wrong.at[place]);
     let mut conditions = Vec::from_iter((0..names).map(is_at));
-    conditions.extend(
-        (0..names).map(is_at).reduce(|all, one| all.with(Binary::And, &one)).filter(|_| names > 1),
-    );
-    let last_alike = samples
-        .iter()
-        .take_while(|sample| sample.value == wrong.value)
-        .filter(|sample| !sample.fits(term))
-        .last();
-    conditions.extend(
-        last_alike
-            .filter(|_| names == 1)
-            .map(|last| name(0).with_number(Binary::AtMost, last.at[0])),
-    );
+    if names == 1 {
+        let alike = samples.iter().take_while(|sample| sample.value == wrong.value);
+        let last = alike.filter(|sample| !sample.fits(term)).last();
+        conditions.extend(last.map(|last| name(0).with_number(Binary::AtMost, last.at[0])));
+    } else {
+        conditions.extend((0..names).map(is_at).reduce(|all, one| all.with(Binary::And, &one)));
+    }
     let values = match target {
         Target::Truth => vec![Term::Truth(wrong.value == 1)],
         Target::Number => {

@@ -4,6 +4,8 @@ use std::rc::Rc;
 
 use turnwise_core::arithmetic::{fibonacci, gcd, is_prime};
 
+use Binary::*;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Term {
     Number(i64),
@@ -116,15 +118,9 @@ impl Binary {
 
     /// The comparison that holds exactly when this one fails.
     pub(crate) fn negated(self) -> Option<Self> {
-        const PAIRS: [[Binary; 2]; 3] = [
-            [Binary::Equal, Binary::Unequal],
-            [Binary::Less, Binary::AtLeast],
-            [Binary::Greater, Binary::AtMost],
-        ];
-        PAIRS
-            .iter()
-            .find(|pair| pair.contains(&self))
-            .map(|pair| pair[usize::from(pair[0] == self)])
+        let pairs = [[Equal, Unequal], [Less, AtLeast], [Greater, AtMost]];
+        let pair = pairs.into_iter().find(|pair| pair.contains(&self))?;
+        Some(pair[usize::from(pair[0] == self)])
     }
 }
 
@@ -139,17 +135,15 @@ impl Term {
 
     pub(crate) fn with_number(&self, operator: Binary, number: i64) -> Self {
         match (operator, number) {
-            (Binary::Add, 0) => self.clone(),
-            (Binary::Add, -0xffff_ffff..0) => self.with(Binary::Subtract, &Self::Number(-number)),
+            (Add, 0) => self.clone(),
+            (Add, -0xffff_ffff..0) => self.with(Subtract, &Self::Number(-number)),
             _ => self.with(operator, &Self::Number(number)),
         }
     }
 
     pub(crate) fn negated(&self) -> Self {
         match self {
-            Self::Binary(operator, a, b) if let Some(opposite) = operator.negated() => {
-                a.with(opposite, b)
-            }
+            Self::Binary(own, a, b) if let Some(opposite) = own.negated() => a.with(opposite, b),
             _ => self.under(Unary::Not),
         }
     }
@@ -157,11 +151,11 @@ impl Term {
     /// Whether `self % modulus` is one of these, said in the shortest way.
     pub(crate) fn has_remainder(&self, modulus: i64, among: &[i64]) -> Self {
         let others = Vec::from_iter((0..modulus).filter(|residue| !among.contains(residue)));
-        let remainder = self.with_number(Binary::Remainder, modulus);
+        let remainder = self.with_number(Remainder, modulus);
         match (among, &others[..]) {
             ([], _) | (_, []) => Self::Truth(others.is_empty()),
-            (&[only], _) => remainder.with_number(Binary::Equal, only),
-            (_, &[only]) => remainder.with_number(Binary::Unequal, only),
+            (&[only], _) => remainder.with_number(Equal, only),
+            (_, &[only]) => remainder.with_number(Unequal, only),
             _ if others.len() < among.len() => Self::Among(remainder.into(), false, others),
             _ => Self::Among(remainder.into(), true, among.to_vec()),
         }
@@ -169,7 +163,7 @@ impl Term {
 
     /// The item of the cycle at the place `self % cycle.len()`, said in the shortest way.
     pub(crate) fn in_cycle(&self, cycle: &[i64]) -> Self {
-        let remainder = self.with_number(Binary::Remainder, cycle.len() as i64);
+        let remainder = self.with_number(Remainder, cycle.len() as i64);
         match cycle {
             &[only] => Self::Number(only),
             _ if cycle.iter().copied().eq(0..cycle.len() as i64) => remainder,
@@ -184,7 +178,7 @@ impl Term {
             Self::Name(place) => Some(at[*place]),
             Self::Unary(operator, a) => operator.apply(a.value(at)?),
             Self::Binary(operator, a, b) => match (operator, a.value(at)?) {
-                (Binary::And, decided @ 0) | (Binary::Or, decided @ 1) => Some(decided),
+                (And, decided @ 0) | (Or, decided @ 1) => Some(decided),
                 (_, a) => operator.apply(a, b.value(at)?),
             },
             Self::Among(item, is_in, list) => {
@@ -199,10 +193,10 @@ impl Term {
     pub(crate) fn plainer(&self) -> Self {
         let Self::Binary(operator, a, b) = self else { return self.clone() };
         match (operator, &**a, &**b) {
-            (Binary::BitAnd, _, &Self::Number(mask @ (1 | 3 | 7))) => {
-                a.plainer().with_number(Binary::Remainder, mask + 1)
+            (BitAnd, _, &Self::Number(mask @ (1 | 3 | 7))) => {
+                a.plainer().with_number(Remainder, mask + 1)
             }
-            (Binary::Equal, Self::Unary(Unary::TrailingZeros, a), Self::Number(0)) => {
+            (Equal, Self::Unary(Unary::TrailingZeros, a), Self::Number(0)) => {
                 a.plainer().has_remainder(2, &[1])
             }
             _ => a.plainer().with(*operator, &b.plainer()),
@@ -216,19 +210,10 @@ impl Term {
                 1 + (number.unsigned_abs() / 4).checked_ilog2().unwrap_or(0).div_ceil(3)
             }
             Self::Truth(_) | Self::Name(_) => 1,
-            Self::Unary(Unary::Abs, a) if a.is_pair(Binary::Subtract) => 2,
-            _ if self.is_pair(Binary::Min) || self.is_pair(Binary::Max) => 2,
-            Self::Binary(operator @ (Binary::Xor | Binary::Add), a, last)
-                if a.is_pair(*operator) && matches!(**last, Self::Name(_)) =>
-            {
-                2
-            }
-            Self::Binary(Binary::Remainder, a, by)
-                if matches!((&**a, &**by), (Self::Name(_), Self::Binary(Binary::Add, ..)))
-                    && by.size() == 3 =>
-            {
-                3
-            }
+            Self::Unary(Unary::Abs, a) if a.is_pair(Subtract) => 2,
+            _ if self.is_pair(Min) || self.is_pair(Max) => 2,
+            Self::Binary(own @ (Xor | Add), a, last) if a.is_pair(*own) && last.is_name() => 2,
+            Self::Binary(Remainder, a, by) if a.is_name() && by.is_sum() && by.size() == 3 => 3,
             Self::Unary(_, a) => 1 + a.size(),
             Self::Binary(_, a, b) => 1 + a.size() + b.size(),
             Self::Among(a, _, list) | Self::Pick(list, a) => {
@@ -238,7 +223,15 @@ impl Term {
         }
     }
 
+    fn is_name(&self) -> bool {
+        matches!(self, Self::Name(_))
+    }
+
+    fn is_sum(&self) -> bool {
+        matches!(self, Self::Binary(Add, ..))
+    }
+
     fn is_pair(&self, operator: Binary) -> bool {
-        matches!(self, Self::Binary(own, a, b) if *own == operator && matches!([&**a, &**b], [Self::Name(_), Self::Name(_)]))
+        matches!(self, Self::Binary(own, a, b) if *own == operator && a.is_name() && b.is_name())
     }
 }
