@@ -3,8 +3,7 @@
 use serde::Serialize;
 use turnwise_core::{Amount, Result, Total, Value, Winner};
 
-use crate::solver::GameInfo;
-use crate::{Field, Line, MoveList, Options, Solver, is_false};
+use crate::{Field, GameInfo, Line, Options, Solver, is_false};
 
 /// The answer for one position.
 #[derive(Debug, Serialize)]
@@ -109,10 +108,8 @@ pub fn solve(solver: &Solver<'_>) -> Result<Answer> {
 
 pub fn answer(solver: &Solver<'_>, wanted: Wanted) -> Result<Answer> {
     let start = solver.start()?;
-    let best = match wanted {
-        Wanted::Result | Wanted::NimValue | Wanted::Scores => MoveList::default(),
-        _ => solver.best_moves(&start)?,
-    };
+    let best = (wanted >= Wanted::BestMoves).then(|| solver.best_moves(&start));
+    let best = best.transpose()?.unwrap_or_default();
     let mut answer = Answer::new(&solver.info, solver.value(&start)?, solver.backend().method());
     (answer.best_moves, answer.more_moves) = (best.moves, best.more);
     if wanted >= Wanted::Scores {
@@ -122,12 +119,9 @@ pub fn answer(solver: &Solver<'_>, wanted: Wanted) -> Result<Answer> {
     if solver.info.row.is_some()
         && let [left, right] = &solver.moves(&start)?[..]
     {
-        let [left, right] = [left, right].map(|choice| {
-            solver
-                .value_of_move(choice)
-                .map(|value| Opening { coin: choice.score, margin: value.rank() })
-        });
-        answer.openings = Some([left?, right?]);
+        let opening = |coin, value: Value| Opening { coin, margin: value.rank() };
+        let [of_left, of_right] = [left, right].map(|end| solver.value_of_move(end));
+        answer.openings = Some([opening(left.score, of_left?), opening(right.score, of_right?)]);
     }
     if wanted == Wanted::Line {
         let line = answer.line.insert(Line::new(solver.budget()));

@@ -85,9 +85,7 @@ impl Field {
             Self::Wins => Some(FieldValue::Truth(answer.winner == Winner::First)),
             Self::Result => Some(whole(is(Winner::First) - is(Winner::Second))),
             Self::NimValue => answer.nim_value.map(|value| whole(value.into())),
-            Self::Total => {
-                answer.total.map(|total| total.count().map_or(FieldValue::Endless, whole))
-            }
+            Self::Total => answer.total.map(|all| all.count().map_or(FieldValue::Endless, whole)),
         };
         value.ok_or_else(|| Error::rules("a position repeats, so this game has no nim-values"))
     }
@@ -98,12 +96,8 @@ impl FromStr for Field {
 
     fn from_str(name: &str) -> Result<Self> {
         let found = Self::ALL.iter().find(|(known, _)| *known == name.replace('_', "-"));
-        let unknown = || {
-            Error::usage(format!(
-                "‹answer› is {}, not `{name}`",
-                listed(Self::ALL.map(|(name, _)| name), "or")
-            ))
-        };
+        let names = listed(Self::ALL.map(|(name, _)| name), "or");
+        let unknown = || Error::usage(format!("‹answer› is {names}, not `{name}`"));
         found.map(|&(_, field)| field).ok_or_else(unknown)
     }
 }

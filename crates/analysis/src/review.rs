@@ -77,13 +77,10 @@ pub struct ReviewedMove {
 /// An illegal move is an [`Input`](turnwise_core::ErrorKind::Input) error that names its turn.
 pub fn review(solver: &Solver<'_>, moves: &[impl AsRef<str>]) -> Result<Review> {
     let written = moves.iter().flat_map(|text| text.as_ref().split([',', ';', '\n']));
-    judge(solver, &written.filter(|text| !text.trim().is_empty()).collect::<Vec<_>>())
-}
-
-fn judge(solver: &Solver<'_>, written: &[&str]) -> Result<Review> {
+    let written = Vec::from_iter(written.filter(|text| !text.trim().is_empty()));
     let (mut game, unit) = (Match::new(solver)?, solver.unit());
     let (mut moves, mut first_mistake) = (Vec::new(), None);
-    for (turn, text) in (1..).zip(written) {
+    for (turn, text) in (1..).zip(&written) {
         solver.budget().report("moves", turn as u64, Some(written.len() as u64))?;
         let at_turn = |error: Error| error.reworded(|why| format!("turn {turn}: {why}"));
         let choice = solver.play(&game.position, text).map_err(at_turn)?;

@@ -67,8 +67,8 @@ impl Graph {
     ) -> Result<Self> {
         let moves_left = Self::MOST_MOVES.checked_sub(solver.backend().root_count());
         let moves_left = moves_left.filter(|_| order.len() <= Self::MOST_POSITIONS);
-        let (mut moves_left, roots) =
-            (moves_left.ok_or_else(too_large_for_a_page)?, solver.backend().roots()?);
+        let mut moves_left = moves_left.ok_or_else(too_large_for_a_page)?;
+        let roots = solver.backend().roots()?;
         let numbers: FxHashMap<&AnyPosition, usize> = order.iter().zip(0..).collect();
         let number = |position: &_| numbers.get(position).copied().ok_or_else(changed_moves);
 
@@ -77,8 +77,7 @@ impl Graph {
         let cells = order.iter().filter_map(|position| solver.backend().cell(position).transpose());
         let cells = cells.collect::<Result<FxHashSet<_>>>()?;
         let has_cells = cells.len() == order.len() && !lesson.axes[1].is_empty();
-        let cell =
-            |position: &_| solver.backend().cell(position).map(|cell| cell.filter(|_| has_cells));
+        let cell = |at: &_| if has_cells { solver.backend().cell(at) } else { Ok(None) };
         let name = |position: &AnyPosition| {
             let arguments = match cell(position)? {
                 Some((_, column)) if lesson.axes[0].is_empty() => column.to_string(),
@@ -101,9 +100,8 @@ impl Graph {
                 Ok(())
             })?;
             let working = Working::of(solver, position, &name, edges.len())?;
-            let perfect = solver.perfect_move(position)?.and_then(|choice| {
-                working.moves.iter().position(|worked| worked.text == choice.label)
-            });
+            let perfect = solver.perfect_move(position)?.map(|choice| choice.label);
+            let perfect = working.moves.iter().position(|one| Some(&one.text) == perfect.as_ref());
             let value = solver.value(position)?;
             let figures = |mover| match purpose {
                 Purpose::Summary => Ok(Vec::new()),
@@ -139,11 +137,6 @@ impl Graph {
             _held: held,
         })
     }
-
-    pub(super) fn distinct_roots(&self) -> impl Iterator<Item = &GraphNode> {
-        let mut seen = FxHashSet::default();
-        self.roots.iter().filter(move |&&root| seen.insert(root)).map(|&root| &self.nodes[root])
-    }
 }
 
 impl GraphNode {
@@ -151,16 +144,10 @@ impl GraphNode {
     fn bytes(&self) -> u64 {
         const A_MOVE: usize = 200;
         let moves = self.working.moves.iter();
-        let moves =
-            moves.map(|one| A_MOVE + one.text.len() + one.term.len() + one.arithmetic.len());
+        let moves = moves.map(|one| one.text.len() + one.term.len() + one.arithmetic.len());
+        let square = |square: &String| size_of::<String>() + square.len();
         let figures = self.figures[0].iter().map(|figure| match figure {
-            Figure::Board(rows) => {
-                2 * rows
-                    .iter()
-                    .flatten()
-                    .map(|square| size_of::<String>() + square.len())
-                    .sum::<usize>()
-            }
+            Figure::Board(rows) => 2 * rows.iter().flatten().map(square).sum::<usize>(),
             Figure::Row(coins) | Figure::Ring(coins) => size_of_val(coins.as_slice()),
             Figure::List(name, numbers) | Figure::Marked(name, numbers, _) => {
                 name.len() + size_of_val(numbers.as_slice())
@@ -169,6 +156,7 @@ impl GraphNode {
             _ => size_of::<Figure>(),
         });
         let texts = self.position.len() + self.part.len() + self.working.conclusion.len();
-        (size_of::<Self>() + texts + moves.chain(figures).sum::<usize>()) as u64
+        (size_of::<Self>() + texts + moves.map(|text| A_MOVE + text).chain(figures).sum::<usize>())
+            as u64
     }
 }

@@ -12,6 +12,7 @@ mod table;
 mod trace;
 mod working;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 pub(crate) use graph::Edge;
@@ -19,7 +20,8 @@ pub use graph::{Graph, GraphNode};
 pub(crate) use runs::{Approach, Basis, Call, RunReport};
 pub(crate) use strategies::Strategy;
 pub(crate) use table::{FilledTable, TableEntry};
-pub(crate) use trace::{Purpose, Trace};
+pub(crate) use trace::Purpose;
+use trace::Trace;
 pub(crate) use working::Working;
 
 use turnwise_core::Result;
@@ -84,22 +86,22 @@ pub(crate) struct Part {
 /// Why? The subproblem, the recurrence, the table, and top-down beside bottom-up. A large position
 /// gets a summary.
 pub fn explain(solver: &Solver<'_>) -> Result<Explanation> {
-    Explanation::of(solver, &Trace::of(solver, Purpose::Summary)?)
+    Ok(Explanation::of(solver, Purpose::Summary)?.0)
 }
 
 impl Explanation {
     /// The solver has the fastest method, and fills in what the trace could not reach.
-    pub(crate) fn of(solver: &Solver<'_>, trace: &Trace) -> Result<Self> {
+    pub(crate) fn of(solver: &Solver<'_>, purpose: Purpose) -> Result<(Self, Option<Graph>)> {
+        let trace = Trace::of(solver, purpose)?;
         let (start, answer) = (solver.start()?, answer(solver, Wanted::BestMoves)?);
         let value = solver.value(&start)?;
-        let lesson = lesson::or_general(trace.lesson.clone(), value);
+        let lesson = lesson::or_general(trace.lesson, value);
         let name = |arguments: &str| lesson::name(&lesson, arguments);
         let sum = match value.nim_value().filter(|_| trace.is_sum) {
             Some(xor) => {
                 let part = |index| solver.backend().part(&start, index).transpose();
-                let parts = (0..MOST_PARTS).map_while(part).map(|part| {
-                    part.map(|(text, nim_value)| Part { name: name(&text), nim_value })
-                });
+                let named = |(text, nim_value): (String, _)| Part { name: name(&text), nim_value };
+                let parts = (0..MOST_PARTS).map_while(part).map(|part| part.map(named));
                 let parts = parts.collect::<Result<_>>()?;
                 Some(Addition { parts, more_parts: part(MOST_PARTS).is_some(), xor })
             }
@@ -107,8 +109,10 @@ impl Explanation {
         };
         let worked = match &trace.graph {
             Some(graph) => {
-                let roots = graph.distinct_roots().take(MOST_WORKINGS);
-                roots.map(|root| root.working.abridged(!trace.is_sum)).collect()
+                let mut seen = FxHashSet::default();
+                let roots =
+                    graph.roots.iter().filter(|&root| seen.insert(root)).take(MOST_WORKINGS);
+                roots.map(|&root| graph.nodes[root].working.abridged(!trace.is_sum)).collect()
             }
             None if trace.is_sum => Vec::new(),
             None => {
@@ -116,7 +120,7 @@ impl Explanation {
                 vec![Working::of(solver, &start, &name, Working::SHOWN)?]
             }
         };
-        Ok(Self {
+        let explanation = Self {
             answer,
             formula: solver.info.formula.as_deref().cloned(),
             repeats: trace.repeats,
@@ -129,6 +133,7 @@ impl Explanation {
             names: lesson.names,
             subproblem: lesson.subproblem,
             recurrence: lesson.recurrence,
-        })
+        };
+        Ok((explanation, trace.graph))
     }
 }

@@ -1,4 +1,4 @@
-//! The two general solvers, watched as they run, and the plain recursion that they improve on.
+//! What a run of each approach counts, and top-down watched beside the plain recursion it improves on.
 
 use serde::Serialize;
 use turnwise_core::budget::{MeteredMap, MeteredVec};
@@ -49,7 +49,7 @@ pub(crate) struct Counts {
 }
 
 impl Counts {
-    fn measured(positions: u64, calls: u64, cache_hits: u64, depth: u64) -> Self {
+    pub(super) fn measured(positions: u64, calls: u64, cache_hits: u64, depth: u64) -> Self {
         let [positions, cache_hits, depth] = [positions, cache_hits, depth].map(Some);
         let calls = Some(calls.into());
         Self { basis: Basis::Measured, positions, calls, more_calls: false, cache_hits, depth }
@@ -67,34 +67,21 @@ pub(crate) struct RunReport {
 }
 
 impl RunReport {
-    pub(super) fn all([plain, top_down, bottom_up]: &[Counts; 3], lesson: &Lesson) -> [Self; 3] {
+    pub(super) fn all(counts: &[Counts; 3], lesson: &Lesson) -> [Self; 3] {
         const ONCE: &str = "one step for each move of each position that it solves";
-        let run = |method, &counts: &Counts, own: &Cost, time: &str, space: &str| {
+        const LINES: &str =
+            "one call for each line of play that it tries, which can grow exponentially";
+        let run = |method, own: &Cost, time: &str, space: &str| {
             let or = |own: &str, general| if own.is_empty() { general } else { own }.to_owned();
+            let counts = counts[method as usize];
             Self { method, counts, time: or(&own.time, time), space: or(&own.space, space) }
         };
+        let stack = "a stack as deep as the longest of those lines";
+        let memo = "a value for each of those positions, and the stack";
         [
-            run(
-                Approach::PlainRecursion,
-                plain,
-                &lesson.plain,
-                "one call for each line of play that it tries, which can grow exponentially",
-                "a stack as deep as the longest of those lines",
-            ),
-            run(
-                Approach::TopDown,
-                top_down,
-                &lesson.top_down,
-                ONCE,
-                "a value for each of those positions, and the stack",
-            ),
-            run(
-                Approach::BottomUp,
-                bottom_up,
-                &lesson.bottom_up,
-                ONCE,
-                "a value for each position",
-            ),
+            run(Approach::PlainRecursion, &lesson.plain, LINES, stack),
+            run(Approach::TopDown, &lesson.top_down, ONCE, memo),
+            run(Approach::BottomUp, &lesson.bottom_up, ONCE, "a value for each position"),
         ]
     }
 }
@@ -119,13 +106,6 @@ struct Subtree {
     height: u64,
 }
 
-impl Subtree {
-    fn add(&mut self, child: Self) {
-        self.calls = self.calls.saturating_add(child.calls);
-        self.height = self.height.max(child.height);
-    }
-}
-
 /// A watched run of top-down.
 ///
 /// Plain recursion makes the same calls, but repeats a position's whole subtree where top-down has
@@ -146,16 +126,9 @@ pub(super) struct TopDownRun {
 
 impl TopDownRun {
     fn new(budget: &Budget) -> Self {
-        Self {
-            steps: MeteredVec::new(budget),
-            positions: 0,
-            hits: 0,
-            depth: 0,
-            open: MeteredVec::new(budget),
-            roots: Subtree::default(),
-            subtrees: MeteredMap::new(budget),
-            met_repeat: false,
-        }
+        let (steps, open) = (MeteredVec::new(budget), MeteredVec::new(budget));
+        let (roots, subtrees) = (Subtree::default(), MeteredMap::new(budget));
+        Self { steps, positions: 0, hits: 0, depth: 0, open, roots, subtrees, met_repeat: false }
     }
 
     pub(super) fn watch(solver: &Solver<'_>, most_moves: u64) -> Result<Self> {
@@ -202,7 +175,9 @@ impl TopDownRun {
                 subtree
             }
         };
-        self.open.last_mut().unwrap_or(&mut self.roots).add(finished);
+        let caller = self.open.last_mut().unwrap_or(&mut self.roots);
+        caller.calls = caller.calls.saturating_add(finished.calls);
+        caller.height = caller.height.max(finished.height);
         Ok(())
     }
 
@@ -217,34 +192,5 @@ impl TopDownRun {
         let (calls, more_calls) = (Some(roots.calls), roots.calls == u128::MAX);
         let plain = Counts::measured(positions, 0, 0, roots.height);
         [Counts { basis: Basis::Computed, calls, more_calls, ..plain }, top_down]
-    }
-}
-
-/// A watched run of bottom-up.
-pub(super) struct BottomUpRun {
-    /// The positions as they were solved, as long as they are few enough for a [`Graph`].
-    pub(super) order: MeteredVec<AnyPosition>,
-    pub(super) counts: Counts,
-    pub(super) met_repeat: bool,
-}
-
-impl BottomUpRun {
-    pub(super) fn watch(solver: &Solver<'_>, most_moves: u64) -> Result<Self> {
-        let (mut order, mut solved, mut met_repeat) = (MeteredVec::new(solver.budget()), 0, false);
-        solver.backend().watch(Order::BottomUp, most_moves, &mut |step| {
-            solved += u64::from(matches!(step, Step::Solve(_)));
-            match step {
-                Step::Restart { at_repeat } => {
-                    order.truncate(0);
-                    (solved, met_repeat) = (0, at_repeat);
-                }
-                Step::Solve(at) if order.len() <= Graph::MOST_POSITIONS => {
-                    order.push(at.clone())?
-                }
-                _ => {}
-            }
-            Ok(())
-        })?;
-        Ok(Self { order, counts: Counts::measured(solved, 0, 0, 0), met_repeat })
     }
 }

@@ -31,15 +31,16 @@ impl Strategy {
             cost: scores.map(|[first, second]| unit.of(best - (first - second))),
             plan: plan.into(),
         };
-        let perfect =
-            strategy("perfect", solver.backend().scores()?, "Perfect play follows the recurrence.");
+        let unplayed = |name, plan: &str| strategy(name, None, plan);
+        let plan = "Perfect play follows the recurrence.";
+        let perfect = strategy("perfect", solver.backend().scores()?, plan);
         let plan = "Greedy takes the larger end, whatever that uncovers.";
         let greedy = match row.len <= LONGEST_PLAYED {
             true => strategy("greedy", greedy_scores(solver)?, plan),
-            false => {
-                strategy("greedy", None, &format!("{plan} It was not played on so long a row."))
-            }
+            false => unplayed("greedy", &format!("{plan} It was not played on so long a row.")),
         };
+        let plan =
+            "Parity takes all the odd places or all the even ones, which only an even row allows.";
         let parity = match row.parity_sums {
             Some([odd, even]) => {
                 let scores = [odd.max(even), odd.min(even)];
@@ -51,11 +52,7 @@ impl Strategy {
                 );
                 strategy("parity", Some(scores), &plan)
             }
-            None => strategy(
-                "parity",
-                None,
-                "Parity takes all the odd places or all the even ones, which only an even row allows.",
-            ),
+            None => unplayed("parity", plan),
         };
         Ok(vec![perfect, greedy, parity])
     }

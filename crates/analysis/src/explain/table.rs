@@ -37,18 +37,13 @@ impl FilledTable {
     pub(super) fn of(graph: &Graph, unit: Unit) -> Self {
         let entry = |node: &GraphNode| {
             let best = node.working.moves.iter().filter(|worked| worked.best);
-            let best =
-                MoveList { moves: best.map(|worked| worked.text.clone()).collect(), more: false };
+            let moves = best.map(|worked| worked.text.clone()).collect();
+            let best = MoveList { moves, more: false };
             let row = PositionRow::new(node.position.clone(), node.value, unit, best);
             TableEntry { row, cell: node.cell, on_best_line: false, value: node.value_text.clone() }
         };
-        let mut table = Self {
-            axes: graph.axes.clone(),
-            entries: graph.nodes.iter().map(entry).collect(),
-            best_line: Vec::new(),
-            endless: false,
-            cut: false,
-        };
+        let (axes, entries) = (graph.axes.clone(), graph.nodes.iter().map(entry).collect());
+        let mut table = Self { axes, entries, best_line: Vec::new(), endless: false, cut: false };
         table.play_best_line(graph);
         table
     }
@@ -67,10 +62,8 @@ impl FilledTable {
             let is_sum = graph.roots.len() > 1 || parts.len() > 1;
             let node = &graph.nodes[parts.remove(place)];
             let text = &node.working.moves[which].text;
-            self.best_line.push(match is_sum {
-                true => format!("{text} from {}", node.part),
-                false => text.clone(),
-            });
+            let text = if is_sum { format!("{text} from {}", node.part) } else { text.clone() };
+            self.best_line.push(text);
             let left = &node.edges[which].parts;
             // A game that goes on for ever is never a sum.
             self.endless = node.value.may_be_endless() && self.entries[left[0]].on_best_line;

@@ -3,8 +3,7 @@
 use serde::Serialize;
 use turnwise_core::{Outcome, Result, Stop, Value};
 
-use crate::solver::GameInfo;
-use crate::{AnyMove, AnyPosition, Solver, is_false};
+use crate::{AnyMove, AnyPosition, GameInfo, Solver, is_false};
 
 /// Names the entry of the table for a position.
 type Namer<'a> = &'a dyn Fn(&AnyPosition) -> Result<String>;
@@ -47,19 +46,15 @@ impl Working {
         most: usize,
     ) -> Result<Self> {
         let value = solver.value(position)?;
-        let (mut moves, mut worths) = (Vec::new(), Vec::new());
+        let mut moves = Vec::new();
         let listed_all = solver.each_move(position, |choice| {
             if moves.len() == most {
                 return Err(Stop::Enough);
             }
-            let (term, arithmetic, worth) = work_move(solver, &choice, name)?;
-            let best =
-                !value.is_lost_game() && solver.value_of_move(&choice)?.rank() == value.rank();
-            moves.push(WorkedMove { text: choice.label, term, arithmetic, best, worth });
-            worths.push(worth);
+            moves.push(work(solver, choice, value, name)?);
             Ok(())
         })?;
-        let name = name(position)?;
+        let (name, worths) = (name(position)?, moves.iter().map(|worked| worked.worth).collect());
         let conclusion = format!("{name} = {}", conclude(value, worths, listed_all, &solver.info));
         Ok(Self { name, moves, more_moves: !listed_all, conclusion })
     }
@@ -94,40 +89,31 @@ pub(super) fn value_text(value: Value, info: &GameInfo) -> String {
     }
 }
 
-/// A move's term, its arithmetic, and what it brings to the max or the mex.
-fn work_move(
-    solver: &Solver<'_>,
-    choice: &AnyMove,
-    name: Namer<'_>,
-) -> Result<(String, String, Value)> {
-    let (worth, unit) = (solver.value_of_move(choice)?, solver.unit());
+/// `best` is the value of the position that the move is made at.
+fn work(solver: &Solver<'_>, choice: AnyMove, best: Value, name: Namer<'_>) -> Result<WorkedMove> {
+    let (mut worth, unit) = (solver.value_of_move(&choice)?, solver.unit());
+    let best = !best.is_lost_game() && worth.rank() == best.rank();
     let (entry, result) = (name(&choice.to)?, value_text(worth, &solver.info));
-    Ok(match solver.value(&choice.to)? {
+    let (term, arithmetic) = match solver.value(&choice.to)? {
         Value::Margin(after) => {
             let (score, sign) = (unit.of(choice.score), if choice.again { '+' } else { '−' });
-            let after = match unit.of(after) {
-                after if after.count < 0 => format!("({after})"),
-                after => after.to_string(),
-            };
-            let arithmetic = format!("{score} {sign} {after} = {result}");
-            (format!("{score} {sign} {entry}"), arithmetic, worth)
+            let after = unit.of(after);
+            let after = if after.count < 0 { format!("({after})") } else { after.to_string() };
+            (format!("{score} {sign} {entry}"), format!("{score} {sign} {after} = {result}"))
         }
         Value::Total(after) => {
             let is_negated = after.maximises != choice.again;
             let score = if is_negated { -i128::from(choice.score) } else { choice.score.into() };
-            (format!("{score} + {entry}"), format!("{score} + {after} = {result}"), worth)
+            (format!("{score} + {entry}"), format!("{score} + {after} = {result}"))
         }
         Value::Outcome(after) if solver.info.wins_lesson.is_some() && after != Outcome::Draw => {
-            (format!("not {entry}"), format!("not {} = {result}", after == Outcome::Win), worth)
+            (format!("not {entry}"), format!("not {} = {result}", after == Outcome::Win))
         }
-        Value::Outcome(after) => {
-            let arithmetic = match after {
-                _ if choice.again => format!("{after} for the same player, who goes again"),
-                Outcome::Draw => result,
-                _ => format!("{after} for the opponent, so a {result}"),
-            };
-            (entry, arithmetic, worth)
+        Value::Outcome(after) if choice.again => {
+            (entry, format!("{after} for the same player, who goes again"))
         }
+        Value::Outcome(Outcome::Draw) => (entry, result),
+        Value::Outcome(after) => (entry, format!("{after} for the opponent, so a {result}")),
         Value::Nim(_) => {
             let (mut names, mut values, mut xor) = (Vec::new(), Vec::new(), 0);
             for part in choice.parts() {
@@ -137,9 +123,11 @@ fn work_move(
                 xor ^= value;
             }
             let total = if choice.splits() { format!(" = {xor}") } else { String::new() };
-            (names.join(" xor "), values.join(" xor ") + &total, Value::Nim(xor))
+            worth = Value::Nim(xor);
+            (names.join(" xor "), values.join(" xor ") + &total)
         }
-    })
+    };
+    Ok(WorkedMove { text: choice.label, term, arithmetic, best, worth })
 }
 
 fn conclude(value: Value, mut worths: Vec<Value>, listed_all: bool, info: &GameInfo) -> String {
@@ -157,10 +145,8 @@ fn conclude(value: Value, mut worths: Vec<Value>, listed_all: bool, info: &GameI
     let rest = (!listed_all || worths.len() > Working::SHOWN).then(|| "…".into());
     let list = shown.chain(rest).collect::<Vec<_>>().join(", ");
     match value {
-        Value::Margin(_) => format!("max({list}) = {result}"),
-        Value::Total(total) => {
-            format!("{}({list}) = {result}", if total.maximises { "max" } else { "min" })
-        }
+        Value::Total(total) if !total.maximises => format!("min({list}) = {result}"),
+        Value::Margin(_) | Value::Total(_) => format!("max({list}) = {result}"),
         Value::Nim(_) => format!("mex {{{list}}} = {result}"),
         Value::Outcome(Outcome::Win) => format!("{result}, as some move wins"),
         Value::Outcome(Outcome::Loss) => format!("{result}, as every move loses"),

@@ -47,14 +47,11 @@ impl<'s> Match<'s> {
     }
 
     /// What it comes to for the first player, if the rest is worth so much to the mover.
-    pub fn stopped_at(&self, rest: Value) -> Result<Value> {
-        let rest = match self.solver.kind() {
-            Kind::Total => Value::Total(Total::new(
-                rest.rank(),
-                self.solver.backend().maximises(&self.position)?,
-            )),
-            _ => rest,
-        };
+    pub fn stopped_at(&self, mut rest: Value) -> Result<Value> {
+        if self.solver.kind() == Kind::Total {
+            let maximises = self.solver.backend().maximises(&self.position)?;
+            rest = Value::Total(Total::new(rest.rank(), maximises));
+        }
         Ok(rest.before(self.totals[0] - self.totals[1], self.mover == Player::First))
     }
 

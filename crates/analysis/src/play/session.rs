@@ -51,29 +51,22 @@ impl<'s> Session<'s> {
     pub fn new(solver: &'s Solver<'s>, seats: [Seat; 2], seed: u64) -> Result<Self> {
         match (seats, solver.info.row) {
             ([_, Seat::Parity], _) | ([Seat::Parity, _], None) => {
-                return Err(Error::usage(
-                    "parity plays only as the first player of an even row of coins",
-                ));
+                let why = "parity plays only as the first player of an even row of coins";
+                return Err(Error::usage(why));
             }
             ([Seat::Parity, _], Some(row)) if row.parity_sums.is_none() => {
                 let count = words::counted(row.len as u64, "coin");
-                return Err(Error::usage(format!(
-                    "parity needs an even row, and this one has {count}"
-                )));
+                let why = format!("parity needs an even row, and this one has {count}");
+                return Err(Error::usage(why));
             }
             _ => {}
         }
         let (budget, mut seeds) = (solver.budget(), fastrand::Rng::with_seed(seed));
-        Ok(Self {
-            game: Match::new(solver)?,
-            line: Line::new(budget),
-            seats,
-            random: seats
-                .map(|seat| if seat == Seat::Random { seeds.fork() } else { seeds.clone() }),
-            history: MeteredVec::new(budget),
-            visits: MeteredMap::new(budget),
-            pacer: budget.pacer("moves", None),
-        })
+        let (game, line) = (Match::new(solver)?, Line::new(budget));
+        let random =
+            seats.map(|seat| if seat == Seat::Random { seeds.fork() } else { seeds.clone() });
+        let (history, visits) = (MeteredVec::new(budget), MeteredMap::new(budget));
+        Ok(Self { game, line, seats, random, history, visits, pacer: budget.pacer("moves", None) })
     }
 
     /// Lets the strategy whose turn it is make its move.
@@ -92,8 +85,8 @@ impl<'s> Session<'s> {
         let before = self.game.clone();
         self.game.play(&choice)?;
         self.line.push(&choice.label)?;
-        let (player, score) =
-            (before.mover, before.solver.stated_score(&before.position, choice.score)?);
+        let player = before.mover;
+        let score = before.solver.stated_score(&before.position, choice.score)?;
         if self.seats.contains(&Seat::Human) {
             self.history.push(before)?;
         }
@@ -154,11 +147,10 @@ impl<'s> Session<'s> {
             Seat::Human => {}
             Seat::Perfect => chosen = solver.perfect_move(position)?,
             Seat::Parity => {
-                let [odd, even] =
-                    solver.info.row.and_then(|row| row.parity_sums).unwrap_or_default();
-                let opening = if odd >= even { "left" } else { "right" };
-                chosen =
-                    Some(solver.play(position, self.line.iter().next_back().unwrap_or(opening))?);
+                let sums = solver.info.row.and_then(|row| row.parity_sums).unwrap_or_default();
+                let opening = if sums[0] >= sums[1] { "left" } else { "right" };
+                let end = self.line.iter().next_back().unwrap_or(opening);
+                chosen = Some(solver.play(position, end)?);
             }
             Seat::Greedy => {
                 solver.backend().scan_moves(position, &mut |score, choice| {

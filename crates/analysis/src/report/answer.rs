@@ -23,7 +23,13 @@ impl Display for Answer {
         f.write_str(next)?;
         match (self.openings, self.margin) {
             (Some(openings), Some(margin)) => write_openings(f, openings, margin.unit)?,
-            _ => self.write_best_moves(f)?,
+            _ if !self.best_moves.is_empty() => {
+                write!(f, "Best first move: {}.", some_moves(&self.best_moves, self.more_moves))?
+            }
+            (_, None) if self.winner == Winner::Second => {
+                f.write_str("The first player has no winning move.")?
+            }
+            _ => f.write_str("The game is over before any move.")?,
         }
         match &self.line {
             Some(line) if line.iter().next().is_some() => write!(f, "{next}Best line: {line}."),
@@ -32,37 +38,19 @@ impl Display for Answer {
     }
 }
 
-impl Answer {
-    fn write_best_moves(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let scored = self.margin.is_some();
-        match self.winner {
-            Winner::Second if !scored && self.best_moves.is_empty() => {
-                f.write_str("The first player has no winning move.")
-            }
-            _ if self.best_moves.is_empty() => f.write_str("The game is over before any move."),
-            _ => write!(f, "Best first move: {}.", some_moves(&self.best_moves, self.more_moves)),
-        }
-    }
-}
-
 fn write_openings(f: &mut Formatter<'_>, [left, right]: [Opening; 2], unit: Unit) -> fmt::Result {
-    let [left_coin, right_coin] = [left, right].map(|opening| unit.of(opening.coin));
-    f.write_str("Best first move: ")?;
-    let worse = match left.margin.cmp(&right.margin) {
-        Ordering::Equal => return write!(f, "left ({left_coin}) or right ({right_coin})."),
-        Ordering::Greater => {
-            write!(f, "left ({left_coin}). Taking right ({right_coin})")?;
-            right.margin
-        }
-        Ordering::Less => {
-            write!(f, "right ({right_coin}). Taking left ({left_coin})")?;
-            left.margin
-        }
+    let left_end = format_args!("left ({})", unit.of(left.coin));
+    let right_end = format_args!("right ({})", unit.of(right.coin));
+    let (better, worse, margin) = match left.margin.cmp(&right.margin) {
+        Ordering::Equal => return write!(f, "Best first move: {left_end} or {right_end}."),
+        Ordering::Greater => (left_end, right_end, right.margin),
+        Ordering::Less => (right_end, left_end, left.margin),
     };
-    match worse.cmp(&0) {
-        Ordering::Less => write!(f, " would lose by {}.", unit.of(-worse)),
+    write!(f, "Best first move: {better}. Taking {worse}")?;
+    match margin.cmp(&0) {
+        Ordering::Less => write!(f, " would lose by {}.", unit.of(-margin)),
         Ordering::Equal => f.write_str(" would only tie."),
-        Ordering::Greater => write!(f, " would win by only {}.", unit.of(worse)),
+        Ordering::Greater => write!(f, " would win by only {}.", unit.of(margin)),
     }
 }
 

@@ -68,7 +68,7 @@ impl<'a, W: Write> PositionWriter<'a, W> {
         let is_first = self.widths.is_none();
         let widths = *self.widths.get_or_insert_with(|| widths(&rows));
         match self.format {
-            TableFormat::Text => write!(self.out, "{}", Text { rows: &rows, widths, is_first }),
+            TableFormat::Text => write!(self.out, "{}", text(&rows, widths, is_first)),
             TableFormat::Json => {
                 if is_first {
                     let game = serde_json::to_string(self.game)?;
@@ -105,12 +105,10 @@ fn value_heading(rows: &[PositionRow]) -> &'static str {
 }
 
 fn value_text(row: &PositionRow) -> String {
-    match (row.margin, row.nim_value) {
-        (Some(margin), _) => margin.to_string(),
-        (_, Some(value)) => value.to_string(),
-        _ if let Some(total) = row.total => total.to_string(),
-        _ => row.outcome.map(|outcome| outcome.to_string()).unwrap_or_default(),
-    }
+    let number = row.margin.map(|margin| margin.to_string());
+    let number = number.or(row.nim_value.map(|value| value.to_string()));
+    let number = number.or(row.total.map(|total| total.to_string()));
+    number.or_else(|| row.outcome.map(|outcome| outcome.to_string())).unwrap_or_default()
 }
 
 fn moves_text(row: &PositionRow) -> String {
@@ -124,27 +122,20 @@ fn widths(rows: &[PositionRow]) -> [usize; 2] {
     [widest("position", |row| row.position.clone()), widest(value_heading(rows), value_text)]
 }
 
-struct Text<'a> {
-    rows: &'a [PositionRow],
-    widths: [usize; 2],
-    is_first: bool,
-}
-
-impl Display for Text<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let [left, middle] = self.widths;
+fn text(rows: &[PositionRow], [left, middle]: [usize; 2], has_heading: bool) -> impl Display {
+    fmt::from_fn(move |f| {
         let mut line = |position: &str, value: &str, moves: &str| {
             writeln!(f, "{}", format!("{position:left$}  {value:>middle$}  {moves}").trim_end())
         };
-        if self.is_first {
-            line("position", value_heading(self.rows), "best moves")?;
+        if has_heading {
+            line("position", value_heading(rows), "best moves")?;
         }
-        self.rows.iter().try_for_each(|row| line(&row.position, &value_text(row), &moves_text(row)))
-    }
+        rows.iter().try_for_each(|row| line(&row.position, &value_text(row), &moves_text(row)))
+    })
 }
 
 impl Display for PositionTable {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        Text { rows: &self.positions, widths: widths(&self.positions), is_first: true }.fmt(f)
+        text(&self.positions, widths(&self.positions), true).fmt(f)
     }
 }

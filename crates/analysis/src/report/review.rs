@@ -5,21 +5,20 @@ use std::fmt::{self, Display, Formatter};
 use turnwise_core::{Value, Winner};
 
 use super::some_moves;
-use crate::{Review, ReviewedMove};
+use crate::{Mistake, Review, ReviewedMove};
 
 impl Display for Review {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match &self.first_mistake {
             None => writeln!(f, "No mistake: every move keeps the result.")?,
-            Some(mistake) => writeln!(
-                f,
-                "The first mistake is at turn {}: the {} player played {}, which {}.\nBest there: {}.",
-                mistake.turn,
-                mistake.player,
-                mistake.played,
-                judgement(&self.moves[mistake.turn - 1]),
-                some_moves(&mistake.best_moves, mistake.more_moves)
-            )?,
+            Some(Mistake { turn, player, played, best_moves, more_moves, .. }) => {
+                write!(
+                    f,
+                    "The first mistake is at turn {turn}: the {player} player played {played}"
+                )?;
+                writeln!(f, ", which {}.", judgement(&self.moves[turn - 1]))?;
+                writeln!(f, "Best there: {}.", some_moves(best_moves, *more_moves))?;
+            }
         }
         let turn_width = self.moves.len().to_string().len();
         let width = self.moves.iter().map(|step| step.played.chars().count()).max().unwrap_or(0);
@@ -31,16 +30,15 @@ impl Display for Review {
         }
         f.write_str(if self.moves.is_empty() { "" } else { "\n\n" })?;
         f.write_str(if self.finished { "The game is over: " } else { "From here, " })?;
-        match (self.winner, self.margin) {
-            _ if let Some(total) = self.total => write!(f, "the total is {total}")?,
-            (Winner::Draw, _) => f.write_str("it is a draw")?,
-            (winner, None) => write!(f, "the {winner} player wins")?,
-            (winner, Some(margin)) if margin.count == 0 => {
-                write!(f, "the {winner} player wins the tie")?;
-            }
-            (winner, Some(margin)) => {
-                write!(f, "the {winner} player wins by {}", margin.unit.of(margin.count.abs()))?;
-            }
+        match (self.total, self.winner) {
+            (Some(total), _) => write!(f, "the total is {total}")?,
+            (_, Winner::Draw) => f.write_str("it is a draw")?,
+            (_, winner) => write!(f, "the {winner} player wins")?,
+        }
+        match self.margin.filter(|_| self.winner != Winner::Draw) {
+            Some(margin) if margin.count == 0 => f.write_str(" the tie")?,
+            Some(margin) => write!(f, " by {}", margin.unit.of(margin.count.abs()))?,
+            None => {}
         }
         f.write_str(if self.finished { "." } else { " with perfect play." })
     }

@@ -1,5 +1,6 @@
 //! The one place where a game's types meet the erased ones.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use send_wrapper::SendWrapper;
@@ -10,7 +11,7 @@ use turnwise_core::solve::{Goal, Memo, Order, OwnedSum, Reachable, Solution, Sol
 use turnwise_core::{Budget, Ending, Error, Flow, Game, Kind, MoveOf, Player, Result, Value};
 
 use super::handles::Handles;
-use super::{AnyMove, AnyPosition, MoveList, Solver};
+use super::{AnyMove, AnyPosition, GameInfo, MoveList, Options, Solver};
 
 /// A visitor of moves. It gets each score, and a function that builds the whole move, which costs far more.
 type MoveScan<'a> = dyn FnMut(i64, &dyn Fn() -> Result<AnyMove>) -> Flow + 'a;
@@ -49,11 +50,9 @@ pub trait Backend {
     fn watch(&self, order: Order, most_moves: u64, observer: &mut Steps<'_>) -> Result<()>;
 }
 
-/// A backend, held so that a solver can always be sent to another thread.
+/// A backend, which can always be sent to another thread.
 pub enum Erased<'g> {
-    Sendable(Box<dyn Backend + Send + 'g>),
-    /// One that lives within a single call of the library, and so is never sent.
-    Local(SendWrapper<Box<dyn Backend + 'g>>),
+    Boxed(Box<dyn Backend + Send + 'g>),
     Owning(WithNumbers),
 }
 
@@ -65,19 +64,67 @@ self_cell::self_cell!(
     }
 );
 
-impl Erased<'_> {
-    pub(super) fn get(&self) -> &dyn Backend {
-        match self {
-            Self::Sendable(backend) => &**backend,
-            Self::Local(backend) => &***backend,
-            Self::Owning(cell) => cell.borrow_dependent().backend.get(),
+/// What the catalog and the front ends need besides the public methods.
+#[doc(hidden)]
+impl<'g> Solver<'g> {
+    /// `goal` is what the solution's values are.
+    pub fn over<G: Show<Position: Send> + 'g>(
+        solution: impl Solution<G> + Send + 'g,
+        goal: Goal,
+        options: &Options,
+        info: GameInfo,
+    ) -> Self {
+        let backend = Typed::new(Held::Sendable(Box::new(solution)), goal).boxed();
+        Self { backend, options: options.clone(), info }
+    }
+
+    /// Like [`Self::over`], for a solution that its owner keeps. It must not reach the library's users.
+    pub fn lent<G: Show<Position: Send>>(
+        solution: &'g dyn Solution<G>,
+        goal: Goal,
+        options: &Options,
+        info: GameInfo,
+    ) -> Self {
+        let backend = Typed::new(Held::Lent(SendWrapper::new(solution)), goal).boxed();
+        Self { backend, options: options.clone(), info }
+    }
+
+    /// Like [`Self::over`], for a sum whose recurrence is that of its parts' nim-values.
+    pub fn over_parts<G: Show<Position: Ord + Send> + 'static>(
+        solution: impl Solution<OwnedSum<G>> + Send + 'g,
+        options: &Options,
+        info: GameInfo,
+    ) -> Self {
+        let mut backend = Typed::new(Held::Sendable(Box::new(solution)), Goal::NimValue);
+        backend.by_parts = Some(|sum, order, budget| {
+            let heaps = Typed::searching(sum.part_game(), order, Goal::NimValue, budget)?;
+            Ok(Typed { roots: Some(sum.given_parts().to_vec()), ..heaps }.boxed())
+        });
+        Self { backend: backend.boxed(), options: options.clone(), info }
+    }
+
+    /// A solver that borrows `numbers`, made to own them.
+    pub fn owning(
+        numbers: MeteredVec<i64>,
+        make: impl FnOnce(&[i64]) -> Result<Solver<'_>>,
+    ) -> Result<Self> {
+        let inner = WithNumbers::try_new(numbers, |numbers| make(numbers))?;
+        let Solver { options, info, .. } = inner.borrow_dependent();
+        Ok(Self { options: options.clone(), info: info.clone(), backend: Erased::Owning(inner) })
+    }
+
+    /// What the verbs need besides the public questions.
+    pub fn backend(&self) -> &dyn Backend {
+        match &self.backend {
+            Erased::Boxed(backend) => &**backend,
+            Erased::Owning(cell) => cell.borrow_dependent().backend(),
         }
     }
 }
 
 /// The backend for one type of game. It is compiled once for that type, whatever its solution is.
-pub(super) struct Typed<'g, G: Game> {
-    held: Held<'g, G>,
+struct Typed<'g, G: Game> {
+    solution: Held<'g, G>,
     handles: RefCell<Handles<G::Position>>,
     /// What the solution's values are.
     goal: Goal,
@@ -87,34 +134,41 @@ pub(super) struct Typed<'g, G: Game> {
     by_parts: Option<TakeApart<G>>,
 }
 
+/// A solution that is local or lent lives within one call of the library, and so is never sent.
 enum Held<'g, G> {
     Sendable(Box<dyn Solution<G> + Send + 'g>),
     Local(SendWrapper<Box<dyn Solution<G> + 'g>>),
     Lent(SendWrapper<&'g (dyn Solution<G> + 'g)>),
 }
 
-impl<'g, G: Show> Typed<'g, G> {
-    pub(super) fn new(solution: impl Solution<G> + Send + 'g, goal: Goal) -> Self {
-        let handles = Handles::new(solution.budget()).into();
-        Self {
-            held: Held::Sendable(Box::new(solution)),
-            handles,
-            goal,
-            roots: None,
-            by_parts: None,
+impl<'g, G: Game> Held<'g, G> {
+    fn get(&self) -> &(dyn Solution<G> + 'g) {
+        match self {
+            Self::Sendable(solution) => &**solution,
+            Self::Local(solution) => &***solution,
+            Self::Lent(solution) => **solution,
         }
     }
+}
 
-    fn solution(&self) -> &(dyn Solution<G> + 'g) {
-        match &self.held {
-            Held::Sendable(solution) => &**solution,
-            Held::Local(solution) => &***solution,
-            Held::Lent(solution) => **solution,
-        }
+impl<'g, G: Show<Position: Send> + 'g> Typed<'g, G> {
+    fn new(solution: Held<'g, G>, goal: Goal) -> Self {
+        let handles = Handles::new(solution.get().budget()).into();
+        Self { solution, handles, goal, roots: None, by_parts: None }
+    }
+
+    /// A general solver of a game that it borrows, and that may be tied to its thread.
+    fn searching(game: &'g G, order: Order, goal: Goal, budget: &Budget) -> Result<Self> {
+        let solution: Solved<'g, G> = Solved::on_demand(game, order, goal, budget)?;
+        Ok(Self::new(Held::Local(SendWrapper::new(Box::new(solution))), goal))
+    }
+
+    fn boxed(self) -> Erased<'g> {
+        Erased::Boxed(Box::new(self))
     }
 
     fn game(&self) -> &G {
-        self.solution().game()
+        self.solution.get().game()
     }
 
     fn typed(&self, position: &AnyPosition) -> Result<G::Position> {
@@ -129,58 +183,18 @@ impl<'g, G: Show> Typed<'g, G> {
         choice.relabelled(self.game().move_text(from, &choice.label), |part| self.erased(part))
     }
 
-    fn with_roots<T>(&self, work: impl FnOnce(&[G::Position]) -> T) -> T {
-        match &self.roots {
-            Some(roots) => work(roots),
-            None => work(&[self.game().start()]),
-        }
+    fn typed_roots(&self) -> Cow<'_, [G::Position]> {
+        self.roots.as_deref().map_or_else(|| vec![self.game().start()].into(), Cow::from)
     }
 }
 
-impl<'g, G: Show<Position: Ord> + 'static> Typed<'g, OwnedSum<G>> {
-    pub(super) fn of_parts(solution: impl Solution<OwnedSum<G>> + Send + 'g) -> Self {
-        let mut backend = Self::new(solution, Goal::NimValue);
-        backend.by_parts = Some(|sum, order, budget| {
-            let heaps = Some(sum.given_parts().to_vec());
-            borrowing(sum.part_game(), heaps, order, Goal::NimValue, budget)
-        });
-        backend
-    }
-}
-
-/// A general solver of a game that it borrows, and that may be tied to its thread.
-fn borrowing<'g, G: Show>(
-    game: &'g G,
-    roots: Option<Vec<G::Position>>,
-    order: Order,
-    goal: Goal,
-    budget: &Budget,
-) -> Result<Erased<'g>> {
-    let solution: Solved<'g, G> = Solved::on_demand(game, order, goal, budget)?;
-    Ok(local(Held::Local(SendWrapper::new(Box::new(solution))), roots, goal, budget))
-}
-
-pub(super) fn lent<'g, G: Show>(solution: &'g dyn Solution<G>, goal: Goal) -> Erased<'g> {
-    local(Held::Lent(SendWrapper::new(solution)), None, goal, solution.budget())
-}
-
-fn local<'g, G: Show>(
-    held: Held<'g, G>,
-    roots: Option<Vec<G::Position>>,
-    goal: Goal,
-    budget: &Budget,
-) -> Erased<'g> {
-    let backend = Typed { held, handles: Handles::new(budget).into(), goal, roots, by_parts: None };
-    Erased::Local(SendWrapper::new(Box::new(backend)))
-}
-
-impl<G: Show> Backend for Typed<'_, G> {
+impl<G: Show<Position: Send>> Backend for Typed<'_, G> {
     fn kind(&self) -> Kind {
         self.game().kind()
     }
 
     fn method(&self) -> &'static str {
-        self.solution().method()
+        self.solution.get().method()
     }
 
     fn lesson(&self) -> Option<Lesson> {
@@ -192,10 +206,9 @@ impl<G: Show> Backend for Typed<'_, G> {
     }
 
     fn roots(&self) -> Result<Vec<AnyPosition>> {
-        self.with_roots(|roots| {
-            self.solution().solve_all(roots)?;
-            roots.iter().map(|root| self.erased(root)).collect()
-        })
+        let roots = self.typed_roots();
+        self.solution.get().solve_all(&roots)?;
+        roots.iter().map(|root| self.erased(root)).collect()
     }
 
     fn root_count(&self) -> usize {
@@ -203,7 +216,8 @@ impl<G: Show> Backend for Typed<'_, G> {
     }
 
     fn scan_moves(&self, position: &AnyPosition, visit: &mut MoveScan<'_>) -> Result<bool> {
-        let (from, pacer) = (self.typed(position)?, self.solution().budget().pacer("moves", None));
+        let (from, pacer) =
+            (self.typed(position)?, self.solution.get().budget().pacer("moves", None));
         each_move(self.game(), &from, &mut |choice| {
             pacer.tick(1)?;
             visit(choice.score, &|| self.erased_move(&from, &choice))
@@ -212,7 +226,7 @@ impl<G: Show> Backend for Typed<'_, G> {
 
     fn read_move(&self, position: &AnyPosition, text: &str) -> Result<Option<AnyMove>> {
         let from = self.typed(position)?;
-        let choice = self.game().read_move(&from, text, self.solution().budget())?;
+        let choice = self.game().read_move(&from, text, self.solution.get().budget())?;
         choice.map(|choice| self.erased_move(&from, &choice)).transpose()
     }
 
@@ -221,17 +235,17 @@ impl<G: Show> Backend for Typed<'_, G> {
     }
 
     fn value(&self, position: &AnyPosition) -> Result<Value> {
-        self.solution().value(&self.typed(position)?)
+        self.solution.get().value(&self.typed(position)?)
     }
 
     fn part(&self, sum: &AnyPosition, index: usize) -> Result<Option<(String, u64)>> {
-        self.solution().part(&self.typed(sum)?, index)
+        self.solution.get().part(&self.typed(sum)?, index)
     }
 
     fn best_moves(&self, position: &AnyPosition) -> Result<MoveList> {
         let from = self.typed(position)?;
-        let best = self.solution().best_moves(&from)?;
-        let mut held = Lease::empty(self.solution().budget());
+        let best = self.solution.get().best_moves(&from)?;
+        let mut held = Lease::empty(self.solution.get().budget());
         let texts = best.labels.iter().map(|label| self.game().move_text(&from, label));
         let moves = texts.map(|text| held.grow(text.len() as u64).map(|()| text));
         Ok(MoveList { moves: moves.collect::<Result<_>>()?, more: best.more })
@@ -239,22 +253,20 @@ impl<G: Show> Backend for Typed<'_, G> {
 
     fn perfect_move(&self, position: &AnyPosition) -> Result<Option<AnyMove>> {
         let from = self.typed(position)?;
-        self.solution()
-            .perfect_move(&from)?
-            .map(|choice| self.erased_move(&from, &choice))
-            .transpose()
+        let choice = self.solution.get().perfect_move(&from)?;
+        choice.map(|choice| self.erased_move(&from, &choice)).transpose()
     }
 
     fn line(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
-        self.solution().line(write)
+        self.solution.get().line(write)
     }
 
     fn each_turn(&self, show: &mut dyn FnMut(&str, i64, bool) -> Result<()>) -> Result<()> {
-        self.solution().each_turn(show)
+        self.solution.get().each_turn(show)
     }
 
     fn scores(&self) -> Result<Option<[i128; 2]>> {
-        self.solution().scores()
+        self.solution.get().scores()
     }
 
     fn position_text(&self, position: &AnyPosition) -> Result<String> {
@@ -278,18 +290,16 @@ impl<G: Show> Backend for Typed<'_, G> {
     }
 
     fn without_shortcuts(&self, order: Order) -> Result<Erased<'_>> {
-        match self.by_parts {
-            Some(by_parts) => by_parts(self.game(), order, self.solution().budget()),
-            None => borrowing(self.game(), None, order, self.goal, self.solution().budget()),
-        }
+        let (game, budget) = (self.game(), self.solution.get().budget());
+        let whole = || Typed::searching(game, order, self.goal, budget).map(Typed::boxed);
+        self.by_parts.map_or_else(whole, |by_parts| by_parts(game, order, budget))
     }
 
     fn each_reachable(&self, visit: &mut dyn FnMut(AnyPosition) -> Result<()>) -> Result<()> {
-        let budget = self.solution().budget();
-        let (reachable, _) =
-            self.with_roots(|roots| Reachable::explore(self.game(), roots, budget))?;
+        let budget = self.solution.get().budget();
+        let (reachable, _) = Reachable::explore(self.game(), &self.typed_roots(), budget)?;
         // Everything is solved first, so that a fault in the rules leaves no half of a table.
-        self.solution().solve_all(reachable.positions())?;
+        self.solution.get().solve_all(reachable.positions())?;
         let pacer = budget.pacer("positions", Some(reachable.positions().len() as u64));
         reachable.positions().iter().try_for_each(|position| {
             pacer.tick(1)?;
@@ -300,26 +310,23 @@ impl<G: Show> Backend for Typed<'_, G> {
     fn watch(&self, order: Order, most_moves: u64, observer: &mut Steps<'_>) -> Result<()> {
         /// Copying and hashing this much of a position costs about as much as a move.
         const BYTES_A_MOVE: u64 = 16;
-        let game = self.game();
-        self.with_roots(|roots| {
-            // Where positions are numbered, a huge one shows before a single slow move is listed.
-            let top = roots.iter().filter_map(|root| game.index(root)).max();
-            if top.is_some_and(|top| top as u64 > most_moves && game.position_at(top).is_some()) {
-                return Err(Error::limit("this position is too large to follow step by step"));
-            }
-            // Bottom-up and a search for nim-values list each position's moves twice.
-            let listings =
-                if order == Order::BottomUp || self.goal == Goal::NimValue { 2 } else { 1 };
-            let weight = 1 + roots.first().map_or(0, |root| game.owned_bytes(root)) / BYTES_A_MOVE;
-            let trial =
-                self.solution().budget().clone().with_most_steps(listings * most_moves / weight);
-            let mut observer = |step: Step<'_, G::Position>| match step {
-                Step::Enter(position) => observer(Step::Enter(&self.erased(position)?)),
-                Step::Hit(position) => observer(Step::Hit(&self.erased(position)?)),
-                Step::Solve(position) => observer(Step::Solve(&self.erased(position)?)),
-                Step::Restart { at_repeat } => observer(Step::Restart { at_repeat }),
-            };
-            Memo::for_goal(game, order, self.goal, &trial)?.fill(game, roots, Some(&mut observer))
-        })
+        let (game, roots) = (self.game(), self.typed_roots());
+        // Where positions are numbered, a huge one shows before a single slow move is listed.
+        let top = roots.iter().filter_map(|root| game.index(root)).max();
+        if top.is_some_and(|top| top as u64 > most_moves && game.position_at(top).is_some()) {
+            return Err(Error::limit("this position is too large to follow step by step"));
+        }
+        // Bottom-up and a search for nim-values list each position's moves twice.
+        let listings = if order == Order::BottomUp || self.goal == Goal::NimValue { 2 } else { 1 };
+        let weight = 1 + roots.first().map_or(0, |root| game.owned_bytes(root)) / BYTES_A_MOVE;
+        let trial =
+            self.solution.get().budget().clone().with_most_steps(listings * most_moves / weight);
+        let mut observer = |step: Step<'_, G::Position>| match step {
+            Step::Enter(position) => observer(Step::Enter(&self.erased(position)?)),
+            Step::Hit(position) => observer(Step::Hit(&self.erased(position)?)),
+            Step::Solve(position) => observer(Step::Solve(&self.erased(position)?)),
+            Step::Restart { at_repeat } => observer(Step::Restart { at_repeat }),
+        };
+        Memo::for_goal(game, order, self.goal, &trial)?.fill(game, &roots, Some(&mut observer))
     }
 }

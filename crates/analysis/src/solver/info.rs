@@ -39,18 +39,15 @@ pub struct RowInfo {
 impl GameInfo {
     /// Refuses the options that have no meaning for this kind of game.
     pub fn new(name: &str, kind: Kind, options: &Options) -> Result<Self> {
-        match kind {
-            Kind::Total if options.ties.is_some() => Err(Error::usage(format!(
-                "‹ties› says who wins on equal totals, and {name} has just one total"
-            ))),
-            Kind::Scored | Kind::Total if options.misere => Err(Error::usage(format!(
-                "‹misere› changes who wins for want of a move, and {name} is won on score"
-            ))),
-            Kind::Unscored | Kind::Impartial if options.ties.is_some() => Err(Error::usage(
-                format!("‹ties› says who wins on equal totals, and {name} has no scores"),
-            )),
-            _ => Ok(Self { name: name.into(), ties: options.ties, ..Self::default() }),
-        }
+        let lack = if kind == Kind::Total { "just one total" } else { "no scores" };
+        let why = if options.ties.is_some() && kind != Kind::Scored {
+            format!("‹ties› says who wins on equal totals, and {name} has {lack}")
+        } else if options.misere && kind.has_scores() {
+            format!("‹misere› changes who wins for want of a move, and {name} is won on score")
+        } else {
+            return Ok(Self { name: name.into(), ties: options.ties, ..Self::default() });
+        };
+        Err(Error::usage(why))
     }
 
     /// The [winner](Self::winner), as JSON gives it: `None` in a game of one total.

@@ -4,7 +4,7 @@
 //! shortcuts are compiled for each game, because they touch every position that is searched. Above
 //! it, each verb is compiled once, and pays a dynamic call only for a position that it shows.
 //!
-//! Behind a solver is a `Backend`: any [`Solution`], with `Handles` that stand for its positions.
+//! Behind a solver is a `Backend`: any `Solution`, with `Handles` that stand for its positions.
 //! Beside that it keeps the [`Options`] that it was made with, and the `GameInfo` that reports need.
 
 mod backend;
@@ -15,14 +15,14 @@ mod options;
 
 use std::fmt;
 
-use backend::{Backend, Erased, Typed};
+use backend::Erased;
 pub use handles::AnyPosition;
 pub use info::{GameInfo, RowInfo};
 pub use options::{Method, Options};
 
-use turnwise_core::budget::{Lease, MeteredVec};
+use turnwise_core::budget::Lease;
 use turnwise_core::show::{Figure, Lesson, Show};
-use turnwise_core::solve::{Goal, Order, OwnedSum, Solution};
+use turnwise_core::solve::{Goal, Order};
 use turnwise_core::{Budget, Ending, Error, Flow, Kind, Move, Player, Result, Unit, Value};
 
 /// The most moves that [`Solver::moves`] collects.
@@ -79,60 +79,7 @@ impl<'g> Solver<'g> {
         }
         Ok(Self::over(options.search::<G, G>(game, goal)?, goal, options, info))
     }
-}
 
-/// What the catalog and the front ends need besides.
-#[doc(hidden)]
-impl<'g> Solver<'g> {
-    /// Like [`Self::over`], for a solution that its owner keeps. It must not reach the library's users.
-    pub fn lent<G: Show>(
-        solution: &'g dyn Solution<G>,
-        goal: Goal,
-        options: &Options,
-        info: GameInfo,
-    ) -> Self {
-        Self { backend: backend::lent(solution, goal), options: options.clone(), info }
-    }
-
-    /// `goal` is what the solution's values are.
-    pub fn over<G: Show<Position: Send> + 'g>(
-        solution: impl Solution<G> + Send + 'g,
-        goal: Goal,
-        options: &Options,
-        info: GameInfo,
-    ) -> Self {
-        let backend = Erased::Sendable(Box::new(Typed::new(solution, goal)));
-        Self { backend, options: options.clone(), info }
-    }
-
-    /// Like [`Self::over`], for a sum whose recurrence is that of its parts' nim-values.
-    pub fn over_parts<G: Show<Position: Ord + Send> + 'static>(
-        solution: impl Solution<OwnedSum<G>> + Send + 'g,
-        options: &Options,
-        info: GameInfo,
-    ) -> Self {
-        let backend = Erased::Sendable(Box::new(Typed::of_parts(solution)));
-        Self { backend, options: options.clone(), info }
-    }
-
-    /// A solver that borrows `numbers`, made to own them.
-    pub fn owning(
-        numbers: MeteredVec<i64>,
-        make: impl FnOnce(&[i64]) -> Result<Solver<'_>>,
-    ) -> Result<Self> {
-        let inner = backend::WithNumbers::try_new(numbers, |numbers| make(numbers))?;
-        let Solver { options, info, .. } = inner.borrow_dependent();
-        let (options, info) = (options.clone(), info.clone());
-        Ok(Self { backend: Erased::Owning(inner), options, info })
-    }
-
-    /// What the verbs need besides the public questions.
-    pub fn backend(&self) -> &dyn Backend {
-        self.backend.get()
-    }
-}
-
-impl Solver<'_> {
     /// The game's name.
     pub fn name(&self) -> &str {
         &self.info.name
@@ -169,9 +116,8 @@ impl Solver<'_> {
         let (mut moves, mut held) = (Vec::new(), Lease::empty(self.budget()));
         self.each_move(position, |choice| {
             if moves.len() == MOST_MOVES {
-                return Err(
-                    Error::limit("this position has too many moves to list: over 2^20").into()
-                );
+                let why = "this position has too many moves to list: over 2^20";
+                return Err(Error::limit(why).into());
             }
             held.grow((size_of::<AnyMove>() + choice.label.len()) as u64)?;
             moves.push(choice);
@@ -198,7 +144,7 @@ impl Solver<'_> {
     ///
     /// There is no such move: an [`Input`](turnwise_core::ErrorKind::Input) error, which lists the legal ones.
     pub fn play(&self, position: &AnyPosition, text: &str) -> Result<AnyMove> {
-        notation::read_move(self, position, &text.split_whitespace().collect::<Vec<_>>().join(" "))
+        self.read_move(position, &text.split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
     /// How the game ends at this position, for the player to move; `None` if it goes on.
@@ -246,7 +192,7 @@ impl Solver<'_> {
     }
 
     /// The same game as its recurrence is written: under a general solver with no shortcut, and
-    /// with a sum taken apart into heaps, which become its [`roots`](Backend::roots).
+    /// with a sum taken apart into heaps, which become its [`roots`](backend::Backend::roots).
     pub(crate) fn without_shortcuts(&self, order: Order) -> Result<Solver<'_>> {
         let backend = self.backend().without_shortcuts(order)?;
         Ok(Solver { backend, options: self.options.clone(), info: self.info.clone() })

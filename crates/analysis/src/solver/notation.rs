@@ -8,54 +8,50 @@ use super::{AnyMove, AnyPosition, Solver};
 /// A short form is held against this many moves at most: a huge heap has too many to list.
 const MOST_COMPARED: usize = 1 << 16;
 
-/// `text` has single spaces between its words.
-pub(super) fn read_move(
-    solver: &Solver<'_>,
-    position: &AnyPosition,
-    text: &str,
-) -> Result<AnyMove> {
-    if solver.ending(position)?.is_some() {
-        return Err(Error::input(format!("`{text}` comes after the end of the game")));
-    }
-    for spelling in [text, &text.to_lowercase()] {
-        if let Some(choice) = solver.backend().read_move(position, spelling)? {
+impl Solver<'_> {
+    /// `text` has single spaces between its words.
+    pub(super) fn read_move(&self, position: &AnyPosition, text: &str) -> Result<AnyMove> {
+        if self.ending(position)?.is_some() {
+            return Err(Error::input(format!("`{text}` comes after the end of the game")));
+        }
+        for spelling in [text, &text.to_lowercase()] {
+            if let Some(choice) = self.backend().read_move(position, spelling)? {
+                return Ok(choice);
+            }
+        }
+        let (typed, mut compared, mut first) = (Notation::of(text), 0, None);
+        // Those that have just the numbers typed come before those that have more.
+        let mut fitting = [Vec::new(), Vec::new()];
+        let compared_all = self.each_move(position, |choice| {
+            let full = Notation::of(&choice.label);
+            if typed.is_short_for(&full) {
+                let rank = &mut fitting[usize::from(full.numbers.len() > typed.numbers.len())];
+                rank.extend((rank.len() < 3).then_some(choice));
+            }
+            first.get_or_insert(full);
+            compared += 1;
+            if compared < MOST_COMPARED { Ok(()) } else { Err(Stop::Enough) }
+        })?;
+        if let Some(first) = first.filter(|_| !compared_all)
+            && let Some(text) = typed.spelt_like(first)
+            && let Some(choice) = self.backend().read_move(position, &text)?
+        {
             return Ok(choice);
         }
+        let mut fitting = fitting.into_iter().find(|rank| !rank.is_empty()).unwrap_or_default();
+        Err(Error::input(match fitting.len() {
+            1 if compared_all => return Ok(fitting.remove(0)),
+            0 | 1 => {
+                let legal = self.first_moves(position)?;
+                format!("`{text}` is not a legal move here; the legal moves are: {legal}")
+            }
+            _ => {
+                let moves = listed(fitting.iter().map(|choice| &choice.label), "and");
+                format!("`{text}` fits more than one legal move here, such as {moves}")
+            }
+        }))
     }
-    let (typed, mut compared, mut first) = (Notation::of(text), 0, None);
-    // Those that have just the numbers typed come before those that have more.
-    let mut fitting = [Vec::new(), Vec::new()];
-    let compared_all = solver.each_move(position, |choice| {
-        let full = Notation::of(&choice.label);
-        if typed.is_short_for(&full) {
-            let rank = &mut fitting[usize::from(full.numbers.len() > typed.numbers.len())];
-            rank.extend((rank.len() < 3).then_some(choice));
-        }
-        first.get_or_insert(full);
-        compared += 1;
-        if compared < MOST_COMPARED { Ok(()) } else { Err(Stop::Enough) }
-    })?;
-    if let Some(first) = first.filter(|_| !compared_all)
-        && let Some(text) = typed.spelt_like(first)
-        && let Some(choice) = solver.backend().read_move(position, &text)?
-    {
-        return Ok(choice);
-    }
-    let mut fitting = fitting.into_iter().find(|rank| !rank.is_empty()).unwrap_or_default();
-    Err(Error::input(match fitting.len() {
-        1 if compared_all => return Ok(fitting.remove(0)),
-        0 | 1 => {
-            let legal = solver.first_moves(position)?;
-            format!("`{text}` is not a legal move here; the legal moves are: {legal}")
-        }
-        _ => {
-            let moves = listed(fitting.iter().map(|choice| &choice.label), "and");
-            format!("`{text}` fits more than one legal move here, such as {moves}")
-        }
-    }))
-}
 
-impl Solver<'_> {
     /// The first few legal moves, as a list for people.
     #[doc(hidden)]
     pub fn first_moves(&self, position: &AnyPosition) -> Result<String> {
@@ -100,9 +96,8 @@ impl Notation {
     /// These numbers in full, in the words of a move that has a word before each number.
     fn spelt_like(&self, model: Self) -> Option<String> {
         let full = Self { words: model.words, numbers: self.numbers.clone() };
-        let pairs =
-            full.words.iter().zip(&full.numbers).map(|(word, number)| format!("{word} {number}"));
-        (self.is_short_for(&full) && full.words.len() == full.numbers.len())
-            .then(|| pairs.collect::<Vec<_>>().join(" "))
+        let fits = self.is_short_for(&full) && full.words.len() == full.numbers.len();
+        let pairs = full.words.into_iter().zip(full.numbers).map(|(word, n)| format!("{word} {n}"));
+        fits.then(|| Vec::from_iter(pairs).join(" "))
     }
 }

@@ -7,7 +7,6 @@ use std::fmt::{self, Display, Formatter};
 
 use comfy_table::{CellAlignment, presets};
 
-use sections::Listing;
 pub(super) use sections::{Section, from_margin_to_totals, on_repeats};
 
 use turnwise_core::words::printable;
@@ -71,10 +70,8 @@ impl Display for Styled<'_> {
         }
         write("The table", table::blocks(explanation.table.as_ref(), self.marked))?;
         if let Some(formula) = &explanation.formula {
-            write(
-                "The formula",
-                vec![formula.to_string().lines().flat_map(self::formula).collect()],
-            )?;
+            let lines = formula.to_string().lines().flat_map(self::formula).collect();
+            write("The formula", vec![lines])?;
         }
         let mut rest = [methods, strategies].into_iter().flatten();
         rest.try_for_each(|section| write(section.heading, blocks(&section)))
@@ -84,12 +81,8 @@ impl Display for Styled<'_> {
 fn worked(working: &Working) -> Vec<String> {
     let rows = working.moves.iter().map(|worked| {
         let mark = if worked.best { "← best" } else { "" };
-        vec![
-            worked.text.clone(),
-            worked.term.clone(),
-            format!("= {}", worked.arithmetic),
-            mark.into(),
-        ]
+        let arithmetic = format!("= {}", worked.arithmetic);
+        vec![worked.text.clone(), worked.term.clone(), arithmetic, mark.into()]
     });
     let mut lines = columns(rows, |_| false);
     lines.extend(working.more_moves.then(|| "… and more moves".into()));
@@ -97,22 +90,17 @@ fn worked(working: &Working) -> Vec<String> {
     lines
 }
 
-fn blocks(
-    Section { listing: Listing { headings, rows }, paragraphs, .. }: &Section,
-) -> Vec<Vec<String>> {
-    let headings = headings.iter().map(|&heading| heading.into()).collect();
-    let listing = columns([headings].into_iter().chain(rows.iter().cloned()), |column| column > 0);
+fn blocks(Section { listing, paragraphs, .. }: &Section) -> Vec<Vec<String>> {
+    let headings = listing.headings.iter().map(|&heading| heading.into()).collect();
+    let listing = columns([headings].into_iter().chain(listing.rows.clone()), |column| column > 0);
     [listing].into_iter().chain(paragraphs.iter().map(|text| wrapped(text))).collect()
 }
 
 /// Lines the rows up, with numbers to the right.
-fn columns(
-    rows: impl IntoIterator<Item = Vec<String>>,
-    is_numeric: impl Fn(usize) -> bool,
-) -> Vec<String> {
+fn columns(rows: impl Iterator<Item = Vec<String>>, is_numeric: fn(usize) -> bool) -> Vec<String> {
     let mut table = comfy_table::Table::new();
     table.load_style(presets::NOTHING);
-    table.add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| printable(&cell))));
+    table.add_rows(rows.map(|row| row.into_iter().map(|cell| printable(&cell))));
     for (place, column) in table.column_iter_mut().enumerate() {
         column.set_padding((if place == 0 { 0 } else { 2 }, 0));
         if is_numeric(place) {

@@ -48,14 +48,12 @@ impl Section {
             0 => "Here it is 0, and every move changes it, so the first player loses.",
             _ => "Here it is not 0, so the first player wins, by any move that makes it 0.",
         };
-        Self {
-            heading: "Adding the heaps",
-            listing: Listing { headings: &["heap", "nim-value", "in binary"], rows },
-            paragraphs: vec![format!(
-                "Each heap is solved alone. Together they are worth the XOR of their nim-values: \
-                 the sum in binary, with no carrying. A heap with no move adds nothing. {verdict}"
-            )],
-        }
+        let paragraphs = vec![format!(
+            "Each heap is solved alone. Together they are worth the XOR of their nim-values: the \
+             sum in binary, with no carrying. A heap with no move adds nothing. {verdict}"
+        )];
+        let listing = Listing { headings: &["heap", "nim-value", "in binary"], rows };
+        Self { heading: "Adding the heaps", listing, paragraphs }
     }
 
     /// If positions repeat, `repeats` says whether the game is one of a total.
@@ -85,27 +83,13 @@ impl Section {
         let mut paragraphs: Vec<_> = runs.iter().map(|run| describe(run, repeats)).collect();
         paragraphs.extend(difference(runs));
         if runs.iter().any(|run| run.counts.basis == Basis::NotMeasured) {
-            paragraphs.push(
-                "Runs are measured only within the memory limit, and up to about a million moves \
-                 or a heap of about a million. The answer above is exact all the same."
-                    .into(),
-            );
+            let bounds = "Runs are measured only within the memory limit, and up to about a million \
+                moves or a heap of about a million. The answer above is exact all the same.";
+            paragraphs.push(bounds.into());
         }
-        Self {
-            heading: "Three ways to run it, and their time and space",
-            listing: Listing {
-                headings: &[
-                    "method",
-                    "positions",
-                    "calls",
-                    "cache hits",
-                    "greatest depth",
-                    "counts",
-                ],
-                rows: runs.iter().map(row).collect(),
-            },
-            paragraphs,
-        }
+        let headings = &["method", "positions", "calls", "cache hits", "greatest depth", "counts"];
+        let listing = Listing { headings, rows: runs.iter().map(row).collect() };
+        Self { heading: "Three ways to run it, and their time and space", listing, paragraphs }
     }
 
     fn of_strategies(strategies: &[Strategy]) -> Self {
@@ -115,22 +99,18 @@ impl Section {
             [(*strategy).into()].into_iter().chain(figures).collect()
         };
         let plans: Vec<&str> = strategies.iter().map(|strategy| &*strategy.plan).collect();
-        Self {
-            heading: "Shortcuts, against a perfect opponent",
-            listing: Listing {
-                headings: &["first player", "total", "opponent", "margin given away"],
-                rows: strategies.iter().map(row).collect(),
-            },
-            paragraphs: vec![plans.join(" ")],
-        }
+        let headings = &["first player", "total", "opponent", "margin given away"];
+        let listing = Listing { headings, rows: strategies.iter().map(row).collect() };
+        let paragraphs = vec![plans.join(" ")];
+        Self { heading: "Shortcuts, against a perfect opponent", listing, paragraphs }
     }
 }
 
 /// In a scored game: a sentence, then the sum that gives each player's total.
 pub(crate) fn from_margin_to_totals(answer: &Answer) -> Option<[String; 3]> {
     let (margin, [first, second]) = answer.margin.zip(answer.scores)?;
-    let (both, lead) =
-        (margin.unit.of(first.count + second.count), margin.unit.of(margin.count.abs()));
+    let both = margin.unit.of(first.count + second.count);
+    let lead = margin.unit.of(margin.count.abs());
     let [own, other] = if margin.count < 0 { ['−', '+'] } else { ['+', '−'] };
     Some([
         format!(
@@ -155,11 +135,8 @@ pub(crate) fn on_repeats(explanation: &Explanation) -> Option<&'static str> {
     })
 }
 
-fn describe(
-    RunReport { method, counts, time, space }: &RunReport,
-    repeats: Option<bool>,
-) -> String {
-    let how = match (method, counts.basis) {
+fn describe(run: &RunReport, repeats: Option<bool>) -> String {
+    let how = match (run.method, run.counts.basis) {
         (_, Basis::NeverEnds) => {
             return "Plain recursion follows the moves round a cycle, and never ends.".into();
         }
@@ -194,22 +171,17 @@ fn describe(
              all those that it moves to."
         }
     };
-    format!("{how} Time: {time}. Space: {space}.")
+    format!("{how} Time: {}. Space: {}.", run.time, run.space)
 }
 
 /// How the two real runs differed, if both finished.
 fn difference([_, top_down, bottom_up]: &[RunReport; 3]) -> Option<String> {
     let top_down = Some(top_down.counts).filter(|counts| counts.basis == Basis::Measured)?;
     let (needed, all) = (top_down.positions?, bottom_up.counts.positions?);
-    let positions = match needed == all {
-        true => {
-            format!("Here both solve the same {}, in different orders.", counted(all, "position"))
-        }
-        false => format!(
-            "Here top-down needs only {} of the {} that bottom-up solves.",
-            grouped(needed),
-            counted(all, "position")
-        ),
+    let (are_same, needed, all) = (needed == all, grouped(needed), counted(all, "position"));
+    let positions = match are_same {
+        true => format!("Here both solve the same {all}, in different orders."),
+        false => format!("Here top-down needs only {needed} of the {all} that bottom-up solves."),
     };
     let depth = counted(top_down.depth?, "call");
     Some(format!("{positions} Top-down has a stack {depth} deep; bottom-up has none."))

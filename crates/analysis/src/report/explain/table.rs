@@ -31,7 +31,7 @@ pub(super) fn blocks(table: Option<&FilledTable>, marked: Paint<'_>) -> Vec<Vec<
             (lines.collect(), "Brackets mark a best line".into())
         }
         None if table.entries.len() <= MOST_LINES => {
-            (list(table.entries.iter(), marked), "Stars mark a best line".into())
+            (list(&Vec::from_iter(&table.entries), marked), "Stars mark a best line".into())
         }
         None => {
             let on_line: Vec<_> = table.entries.iter().filter(|entry| entry.on_best_line).collect();
@@ -41,16 +41,14 @@ pub(super) fn blocks(table: Option<&FilledTable>, marked: Paint<'_>) -> Vec<Vec<
                 grouped(last.len() as u64),
                 counted(table.entries.len() as u64, "position"),
             );
-            (list(last.iter().copied(), marked), key)
+            (list(last, marked), key)
         }
     };
     vec![lines, line_in_words(table, &key)]
 }
 
-fn line_in_words(
-    FilledTable { best_line, endless, cut, .. }: &FilledTable,
-    key: &str,
-) -> Vec<String> {
+fn line_in_words(table: &FilledTable, key: &str) -> Vec<String> {
+    let FilledTable { best_line, endless, cut, .. } = table;
     let rest = match best_line.len() {
         0 => return Vec::new(),
         turns if turns > MOST_TURNS || *cut => ", …",
@@ -59,8 +57,7 @@ fn line_in_words(
     };
     // A line break inside a move would read as two moves.
     const GLUE: &str = "\u{a0}";
-    let moves: Vec<_> =
-        best_line.iter().take(MOST_TURNS).map(|text| text.replace(' ', GLUE)).collect();
+    let moves = Vec::from_iter(best_line.iter().take(MOST_TURNS).map(|one| one.replace(' ', GLUE)));
     let lines = wrapped(&format!("{key}: {}{rest}", moves.join(", ")));
     lines.iter().map(|line| line.replace(GLUE, " ")).collect()
 }
@@ -107,11 +104,8 @@ fn strips(entries: &[TableEntry], across: &str) -> Option<Vec<String>> {
 }
 
 /// In bottom-up's order reversed, so that the ends of the game come last.
-fn list<'a>(
-    entries: impl DoubleEndedIterator<Item = &'a TableEntry>,
-    marked: Paint<'_>,
-) -> Vec<String> {
-    let rows = entries.rev().map(|TableEntry { row, value, on_best_line, .. }| {
+fn list(entries: &[&TableEntry], marked: Paint<'_>) -> Vec<String> {
+    let rows = entries.iter().rev().map(|TableEntry { row, value, on_best_line, .. }| {
         let mark = if *on_best_line { '*' } else { ' ' };
         let position = format!("{mark} {}", clipped(&row.position, LONGEST_POSITION));
         vec![position, value.clone(), some_moves(&row.best_moves, false)]

@@ -48,8 +48,7 @@ impl FigureWriter {
                 json!({ "kind": "list", "name": name, "values": values })
             }
             Figure::Marked(name, numbers, marks) => {
-                let marks =
-                    Vec::from_iter(marks.iter().map(|mark| (&mark.name, mark.at.to_string())));
+                let marks = Vec::from_iter(marks.iter().map(|one| (&one.name, one.at.to_string())));
                 let list = self.number_of(numbers.clone());
                 json!({ "kind": "marked", "name": name, "list": list, "marks": marks })
             }

@@ -14,16 +14,21 @@ use crate::solver::GameInfo;
 
 pub(super) fn json(explanation: &Explanation, graph: &Graph, info: &GameInfo) -> Json {
     let (mut writer, movers) = (FigureWriter::new(info), first_movers(graph));
+    let mut nodes = Json::from_iter(graph.nodes.iter().map(|one| node(one, graph, &mut writer)));
     let entries = explanation.table.iter().flat_map(|table| &table.entries);
-    let nodes = graph.nodes.iter().zip(entries).zip(movers).map(|((one, entry), mover)| {
-        let mut node = node(one, graph, &mut writer);
-        (node["onBestLine"], node["mover"]) = (entry.on_best_line.into(), (mover as u8).into());
-        node
-    });
-    let nodes = Json::from_iter(nodes);
+    for (place, (entry, mover)) in entries.zip(movers).enumerate() {
+        nodes[place]["onBestLine"] = entry.on_best_line.into();
+        nodes[place]["mover"] = (mover as u8).into();
+    }
     let Unit { decimals, currency, currency_follows, .. } = info.unit;
+    let kind = graph.nodes.first().map(|node| match node.value {
+        Value::Margin(_) => "margin",
+        Value::Total(_) => "total",
+        Value::Nim(_) => "nim",
+        Value::Outcome(_) => "outcome",
+    });
     let mut json = json!({
-        "kind": graph.nodes.first().map(|node| kind_name(node.value)),
+        "kind": kind,
         "unit": { "decimals": decimals, "currency": currency, "follows": currency_follows },
         "ties": info.ties.map(|player| player as u8),
         "repeats": explanation.repeats,
@@ -34,15 +39,6 @@ pub(super) fn json(explanation: &Explanation, graph: &Graph, info: &GameInfo) ->
     });
     json["nodes"] = nodes;
     json
-}
-
-fn kind_name(value: Value) -> &'static str {
-    match value {
-        Value::Margin(_) => "margin",
-        Value::Total(_) => "total",
-        Value::Nim(_) => "nim",
-        Value::Outcome(_) => "outcome",
-    }
 }
 
 fn next_mover(mover: Player, edge: &Edge) -> Player {

@@ -5,28 +5,27 @@ use turnwise_core::Result;
 use turnwise_core::budget::Lease;
 
 use super::graph;
-use crate::Solver;
-use crate::explain::{Explanation, Graph, Purpose, Trace};
+use crate::explain::{Explanation, Graph, Purpose};
 use crate::report::Headline;
 use crate::report::explain::{Section, from_margin_to_totals, on_repeats};
+use crate::{GameInfo, Solver};
 
 /// On its way into a page, the graph takes up about this many times its own room.
 const COPIES: u64 = 8;
 
 /// The lesson for the playground, and its graph if the game is small enough to have one.
 pub fn lesson(solver: &Solver<'_>) -> Result<(Json, Option<Graph>)> {
-    let trace = Trace::of(solver, Purpose::PageIfSmall)?;
-    let (json, _) = json(solver, &Explanation::of(solver, &trace)?, trace.graph.as_ref())?;
-    Ok((json, trace.graph))
+    let (explanation, graph) = Explanation::of(solver, Purpose::PageIfSmall)?;
+    let _held = lease(solver, graph.as_ref())?;
+    Ok((json(&explanation, graph.as_ref(), &solver.info), graph))
 }
 
-/// The lease is for the JSON and its text.
-pub(super) fn json(
-    solver: &Solver<'_>,
-    explanation: &Explanation,
-    graph: Option<&Graph>,
-) -> Result<(Json, Lease)> {
-    let held = solver.budget().lease(graph.map_or(0, |graph| graph.bytes * COPIES))?;
+/// Room for the JSON and its text.
+pub(super) fn lease(solver: &Solver<'_>, graph: Option<&Graph>) -> Result<Lease> {
+    solver.budget().lease(graph.map_or(0, |graph| graph.bytes * COPIES))
+}
+
+pub(super) fn json(explanation: &Explanation, graph: Option<&Graph>, info: &GameInfo) -> Json {
     let [sum, methods, strategies] = Section::all(explanation);
     let formula = explanation.formula.as_ref().map(ToString::to_string);
     let mut lesson = json!({
@@ -42,6 +41,6 @@ pub(super) fn json(
         "formula": formula.map(|text| Vec::from_iter(text.lines().map(String::from))),
         "comparisons": Vec::from_iter([methods, strategies].into_iter().flatten()),
     });
-    lesson["graph"] = graph.map(|graph| graph::json(explanation, graph, &solver.info)).into();
-    Ok((lesson, held))
+    lesson["graph"] = graph.map(|graph| graph::json(explanation, graph, info)).into();
+    lesson
 }

@@ -15,7 +15,7 @@ use turnwise_core::Result;
 
 use super::{Headline, escaped};
 use crate::Solver;
-use crate::explain::{Explanation, Purpose, Trace};
+use crate::explain::{Explanation, Purpose};
 
 /// Each comes after those that it imports.
 const SCRIPTS: [&str; 11] = [
@@ -39,9 +39,9 @@ const SCRIPTS: [&str; 11] = [
 ///
 /// A game of more than 6,000 positions or 30,000 moves is refused as a limit.
 pub fn page(solver: &Solver<'_>) -> Result<String> {
-    let trace = Trace::of(solver, Purpose::Page)?;
-    let explanation = Explanation::of(solver, &trace)?;
-    let (data, _held) = lesson::json(solver, &explanation, trace.graph.as_ref())?;
+    let (explanation, graph) = Explanation::of(solver, Purpose::Page)?;
+    let _held = lesson::lease(solver, graph.as_ref())?;
+    let data = lesson::json(&explanation, graph.as_ref(), &solver.info);
     // Inside a script element, only `<` can start anything but text.
     let data = data.to_string().replace('<', "\\u003c");
     // The scripts are modules, for the linters' sake. Joined into one, they need no imports.

@@ -64,23 +64,18 @@ fn changed(figure: &Figure, left: &[&Figure]) -> Vec<Range<usize>> {
 }
 
 /// Among numbers that rise and fall, as when seeds are sown, a move is made where they fall.
-fn squares<T: PartialEq>(
-    old: &[T],
-    new: &[T],
-    number: impl Fn(&T) -> Option<i64>,
-) -> Vec<Range<usize>> {
+fn squares<T: PartialEq>(old: &[T], new: &[T], number: fn(&T) -> Option<i64>) -> Vec<Range<usize>> {
+    let pairs = || old.iter().zip(new);
     if old.len() != new.len() {
-        let front = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-        let back =
-            old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
+        let is_kept = |(old, new): &(&T, &T)| old == new;
+        let front = pairs().take_while(is_kept).count();
+        let back = old.iter().rev().zip(new.iter().rev()).take_while(is_kept).count();
         // Among equal neighbours it cannot be told which went, so all of them count.
         let cut = front.min(new.len() - back)..old.len() - back.min(new.len() - front);
         return Vec::from_iter((!cut.is_empty()).then_some(cut));
     }
-    let pairs = || old.iter().zip(new);
-    let fallen = runs(
-        pairs().map(|(old, new)| number(old).zip(number(new)).is_some_and(|(old, new)| new < old)),
-    );
+    let falls = |(old, new)| number(old).zip(number(new)).is_some_and(|(old, new)| new < old);
+    let fallen = runs(pairs().map(falls));
     if fallen.is_empty() { runs(pairs().map(|(old, new)| old != new)) } else { fallen }
 }
 
