@@ -5,8 +5,7 @@ use std::io::Read;
 use turnwise_core::budget::Lease;
 use turnwise_core::words::{counted, listed};
 use turnwise_core::{Budget, Error, Kind, Result, Unit};
-use turnwise_input as input;
-use turnwise_input::Format;
+use turnwise_input::{self as input, Format};
 use turnwise_rules::{Input, InputValue, Rules, Shape, without_comment};
 
 use crate::Position;
@@ -64,17 +63,14 @@ impl<'a> RuleFile<'a> {
                     inputs.push((&heap.name, numbers.iter().copied().max().unwrap_or(0).into()));
                     for &size in numbers.iter().filter(|_| self.rules.constrains_inputs()) {
                         let others = inputs.iter().take(inputs.len() - 1).cloned();
-                        self.rules.check_inputs(
-                            &Vec::from_iter(others.chain([(&*heap.name, size.into())])),
-                            budget,
-                        )?;
+                        let one_heap = Vec::from_iter(others.chain([(&*heap.name, size.into())]));
+                        self.rules.check_inputs(&one_heap, budget)?;
                     }
                     heaps = Some((&*heap.name, numbers));
                 }
                 _ if (1..=open.len()).contains(&numbers.len()) => {
-                    inputs.extend(
-                        open.iter().zip(numbers).map(|(&input, &n)| (&*input.name, n.into())),
-                    );
+                    let names = open.iter().map(|&input| &*input.name);
+                    inputs.extend(names.zip(numbers.iter().map(|&number| number.into())));
                 }
                 _ => return Err(self.wrong_count(&open, numbers.len())),
             }
@@ -92,11 +88,8 @@ impl<'a> RuleFile<'a> {
         let text = Vec::from_iter(numbers.iter().map(i64::to_string)).join(" ");
         let values = OrderedReader::new(self.rules, text.as_bytes(), 1, budget)?.position(named);
         let values = values.map_err(|error| error.reworded(|why| input::unplaced(why, &text)))?;
-        values
-            .into_iter()
-            .flatten()
-            .map(|(name, value)| Ok((&*self.rules.input(&name)?.name, value)))
-            .collect()
+        let values = values.into_iter().flatten();
+        values.map(|(name, value)| Ok((&*self.rules.input(&name)?.name, value))).collect()
     }
 
     /// Fails unless the position gives every input, and as the file states.
@@ -107,18 +100,13 @@ impl<'a> RuleFile<'a> {
     /// The inputs that were given by name, and a lease for them and the bare numbers.
     pub(crate) fn named(&self, budget: &Budget) -> Result<(Vec<(&'a str, InputValue)>, Lease)> {
         let Position { numbers, inputs, values, .. } = *self.position;
-        let mut held = budget.lease(
-            numbers.map_or(0, size_of_val) as u64
-                + values.iter().map(|(_, value)| value.bytes()).sum::<u64>(),
-        )?;
+        let bytes: u64 = values.iter().map(|(_, value)| value.bytes()).sum();
+        let mut held = budget.lease(numbers.map_or(0, size_of_val) as u64 + bytes)?;
         let read = inputs.iter().map(|(name, text)| {
             let input = self.rules.input(name)?;
             held.grow(4 * text.len() as u64)?;
-            let value = read_value(self.rules, input, text, budget);
-            Ok((
-                name.as_str(),
-                value.map_err(|error| error.reworded(|why| format!("{name}: {why}")))?,
-            ))
+            let named = |error: Error| error.reworded(|why| format!("{name}: {why}"));
+            Ok((name.as_str(), read_value(self.rules, input, text, budget).map_err(named)?))
         });
         let known = values.iter().map(|(name, value)| Ok((name.as_str(), value.clone())));
         Ok((read.chain(known).collect::<Result<_>>()?, held))
@@ -128,41 +116,26 @@ impl<'a> RuleFile<'a> {
     /// of a list that is named needs none.
     pub(crate) fn open_inputs(&self) -> Vec<&'a Input> {
         let Position { inputs, values, .. } = *self.position;
-        let is_named = |input: &Input| {
-            inputs
-                .iter()
-                .map(|pair| &pair.0)
-                .chain(values.iter().map(|pair| &pair.0))
-                .any(|name| *name == input.name)
-        };
+        let names = || inputs.iter().map(|pair| &pair.0).chain(values.iter().map(|pair| &pair.0));
+        let is_named = |input: &Input| names().any(|name| *name == input.name);
         let all = self.rules.inputs();
-        let lengths = Vec::from_iter(
-            all.iter()
-                .filter(|list| list.is_sized && is_named(list))
-                .flat_map(|list| list.sized_by)
-                .flatten(),
-        );
-        let unnamed = all
-            .iter()
-            .enumerate()
-            .filter(|(number, input)| !is_named(input) && !lengths.contains(number));
-        let (needed, optional): (Vec<_>, _) =
-            unnamed.map(|(_, input)| input).partition(|input| input.default.is_none());
+        let named_lists = all.iter().filter(|list| list.is_sized && is_named(list));
+        let lengths = Vec::from_iter(named_lists.flat_map(|list| list.sized_by).flatten());
+        let others = all.iter().enumerate().filter(|(number, _)| !lengths.contains(number));
+        let unnamed = others.map(|(_, input)| input).filter(|input| !is_named(input));
+        let (needed, optional): (Vec<_>, _) = unnamed.partition(|input| input.default.is_none());
         if needed.is_empty() { optional } else { needed }
     }
 
     /// Whether what is open is numbers alone, or else one list or text that states no length.
     pub(crate) fn takes_numbers(&self) -> bool {
         let is_optional = |input: &&Input| input.default.is_some();
-        match &self.open_inputs()[..] {
-            [] => true,
-            [first, rest @ ..] if first.shape.depth() == 1 => {
-                !first.is_sized && rest.iter().all(is_optional)
-            }
-            [first, rest @ ..] => {
-                first.shape == Shape::Number
-                    && rest.iter().all(|input| is_optional(input) || input.shape == Shape::Number)
-            }
+        let is_number = |input: &&Input| input.shape == Shape::Number;
+        let open = self.open_inputs();
+        let Some((first, rest)) = open.split_first() else { return true };
+        match first.shape.depth() {
+            1 => !first.is_sized && rest.iter().all(is_optional),
+            _ => is_number(first) && rest.iter().all(|one| is_optional(one) || is_number(one)),
         }
     }
 
@@ -180,11 +153,8 @@ impl<'a> RuleFile<'a> {
 
     /// The inputs whose names must not be dropped from a text, as bare numbers would go elsewhere.
     pub(crate) fn named_only(&self) -> Vec<String> {
-        let bare = self
-            .open_inputs()
-            .first()
-            .copied()
-            .filter(|input| input.shape.depth() < 2 && self.takes_numbers());
+        let first = self.open_inputs().first().copied();
+        let bare = first.filter(|input| input.shape.depth() < 2 && self.takes_numbers());
         let others = self.rules.inputs().iter().filter(|&input| Some(input) != bare);
         others.map(|input| input.name.clone()).collect()
     }
@@ -241,8 +211,6 @@ pub(crate) fn read_value(
 }
 
 pub(crate) fn whole(unit: Unit) -> Result<()> {
-    if unit.decimals == 0 {
-        return Ok(());
-    }
-    Err(Error::input("a rule file works in whole numbers; count in a smaller unit, such as cents"))
+    let why = "a rule file works in whole numbers; count in a smaller unit, such as cents";
+    if unit.decimals == 0 { Ok(()) } else { Err(Error::input(why)) }
 }

@@ -53,12 +53,9 @@ pub(crate) fn run(
         });
         if let Err(error) = answered {
             // A line stands in for the answer, so that the rest stay in step with their positions.
-            let stand_in = match layout {
-                AnswerStyle::Json => {
-                    serde_json::json!({ "error": output::with_flags(&error) }).to_string()
-                }
-                _ => "error".into(),
-            };
+            let json = || serde_json::json!({ "error": output::with_flags(&error) }).to_string();
+            let stand_in =
+                if matches!(layout, AnswerStyle::Json) { json() } else { "error".into() };
             printout.answers.extend(stand_in.bytes().chain([b'\n']));
             printout.errors.push(error);
         }

@@ -26,10 +26,7 @@ impl LimitArguments {
             return_freed_memory();
         }
         let budget = progress::watch(Budget::default().with_memory(self.max_memory));
-        match self.timeout {
-            Some(timeout) => budget.with_timeout(timeout),
-            None => budget,
-        }
+        if let Some(timeout) = self.timeout { budget.with_timeout(timeout) } else { budget }
     }
 }
 

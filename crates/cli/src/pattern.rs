@@ -7,8 +7,7 @@ use clap::{Args, ValueHint};
 use serde::Serialize;
 use turnwise_catalog::{Detail, Partial, PatternRequest};
 use turnwise_core::{Budget, Error, Result};
-use turnwise_input as input;
-use turnwise_input::Format;
+use turnwise_input::{self as input, Format};
 
 use crate::arguments::GameArguments;
 use crate::files::{MARKUP, Overwrite};
@@ -48,11 +47,10 @@ pub(crate) struct Pattern {
 
 impl Pattern {
     pub(crate) fn run(self) -> Result<Status> {
-        let (options, detail, guess) =
-            (self.solving.options(), detail(self.wins), self.guess.as_deref());
+        let (options, detail) = (self.solving.options(), detail(self.wins));
         let svg = self.overwrite.file(self.svg, &self.game.files())?;
         let given = self.game.request(&options.budget)?.read_if_given(&options.budget)?;
-        let (position, plots) = (given.position(), svg.is_some());
+        let (position, guess, plots) = (given.position(), self.guess.as_deref(), svg.is_some());
         let (printed, guess, picture, limit) = if position.has_ranges() {
             refuse_last_heap(self.to)?;
             let Partial { done: grid, limit } = position.solve_ranges(detail, plots, &options)?;
@@ -68,12 +66,11 @@ impl Pattern {
         };
         // Neither failure should cost the other result.
         svg.zip(picture).map_or(Ok(()), |(file, picture)| file.save_signed(&picture, MARKUP))?;
-        match guess.is_some_and(|guess| !guess.holds) {
-            true if printed.as_ref().err().is_none_or(output::is_closed_pipe) => {
-                Ok(Status::Counterexample)
-            }
-            _ => printed.and(limit.map_or(Ok(Status::Answered), Err)),
+        let is_refuted = guess.is_some_and(|guess| !guess.holds);
+        if is_refuted && printed.as_ref().err().is_none_or(output::is_closed_pipe) {
+            return Ok(Status::Counterexample);
         }
+        printed.and(limit.map_or(Ok(Status::Answered), Err))
     }
 }
 

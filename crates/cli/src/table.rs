@@ -6,7 +6,7 @@ use clap::{Args, ValueHint};
 use turnwise_analysis::report::{PositionWriter, TableFormat};
 use turnwise_analysis::{Options, each_position};
 use turnwise_catalog::report::SequenceWriter;
-use turnwise_catalog::{Detail, Grid, Partial};
+use turnwise_catalog::{Grid, Partial};
 use turnwise_core::words::counted;
 use turnwise_core::{Error, Result};
 
@@ -66,48 +66,38 @@ impl Table {
                 "--svg draws ranges, as in a=0..50 b=0..50; `pattern --svg` plots a game of one number",
             )),
             None if self.wins => Err(Error::usage("--wins needs --to, or ranges")),
-            Some(last) => list_values(request, last, detail(self.wins), format, &options),
+            Some(last) => {
+                let given = request.read_if_given(&options.budget)?;
+                let position = given.position();
+                let mut table =
+                    SequenceWriter::new(output::stream(), position.entry().name(), last, format);
+                let mut left_out = last + 1;
+                let listed =
+                    position.each_value(last, detail(self.wins), &options, |heap, value| {
+                        left_out -= 1;
+                        table.add(heap, value).map_err(output::unwritable)
+                    });
+                let ended = table.finish(listed.as_ref().err().map(output::with_flags));
+                if listed.is_ok() && left_out > 0 {
+                    let numbers = counted(left_out, "number");
+                    output::note(format_args!("left out {numbers} that the file does not allow"));
+                }
+                listed.and(ended.map_err(output::unwritable))
+            }
             None => list_positions(request, format, &options),
         }
     }
 }
 
-fn show_grid(
-    solved: Partial<Grid>,
-    format: TableFormat,
-    picture: Option<OutputFile>,
-) -> Result<()> {
+fn show_grid(solved: Partial<Grid>, format: TableFormat, svg: Option<OutputFile>) -> Result<()> {
     let grid = &solved.done;
-    picture.iter().try_for_each(|file| file.save_signed(&grid.svg()?, MARKUP))?;
-    match (format, picture) {
+    svg.iter().try_for_each(|file| file.save_signed(&grid.svg()?, MARKUP))?;
+    match (format, svg) {
         (TableFormat::Csv, _) => output::write(|out| grid.write_csv(out)),
         (TableFormat::Text, Some(file)) => output::line(format_args!("Wrote {}.", file.name())),
         _ => print_partial(grid, solved.limit.as_ref(), format == TableFormat::Json),
     }?;
     solved.whole().map(drop)
-}
-
-fn list_values(
-    request: Request,
-    last: u64,
-    detail: Detail,
-    format: TableFormat,
-    options: &Options,
-) -> Result<()> {
-    let given = request.read_if_given(&options.budget)?;
-    let mut table = SequenceWriter::new(output::stream(), given.request.entry.name(), last, format);
-    let mut left_out = last + 1;
-    let listed = given.position().each_value(last, detail, options, |heap, value| {
-        left_out -= 1;
-        table.add(heap, value).map_err(output::unwritable)
-    });
-    let ended =
-        table.finish(listed.as_ref().err().map(output::with_flags)).map_err(output::unwritable);
-    if listed.is_ok() && left_out > 0 {
-        let numbers = counted(left_out, "number");
-        output::note(format_args!("left out {numbers} that the file does not allow"));
-    }
-    listed.and(ended)
 }
 
 fn list_positions(request: Request, format: TableFormat, options: &Options) -> Result<()> {
@@ -120,7 +110,6 @@ fn list_positions(request: Request, format: TableFormat, options: &Options) -> R
     let mut table = PositionWriter::new(output::stream(), given.request.entry.name(), format);
     let add = |row| table.add(row).map_err(output::unwritable);
     let listed = each_position(&given.position().lend_solver(options)?, add);
-    let ended =
-        table.finish(listed.as_ref().err().map(output::with_flags)).map_err(output::unwritable);
-    listed.and(ended)
+    let ended = table.finish(listed.as_ref().err().map(output::with_flags));
+    listed.and(ended.map_err(output::unwritable))
 }

@@ -1,9 +1,8 @@
 //! The answer as the command words it, and a best line as drawings.
 
 use serde_json::{Value as Json, json};
-use turnwise_analysis as analysis;
 use turnwise_analysis::report::FigureWriter;
-use turnwise_analysis::{Match, Solver};
+use turnwise_analysis::{self as analysis, Match, Solver};
 use turnwise_catalog::{Batch, Case};
 use turnwise_core::Result;
 
@@ -50,42 +49,29 @@ pub(crate) fn drawn(game: &Match<'_>, writer: &mut FigureWriter) -> Result<Json>
     Ok(writer.draw(&figures, &text))
 }
 
-/// What some positions of a batch have to say.
-#[derive(Default)]
-struct Printout {
-    output: String,
-    errors: Vec<String>,
-    notes: Vec<String>,
-}
-
 fn batch(opened: &Opened) -> Result<Json> {
     let (entry, prints, batch) = (&opened.entry, opened.prints(), Batch::new(&opened.options));
-    let answer = |Case { line, number, supplied }, printout: &mut Printout| {
-        let answered = supplied.and_then(|mut supplied| {
-            printout.notes.append(&mut supplied.notes);
-            let position = entry.unset().with(&supplied).as_case(number);
-            let text = match prints {
-                true => batch.output(&position),
-                false => {
-                    batch.solve(&position).map(|answer| format!("{answer:#} {}\n", position.echo()))
-                }
-            };
-            text.map_err(|error| error.reworded(|why| format!("line {line}: {why}")))
-        });
-        printout.output += &answered.unwrap_or_else(|error| {
-            printout.errors.push(in_page_terms(&error.to_string()));
+    let (mut output, mut errors, mut notes) = (String::new(), Vec::new(), Vec::new());
+    let mut answer = |Case { line, number, supplied }| {
+        let mut supplied = supplied?;
+        notes.append(&mut supplied.notes);
+        let position = entry.unset().with(&supplied).as_case(number);
+        let text = match prints {
+            true => batch.output(&position),
+            false => {
+                batch.solve(&position).map(|answer| format!("{answer:#} {}\n", position.echo()))
+            }
+        };
+        text.map_err(|error| error.reworded(|why| format!("line {line}: {why}")))
+    };
+    let last_notes = opened.each_case(|case| {
+        output += &answer(case).unwrap_or_else(|error| {
+            errors.push(in_page_terms(&error.to_string()));
             "error\n".into()
         });
-    };
-    let mut all = Printout::default();
-    let last_notes = opened.each_case(answer, |mut some| {
-        all.output += &some.output;
-        all.errors.append(&mut some.errors);
-        all.notes.append(&mut some.notes);
-        Ok(())
     })?;
-    let notes = Vec::from_iter(all.notes.iter().chain(&last_notes).map(|note| in_page_terms(note)));
-    Ok(json!({ "output": all.output, "errors": all.errors, "notes": notes }))
+    let notes = Vec::from_iter(notes.iter().chain(&last_notes).map(|note| in_page_terms(note)));
+    Ok(json!({ "output": output, "errors": errors, "notes": notes }))
 }
 
 /// The first moves of a perfect game, each with the position that it leaves.
@@ -100,7 +86,6 @@ pub(crate) fn line(solver: &Solver<'_>) -> Result<Json> {
         frame["figures"] = drawn(&game, &mut writer)?;
         frames.push(frame);
     }
-    Ok(
-        json!({ "frames": frames, "goesOn": game.result()?.is_none(), "lists": writer.into_lists() }),
-    )
+    let goes_on = game.result()?.is_none();
+    Ok(json!({ "frames": frames, "goesOn": goes_on, "lists": writer.into_lists() }))
 }

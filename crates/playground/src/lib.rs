@@ -61,16 +61,13 @@ impl Playground {
 
     /// Takes a request, and gives a `reply` or a `refusal`.
     pub fn ask(&mut self, request: &str) -> String {
-        let reply = match serde_json::from_str::<Request>(request) {
-            Ok(Request { setup, question }) => {
-                self.answer(&setup, question).map_err(|error| refusal(&error, Some(&setup)))
-            }
-            Err(cause) => Err(refusal(&Error::input(format!("cannot read that: {cause}")), None)),
+        let refuse = |error, setup| format!(r#"{{"refusal":{}}}"#, refusal(&error, setup));
+        let Request { setup, question } = match serde_json::from_str(request) {
+            Ok(request) => request,
+            Err(cause) => return refuse(Error::input(format!("cannot read that: {cause}")), None),
         };
-        match reply {
-            Ok(reply) => format!(r#"{{"reply":{reply}}}"#),
-            Err(refusal) => format!(r#"{{"refusal":{refusal}}}"#),
-        }
+        let reply = self.answer(&setup, question).map(|reply| format!(r#"{{"reply":{reply}}}"#));
+        reply.unwrap_or_else(|error| refuse(error, Some(&setup)))
     }
 }
 

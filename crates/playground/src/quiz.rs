@@ -3,8 +3,7 @@
 use serde_json::{Value as Json, json};
 use turnwise_analysis::explain::{Graph, GraphNode};
 use turnwise_core::{Budget, Error, Outcome, Result, Total, Unit, Value};
-use turnwise_input as input;
-use turnwise_input::Format;
+use turnwise_input::{self as input, Format};
 
 use crate::setup::Opened;
 

@@ -18,11 +18,12 @@ const MISERE_HEAPS: &str = "n=0..29";
 /// Null, for a game that has no number to vary. With no `ranges`, some are chosen.
 pub(crate) fn survey(opened: &Opened, ranges: &str, guess: &str) -> Result<Json> {
     let guess = Some(guess.trim()).filter(|guess| !guess.is_empty());
-    let ranges = Some(ranges.trim()).filter(|ranges| !ranges.is_empty());
-    let heaps = if opened.options.misere { MISERE_HEAPS } else { HEAPS };
+    let ranges = ranges.trim();
+    let usual = if opened.options.misere { MISERE_HEAPS } else { HEAPS };
+    let heaps = if ranges.is_empty() { usual } else { ranges };
     match opened.entry.rules() {
         Some(rules) => of_rules(opened, rules, ranges, guess),
-        None if opened.entry.takes_heaps() => of_heaps(opened, ranges.unwrap_or(heaps), guess),
+        None if opened.entry.takes_heaps() => of_heaps(opened, heaps, guess),
         None => Ok(Json::Null),
     }
 }
@@ -45,23 +46,19 @@ fn of_heaps(opened: &Opened, ranges: &str, guess: Option<&str>) -> Result<Json> 
         json!({ "corner": "n", "columns": columns, "rows": [row("", values.iter().copied())] })
     });
     let noun = values[0].map(value_noun);
+    let findings = pattern.to_string();
     Ok(
-        json!({ "ranges": ranges, "noun": noun, "table": table, "picture": picture, "findings": pattern.to_string() }),
+        json!({ "ranges": ranges, "noun": noun, "table": table, "picture": picture, "findings": findings }),
     )
 }
 
-fn of_rules(
-    opened: &Opened,
-    rules: &Rules,
-    ranges: Option<&str>,
-    guess: Option<&str>,
-) -> Result<Json> {
+fn of_rules(opened: &Opened, rules: &Rules, ranges: &str, guess: Option<&str>) -> Result<Json> {
     let (budget, unset) = (&opened.options.budget, opened.entry.unset());
     // Inputs that have no range keep their values from the position, which need not be whole.
     let values = opened.position().and_then(|position| position.input_values(budget));
     let (ranges, mut values) = match ranges {
-        Some(ranges) => (ranges.into(), values.unwrap_or_default()),
-        None => values.map(|values| (likely_ranges(rules, &values), values))?,
+        "" => values.map(|values| (likely_ranges(rules, &values), values))?,
+        _ => (ranges.into(), values.unwrap_or_default()),
     };
     if ranges.is_empty() {
         return Ok(Json::Null);
@@ -73,14 +70,11 @@ fn of_rules(
     values.retain(|(name, _)| inputs.iter().all(|input| input.0 != *name));
     let grid =
         unset.with_inputs(&inputs).with_values(&values).grid(opened.detail(), &opened.options)?;
-    let (table, picture) = (table(&grid), grid.svg().ok());
-    Ok(json!({
-        "ranges": ranges,
-        "noun": grid.noun(),
-        "table": table,
-        "picture": picture,
-        "findings": grid.pattern(guess, budget)?.to_string(),
-    }))
+    let (noun, table, picture) = (grid.noun(), table(&grid), grid.svg().ok());
+    let findings = grid.pattern(guess, budget)?.to_string();
+    Ok(
+        json!({ "ranges": ranges, "noun": noun, "table": table, "picture": picture, "findings": findings }),
+    )
 }
 
 /// A word for each `name=value`, however it was spaced, and without the commas between them.
@@ -94,11 +88,10 @@ fn as_arguments(ranges: &str) -> Vec<String> {
 /// Ranges that are quick to solve, for the first two numbers that are no given list's length.
 fn likely_ranges(rules: &Rules, values: &[(String, InputValue)]) -> String {
     let given_lists = || rules.inputs().iter().filter(|list| list.default.is_none());
-    let numbers = rules.inputs().iter().enumerate().filter(|&(number, input)| {
-        input.shape == Shape::Number
-            && !given_lists().any(|list| list.sized_by.contains(&Some(number)))
-    });
-    let numbers = Vec::from_iter(numbers.map(|(_, input)| input).take(2));
+    let is_length = |number| given_lists().any(|list| list.sized_by.contains(&Some(number)));
+    let others = rules.inputs().iter().enumerate().filter(|&(number, _)| !is_length(number));
+    let numbers = others.map(|(_, input)| input).filter(|input| input.shape == Shape::Number);
+    let numbers = Vec::from_iter(numbers.take(2));
     let longest = if numbers.len() == 1 { 99 } else { 24 };
     let ranges = numbers.iter().map(|&input| {
         let given =

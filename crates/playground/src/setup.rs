@@ -173,13 +173,7 @@ impl Opened {
         let unset = self.entry.unset();
         if self.setup.is_batch() {
             let mut first = None;
-            self.each_case(
-                |case, kept: &mut Option<Case>| _ = kept.get_or_insert(case),
-                |kept| {
-                    first = first.take().or(kept);
-                    Ok(())
-                },
-            )?;
+            self.each_case(|case| _ = first.get_or_insert(case))?;
             let first = first.ok_or_else(|| Error::input("there is no position"))?;
             return Ok(Given { supplied: first.supplied?, ..Given::default() });
         } else if text.trim().contains('\n') {
@@ -188,7 +182,7 @@ impl Opened {
         }
         let (inputs, words) = match self.entry.rules() {
             Some(rules) => {
-                separate_inputs(rules, text.split_whitespace().map(String::from).collect())
+                separate_inputs(rules, text.split_whitespace().map(Into::into).collect())
             }
             None => (Vec::new(), vec![text.into()]),
         };
@@ -201,14 +195,14 @@ impl Opened {
     }
 
     /// Reads the position as a batch, and returns the notes on the whole of it.
-    pub(crate) fn each_case<O: Default + Send>(
-        &self,
-        answer: impl Fn(Case, &mut O) + Sync,
-        emit: impl FnMut(O) -> Result<()> + Send,
-    ) -> Result<Vec<String>> {
+    pub(crate) fn each_case(&self, mut visit: impl FnMut(Case) + Send) -> Result<Vec<String>> {
         let (unset, text) = (self.entry.unset(), self.setup.position.as_bytes());
         let layout = (&self.setup.format(&unset), self.setup.opens_with_a_count());
-        unset.read_batch(text, layout, &self.options.budget, answer, emit)
+        let keep = |case, kept: &mut Vec<Case>| kept.push(case);
+        unset.read_batch(text, layout, &self.options.budget, keep, |kept| {
+            kept.into_iter().for_each(&mut visit);
+            Ok(())
+        })
     }
 
     pub(crate) fn solver(&self) -> Result<&Solver<'static>> {

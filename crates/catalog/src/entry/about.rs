@@ -3,7 +3,6 @@
 use serde::Serialize;
 use turnwise_classics::heaps::HeapRule;
 use turnwise_core::Result;
-use turnwise_core::words::{clipped, described_play};
 use turnwise_rules::Rules;
 
 use crate::Entry;
@@ -44,10 +43,6 @@ impl Entry {
         boards.chain(HeapRule::NAMES).chain(CODED).chain(Rules::bundled_names())
     }
 
-    pub(crate) fn rules_in_words(&self, misere: bool) -> String {
-        described_play(&clipped(&self.about().description, 600), misere)
-    }
-
     /// Its rules in words, with an example.
     pub fn about(&self) -> About {
         let (description, position, example) = match &self.family {
@@ -55,11 +50,10 @@ impl Entry {
                 let (description, example) = describe(*board);
                 (description.into(), format!("the {}s, in order", board.noun()), example.into())
             }
-            Family::Heaps(rule) => (
-                rule.description(),
-                "the size of one heap, or of several".into(),
-                if *rule == HeapRule::divisor() { "12" } else { "7 10 12" }.into(),
-            ),
+            Family::Heaps(rule) => {
+                let example = if *rule == HeapRule::divisor() { "12" } else { "7 10 12" };
+                (rule.description(), "the size of one heap, or of several".into(), example.into())
+            }
             Family::Rules(rules) => (rules.description(), inputs(rules), example(rules)),
         };
         About {
@@ -102,10 +96,7 @@ fn inputs(rules: &Rules) -> String {
         Some(default) => format!("{}, {} ({default} unless given)", input.name, input.shape),
         None => format!("{}, {}", input.name, input.shape),
     });
-    match inputs.collect::<Vec<_>>().join("; ") {
-        none if none.is_empty() => "none".into(),
-        inputs => inputs,
-    }
+    if rules.inputs().is_empty() { "none".into() } else { Vec::from_iter(inputs).join("; ") }
 }
 
 /// The file's own example without its answer, or else one made up from its inputs.

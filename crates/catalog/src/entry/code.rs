@@ -53,9 +53,8 @@ impl Entry {
         let rules = match &self.family {
             Family::Rules(rules) => rules.clone(),
             Family::Board(Board::Termites) => {
-                return Err(Error::usage(
-                    "no program can be written for termites: it has no plain recurrence",
-                ));
+                let why = "no program can be written for termites: it has no plain recurrence";
+                return Err(Error::usage(why));
             }
             _ => Rules::parse(&self.name, &self.rule_text())?,
         };
@@ -64,18 +63,16 @@ impl Entry {
             Kind::Total => Field::Total,
             _ => Field::Wins,
         }));
-        field.iter().try_for_each(|field| field.suit(&self.name, rules.kind(), options.misere))?;
-        if field.is_none() {
-            check_options_suit_print(&rules, options)?;
+        match field {
+            Some(field) => field.suit(&self.name, rules.kind(), options.misere)?,
+            None => check_options_suit_print(&rules, options)?,
+        }
+        if options.method == Method::AlphaBeta {
+            return Err(Error::usage("a program is top-down or bottom-up, or has both"));
         }
         let plan = code::Plan {
             language: plan.language,
-            methods: match options.method {
-                Method::AlphaBeta => {
-                    return Err(Error::usage("a program is top-down or bottom-up, or has both"));
-                }
-                method => [method != Method::BottomUp, method != Method::TopDown],
-            },
+            methods: [options.method != Method::BottomUp, options.method != Method::TopDown],
             answer: field.map(|field| match field {
                 Field::Margin => Query::Margin,
                 Field::Score => Query::Score,

@@ -14,9 +14,8 @@ use turnwise_rules::Rules;
 pub use about::About;
 pub use code::CodePlan;
 
-use crate::Position;
 use crate::methods::boards::Board;
-use crate::rule_files::{self, RuleFile};
+use crate::{Position, rule_files};
 
 /// A game that has no position yet: a built-in one, or a rule file.
 #[derive(Clone, Debug)]
@@ -61,10 +60,10 @@ impl Entry {
         if let Some(entry) = Self::known(name)? {
             return Ok(entry);
         }
-        let looks_like_a_path = name.contains(['/', '\\', '.']);
+        let is_bare_name = !name.contains(['/', '\\', '.']);
         match open(Path::new(name)) {
             Ok(file) => rule_files::read(name, file, budget).map(Self::from),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound && !looks_like_a_path => {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && is_bare_name => {
                 Err(unknown(name))
             }
             Err(cause) => Err(Error::io(format_args!("read the rule file {name}"), cause)),
@@ -72,8 +71,8 @@ impl Entry {
     }
 
     fn known(name: &str) -> Result<Option<Self>> {
-        let family =
-            Board::named(name).map(Family::Board).or(HeapRule::named(name)?.map(Family::Heaps));
+        let (board, heaps) = (Board::named(name), HeapRule::named(name)?);
+        let family = board.map(Family::Board).or(heaps.map(Family::Heaps));
         let family = family.or_else(|| Rules::bundled(name).map(Family::Rules));
         Ok(family.map(|family| Self { name: name.into(), family }))
     }
@@ -100,11 +99,7 @@ impl Entry {
     /// Whether bare numbers are heap sizes, so that `100,200,300` may be meant as one number.
     #[doc(hidden)]
     pub fn takes_heaps(&self) -> bool {
-        match &self.family {
-            Family::Board(_) => false,
-            Family::Heaps(_) => true,
-            Family::Rules(rules) => RuleFile::new(rules, &self.unset()).takes_heaps(),
-        }
+        self.unset().takes_heaps()
     }
 
     /// The game on these coins or heaps; for a rule file, with these as its first input.
@@ -114,14 +109,8 @@ impl Entry {
 
     /// The game with no bare numbers, for a rule file whose inputs are named or need no value.
     pub fn unset(&self) -> Position<'_> {
-        Position {
-            entry: self,
-            numbers: None,
-            unit: Unit::default(),
-            inputs: &[],
-            values: &[],
-            case: 1,
-        }
+        let unit = Unit::default();
+        Position { entry: self, numbers: None, unit, inputs: &[], values: &[], case: 1 }
     }
 }
 

@@ -59,8 +59,7 @@ impl Board {
         };
         Ok(match (self, shortcut) {
             (Self::Coins | Self::PredictTheWinner, _) => {
-                let parity_sums =
-                    coins::parity(values).ok().map(|plan| [plan.odd_sum, plan.even_sum]);
+                let parity_sums = coins::parity(values).ok().map(|by| [by.odd_sum, by.even_sum]);
                 info.row = Some(RowInfo { len: values.len(), parity_sums });
                 let row = Row::new(values);
                 let Some(shortcut) = shortcut else { return searched(row, options, info) };
@@ -77,12 +76,6 @@ impl Board {
             }
             (Self::Termites, _) => searched(Termites::new(values, info.unit)?, options, info)?,
         })
-    }
-
-    pub(crate) fn streams(self, options: &Options) -> bool {
-        matches!(self, Self::Coins | Self::PredictTheWinner)
-            && options.method == Method::Auto
-            && !options.line
     }
 
     pub(crate) fn answer_fused(row: &Fusion, info: &GameInfo) -> Answer {

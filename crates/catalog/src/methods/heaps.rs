@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use turnwise_analysis::{GameInfo, Solver};
+use turnwise_analysis::Solver;
 use turnwise_classics::heaps::{Heap, HeapRule, LazyTable, Measure, MisereSum};
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::solve::{Goal, Memo, NimSum, OwnedSum};
@@ -20,77 +20,68 @@ const LONGEST_LINE: u64 = 10_000_000;
 /// exponentially, so a search that has not ended by then seldom will.
 const MISERE_SEARCH: Duration = Duration::from_secs(15);
 
-pub(crate) fn solver(
-    rule: &HeapRule,
-    position: &Position<'_>,
-    options: &Options,
-    info: GameInfo,
-) -> Result<Solver<'static>> {
-    let (sum, budget) = (sum(rule, position, options)?, &options.budget);
-    let method = match options.method {
-        Method::Auto if rule.is_better_searched(sum.given_parts()) => Method::TopDown,
-        method => method,
-    };
-    Ok(match (method, options.misere) {
-        (Method::Auto, false) => {
-            let table = LazyTable::new(sum.part_game(), Measure::NimValue, budget);
-            Solver::over_parts(NimSum::new(sum, table, budget), options, info)
+impl Position<'_> {
+    pub(crate) fn sum_solver(&self, rule: &HeapRule, options: &Options) -> Result<Solver<'static>> {
+        let (info, sum, budget) =
+            (self.info(options)?, self.heaps(rule, options)?, &options.budget);
+        let method = match options.method {
+            Method::Auto if rule.is_better_searched(sum.given_parts()) => Method::TopDown,
+            method => method,
+        };
+        Ok(match (method, options.misere) {
+            (Method::Auto, false) => {
+                let table = LazyTable::new(sum.part_game(), Measure::NimValue, budget);
+                Solver::over_parts(NimSum::new(sum, table, budget), options, info)
+            }
+            (_, false) => {
+                let memo =
+                    Memo::for_goal(sum.part_game(), options.order(), Goal::NimValue, budget)?;
+                Solver::over_parts(NimSum::new(sum, RefCell::new(memo), budget), options, info)
+            }
+            (Method::Auto, true) if MisereSum::suits(&sum) => {
+                Solver::over(MisereSum::new(sum.misere(), budget), Goal::Result, options, info)
+            }
+            (Method::Auto, true) => {
+                let options = for_misere_search(options);
+                // The search keeps at least this for each move of its first line.
+                let depth = rule.line_length(sum.given_parts());
+                drop(options.budget.lease(depth.saturating_mul(size_of::<Vec<u64>>() as u64))?);
+                searched(sum.misere(), &options, info)?
+            }
+            (_, true) => searched(sum.misere(), options, info)?,
+        })
+    }
+
+    /// The heaps, as positions of the game on the largest of them.
+    pub(crate) fn heaps(&self, rule: &HeapRule, options: &Options) -> Result<OwnedSum<Heap>> {
+        let (numbers, unit) = (self.only_numbers()?, self.unit);
+        let mut heaps = MeteredVec::with_capacity(numbers.len(), &options.budget)?;
+        let one = 10i128.saturating_pow(unit.decimals);
+        for &number in numbers {
+            if number < 0 || i128::from(number) % one != 0 {
+                let number = unit.of(number);
+                return Err(Error::input(format!(
+                    "{number} is not the size of a heap, which is a whole number from 0 to 2^63 − 1"
+                )));
+            }
+            heaps.push((i128::from(number) / one) as u64)?;
         }
-        (_, false) => {
-            let memo = Memo::for_goal(sum.part_game(), options.order(), Goal::NimValue, budget)?;
-            Solver::over_parts(NimSum::new(sum, RefCell::new(memo), budget), options, info)
+        if options.line && rule.line_length(&heaps) > LONGEST_LINE {
+            return Err(Error::limit(format!(
+                "a game on these heaps may last more than {} moves, the limit for a line; leave out \
+             ‹line› to see the best first moves",
+                grouped(LONGEST_LINE)
+            )));
         }
-        (Method::Auto, true) if MisereSum::suits(&sum) => {
-            Solver::over(MisereSum::new(sum.misere(), budget), Goal::Result, options, info)
-        }
-        (Method::Auto, true) => {
-            let options = for_misere_search(options);
-            // The search keeps at least this for each move of its first line.
-            let depth = rule.line_length(sum.given_parts());
-            drop(options.budget.lease(depth.saturating_mul(size_of::<Vec<u64>>() as u64))?);
-            searched(sum.misere(), &options, info)?
-        }
-        (_, true) => searched(sum.misere(), options, info)?,
-    })
+        let game = Heap::new(rule.clone(), heaps.iter().copied().max().unwrap_or(0));
+        OwnedSum::holding(game, heaps.into_vec())
+    }
 }
 
 /// The same options, with a time limit for a search of misère play.
 pub(crate) fn for_misere_search(options: &Options) -> Options {
-    let budget = options
-        .budget
-        .clone()
-        .with_reason("misère play here needs a search of whole lists of heaps");
-    options.clone().with_budget(match budget.time_limit() {
-        Some(_) => budget,
-        None => budget.with_timeout(MISERE_SEARCH),
-    })
-}
-
-/// The heaps, as positions of the game on the largest of them.
-pub(crate) fn sum(
-    rule: &HeapRule,
-    position: &Position<'_>,
-    options: &Options,
-) -> Result<OwnedSum<Heap>> {
-    let (numbers, unit) = (position.only_numbers()?, position.unit);
-    let mut heaps = MeteredVec::with_capacity(numbers.len(), &options.budget)?;
-    let one = 10i128.saturating_pow(unit.decimals);
-    for &number in numbers {
-        if number < 0 || i128::from(number) % one != 0 {
-            let number = unit.of(number);
-            return Err(Error::input(format!(
-                "{number} is not the size of a heap, which is a whole number from 0 to 2^63 − 1"
-            )));
-        }
-        heaps.push((i128::from(number) / one) as u64)?;
-    }
-    if options.line && rule.line_length(&heaps) > LONGEST_LINE {
-        return Err(Error::limit(format!(
-            "a game on these heaps may last more than {} moves, the limit for a line; leave out \
-             ‹line› to see the best first moves",
-            grouped(LONGEST_LINE)
-        )));
-    }
-    let game = Heap::new(rule.clone(), heaps.iter().copied().max().unwrap_or(0));
-    OwnedSum::holding(game, heaps.into_vec())
+    let reason = "misère play here needs a search of whole lists of heaps";
+    let budget = options.budget.clone().with_reason(reason);
+    let is_timed = budget.time_limit().is_some();
+    options.clone().with_budget(if is_timed { budget } else { budget.with_timeout(MISERE_SEARCH) })
 }

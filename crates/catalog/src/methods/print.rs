@@ -3,8 +3,7 @@
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::game::{find_move, game_over};
 use turnwise_core::{Ending, Error, ErrorKind, Result};
-use turnwise_rules as rules;
-use turnwise_rules::{Query, Rules};
+use turnwise_rules::{self as rules, Query, Rules};
 
 use super::rule_table::{Purpose, RuleTable};
 use crate::rule_files::RuleFile;
@@ -26,9 +25,8 @@ impl Position<'_> {
     /// The rule file, and what its `print` asks of a table.
     pub(crate) fn printing_rules(&self, options: &Options) -> Result<(&Rules, Purpose)> {
         self.info(options)?;
-        let rules = self.entry.rules().filter(|rules| rules.prints());
-        let rules =
-            rules.ok_or_else(|| Error::usage(format!("{} has no `print`", self.entry.name)))?;
+        let silent = || Error::usage(format!("{} has no `print`", self.entry.name));
+        let rules = self.entry.rules().filter(|rules| rules.prints()).ok_or_else(silent)?;
         check_options_suit_print(rules, options)?;
         Ok((rules, if rules.asks(Query::Nim) { Purpose::NimValues } else { Purpose::Results }))
     }
@@ -37,9 +35,8 @@ impl Position<'_> {
 /// Refuses options under which a `print`'s questions have no answer.
 pub(crate) fn check_options_suit_print(rules: &Rules, options: &Options) -> Result<()> {
     if options.misere && rules.asks(Query::Nim) {
-        return Err(Error::usage(
-            "under ‹misere› there are no nim-values, and the file asks for them",
-        ));
+        let why = "under ‹misere› there are no nim-values, and the file asks for them";
+        return Err(Error::usage(why));
     }
     // It asks about whoever is to move, so it cannot give a tie to one player.
     if options.ties.is_some() && (rules.asks(Query::Wins) || rules.asks(Query::Result)) {
@@ -69,9 +66,7 @@ impl RuleTable {
     /// they can be solved together.
     fn prepare(&self, case: u64) -> Result<()> {
         let mut asked = MeteredVec::new(&self.options.budget);
-        let mut note = |_, position: Option<_>| {
-            position.map_or(Ok(()), |one| asked.push(one)).map(|()| Some(0))
-        };
+        let mut note = |_, at: Option<_>| at.map_or(Ok(()), |at| asked.push(at)).map(|()| Some(0));
         // The real run meets these faults again, if they are real.
         let forgive = |error: Error| match error.kind() {
             ErrorKind::Rules | ErrorKind::Memory => Ok(()),
@@ -99,8 +94,8 @@ impl RuleTable {
 
     /// What both players together score from this position on.
     fn gain(&self, mut position: rules::Position) -> Result<i128> {
-        let (game, budget, mut gains) =
-            (self.game(), &self.options.budget, self.gains.borrow_mut());
+        let (game, budget) = (self.game(), &self.options.budget);
+        let mut gains = self.gains.borrow_mut();
         let (mut path, pacer) = (MeteredVec::new(budget), budget.pacer("moves", None));
         let mut gain = loop {
             if let Some(&gain) = gains.get(&position) {

@@ -45,7 +45,7 @@ pub(crate) struct RuleTable {
     has_repeated: Cell<bool>,
     /// What both players together score from each position on, along the first best move at each turn.
     pub(super) gains: RefCell<MeteredMap<Position, i128>>,
-    pub(super) options: Options,
+    pub(crate) options: Options,
 }
 
 enum Search {
@@ -102,14 +102,9 @@ impl RuleTable {
             let game = if options.misere { game.misere()? } else { game };
             Search::Whole(options.search(game, Goal::Result)?.into())
         };
-        Ok(Self {
-            search,
-            nim_values: nim_values.transpose()?.map(RefCell::new),
-            allows_repeats,
-            has_repeated: false.into(),
-            gains: MeteredMap::new(budget).into(),
-            options: options.clone(),
-        })
+        let nim_values = nim_values.transpose()?.map(RefCell::new);
+        let (gains, options) = (MeteredMap::new(budget).into(), options.clone());
+        Ok(Self { search, nim_values, allows_repeats, has_repeated: false.into(), gains, options })
     }
 
     pub(crate) fn game(&self) -> &RuleGame {
@@ -136,9 +131,7 @@ impl RuleTable {
         match (self.try_nim_values(|| self.nim_value(parts))?, &self.search) {
             (Some(value), _) => Ok(Value::Nim(value)),
             (_, Search::Whole(solved)) => solved.value(&parts[0]),
-            (_, Search::Sums(sum, results)) => {
-                results.borrow_mut().value(sum, &sum.position_of(parts)?)
-            }
+            (_, Search::Sums(sum, memo)) => memo.borrow_mut().value(sum, &sum.position_of(parts)?),
         }
     }
 
@@ -172,11 +165,11 @@ impl RuleTable {
     /// Bottom-up and retrograde analysis start afresh for each position that they lack, so they
     /// should be given many [at once](Self::solve_all).
     pub(crate) fn solves_in_bulk(&self) -> bool {
-        self.options.method == Method::BottomUp
-            || match &self.search {
-                Search::Whole(solved) => solved.repeats(),
-                Search::Sums(_, results) => results.borrow().repeats(),
-            }
+        match &self.search {
+            _ if self.options.method == Method::BottomUp => true,
+            Search::Whole(solved) => solved.repeats(),
+            Search::Sums(_, results) => results.borrow().repeats(),
+        }
     }
 
     /// Solves several starts together. `ends` says where the parts of each one end.
@@ -203,10 +196,7 @@ impl RuleTable {
     pub(crate) fn on_heaps(self, heaps: Option<&[i64]>) -> Result<Self> {
         let Search::Sums(old, results) = self.search else { return Ok(self) };
         let mut game = old.into_part_game();
-        let parts = match heaps {
-            Some(sizes) => game.heaps(sizes)?,
-            None => game.parts().to_vec(),
-        };
+        let parts = if let Some(sizes) = heaps { game.heaps(sizes)? } else { game.parts().into() };
         Ok(Self { search: Search::Sums(sum(game, parts, &self.options)?.into(), results), ..self })
     }
 

@@ -11,7 +11,6 @@ use turnwise_core::{ErrorKind, Game, Result};
 use turnwise_rules::{InputValue, Rules};
 
 use crate::entry::Family;
-use crate::methods::heaps;
 use crate::methods::rule_table::{Purpose, RuleTable};
 use crate::rule_files::{Bound, RuleFile};
 use crate::{Method, Options, Position};
@@ -133,9 +132,8 @@ impl Batch {
         let (rules, purpose) = position.printing_rules(&self.options)?;
         let shared = || {
             let bound = RuleFile::new(rules, position).bind(&self.options.budget)?;
-            self.with_rule_table(rules, &bound, purpose, |table| {
-                Ok((table.print(position.case)?, Some(table)))
-            })
+            let print = |table: RuleTable| Ok((table.print(position.case)?, Some(table)));
+            self.with_rule_table(rules, &bound, purpose, print)
         };
         self.shared_or_alone(position, shared, |options| position.output(options))
     }
@@ -168,14 +166,10 @@ impl Batch {
         let timed = self.options.budget.time_limit().map(|_| renewed(&self.options));
         let alone = || alone(timed.as_ref().unwrap_or(&self.options));
         let shared = shared().map_err(|error| position.with_advice(error));
+        // What other positions left behind must not cost this one its answer.
+        let make_room = || self.heaps.clear() | self.rule_files.clear();
         match shared.transpose().unwrap_or_else(alone) {
-            // What other positions left behind must not cost this one its answer.
-            Err(error)
-                if error.kind() == ErrorKind::Memory
-                    && (self.heaps.clear() | self.rule_files.clear()) =>
-            {
-                alone()
-            }
+            Err(error) if error.kind() == ErrorKind::Memory && make_room() => alone(),
             answer => answer,
         }
     }
@@ -190,7 +184,7 @@ impl Batch {
         if self.options.method != Method::Auto || position.only_numbers()?.iter().all(is_small) {
             return Ok(None);
         }
-        let sum = heaps::sum(rule, position, &self.options)?;
+        let sum = position.heaps(rule, &self.options)?;
         if rule.is_better_searched(sum.given_parts()) {
             return Ok(None);
         }
@@ -199,8 +193,8 @@ impl Batch {
                 Some(values) => values.reused_for(sum.part_game()),
                 None => LazyTable::new(sum.part_game(), Measure::NimValue, &options.budget),
             };
-            let (solution, info) =
-                (NimSum::new(sum, values, &options.budget), position.info(options)?);
+            let solution = NimSum::new(sum, values, &options.budget);
+            let info = position.info(options)?;
             let found = answer(&Solver::lent(&solution, Goal::NimValue, options, info), wanted)?;
             *slot = Some(solution.dismantle().1);
             Ok(Some(found))
@@ -220,9 +214,8 @@ impl Batch {
         if varying.is_empty() || self.options.misere {
             return Ok(None);
         }
-        let fixed = inputs.iter().map(|(name, value)| {
-            (name.to_string(), (!varying.contains(name)).then(|| value.clone()))
-        });
+        let fixed = |name, value: &InputValue| (!varying.contains(name)).then(|| value.clone());
+        let fixed = inputs.iter().map(|(name, value)| (name.to_string(), fixed(name, value)));
         let key = Variant { rules: rules.clone(), inputs: fixed.collect(), purpose };
         self.rule_files.lend(key, &self.options, |slot, options| {
             slot.iter_mut().try_for_each(|table| table.restart(inputs))?;

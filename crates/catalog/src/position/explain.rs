@@ -11,7 +11,7 @@ use turnwise_rules::Shape;
 
 use crate::entry::Family;
 use crate::methods::rule_table::RuleTable;
-use crate::methods::{heaps, searched};
+use crate::methods::searched;
 use crate::rule_files::RuleFile;
 use crate::{Detail, Grid, Options, PatternRequest, Position};
 
@@ -42,13 +42,13 @@ impl Position<'_> {
     }
 
     fn solver_of_wins(&self, options: &Options) -> Result<Solver<'static>> {
-        let info = self.info(options)?;
+        let (name, info) = (&self.entry.name, self.info(options)?);
         let taught = |lesson: Lesson| GameInfo { wins_lesson: Some(lesson.into()), ..info.clone() };
         let recurrence = ["not wins(q) : a move p → q".into()];
         let of_sums = taught(Lesson::of_wins("p", "the heaps p", recurrence, options.misere));
         match &self.entry.family {
             Family::Heaps(rule) => {
-                let sum = heaps::sum(rule, self, options)?;
+                let sum = self.heaps(rule, options)?;
                 match *sum.given_parts() {
                     _ if options.misere => searched(sum.misere(), options, of_sums),
                     [size] if !rule.splits() => {
@@ -65,10 +65,9 @@ impl Position<'_> {
                     if table.is_sum() { of_sums } else { taught(table.game().wins_lesson()) };
                 table.without_nim_values().into_solver(info)
             }
-            _ => Err(Error::usage(format!(
-                "‹wins› is for an impartial game, and {} is not one",
-                self.entry.name
-            ))),
+            _ => {
+                Err(Error::usage(format!("‹wins› is for an impartial game, and {name} is not one")))
+            }
         }
     }
 

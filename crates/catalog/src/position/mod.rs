@@ -6,14 +6,13 @@ mod problem;
 
 use std::fmt::Write;
 
-use turnwise_analysis as analysis;
-use turnwise_analysis::{Answer, Field, FieldValue, GameInfo, Solver, Wanted};
+use turnwise_analysis::{self as analysis, Answer, Field, FieldValue, GameInfo, Solver, Wanted};
 use turnwise_classics::coins::Fusion;
 use turnwise_classics::heaps::HeapRule;
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::preview::Preview;
-use turnwise_core::words::{clipped, counted};
-use turnwise_core::{Error, Player, Result, Unit};
+use turnwise_core::words::{clipped, counted, described_play};
+use turnwise_core::{Budget, Error, Player, Result, Unit};
 use turnwise_input::Format;
 use turnwise_rules::{Input, InputValue, Shape};
 
@@ -22,10 +21,9 @@ pub use problem::Problem;
 
 use crate::entry::Family;
 use crate::methods::boards::Board;
-use crate::methods::heaps;
 use crate::methods::rule_table::RuleTable;
 use crate::rule_files::RuleFile;
-use crate::{Entry, Options};
+use crate::{Entry, Method, Options};
 
 /// An [`Entry`] with the numbers that it is played on. Its verbs are those of [`Problem`].
 #[derive(Clone, Copy, Debug)]
@@ -51,11 +49,6 @@ impl<'a> Position<'a> {
         Self { inputs, ..self }
     }
 
-    #[doc(hidden)]
-    pub fn with_values(self, values: &'a [(String, InputValue)]) -> Self {
-        Self { values, ..self }
-    }
-
     /// Sets what `case` is in a rule file's `print`. It is 1 unless given.
     pub fn as_case(self, case: u64) -> Self {
         Self { case, ..self }
@@ -73,38 +66,64 @@ impl<'a> Position<'a> {
     ///
     /// The numbers or the inputs do not suit the game, or an option does not.
     pub fn solver(&self, options: &Options) -> Result<Solver<'static>> {
-        let copying = |board: Board, numbers: &[i64], info| {
-            let copy = MeteredVec::collect(numbers.iter().copied(), &options.budget)?;
-            Solver::owning(copy, |numbers| board.solver(numbers, options, info))
+        let solver = match (&self.entry.family, self.numbers) {
+            (Family::Board(_), Some(row)) => {
+                let copy = MeteredVec::collect(row.iter().copied(), &options.budget)?;
+                Solver::owning(copy, |row| self.solver_on(row, Wanted::Result, options))
+            }
+            _ => self.solver_on(&[], Wanted::Result, options),
         };
-        self.solver_with(copying, Wanted::Result, options).map(|solver| self.described(solver))
+        Ok(self.described(solver?))
+    }
+
+    /// What the [reader](turnwise_input) should know, to read the rest of this position from a text.
+    pub fn format(&self) -> Format {
+        let mut format = Format::default();
+        format.heaps = self.entry.takes_heaps();
+        format.names = self.rule_file().map_or_else(Vec::new, |file| file.named_only());
+        format
+    }
+
+    /// Just one value of the answer, which may take less work than all of it.
+    ///
+    /// # Errors
+    ///
+    /// As for [`solve`](Problem::solve), or the game has no such value.
+    pub fn field(&self, field: Field, options: &Options) -> Result<FieldValue> {
+        field.suit(&self.entry.name, self.entry.kind(), options.misere)?;
+        field.of(&self.answer(options, Wanted::for_field(field))?)
+    }
+}
+
+/// What the front ends need besides.
+#[doc(hidden)]
+impl<'a> Position<'a> {
+    pub fn with_values(self, values: &'a [(String, InputValue)]) -> Self {
+        Self { values, ..self }
+    }
+
+    fn rule_file(&self) -> Option<RuleFile<'_>> {
+        self.entry.rules().map(|rules| RuleFile::new(rules, self))
     }
 
     /// A solver for one call, which borrows the numbers.
-    #[doc(hidden)]
     pub fn lend_solver(&self, options: &Options) -> Result<Solver<'a>> {
-        self.borrowing_solver(Wanted::Result, options)
+        self.solver_on(self.numbers.unwrap_or_default(), Wanted::Result, options)
     }
 
-    fn borrowing_solver(&self, wanted: Wanted, options: &Options) -> Result<Solver<'a>> {
-        self.solver_with(
-            |board, numbers, info| board.solver(numbers, options, info),
-            wanted,
-            options,
-        )
-    }
-
-    /// Only a board's solver needs its numbers, so the caller chooses how that one holds them.
-    fn solver_with<'g>(
+    /// Only a board's solver keeps its numbers, so the caller gives those as a `row` that lives long enough.
+    fn solver_on<'g>(
         &self,
-        of_board: impl FnOnce(Board, &'a [i64], GameInfo) -> Result<Solver<'g>>,
+        row: &'g [i64],
         wanted: Wanted,
         options: &Options,
     ) -> Result<Solver<'g>> {
         let info = self.info(options)?;
         match &self.entry.family {
-            Family::Board(board) => of_board(*board, self.only_numbers()?, info),
-            Family::Heaps(rule) => heaps::solver(rule, self, options, info),
+            Family::Board(board) => {
+                self.only_numbers().and_then(|_| board.solver(row, options, info))
+            }
+            Family::Heaps(rule) => self.sum_solver(rule, options),
             Family::Rules(rules) => {
                 RuleTable::open(&RuleFile::new(rules, self), wanted, options)?.into_solver(info)
             }
@@ -113,60 +132,40 @@ impl<'a> Position<'a> {
 
     /// Adds the words that only an explanation needs, and that would slow a batch.
     fn described<'g>(&self, mut solver: Solver<'g>) -> Solver<'g> {
-        solver.info.rules = self.entry.rules_in_words(solver.options.misere);
+        let description = clipped(&self.entry.about().description, 600);
+        solver.info.rules = described_play(&description, solver.options.misere);
         solver.info.given = self.entry.rules().map(|_| self.as_typed()).unwrap_or_default();
         solver
     }
 
-    /// What the [reader](turnwise_input) should know, to read the rest of this position from a text.
-    pub fn format(&self) -> Format {
-        let names = self.entry.rules().map(|rules| RuleFile::new(rules, self).named_only());
-        let (heaps, names) = (self.entry.takes_heaps(), names.unwrap_or_default());
-        let mut format = Format::default();
-        (format.heaps, format.names) = (heaps, names);
-        format
-    }
-
     /// Whether several bare numbers would be a sum of heaps.
     pub(crate) fn takes_heaps(&self) -> bool {
-        self.entry
-            .rules()
-            .map_or(self.entry.takes_heaps(), |rules| RuleFile::new(rules, self).takes_heaps())
+        let is_heap_game = matches!(self.entry.family, Family::Heaps(_));
+        self.rule_file().map_or(is_heap_game, |file| file.takes_heaps())
     }
 
     /// Whether the game cannot start without bare numbers.
-    #[doc(hidden)]
     pub fn needs_numbers(&self) -> bool {
-        self.numbers.is_none()
-            && match &self.entry.family {
-                Family::Board(_) | Family::Heaps(_) => true,
-                Family::Rules(_) => self.awaited_input().is_some(),
-            }
+        self.numbers.is_none() && self.rule_file().is_none_or(|file| file.awaited().is_some())
     }
 
     /// The input of a rule file that still has no value, if bare numbers would supply it.
-    #[doc(hidden)]
     pub fn awaited_input(&self) -> Option<&Input> {
-        RuleFile::new(self.entry.rules()?, self).awaited()
+        self.rule_file()?.awaited()
     }
 
     /// The inputs that so many bare numbers fill, if that leaves one for a file to fill.
-    #[doc(hidden)]
     pub fn numbers_beside_a_file(&self, count: usize) -> Option<Vec<String>> {
-        let open = RuleFile::new(self.entry.rules()?, self).open_inputs();
+        let open = self.rule_file()?.open_inputs();
         let numbers = open.iter().filter(|input| input.shape == Shape::Number).take(count);
         let names: Vec<_> = numbers.map(|input| input.name.clone()).collect();
         (names.len() == count && open.len() > count).then_some(names)
     }
 
     /// The value that each of a rule file's inputs is given, by its name.
-    #[doc(hidden)]
-    pub fn input_values(
-        &self,
-        budget: &turnwise_core::Budget,
-    ) -> Result<Vec<(String, InputValue)>> {
-        let Some(rules) = self.entry.rules() else { return Ok(Vec::new()) };
-        let inputs = RuleFile::new(rules, self).bind(budget)?.inputs;
+    pub fn input_values(&self, budget: &Budget) -> Result<Vec<(String, InputValue)>> {
+        let Some(file) = self.rule_file() else { return Ok(Vec::new()) };
+        let inputs = file.bind(budget)?.inputs;
         Ok(inputs.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
 
@@ -181,24 +180,22 @@ impl<'a> Position<'a> {
 
     /// Whether [`Self::answer_fused`] gives what [`Problem::solve`] would, so that the numbers can
     /// be fused as they are read.
-    #[doc(hidden)]
     pub fn streams(&self, options: &Options) -> bool {
-        matches!(self.entry.family, Family::Board(board) if board.streams(options))
+        let is_row =
+            matches!(self.entry.family, Family::Board(Board::Coins | Board::PredictTheWinner));
+        is_row && options.method == Method::Auto && !options.line
     }
 
-    #[doc(hidden)]
     pub fn answer_fused(&self, row: &Fusion, options: &Options) -> Result<Answer> {
         Ok(Board::answer_fused(row, &self.info(options)?))
     }
 
     /// Says what was read, so that a misreading is seen.
-    #[doc(hidden)]
     pub fn echo(&self) -> String {
         self.echo_of(self.numbers.map(Preview::of).as_ref())
     }
 
     /// The same, for numbers that were not kept.
-    #[doc(hidden)]
     pub fn echo_of(&self, numbers: Option<&Preview>) -> String {
         let noun = match &self.entry.family {
             Family::Board(board) => board.noun(),
@@ -225,7 +222,6 @@ impl<'a> Position<'a> {
     }
 
     /// Adds to a limit's message the rule file's advice for larger positions.
-    #[doc(hidden)]
     pub fn with_advice(&self, error: Error) -> Error {
         match self.entry.rules().and_then(|rules| rules.remark("For larger positions")) {
             Some(way) if error.kind().is_limit() => {
@@ -236,7 +232,6 @@ impl<'a> Position<'a> {
     }
 
     /// Every verb asks this first: it also refuses options that do not suit the game.
-    #[doc(hidden)]
     pub fn info(&self, options: &Options) -> Result<GameInfo> {
         let Entry { name, family } = self.entry;
         let predicts = matches!(family, Family::Board(Board::PredictTheWinner));
@@ -257,22 +252,12 @@ impl<'a> Position<'a> {
         clipped(&numbers.chain(inputs).collect::<Vec<_>>().join(" "), LONGEST)
     }
 
-    /// Just one value of the answer, which may take less work than all of it.
-    ///
-    /// # Errors
-    ///
-    /// As for [`solve`](Problem::solve), or the game has no such value.
-    pub fn field(&self, field: Field, options: &Options) -> Result<FieldValue> {
-        field.suit(&self.entry.name, self.entry.kind(), options.misere)?;
-        field.of(&self.answer(options, Wanted::for_field(field))?)
-    }
-
     /// As much of the answer as is wanted. A row of coins needs no solver for that.
     pub(crate) fn answer(&self, options: &Options, wanted: Wanted) -> Result<Answer> {
         if self.streams(options) {
             return self.answer_fused(&Fusion::of(self.only_numbers()?, &options.budget)?, options);
         }
-        let answer = self.borrowing_solver(wanted, options);
+        let answer = self.solver_on(self.numbers.unwrap_or_default(), wanted, options);
         let answer = answer.and_then(|solver| analysis::answer(&solver, wanted));
         answer.map_err(|error| self.with_advice(error))
     }

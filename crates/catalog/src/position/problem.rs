@@ -1,7 +1,6 @@
 //! The verbs as methods, for those who ask one question and keep no solver.
 
-use turnwise_analysis as analysis;
-use turnwise_analysis::{Answer, Explanation, Review, Wanted, report};
+use turnwise_analysis::{self as analysis, Answer, Explanation, Review, Wanted, report};
 use turnwise_core::Result;
 
 use crate::{Detail, Options, Position};

@@ -127,11 +127,7 @@ impl Display for GridPattern {
 }
 
 fn left_out(count: u64) -> String {
-    match count {
-        0 => String::new(),
-        _ => format!(
-            " Left out, as the file allows no such inputs: {}.",
-            counted(count, "combination")
-        ),
-    }
+    let combinations = counted(count, "combination");
+    let remark = format!(" Left out, as the file allows no such inputs: {combinations}.");
+    if count == 0 { String::new() } else { remark }
 }

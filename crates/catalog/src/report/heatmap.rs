@@ -121,8 +121,8 @@ impl Display for Heatmap<'_> {
         let columns = grid.columns().count();
         let rows = paints.chunks(columns);
         let cell = (SIDE / rows.len().max(columns) as f64).min(40.0);
-        let (key_left, bottom) =
-            (LEFT + cell * columns as f64 + 24.0, TOP + cell * rows.len() as f64);
+        let key_left = LEFT + cell * columns as f64 + 24.0;
+        let bottom = TOP + cell * rows.len() as f64;
         let title = format!("The {} of {} for the player to move", grid.noun(), grid.game);
         svg::open(f, [(key_left + 130.0).max(480.0), bottom.max(TOP + 140.0) + 16.0], &title)?;
         let mut used = BTreeSet::<&Paint>::new();
@@ -131,10 +131,8 @@ impl Display for Heatmap<'_> {
             let ((colour, label), y) = (self.key(paint), TOP + 22.0 * place as f64);
             writeln!(f, r#"<g transform="translate({LEFT} {TOP}) scale({cell:.5})">"#)?;
             svg::cells(f, rows.clone(), colour, |own| *own == Some(paint))?;
-            writeln!(
-                f,
-                r#"</g><rect x="{key_left:.1}" y="{y}" width="14" height="14" fill="{colour}"/>"#
-            )?;
+            write!(f, r#"</g><rect x="{key_left:.1}" y="{y}" "#)?;
+            writeln!(f, r#"width="14" height="14" fill="{colour}"/>"#)?;
             svg::text(f, (key_left + 20.0, y + 12.0), "start", &label)?;
         }
         self.write_axes(f, cell)?;

@@ -82,10 +82,8 @@ impl<'a> Plot<'a> {
         let shade = |&count: &u64| (bits(count) * SHADES.len()).div_ceil(most);
         let (across, up, bottom) = (WIDTH / columns as f64, HEIGHT / rows as f64, TOP + HEIGHT);
         let thickness = (across.max(6.0) / up).min(1.0);
-        writeln!(
-            f,
-            r#"<g transform="matrix({across:.5} 0 0 -{up:.5} {LEFT} {bottom})" stroke-width="{thickness:.3}">"#
-        )?;
+        let matrix = format!("matrix({across:.5} 0 0 -{up:.5} {LEFT} {bottom})");
+        writeln!(f, r#"<g transform="{matrix}" stroke-width="{thickness:.3}">"#)?;
         for (level, colour) in (1..).zip(SHADES) {
             svg::cells(f, self.counts.chunks(columns), colour, |count| shade(count) == level)?;
         }
@@ -115,10 +113,8 @@ impl<'a> Plot<'a> {
     fn write_period(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Some(period) = self.pattern.period else { return Ok(()) };
         let x = LEFT + WIDTH * self.heaps.along(period.start);
-        writeln!(
-            f,
-            r#"<path d="M{x:.1} {TOP}v{HEIGHT}" stroke="firebrick" stroke-dasharray="4"/>"#
-        )?;
+        let dashed = r#"stroke="firebrick" stroke-dasharray="4""#;
+        writeln!(f, r#"<path d="M{x:.1} {TOP}v{HEIGHT}" {dashed}/>"#)?;
         let standing = if period.proved { "proved" } else { "observed" };
         let (length, start) = (grouped(period.length), grouped(period.start));
         let label = format!("period {length} from heap {start}, {standing}");

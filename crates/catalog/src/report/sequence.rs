@@ -97,13 +97,11 @@ impl<'a, W: Write> SequenceWriter<'a, W> {
             }
             TableFormat::Csv => writeln!(out, "heap,value"),
             TableFormat::Text => {
-                match is_nim {
-                    true => {
-                        writeln!(out, "Nim-values of {game}. The player to move loses at each 0.")?
-                    }
-                    false => writeln!(out, "Outcomes of {game}, for the player to move.")?,
-                }
-                write!(out, "{:>margin$} ", "heap")?;
+                let (noun, key) = match is_nim {
+                    true => ("Nim-values", ". The player to move loses at each 0."),
+                    false => ("Outcomes", ", for the player to move."),
+                };
+                write!(out, "{noun} of {game}{key}\n{:>margin$} ", "heap")?;
                 (0..=self.last.min(COLUMNS - 1)).try_for_each(|at| write!(out, " {at:>+width$}"))
             }
         }

@@ -10,22 +10,17 @@ pub(super) const LEFT: f64 = 80.0;
 /// From the lightest to the darkest.
 pub(super) const SHADES: [&str; 5] = ["#9ecae1", "#6baed6", "#3182bd", "#08519c", "#08306b"];
 
+type Point = (f64, f64);
+
 /// Starts a white image with a title.
 pub(super) fn open(f: &mut Formatter<'_>, [width, height]: [f64; 2], title: &str) -> fmt::Result {
-    writeln!(
-        f,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0} {height:.0}" font-family="sans-serif" font-size="13">"#
-    )?;
+    write!(f, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:.0} {height:.0}""#)?;
+    writeln!(f, r#" font-family="sans-serif" font-size="13">"#)?;
     writeln!(f, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
     text(f, (LEFT, 20.0), "start", title)
 }
 
-pub(super) fn text(
-    f: &mut Formatter<'_>,
-    (x, y): (f64, f64),
-    anchor: &str,
-    text: &str,
-) -> fmt::Result {
+pub(super) fn text(f: &mut Formatter<'_>, (x, y): Point, anchor: &str, text: &str) -> fmt::Result {
     writeln!(f, r#"<text x="{x:.1}" y="{y:.1}" text-anchor="{anchor}">{}</text>"#, escaped(text))
 }
 

@@ -50,11 +50,8 @@ impl<Cells: Iterator<Item = (Point, Value)> + Clone> ValueTable<'_, Cells> {
         let Some(samples) = samples.collect::<Option<Vec<_>>>() else { return Ok(None) };
         let found = turnwise_formula::search(self.names, &samples, target, effort, self.budget);
         // The interpreter checks the formula's text on every cell.
-        let checked = found.and_then(|found| match found {
-            Some(found) if self.test(&found.code)?.holds => Ok(Some(found)),
-            _ => Ok(None),
-        });
-        match checked {
+        let holds = |found: Found| Ok(self.test(&found.code)?.holds.then_some(found));
+        match found.and_then(|found| found.map_or(Ok(None), holds)) {
             Err(error) if error.kind() != ErrorKind::Cancelled => Ok(None),
             checked => checked,
         }
@@ -68,12 +65,12 @@ impl<Cells: Iterator<Item = (Point, Value)> + Clone> ValueTable<'_, Cells> {
         let names = self.names.iter().chain(self.fixed.iter().map(|(name, _)| name));
         let names = Vec::from_iter(names.map(String::as_str));
         let mut evaluator = Evaluator::new("guess", guess, &names, self.budget)?;
-        let (target, why_not) = match evaluator.is_truth {
-            true => (Target::Truth, "this game has no winner, so guess its total, as a number"),
-            false => (
-                Target::Number,
-                "only who wins is known here, so guess where the player to move loses, as a truth value",
-            ),
+        let no_winner = "this game has no winner, so guess its total, as a number";
+        let no_number = "only who wins is known here, so guess where the player to move loses, as a truth value";
+        let (target, why_not) = if evaluator.is_truth {
+            (Target::Truth, no_winner)
+        } else {
+            (Target::Number, no_number)
         };
         let pacer = self.budget.pacer("positions", self.cells.size_hint().1.map(|len| len as u64));
         for (at, value) in self.cells.clone() {

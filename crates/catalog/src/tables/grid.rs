@@ -100,9 +100,8 @@ impl Grid {
 
     /// The positions in order of the sum of their inputs.
     fn smallest_first(&self) -> impl Iterator<Item = (Point, Value)> + Clone {
-        let axis =
-            |place: usize| self.axes.get(place).map_or([0; 2], |axis| [axis.first, axis.last]);
-        let ends = [0, 1, 2, 3].map(axis);
+        let ends = [0, 1, 2, 3].map(|place| self.axes.get(place));
+        let ends = ends.map(|axis| axis.map_or([0; 2], |axis| [axis.first, axis.last]));
         let [a, b, c, d] = ends.map(|[first, last]| last - first);
         // One input's share of a sum, of which the later inputs can take at most `later`.
         let share = |own: i64, sum: i64, later: i64| (sum - later).max(0)..=sum.min(own);
@@ -165,10 +164,8 @@ impl Grid {
 
 impl fmt::Debug for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Grid")
-            .field("game", &self.game)
-            .field("names", &self.names)
-            .finish_non_exhaustive()
+        let Self { game, names, .. } = self;
+        f.debug_struct("Grid").field("game", game).field("names", names).finish_non_exhaustive()
     }
 }
 

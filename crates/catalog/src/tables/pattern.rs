@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use turnwise_classics::heaps::{Column, HeapTable, Losing, Measure, Pattern, Period};
+use turnwise_classics::heaps::{Column, Losing, Measure, Pattern, Period};
 use turnwise_core::{Budget, Error, Result, Value};
 use turnwise_formula::{Effort, MOST_SAMPLES, Target, of_period};
 
@@ -33,8 +33,12 @@ pub struct PatternRequest<'a> {
     pub plots: bool,
 }
 
+/// A pattern, with its plot if that is wanted.
+type Findings = Partial<(Pattern, String)>;
+
 /// The values that were computed, from the pattern's first number up to `end`.
 struct Computed<'a> {
+    pattern: Pattern,
     value: &'a dyn Fn(u64) -> Value,
     end: u64,
     /// The other numbers that a guess may read.
@@ -60,8 +64,8 @@ impl Position<'_> {
         detail: Detail,
         options: &Options,
     ) -> Result<(Pattern, String)> {
-        self.find_pattern(PatternRequest { last, detail, guess: None, plots: true }, options)?
-            .whole()
+        let request = PatternRequest { last, detail, guess: None, plots: true };
+        self.find_pattern(request, options)?.whole()
     }
 
     /// The same, with a test of the user's own formula, as for [`Grid::pattern`](super::Grid::pattern).
@@ -78,17 +82,23 @@ impl Position<'_> {
 
     /// The pattern of as many values as the limits allow, and its plot if that is wanted.
     #[doc(hidden)]
-    pub fn find_pattern(
-        &self,
-        request: PatternRequest<'_>,
-        options: &Options,
-    ) -> Result<Partial<(Pattern, String)>> {
-        match self.source(request.last, request.detail, options)? {
-            Source::Heaps(table, budget) => {
-                request.of_heaps(self.entry.name(), *table, &budget, options)
-            }
-            Source::Rules(file) => request.of_rules(&file, options),
-        }
+    pub fn find_pattern(&self, request: PatternRequest<'_>, options: &Options) -> Result<Findings> {
+        let (mut table, budget) = match self.source(request.last, request.detail, options)? {
+            Source::Heaps(table, budget) => (table, budget),
+            Source::Rules(file) => return request.of_rules(&file, options),
+        };
+        let outcome = match request.last {
+            Some(last) => table.compute_for_pattern(last, &budget),
+            None => table.compute(OPEN_ENDED_TO, &open_ended(options).budget),
+        };
+        let is_quick = table.len() <= MOST_AFTER_TIMEOUT || budget.check().is_ok();
+        let (measure, limit) = (table.measure(), limit_met(outcome, table.len() > 0 && is_quick)?);
+        let last = request.last.filter(|_| limit.is_none());
+        let (pattern, values) = table.into_pattern(self.entry.name(), last)?;
+        let value = &|heap: u64| measure.value(values.get(heap as usize) as u64);
+        // These tables take milliseconds, so the search for a formula should not take longer.
+        let (end, effort) = (values.len() as u64, Effort::Glance);
+        request.finish(Computed { pattern, value, end, fixed: &[], effort, limit }, &options.budget)
     }
 }
 
@@ -98,31 +108,7 @@ fn open_ended(options: &Options) -> Options {
 }
 
 impl PatternRequest<'_> {
-    fn of_heaps(
-        self,
-        game: &str,
-        mut table: HeapTable,
-        budget: &Budget,
-        options: &Options,
-    ) -> Result<Partial<(Pattern, String)>> {
-        let outcome = match self.last {
-            Some(last) => table.compute_for_pattern(last, budget),
-            None => table.compute(OPEN_ENDED_TO, &open_ended(options).budget),
-        };
-        let is_quick = table.len() <= MOST_AFTER_TIMEOUT || budget.check().is_ok();
-        let (measure, limit) = (table.measure(), limit_met(outcome, table.len() > 0 && is_quick)?);
-        let (pattern, values) = table.into_pattern(game, self.last.filter(|_| limit.is_none()))?;
-        let value = &|heap: u64| measure.value(values.get(heap as usize) as u64);
-        // These tables take milliseconds, so the search for a formula should not take longer.
-        let (end, effort) = (values.len() as u64, Effort::Glance);
-        self.finish(pattern, Computed { value, end, fixed: &[], effort, limit }, &options.budget)
-    }
-
-    fn of_rules(
-        self,
-        file: &RuleFile<'_>,
-        options: &Options,
-    ) -> Result<Partial<(Pattern, String)>> {
+    fn of_rules(self, file: &RuleFile<'_>, options: &Options) -> Result<Findings> {
         let Partial { done: sweep, limit } = match self.last {
             Some(last) => file.sweep(last, self.detail, options)?,
             None => file.sweep(OPEN_ENDED_TO, self.detail, &open_ended(options))?,
@@ -146,46 +132,36 @@ impl PatternRequest<'_> {
             Pattern::observed(file.rules.name(), &entries, measure)?.starting_at(first);
         pattern.variable = name.clone();
         let fixed = &numbers_among(&file.named(budget)?.0);
-        self.finish(pattern, Computed { value, end, fixed, effort: Effort::Full, limit }, budget)
+        self.finish(Computed { pattern, value, end, fixed, effort: Effort::Full, limit }, budget)
     }
 
     /// Adds the formula, the verdict on the guess, and the plot.
-    fn finish(
-        self,
-        mut pattern: Pattern,
-        Computed { value, end, fixed, effort, limit }: Computed<'_>,
-        budget: &Budget,
-    ) -> Result<Partial<(Pattern, String)>> {
+    fn finish(self, computed: Computed<'_>, budget: &Budget) -> Result<Findings> {
+        let Computed { mut pattern, value, end, fixed, effort, limit } = computed;
         let (first, last, name) = (pattern.first, pattern.checked_to, pattern.variable.clone());
         if self.guess.is_some() && last > end.max(MOST_GUESSED) {
-            return Err(Error::limit(
-                "a guess is tried on every heap, and on at most 2^28; lower ‹to›",
-            ));
+            let why = "a guess is tried on every heap, and on at most 2^28; lower ‹to›";
+            return Err(Error::limit(why));
         }
         let period = pattern.period;
         let value = |heap| value(period.filter(|_| heap >= end).map_or(heap, |by| by.fold(heap)));
-        let table = ValueTable {
-            names: std::slice::from_ref(&name),
-            fixed,
-            range: format!("{name} = {first}..{last}"),
-            cells: (first..last + 1).map(|heap| ([heap as i64, 0, 0, 0], value(heap))),
-            budget,
-        };
-        let tested = self
-            .guess
-            .map_or(Ok(()), |guess| table.test(guess).map(|verdict| pattern.guess = Some(verdict)));
+        let (names, range) = (std::slice::from_ref(&name), format!("{name} = {first}..{last}"));
+        let cells = (first..last + 1).map(|heap| ([heap as i64, 0, 0, 0], value(heap)));
+        let table = ValueTable { names, fixed, range, cells, budget };
+        let verdict = self.guess.map(|guess| table.test(guess)).transpose();
+        let tested = verdict.map(|verdict| pattern.guess = verdict);
         // With no last heap, a limit is just where the search ends.
         let limit = limit.filter(|_| self.last.is_some()).or(limit_met(tested, true)?);
-        let find = |period: Option<Period>, target| match period.filter(|period| period.proved) {
-            Some(Period { start, length, .. })
-                if start + length <= end.min(MOST_SAMPLES as u64) =>
-            {
-                let round = (0..start + length).map(|heap| as_number(value(heap), target));
-                let round = round.collect::<Option<Vec<_>>>();
-                Ok(round.and_then(|round| of_period(&name, &round, start as usize, target)))
+        let find = |period: Option<Period>, target| {
+            let Some(Period { start, length, proved: true, .. }) = period else {
+                return table.search(target, effort);
+            };
+            if start + length > end.min(MOST_SAMPLES as u64) {
+                return Ok(None);
             }
-            Some(_) => Ok(None),
-            None => table.search(target, effort),
+            let round = (0..start + length).map(|heap| as_number(value(heap), target));
+            let round = round.collect::<Option<Vec<_>>>();
+            Ok(round.and_then(|round| of_period(&name, &round, start as usize, target)))
         };
         let losing = find(pattern.losing.as_ref().map(Losing::period), Target::Truth)?;
         pattern.formula = table.formula(losing, find(period, Target::Number)?);

@@ -65,12 +65,9 @@ impl Position<'_> {
     ) -> Result<Partial<Grid>> {
         let (ranges, others): (Vec<_>, Vec<_>) =
             self.inputs.iter().cloned().partition(|input| self.is_range(input));
-        let Some(rules) = self.entry.rules().filter(|_| (1..=MOST_NAMES).contains(&ranges.len()))
-        else {
-            return Err(Error::usage(
-                "give one to four of a rule file's numbers a range, as in a=0..50",
-            ));
-        };
+        let rules = self.entry.rules().filter(|_| (1..=MOST_NAMES).contains(&ranges.len()));
+        let usage = "give one to four of a rule file's numbers a range, as in a=0..50";
+        let rules = rules.ok_or_else(|| Error::usage(usage))?;
         if self.numbers.is_some() {
             return Err(Error::usage("beside a range, give the other inputs as name=value"));
         }
@@ -126,15 +123,11 @@ impl Grid {
                 Some(table) => RuleTable::restart(table, &inputs).map(|()| table),
                 none => new().map(|table| none.insert(table)),
             };
-            let value = match started {
-                Ok(table) => Some(table.value(table.game().parts())?),
-                Err(error) if !is_violation(&error) => return Err(error),
-                Err(error) => {
-                    violation = Some(error);
-                    None
-                }
-            };
-            values.push(value)
+            match started {
+                Ok(table) => values.push(Some(table.value(table.game().parts())?)),
+                Err(error) if !is_violation(&error) => Err(error),
+                Err(error) => values.push(None).map(|()| violation = Some(error)),
+            }
         });
         let (game, fixed) = (rules.name().into(), numbers_among(fixed));
         let names = ranges.iter().map(|(name, _)| name.clone()).collect();

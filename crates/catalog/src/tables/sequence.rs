@@ -58,11 +58,9 @@ impl Position<'_> {
             Source::Rules(file) => {
                 let sweep = file.sweep(last, detail, options)?;
                 for number in 0..sweep.done.len() {
-                    match sweep.done.get(number) {
-                        Some(value @ Value::Nim(_)) => visit(number, value)?,
-                        Some(value) => visit(number, Value::Outcome(value.outcome()))?,
-                        None => {}
-                    }
+                    let Some(value) = sweep.done.get(number) else { continue };
+                    let outcome = Value::Outcome(value.outcome());
+                    visit(number, value.nim_value().map_or(outcome, Value::Nim))?;
                 }
                 return sweep.whole().map(drop);
             }
@@ -99,10 +97,8 @@ impl Position<'_> {
             Value::Nim(value) => values.push(value),
             _ => wins.push(value.outcome() == Outcome::Win),
         })?;
-        Ok(match wins.is_empty() {
-            true => Sequence::Values(values.into_vec()),
-            false => Sequence::Wins(wins.into_vec()),
-        })
+        let (values, wins) = (values.into_vec(), wins.into_vec());
+        Ok(if wins.is_empty() { Sequence::Values(values) } else { Sequence::Wins(wins) })
     }
 
     pub(super) fn source(

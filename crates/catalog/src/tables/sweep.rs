@@ -2,7 +2,7 @@
 
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::words::grouped;
-use turnwise_core::{Budget, Error, Kind, Outcome, Result, Value};
+use turnwise_core::{Error, Kind, Outcome, Result, Value};
 use turnwise_rules::{Input, Shape};
 
 use super::domain::Domain;
@@ -38,9 +38,7 @@ impl Sweep {
     fn push(&mut self, number: i64, value: Value) -> Result<()> {
         let cell = match (self.kind, value) {
             (Kind::Impartial, Value::Nim(value)) => value as i64,
-            (Kind::Scored, Value::Margin(margin)) if margin.abs() <= i64::MAX.into() => {
-                margin as i64
-            }
+            (Kind::Scored, Value::Margin(lead)) if lead.abs() <= i64::MAX.into() => lead as i64,
             (Kind::Unscored, _) => value.outcome() as i64,
             // A position has repeated or a margin is too large, so only outcomes are kept.
             _ => {
@@ -59,14 +57,10 @@ impl Sweep {
     }
 
     /// Solves the game from each of these numbers, which rise.
-    fn fill(
-        &mut self,
-        table: &RuleTable,
-        numbers: impl Iterator<Item = Result<i64>>,
-        budget: &Budget,
-    ) -> Result<()> {
+    fn fill(&mut self, table: &RuleTable, given: impl Iterator<Item = Result<i64>>) -> Result<()> {
+        let budget = &table.options.budget;
         let (mut parts, mut starts) = (MeteredVec::new(budget), MeteredVec::new(budget));
-        let (mut numbers, mut solved) = (numbers.peekable(), 0);
+        let (mut numbers, mut solved) = (given.peekable(), 0);
         while let Some(number) = numbers.next().transpose()? {
             parts.extend_from_slice(&table.game().parts_at(number)?)?;
             starts.push((number, parts.len()))?;
@@ -124,7 +118,7 @@ impl<'a> RuleFile<'a> {
 
         let kind = if detail == Detail::Wins { Kind::Unscored } else { rules.kind() };
         let mut sweep = Sweep { kind, cells: MeteredVec::new(budget) };
-        let outcome = sweep.fill(&table, allowed, budget);
+        let outcome = sweep.fill(&table, allowed);
         let solved = |why: &str| format!("{why} (solved up to {})", grouped(sweep.len() - 1));
         let limit = limit_met(outcome, sweep.len() > 0)?.map(|limit| limit.reworded(solved));
         Ok(Partial { done: sweep, limit })
@@ -132,12 +126,10 @@ impl<'a> RuleFile<'a> {
 
     pub(super) fn unset_number(&self) -> Result<&'a Input> {
         let (name, open) = (self.rules.name(), self.open_inputs());
+        let is_clear = |first: &Input| open.len() == 1 || first.default.is_some();
         let left = match open[..] {
             _ if self.position.numbers.is_some() => "give the others as name=value".into(),
-            [input] if input.shape == Shape::Number => return Ok(input),
-            [first, ..] if first.shape == Shape::Number && first.default.is_some() => {
-                return Ok(first);
-            }
+            [input, ..] if input.shape == Shape::Number && is_clear(input) => return Ok(input),
             [] => format!("{name} has none left; `turnwise table {name}` lists its positions"),
             _ => {
                 format!("{name} has {} unset; several may have ranges, as in a=0..9", names(&open))
