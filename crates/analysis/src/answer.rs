@@ -113,8 +113,8 @@ pub fn answer(solver: &Solver<'_>, wanted: Wanted) -> Result<Answer> {
     let mut answer = Answer::new(&solver.info, solver.value(&start)?, solver.backend().method());
     (answer.best_moves, answer.more_moves) = (best.moves, best.more);
     if wanted >= Wanted::Scores {
-        answer.scores =
-            solver.backend().scores()?.map(|totals| totals.map(|total| solver.unit().of(total)));
+        let totals = solver.backend().scores()?;
+        answer.scores = totals.map(|totals| totals.map(|total| solver.unit().of(total)));
     }
     if solver.info.row.is_some()
         && let [left, right] = &solver.moves(&start)?[..]

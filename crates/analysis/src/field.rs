@@ -56,20 +56,16 @@ impl Field {
     /// Refuses a field that this game's answers lack.
     #[doc(hidden)]
     pub fn suit(self, game: &str, kind: Kind, misere: bool) -> Result<()> {
+        let no_nim = "only an impartial game under normal play has nim-values; use ‹answer› winner";
+        let no_total = "has no `first minimises` or `first maximises`, and so no one total";
         Err(Error::usage(match (self, kind) {
-            (Self::Total, Kind::Total) | (Self::Margin | Self::Score, Kind::Scored) => {
-                return Ok(());
-            }
+            (Self::Total, Kind::Total) => return Ok(()),
+            (Self::Margin | Self::Score, Kind::Scored) => return Ok(()),
             (_, Kind::Total) => format!("{game} has one total and no winner; use ‹answer› total"),
             (Self::Winner | Self::Wins | Self::Result, _) => return Ok(()),
             (Self::NimValue, Kind::Impartial) if !misere => return Ok(()),
-            (Self::NimValue, _) => {
-                "only an impartial game under normal play has nim-values; use ‹answer› winner"
-                    .into()
-            }
-            (Self::Total, _) => {
-                format!("{game} has no `first minimises` or `first maximises`, and so no one total")
-            }
+            (Self::NimValue, _) => no_nim.into(),
+            (Self::Total, _) => format!("{game} {no_total}"),
             _ => format!("{game} has no scores; use ‹answer› winner"),
         }))
     }

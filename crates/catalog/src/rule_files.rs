@@ -35,9 +35,11 @@ pub(crate) struct RuleFile<'a> {
     pub(crate) position: &'a Position<'a>,
 }
 
+type Inputs<'a> = Vec<(&'a str, InputValue)>;
+
 /// A position as the values of a rule file's inputs.
 pub(crate) struct Bound<'a> {
-    pub(crate) inputs: Vec<(&'a str, InputValue)>,
+    pub(crate) inputs: Inputs<'a>,
     /// In a sum, the input that is a heap's size, and the sizes. `inputs` has the largest.
     pub(crate) heaps: Option<(&'a str, &'a [i64])>,
     _held: Lease,
@@ -50,7 +52,7 @@ impl<'a> RuleFile<'a> {
 
     /// Gives the bare numbers their names.
     pub(crate) fn bind(&self, budget: &Budget) -> Result<Bound<'a>> {
-        let ((mut inputs, held), mut heaps) = (self.named(budget)?, None);
+        let ((mut inputs, _held), mut heaps) = (self.named(budget)?, None);
         if let Some(numbers) = self.position.numbers {
             whole(self.position.unit)?;
             let open = self.open_inputs();
@@ -75,17 +77,12 @@ impl<'a> RuleFile<'a> {
                 _ => return Err(self.wrong_count(&open, numbers.len())),
             }
         }
-        Ok(Bound { inputs, heaps, _held: held })
+        Ok(Bound { inputs, heaps, _held })
     }
 
-    fn in_order(
-        &self,
-        named: &[(&str, InputValue)],
-        numbers: &[i64],
-        budget: &Budget,
-    ) -> Result<Vec<(&'a str, InputValue)>> {
-        let _held = budget.lease(32 * numbers.len() as u64)?;
-        let text = Vec::from_iter(numbers.iter().map(i64::to_string)).join(" ");
+    fn in_order(&self, named: &Inputs<'_>, row: &[i64], budget: &Budget) -> Result<Inputs<'a>> {
+        let _held = budget.lease(32 * row.len() as u64)?;
+        let text = Vec::from_iter(row.iter().map(i64::to_string)).join(" ");
         let values = OrderedReader::new(self.rules, text.as_bytes(), 1, budget)?.position(named);
         let values = values.map_err(|error| error.reworded(|why| input::unplaced(why, &text)))?;
         let values = values.into_iter().flatten();
@@ -98,7 +95,7 @@ impl<'a> RuleFile<'a> {
     }
 
     /// The inputs that were given by name, and a lease for them and the bare numbers.
-    pub(crate) fn named(&self, budget: &Budget) -> Result<(Vec<(&'a str, InputValue)>, Lease)> {
+    pub(crate) fn named(&self, budget: &Budget) -> Result<(Inputs<'a>, Lease)> {
         let Position { numbers, inputs, values, .. } = *self.position;
         let bytes: u64 = values.iter().map(|(_, value)| value.bytes()).sum();
         let mut held = budget.lease(numbers.map_or(0, size_of_val) as u64 + bytes)?;

@@ -47,11 +47,8 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn run(self) -> Result<()> {
-        let format = match (self.json, self.csv) {
-            (true, _) => TableFormat::Json,
-            (_, true) => TableFormat::Csv,
-            _ => TableFormat::Text,
-        };
+        let plain = if self.csv { TableFormat::Csv } else { TableFormat::Text };
+        let format = if self.json { TableFormat::Json } else { plain };
         let options = self.solving.options();
         let svg = self.overwrite.file(self.svg, &self.game.files())?;
         let request = self.game.request(&options.budget)?;
@@ -103,10 +100,9 @@ fn show_grid(solved: Partial<Grid>, format: TableFormat, svg: Option<OutputFile>
 fn list_positions(request: Request, format: TableFormat, options: &Options) -> Result<()> {
     let wants_range = request.entry.takes_heaps() && request.reads_standard_input();
     let name = request.entry.name().to_owned();
-    let given = request.read(&options.budget).map_err(|error| match wants_range {
-        true => error.reworded(|why| format!("{why}; or try `turnwise table {name} --to 100`")),
-        false => error,
-    })?;
+    let advise = |why: &str| format!("{why}; or try `turnwise table {name} --to 100`");
+    let given = request.read(&options.budget);
+    let given = given.map_err(|error| if wants_range { error.reworded(advise) } else { error })?;
     let mut table = PositionWriter::new(output::stream(), given.request.entry.name(), format);
     let add = |row| table.add(row).map_err(output::unwritable);
     let listed = each_position(&given.position().lend_solver(options)?, add);

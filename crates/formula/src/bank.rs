@@ -7,16 +7,14 @@ use turnwise_core::budget::MeteredVec;
 use turnwise_core::{Budget, Result};
 
 use crate::Sample;
-use crate::term::Binary::{self, *};
-use crate::term::{Term, Unary};
+use crate::term::{Binary, Binary::*, Term, Unary, Unary::*};
 
 /// A truth value at each probe then fits in one word.
 pub(crate) const PROBES: usize = 64;
 pub(crate) type Probes = [Sample; PROBES];
 pub(crate) type Values = [i64; PROBES];
 
-const UNARY: [Unary; 5] =
-    [Unary::Abs, Unary::TrailingZeros, Unary::Popcount, Unary::BitLength, Unary::Isqrt];
+const UNARY: [Unary; 5] = [Abs, TrailingZeros, Popcount, BitLength, Isqrt];
 const COMMUTING: [Binary; 8] = [Add, Xor, Multiply, Min, Max, BitAnd, BitOr, Gcd];
 const ORDERED: [Binary; 5] = [Subtract, Remainder, Divide, ShiftRight, ShiftLeft];
 
@@ -56,7 +54,7 @@ pub(crate) fn is_constant(values: &Values) -> bool {
 fn seeds(names: usize) -> Vec<Term> {
     let mut seeds = Vec::from_iter((0..names).map(Term::Name).chain((1..=10).map(Term::Number)));
     for [a, b] in (0..names).flat_map(|b| (0..b).map(move |a| [a, b].map(Term::Name))) {
-        seeds.extend([a.with(Min, &b), a.with(Max, &b), a.with(Subtract, &b).under(Unary::Abs)]);
+        seeds.extend([a.with(Min, &b), a.with(Max, &b), a.with(Subtract, &b).under(Abs)]);
     }
     for operator in [Xor, Add].into_iter().filter(|_| names > 2) {
         seeds.extend((0..names).map(Term::Name).reduce(|all, name| all.with(operator, &name)));
@@ -116,7 +114,7 @@ impl Bank {
 
     fn grow(&mut self, size: u32, budget: &Budget) -> Result<()> {
         // The golden ratio writes its operand three times, so that must be short.
-        for operator in UNARY.into_iter().chain((size <= 3).then_some(Unary::Golden)) {
+        for operator in UNARY.into_iter().chain((size <= 3).then_some(Golden)) {
             for a in self.of_size(size - 1) {
                 let values = at_each(|probe| operator.apply(self.entries[a].values[probe]));
                 self.add(values, size, |entries| entries[a].term.under(operator));

@@ -67,29 +67,22 @@ pub enum Claim {
     Endless,
 }
 
-#[doc(hidden)]
 impl Guess {
-    pub fn holding(range: &str) -> Self {
-        Self { holds: true, counterexample: None, place: range.into() }
-    }
-
-    pub fn failing(at: Vec<i64>, expected: Claim, got: Claim, place: String) -> Self {
-        Self { holds: false, counterexample: Some(Miss { at, expected, got }), place }
+    /// With no `miss`, the `place` is the range on which it holds.
+    #[doc(hidden)]
+    pub fn new(miss: Option<(Vec<i64>, Claim, Claim)>, place: String) -> Self {
+        let counterexample = miss.map(|(at, expected, got)| Miss { at, expected, got });
+        Self { holds: counterexample.is_none(), counterexample, place }
     }
 }
 
 #[doc(hidden)]
 impl Formula {
-    /// `None`, if neither was found.
-    pub fn new(
-        losing: Option<Found>,
-        value: Option<Found>,
-        noun: &'static str,
-        range: &str,
-    ) -> Option<Self> {
-        let exists = losing.is_some() || value.is_some();
-        let [losing_proved, value_proved] =
-            [&losing, &value].map(|found| found.as_ref().is_some_and(|found| found.is_proved));
+    /// From where the mover loses, and the value. `None`, if neither was found.
+    pub fn new(found: [Option<Found>; 2], noun: &'static str, range: &str) -> Option<Self> {
+        let (exists, [losing, value]) = (found != [None, None], found);
+        let is_proved = |found: &Option<Found>| found.as_ref().is_some_and(|found| found.is_proved);
+        let (losing_proved, value_proved) = (is_proved(&losing), is_proved(&value));
         let (losing, of_losing) = losing.map(|found| (found.code, found.words)).unzip();
         let (value, of_value) = value.map(|found| (found.code, found.words)).unzip();
         let (words, range) = ([of_losing, of_value].map(Option::unwrap_or_default), range.into());

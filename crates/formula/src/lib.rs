@@ -4,7 +4,7 @@
 //! - A `Bank` lists the smallest terms that differ on a few cells, the probes.
 //! - `conditions`, `numbers` and `residues` join those into candidates that fit the probes, and
 //!   `special_cases` puts one right at the table's lower edges.
-//! - [`search`](fn@search) takes its probes from the smaller two thirds of the table. A cell at which a
+//! - A [`Search`] takes its probes from the smaller two thirds of the table. A cell at which a
 //!   candidate fails becomes a probe for the next round, and the last third only confirms.
 //! - A [`Formula`] is what was found, and a [`Guess`] is the verdict on the user's own.
 
@@ -21,7 +21,7 @@ mod term;
 mod tests;
 
 pub use findings::{Claim, Formula, Guess, Miss};
-pub use search::search;
+pub use search::Search;
 
 use print::Printer;
 use term::Term;

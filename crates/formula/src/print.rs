@@ -3,7 +3,8 @@
 use turnwise_core::words::listed;
 
 use self::Precedence::*;
-use crate::term::{Binary, Term, Unary};
+use crate::term::Binary::{self, Remainder};
+use crate::term::{Term, Unary};
 
 /// How tightly each kind of expression binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -117,14 +118,12 @@ impl Printer<'_> {
 
     /// To follow "exactly when", or "the value is".
     pub(crate) fn words(&self, term: &Term) -> String {
+        let tight = |term: &Term| self.operand(term, Atom);
+        let denied = |claim: &Term| self.claim(claim, " not").unwrap_or_else(|| self.code(term));
         match term {
-            Term::Unary(Unary::Not, a) => self.claim(a, " not").unwrap_or_else(|| self.code(term)),
-            Term::Unary(Unary::Golden, a) => {
-                format!("φ × {} rounded down", self.operand(a, Atom))
-            }
-            Term::Binary(Binary::Unequal, ..) => {
-                self.claim(&term.negated(), " not").unwrap_or_default()
-            }
+            Term::Unary(Unary::Not, a) => denied(a),
+            Term::Unary(Unary::Golden, a) => format!("φ × {} rounded down", tight(a)),
+            Term::Binary(Binary::Unequal, ..) => denied(&term.negated()),
             Term::Binary(operator @ (Binary::And | Binary::Or), a, b) => {
                 let side = |term: &Term| match term {
                     Term::Binary(inner @ (Binary::And | Binary::Or), ..) if inner != operator => {
@@ -140,9 +139,7 @@ impl Printer<'_> {
                 }
                 _ => self.code(term),
             },
-            Term::Binary(Binary::Remainder, a, b) => {
-                format!("{} mod {}", self.operand(a, Atom), self.operand(b, Atom))
-            }
+            Term::Binary(Remainder, a, b) => format!("{} mod {}", tight(a), tight(b)),
             Term::If(parts) => {
                 let [condition, then, otherwise] = parts.each_ref().map(|part| self.words(part));
                 format!("{then} if {condition}, and otherwise {otherwise}")
@@ -159,20 +156,18 @@ impl Printer<'_> {
             Term::Unary(Unary::IsFibonacci, a) => (a, "a Fibonacci number".into()),
             Term::Among(a, true, list) => (a, listed(list, "or")),
             Term::Among(a, false, list) => (a, format!("none of {}", listed(list, "and"))),
-            Term::Binary(Binary::Equal, a, b) => match (&**a, &**b) {
-                (Term::Binary(Binary::Remainder, a, by), Term::Number(rest @ 0..=1))
-                    if **by == Term::Number(2) =>
-                {
-                    (a, ["even", "odd"][*rest as usize].into())
-                }
-                (Term::Binary(Binary::Remainder, a, by), Term::Number(0)) => {
-                    (a, format!("a multiple of {}", self.code(by)))
-                }
+            Term::Binary(Binary::Equal, left, b) => match (&**left, &**b) {
+                (Term::Binary(Remainder, a, by), Term::Number(rest)) => match (&**by, rest) {
+                    (Term::Number(2), 0) => (a, "even".into()),
+                    (Term::Number(2), 1) => (a, "odd".into()),
+                    (_, 0) => (a, format!("a multiple of {}", self.code(by))),
+                    _ => (left, self.words(b)),
+                },
                 (Term::Unary(Unary::Popcount, a), Term::Number(1)) => (a, "a power of two".into()),
                 (Term::Unary(Unary::Popcount, a), Term::Unary(Unary::BitLength, b)) if a == b => {
                     (a, "one less than a power of two".into())
                 }
-                _ => (a, self.words(b)),
+                _ => (left, self.words(b)),
             },
             Term::Binary(Binary::Less, a, b) => (a, format!("less than {}", self.words(b))),
             Term::Binary(Binary::AtMost, a, b) => (a, format!("at most {}", self.words(b))),

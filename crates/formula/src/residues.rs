@@ -14,9 +14,9 @@ const BASES: usize = 60;
 /// A term that repeats this cycle as `key` rises, if its list is short.
 pub(crate) fn cycling(key: &Term, cycle: &[i64], target: Target) -> Option<Term> {
     if target == Target::Number {
-        let is_long =
-            |term: &Term| matches!(term, Term::Pick(list, _) if list.len() > LONGEST_LIST);
-        return Some(key.in_cycle(cycle)).filter(|term| !is_long(term));
+        let term = key.in_cycle(cycle);
+        let is_long = matches!(&term, Term::Pick(list, _) if list.len() > LONGEST_LIST);
+        return (!is_long).then_some(term);
     }
     let among = Vec::from_iter((0..cycle.len() as i64).filter(|&rest| cycle[rest as usize] == 1));
     (among.len() <= LONGEST_LIST).then(|| key.has_remainder(cycle.len() as i64, &among))

@@ -13,38 +13,8 @@ const NEAT: u32 = 6;
 /// How many of a round's smallest candidates are held against the table.
 const CANDIDATES: usize = 200;
 
-/// A formula that holds on all the samples, which come smallest first.
-pub fn search(
-    names: &[String],
-    samples: &[Sample],
-    target: Target,
-    effort: Effort,
-    budget: &Budget,
-) -> Result<Option<Found>> {
-    let mut search = Search::new(names, samples, target);
-    if search.inner.is_empty() {
-        return Ok(None);
-    }
-    let mut best: Option<(u32, Found)> = None;
-    for &terms in effort.banks() {
-        let is_large = terms > 30_000;
-        // A larger bank may hold a neater way to say the same.
-        if best.as_ref().is_some_and(|(size, _)| is_large || *size <= NEAT) {
-            break;
-        }
-        for _ in 0..if is_large { 2 } else { 4 } {
-            let (misses, found) = (search.misses.len(), search.round(terms, budget)?);
-            let is_done = found.is_some() || search.misses.len() == misses;
-            best = best.into_iter().chain(found).min_by_key(|(size, _)| *size);
-            if is_done {
-                break;
-            }
-        }
-    }
-    Ok(best.map(|(_, found)| found))
-}
-
-struct Search<'a> {
+/// A search for a formula that holds on all the samples of a table.
+pub struct Search<'a> {
     names: &'a [String],
     target: Target,
     /// The samples that a formula is fitted to, and those that only confirm it.
@@ -59,7 +29,8 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(names: &'a [String], samples: &'a [Sample], target: Target) -> Self {
+    /// The samples come smallest first.
+    pub fn new(names: &'a [String], samples: &'a [Sample], target: Target) -> Self {
         let (fitted, held_back) = samples.split_at(samples.len() * 2 / 3);
         let edges = Vec::from_iter((0..names.len()).map(|place| {
             let along = || samples.iter().map(|sample| sample.at[place]);
@@ -70,6 +41,29 @@ impl<'a> Search<'a> {
         let is_inner = |sample: &&Sample| edges.iter().zip(sample.at).all(|(&edge, at)| at >= edge);
         let inner = fitted.iter().filter(is_inner).copied().collect();
         Self { names, target, fitted, held_back, inner, misses: Vec::new(), simplest: None }
+    }
+
+    pub fn run(mut self, effort: Effort, budget: &Budget) -> Result<Option<Found>> {
+        if self.inner.is_empty() {
+            return Ok(None);
+        }
+        let mut best: Option<(u32, Found)> = None;
+        for &terms in effort.banks() {
+            let is_large = terms > 30_000;
+            // A larger bank may hold a neater way to say the same.
+            if best.as_ref().is_some_and(|(size, _)| is_large || *size <= NEAT) {
+                break;
+            }
+            for _ in 0..if is_large { 2 } else { 4 } {
+                let (misses, found) = (self.misses.len(), self.round(terms, budget)?);
+                let is_done = found.is_some() || self.misses.len() == misses;
+                best = best.into_iter().chain(found).min_by_key(|(size, _)| *size);
+                if is_done {
+                    break;
+                }
+            }
+        }
+        Ok(best.map(|(_, found)| found))
     }
 
     /// The latest misses, and then a random choice; for a truth value, true and false in turn.
@@ -133,19 +127,18 @@ impl<'a> Search<'a> {
             }
             return true;
         };
-        let gained =
-            self.fitted.iter().filter(|sample| sample.fits(term) && !sample.fits(simplest));
-        gained.count() >= (term.size() - simplest.size()) as usize
+        let is_gained = |sample: &&Sample| sample.fits(term) && !sample.fits(simplest);
+        self.fitted.iter().filter(is_gained).count() >= (term.size() - simplest.size()) as usize
     }
 
     /// The term with its special cases, and their size, if the rest of the table bears it out.
     fn finished(&self, term: &Term) -> Option<(u32, Found)> {
         let cases = special_cases::find(term, self.fitted, self.names.len(), self.target)?;
         let whole = special_cases::apply(term, &cases);
-        let is_ordinary =
-            |one: &&Sample| cases.iter().all(|(case, _)| case.value(&one.at) == Some(0));
-        let is_confirmed = self.held_back.iter().all(|sample| sample.fits(&whole))
-            && outweighs(self.fitted.iter().chain(self.held_back).filter(is_ordinary), term);
+        let is_ordinary = |at| cases.iter().all(|(condition, _)| condition.value(at) == Some(0));
+        let ordinary = self.fitted.iter().chain(self.held_back).filter(|one| is_ordinary(&one.at));
+        let is_confirmed =
+            self.held_back.iter().all(|sample| sample.fits(&whole)) && outweighs(ordinary, term);
         Some((whole.size(), Found::of(&whole, self.names).filter(|_| is_confirmed)?))
     }
 }

@@ -39,12 +39,9 @@ fn at_most(
     } else {
         conditions.extend((0..names).map(is_at).reduce(|all, one| all.with(Binary::And, &one)));
     }
-    let values = match target {
-        Target::Truth => vec![Term::Truth(wrong.value == 1)],
-        Target::Number => {
-            [Term::Number(wrong.value)].into_iter().chain((0..names).map(name)).collect()
-        }
-    };
+    let numbers = [Term::Number(wrong.value)].into_iter().chain((0..names).map(name));
+    let truth = Term::Truth(wrong.value == 1);
+    let values = if target == Target::Truth { vec![truth] } else { numbers.collect() };
     conditions.into_iter().find_map(|condition| {
         let (covered, rest): (Vec<&Sample>, _) =
             samples.iter().partition(|sample| condition.value(&sample.at) == Some(1));

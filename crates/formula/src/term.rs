@@ -181,9 +181,7 @@ impl Term {
                 (And, decided @ 0) | (Or, decided @ 1) => Some(decided),
                 (_, a) => operator.apply(a, b.value(at)?),
             },
-            Self::Among(item, is_in, list) => {
-                Some((list.contains(&item.value(at)?) == *is_in).into())
-            }
+            Self::Among(a, is_in, list) => Some((list.contains(&a.value(at)?) == *is_in).into()),
             Self::Pick(list, place) => list.get(usize::try_from(place.value(at)?).ok()?).copied(),
             Self::If(parts) => parts[if parts[0].value(at)? == 1 { 1 } else { 2 }].value(at),
         }
@@ -205,15 +203,15 @@ impl Term {
 
     /// About how many nodes it has. Forms that are common in games, such as `abs(a - b)`, count as fewer.
     pub(crate) fn size(&self) -> u32 {
+        let bits = |number: u64| number.checked_ilog2().unwrap_or(0);
+        let is_short_sum = |term: &Self| matches!(term, Self::Binary(Add, ..)) && term.size() == 3;
         match self {
-            Self::Number(number) => {
-                1 + (number.unsigned_abs() / 4).checked_ilog2().unwrap_or(0).div_ceil(3)
-            }
+            Self::Number(number) => 1 + bits(number.unsigned_abs() / 4).div_ceil(3),
             Self::Truth(_) | Self::Name(_) => 1,
             Self::Unary(Unary::Abs, a) if a.is_pair(Subtract) => 2,
             _ if self.is_pair(Min) || self.is_pair(Max) => 2,
             Self::Binary(own @ (Xor | Add), a, last) if a.is_pair(*own) && last.is_name() => 2,
-            Self::Binary(Remainder, a, by) if a.is_name() && by.is_sum() && by.size() == 3 => 3,
+            Self::Binary(Remainder, a, by) if a.is_name() && is_short_sum(by) => 3,
             Self::Unary(_, a) => 1 + a.size(),
             Self::Binary(_, a, b) => 1 + a.size() + b.size(),
             Self::Among(a, _, list) | Self::Pick(list, a) => {
@@ -225,10 +223,6 @@ impl Term {
 
     fn is_name(&self) -> bool {
         matches!(self, Self::Name(_))
-    }
-
-    fn is_sum(&self) -> bool {
-        matches!(self, Self::Binary(Add, ..))
     }
 
     fn is_pair(&self, operator: Binary) -> bool {

@@ -100,7 +100,9 @@ fn most_planted_formulas_are_recovered() {
         {
             continue;
         }
-        let found = search(&names(count), &seen, target, Effort::Full, &Budget::default()).unwrap();
+        let found = Search::new(&names(count), &seen, target)
+            .run(Effort::Full, &Budget::default())
+            .unwrap();
         planted += 1;
         recovered +=
             usize::from(found.is_some_and(|found| holds(&found.code, &names(count), &larger)));
@@ -123,7 +125,9 @@ fn random_tables_have_no_formula() {
             let samples = table(count, last, value).unwrap();
             let effort = if odds == 5 { Effort::Full } else { Effort::Brief };
             assert_eq!(
-                search(&names(count), &samples, target, effort, &Budget::default()).unwrap(),
+                Search::new(&names(count), &samples, target)
+                    .run(effort, &Budget::default())
+                    .unwrap(),
                 None,
                 "{samples:?}"
             );
@@ -138,7 +142,8 @@ fn two_special_cases_are_allowed_and_a_third_is_not() {
             Some(if odd_ones.contains(&at[0]) { 100 * at[0] } else { at[0] % 5 })
         })
         .unwrap();
-        search(&names(1), &samples, Target::Number, Effort::Brief, &Budget::default())
+        Search::new(&names(1), &samples, Target::Number)
+            .run(Effort::Brief, &Budget::default())
             .unwrap()
             .map(|found| found.code)
     };
@@ -154,7 +159,8 @@ fn a_formula_bent_to_fit_the_edges_is_not_given() {
         let sample = |n| Sample { at: [n, 0, 0, 0], value: loses(n).into() };
         let seen = Vec::from_iter((0..=1000).map(sample));
         let far = Vec::from_iter((10..40).flat_map(|bits| 1 << bits..(1 << bits) + 9).map(sample));
-        let found = search(&names(1), &seen, Target::Truth, Effort::Full, &Budget::default());
+        let found =
+            Search::new(&names(1), &seen, Target::Truth).run(Effort::Full, &Budget::default());
         let code = found.unwrap().map(|found| found.code);
         assert!(code.as_ref().is_none_or(|code| holds(code, &names(1), &far)), "{code:?}");
     }

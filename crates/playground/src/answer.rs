@@ -56,12 +56,9 @@ fn batch(opened: &Opened) -> Result<Json> {
         let mut supplied = supplied?;
         notes.append(&mut supplied.notes);
         let position = entry.unset().with(&supplied).as_case(number);
-        let text = match prints {
-            true => batch.output(&position),
-            false => {
-                batch.solve(&position).map(|answer| format!("{answer:#} {}\n", position.echo()))
-            }
-        };
+        let line_of = |answer| format!("{answer:#} {}\n", position.echo());
+        let text =
+            if prints { batch.output(&position) } else { batch.solve(&position).map(line_of) };
         text.map_err(|error| error.reworded(|why| format!("line {line}: {why}")))
     };
     let last_notes = opened.each_case(|case| {

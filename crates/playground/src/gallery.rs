@@ -2,11 +2,7 @@
 
 use serde_json::{Value as Json, json};
 use turnwise_catalog::{About, Entry};
-use turnwise_core::{Kind, Result};
-
-pub(crate) fn all() -> Result<Json> {
-    Ok(Entry::all()?.iter().map(card).collect())
-}
+use turnwise_core::Kind;
 
 pub(crate) fn card(entry: &Entry) -> Json {
     let About { name, description, position, example, .. } = entry.about();

@@ -15,11 +15,12 @@ mod quiz;
 mod ranges;
 mod setup;
 
+use ranges::survey;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use setup::{Opened, Setup};
 use turnwise_analysis::Field;
-use turnwise_catalog::CodePlan;
+use turnwise_catalog::{CodePlan, Entry};
 use turnwise_core::{Error, ErrorKind, Result, spell_options};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -74,7 +75,7 @@ impl Playground {
 impl Playground {
     fn answer(&mut self, setup: &Setup, question: Question) -> Result<Json> {
         match question {
-            Question::Gallery => gallery::all(),
+            Question::Gallery => Ok(Entry::all()?.iter().map(gallery::card).collect()),
             Question::Text { bytes } => Ok(turnwise_input::decode_file(&bytes).into()),
             Question::Card => Ok(gallery::card(&setup.entry()?)),
             Question::Answer => answer::answer(self.open(setup)?),
@@ -84,9 +85,7 @@ impl Playground {
                 play::scene(self.open(setup)?.solver()?, side, &line, hint)
             }
             Question::Mark { cell, entry } => quiz::mark(self.open(setup)?, cell, &entry),
-            Question::Ranges { ranges, guess } => {
-                ranges::survey(self.open(setup)?, &ranges, &guess)
-            }
+            Question::Ranges { ranges, guess } => survey(self.open(setup)?, &ranges, &guess),
             Question::Code { language, method } => code(self.open(setup)?, &language, &method),
         }
     }
@@ -105,7 +104,7 @@ fn code(opened: &Opened, language: &str, method: &str) -> Result<Json> {
     let predicts = opened.entry.name() == "predict-the-winner" && !opened.prints();
     let mut plan = CodePlan::new(language.parse()?);
     plan.answer = predicts.then_some(Field::Wins);
-    (plan.counted, plan.cases) = (opened.setup.has_lengths(), opened.setup.opens_with_a_count());
+    opened.setup.lay_out(&mut plan);
     opened.entry.code(&plan, &options).map(Json::from)
 }
 

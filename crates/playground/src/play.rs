@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Value as Json, json};
 use turnwise_analysis::report::{FigureWriter, spots};
-use turnwise_analysis::{AnyMove, AnyPosition, Match, Solver};
+use turnwise_analysis::{AnyMove, Match, Solver};
 use turnwise_core::{Error, Player, Result, Stop, Value, Winner};
 
 use crate::answer::drawn;
@@ -17,49 +17,27 @@ const REPETITIONS: u32 = 3;
 /// The most moves in a row that the opponent makes.
 const MOST_REPLIES: usize = 10_000;
 
-struct Replay<'s> {
-    game: Match<'s>,
-    turns: Vec<Json>,
-    visits: FxHashMap<(AnyPosition, Player), u32>,
-    is_repeated: bool,
-}
-
-impl Replay<'_> {
-    fn play(&mut self, choice: &AnyMove) -> Result<()> {
-        self.turns.push(turn(&self.game, choice)?);
-        self.game.play(choice)?;
-        self.visit()
-    }
-
-    fn visit(&mut self) -> Result<()> {
-        let Match { solver, position, mover, .. } = &self.game;
-        let count = self.visits.entry((position.clone(), *mover)).or_default();
-        *count += 1;
-        self.is_repeated = *count >= REPETITIONS && solver.value(position)?.may_be_endless();
-        Ok(())
-    }
-}
-
 /// How the game stands after the `line` and the opponent's replies, for the person on this `side`.
 pub(crate) fn scene(solver: &Solver<'_>, side: u8, line: &[String], hint: bool) -> Result<Json> {
     let you = if side == 0 { Player::First } else { Player::Second };
-    let (game, visits) = (Match::new(solver)?, FxHashMap::default());
-    let mut replay = Replay { game, turns: Vec::new(), visits, is_repeated: false };
-    replay.visit()?;
-    for text in line {
-        replay.play(&solver.play(&replay.game.position, text)?)?;
-    }
-    while replay.game.mover != you
-        && !replay.is_repeated
-        && let Some(choice) = solver.perfect_move(&replay.game.position)?
-    {
-        if replay.turns.len() == line.len() + MOST_REPLIES {
+    let (mut game, mut turns) = (Match::new(solver)?, Vec::new());
+    let mut visits = FxHashMap::<_, u32>::default();
+    let is_repeated = loop {
+        let count = visits.entry((game.position.clone(), game.mover)).or_default();
+        *count += 1;
+        let is_repeated = *count >= REPETITIONS && solver.value(&game.position)?.may_be_endless();
+        let choice = match line.get(turns.len()) {
+            Some(text) => Some(solver.play(&game.position, text)?),
+            None if game.mover == you || is_repeated => None,
+            None => solver.perfect_move(&game.position)?,
+        };
+        let Some(choice) = choice else { break is_repeated };
+        if turns.len() == line.len() + MOST_REPLIES {
             return Err(Error::limit("the opponent would make over 10,000 moves in a row"));
         }
-        replay.play(&choice)?;
-    }
-
-    let Replay { game, turns, is_repeated, .. } = replay;
+        turns.push(turn(&game, &choice)?);
+        game.play(&choice)?;
+    };
     let result = if is_repeated { Some(game.endless()) } else { game.result()? };
     let (choices, lists_all) = if result.is_none() { choices(&game)? } else { (Vec::new(), true) };
     let total = game.stopped_at(Value::Margin(0))?.total().map(|total| {
@@ -101,11 +79,9 @@ fn choices(game: &Match<'_>) -> Result<(Vec<Json>, bool)> {
     let before = solver.drawing(position, *mover)?;
     let offer = |choice: &AnyMove| {
         let mut offer = turn(game, choice)?;
-        offer["spots"] = json!([]);
-        if before.len() <= MOST_FIGURES {
-            let next = if choice.again { *mover } else { mover.other() };
-            offer["spots"] = json!(spots(&before, &solver.drawing(&choice.to, next)?));
-        }
+        let next = if choice.again { *mover } else { mover.other() };
+        let after = (before.len() <= MOST_FIGURES).then(|| solver.drawing(&choice.to, next));
+        offer["spots"] = json!(after.transpose()?.map_or(vec![], |after| spots(&before, &after)));
         Ok(offer)
     };
     Ok((moves.iter().map(offer).collect::<Result<_>>()?, lists_all))

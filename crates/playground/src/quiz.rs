@@ -42,24 +42,22 @@ fn read(entry: &str, right: Value, unit: Unit) -> Result<Value> {
             rank.map(|rank| Value::Total(Total::new(rank, maximises)))
         }
     };
-    value.ok_or_else(|| {
-        Error::input(match right {
-            Value::Nim(_) => "a nim-value is a whole number from 0 up".into(),
-            _ => format!("write one number, in steps of {}", unit.of(1)),
-        })
+    value.ok_or_else(|| match right {
+        Value::Nim(_) => Error::input("a nim-value is a whole number from 0 up"),
+        _ => Error::input(format!("write one number, in steps of {}", unit.of(1))),
     })
 }
 
 fn why_not(entry: Value, node: &GraphNode, graph: &Graph) -> String {
-    match (entry, node.value) {
-        (_, Value::Nim(_)) if node.edges.is_empty() => {
+    match entry {
+Value::Nim(_) if node.edges.is_empty() => {
             "There is no move here, so the set is empty. What is the least number that is not in it?".into()
         }
         _ if node.edges.is_empty() => {
             "The game is over here, so this is a base case: no move is made, and the rules alone give its value.".into()
         }
-        (Value::Nim(_), _) => why_not_the_mex(entry, node),
-        (Value::Outcome(outcome), _) => why_not_the_outcome(outcome, node),
+        Value::Nim(_) => why_not_the_mex(entry, node),
+        Value::Outcome(outcome) => why_not_the_outcome(outcome, node),
         _ => why_not_the_best(entry, node, graph),
     }
 }
@@ -79,23 +77,19 @@ fn why_not_the_mex(entry: Value, node: &GraphNode) -> String {
 fn why_not_the_outcome(entry: Outcome, node: &GraphNode) -> String {
     let moves = &node.working.moves;
     let worked = moves.iter().find(|worked| worked.best).unwrap_or(&moves[0]);
-    let example = format!("{}: {} = {}", worked.text, worked.term, worked.arithmetic);
-    match (entry, node.value.outcome()) {
-        (_, Outcome::Win) => format!("One winning move is enough. Look at {example}."),
-        (Outcome::Win, _) => {
-            format!("A win needs a winning move, and there is none. Even {example}.")
-        }
-        (_, Outcome::Loss) => {
-            format!("A draw needs a move that holds one, and there is none. Even {example}.")
-        }
-        _ => format!("It is a loss only if every move loses. Look at {example}."),
-    }
+    let why = match (entry, node.value.outcome()) {
+        (_, Outcome::Win) => "One winning move is enough. Look at",
+        (Outcome::Win, _) => "A win needs a winning move, and there is none. Even",
+        (_, Outcome::Loss) => "A draw needs a move that holds one, and there is none. Even",
+        _ => "It is a loss only if every move loses. Look at",
+    };
+    format!("{why} {}: {} = {}.", worked.text, worked.term, worked.arithmetic)
 }
 
 fn why_not_the_best(entry: Value, node: &GraphNode, graph: &Graph) -> String {
     let moves = || node.working.moves.iter().zip(&node.edges);
-    let better =
-        if node.value.total().is_none_or(|total| total.maximises) { "more" } else { "less" };
+    let maximises = node.value.total().is_none_or(|total| total.maximises);
+    let better = if maximises { "more" } else { "less" };
     let (best, _) = moves().find(|(worked, _)| worked.best).expect("a scored game has a best move");
     let after = |parts: &[usize]| &graph.nodes[parts[0]];
     let is_margin = |margin: i128| entry == Value::Margin(margin);
@@ -108,20 +102,16 @@ fn why_not_the_best(entry: Value, node: &GraphNode, graph: &Graph) -> String {
     } else if let Some((worked, edge)) = moves().find(|(_, edge)| {
         !edge.again && is_margin(i128::from(edge.score) + after(&edge.parts).value.rank())
     }) {
+        let (name, text, term) = (&after(&edge.parts).working.name, &worked.text, &worked.term);
         format!(
-            "That adds {name}. After {} it is the opponent's turn, so {name} is the opponent's margin, and is subtracted: {}.",
-            worked.text,
-            worked.term,
-            name = after(&edge.parts).working.name
+            "That adds {name}. After {text} it is the opponent's turn, so {name} is the opponent's margin, and is subtracted: {term}."
         )
     } else if is_margin(-node.value.rank()) {
         "That is the margin as the other player sees it. Every cell is for the player to move."
             .into()
     } else if let Some((worked, _)) = moves().find(|(_, edge)| is_margin(edge.score.into())) {
-        format!(
-            "That is only what {} scores at once. The rest of the game counts too: {}.",
-            worked.text, worked.term
-        )
+        let (text, term) = (&worked.text, &worked.term);
+        format!("That is only what {text} scores at once. The rest of the game counts too: {term}.")
     } else if entry.rank() > node.value.rank() {
         format!("No move is that good. Work out each one, such as {}: {}.", best.text, best.term)
     } else {

@@ -2,7 +2,8 @@
 
 use regex_lite::Regex;
 use serde_json::{Value as Json, json};
-use turnwise_catalog::report::{plain_value, value_noun};
+use turnwise_analysis::report::plain_value;
+use turnwise_catalog::report::value_noun;
 use turnwise_catalog::{Grid, PatternRequest, range, separate_inputs};
 use turnwise_core::{Error, Result, Value};
 use turnwise_rules::{InputValue, Rules, Shape};
@@ -30,9 +31,9 @@ pub(crate) fn survey(opened: &Opened, ranges: &str, guess: &str) -> Result<Json>
 
 fn of_heaps(opened: &Opened, ranges: &str, guess: Option<&str>) -> Result<Json> {
     let heaps = range(ranges.trim_start_matches(['n', ' ', '='])).ok();
-    let last = heaps.filter(|heaps| *heaps.start() == 0).map(|heaps| *heaps.end() as u64);
-    let last =
-        last.ok_or_else(|| Error::input(format!("give the heaps from 0 up, as in {HEAPS}")))?;
+    let Some((0, last)) = heaps.map(|heaps| (*heaps.start(), *heaps.end() as u64)) else {
+        return Err(Error::input(format!("give the heaps from 0 up, as in {HEAPS}")));
+    };
     let (unset, detail, options) = (opened.entry.unset(), opened.detail(), &opened.options);
     let request = PatternRequest { last: Some(last), detail, guess, plots: true };
     let (pattern, picture) = unset.find_pattern(request, options)?.whole()?;
@@ -68,8 +69,8 @@ fn of_rules(opened: &Opened, rules: &Rules, ranges: &str, guess: Option<&str>) -
         return Err(Error::input(format!("`{word}` needs an input's name, as in n=0..50")));
     }
     values.retain(|(name, _)| inputs.iter().all(|input| input.0 != *name));
-    let grid =
-        unset.with_inputs(&inputs).with_values(&values).grid(opened.detail(), &opened.options)?;
+    let position = unset.with_inputs(&inputs).with_values(&values);
+    let grid = position.grid(opened.detail(), &opened.options)?;
     let (noun, table, picture) = (grid.noun(), table(&grid), grid.svg().ok());
     let findings = grid.pattern(guess, budget)?.to_string();
     Ok(
@@ -94,14 +95,11 @@ fn likely_ranges(rules: &Rules, values: &[(String, InputValue)]) -> String {
     let numbers = Vec::from_iter(numbers.take(2));
     let longest = if numbers.len() == 1 { 99 } else { 24 };
     let ranges = numbers.iter().map(|&input| {
-        let given =
-            values.iter().find(|(name, _)| *name == input.name).map(|(_, value)| value.size());
+        let given = values.iter().find(|(name, _)| *name == input.name).map(|pair| pair.1.size());
         let size = given.or_else(|| input.default.as_ref()?.parse().ok()).unwrap_or(3);
-        match rules.is_state(input) {
-            true => format!("{}=0..{longest}", input.name),
-            // Any other number may be the side of a board.
-            false => format!("{}=1..{}", input.name, size.clamp(1, longest)),
-        }
+        // A number that is no state may be the side of a board.
+        let (low, high) = if rules.is_state(input) { (0, longest) } else { (1, size.max(1)) };
+        format!("{}={low}..{}", input.name, high.min(longest))
     });
     Vec::from_iter(ranges).join(" ")
 }
@@ -120,7 +118,7 @@ fn table(grid: &Grid) -> Option<Json> {
 }
 
 fn row(label: &str, values: impl Iterator<Item = Option<Value>>) -> Json {
-    let cell =
-        |value: Value| (plain_value(value), value.total().is_none().then(|| value.outcome()));
-    json!({ "label": label, "cells": Vec::from_iter(values.map(|value| value.map(cell))) })
+    let outcome = |value: Value| value.total().is_none().then(|| value.outcome());
+    let cells = values.map(|value| value.map(|value| (plain_value(value), outcome(value))));
+    json!({ "label": label, "cells": Vec::from_iter(cells) })
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use turnwise_analysis::explain::Graph;
 use turnwise_analysis::{Options, Solver, report};
-use turnwise_catalog::{Case, Detail, Entry, Position, Supplied, separate_inputs};
+use turnwise_catalog::{Case, CodePlan, Detail, Entry, Position, Supplied, separate_inputs};
 use turnwise_core::parallel::lock;
 use turnwise_core::words::grouped;
 use turnwise_core::{Budget, Error, Kind, Player, Progress, Result, Unit};
@@ -75,16 +75,13 @@ impl Setup {
         self.layout != Layout::One
     }
 
-    pub(crate) fn opens_with_a_count(&self) -> bool {
-        self.layout == Layout::Cases
-    }
-
-    pub(crate) fn has_lengths(&self) -> bool {
-        self.counted == Counted::Yes
+    /// Makes a program read its input as the position is laid out here.
+    pub(crate) fn lay_out(&self, plan: &mut CodePlan) {
+        (plan.counted, plan.cases) = (self.counted == Counted::Yes, self.layout == Layout::Cases);
     }
 
     fn format(&self, unset: &Position<'_>) -> Format {
-        let counted = (self.counted != Counted::Auto).then_some(self.has_lengths());
+        let counted = (self.counted != Counted::Auto).then_some(self.counted == Counted::Yes);
         let column = Some(self.column.trim()).filter(|name| !name.is_empty()).map(String::from);
         let mut format = unset.format();
         (format.counted, format.column) = (counted, column);
@@ -100,11 +97,8 @@ impl Setup {
 
     /// The page hides an option that does not suit the kind of game, so such a one is left out.
     fn options(&self, kind: Kind) -> Options {
-        let ties = match self.ties {
-            Ties::First if kind == Kind::Scored => Some(Player::First),
-            Ties::Second if kind == Kind::Scored => Some(Player::Second),
-            _ => None,
-        };
+        let favoured = if self.ties == Ties::First { Player::First } else { Player::Second };
+        let ties = (kind == Kind::Scored && self.ties != Ties::Draw).then_some(favoured);
         let last_report = Mutex::new(Instant::now());
         let watcher = move |Progress { unit, done, total, .. }| {
             let mut last = lock(&last_report);
@@ -114,9 +108,8 @@ impl Setup {
             }
             ControlFlow::Continue(())
         };
-        let budget =
-            Budget::default().with_memory(u64::from(self.memory) << 20).with_watcher(watcher);
-        let mut options = Options::default().with_budget(budget);
+        let budget = Budget::default().with_memory(u64::from(self.memory) << 20);
+        let mut options = Options::default().with_budget(budget.with_watcher(watcher));
         (options.ties, options.misere) = (ties, self.misere && !kind.has_scores());
         options
     }
@@ -133,11 +126,8 @@ pub(crate) struct Opened {
     table: OnceCell<(Option<Graph>, Unit)>,
 }
 
-#[derive(Default)]
-struct Given {
-    inputs: Vec<(String, String)>,
-    supplied: Supplied,
-}
+/// The inputs that are named, and what the rest of the text supplies.
+type Given = (Vec<(String, String)>, Supplied);
 
 impl Opened {
     pub(crate) fn new(setup: &Setup) -> Result<Self> {
@@ -158,13 +148,13 @@ impl Opened {
 
     /// The position; of several, the first.
     pub(crate) fn position(&self) -> Result<Position<'_>> {
-        let Given { inputs, supplied } = self.given.get_or_try_init(|| self.read())?;
+        let (inputs, supplied) = self.given.get_or_try_init(|| self.read())?;
         Ok(self.entry.unset().with_inputs(inputs).with(supplied))
     }
 
     /// What the reader had to say of the position, once that is read.
     pub(crate) fn notes(&self) -> &[String] {
-        self.given.get().map_or(&[], |given| &given.supplied.notes)
+        self.given.get().map_or(&[], |(_, supplied)| &supplied.notes)
     }
 
     /// One line is read as the command's arguments are, and more as its standard input is.
@@ -175,29 +165,26 @@ impl Opened {
             let mut first = None;
             self.each_case(|case| _ = first.get_or_insert(case))?;
             let first = first.ok_or_else(|| Error::input("there is no position"))?;
-            return Ok(Given { supplied: first.supplied?, ..Given::default() });
+            return Ok((Vec::new(), first.supplied?));
         } else if text.trim().contains('\n') {
             let supplied = unset.read(text.as_bytes(), &self.setup.format(&unset), budget)?;
-            return Ok(Given { supplied, ..Given::default() });
+            return Ok((Vec::new(), supplied));
         }
-        let (inputs, words) = match self.entry.rules() {
-            Some(rules) => {
-                separate_inputs(rules, text.split_whitespace().map(Into::into).collect())
-            }
-            None => (Vec::new(), vec![text.into()]),
-        };
+        let arguments = || text.split_whitespace().map(String::from).collect();
+        let separated = self.entry.rules().map(|rules| separate_inputs(rules, arguments()));
+        let (inputs, words) = separated.unwrap_or_else(|| (Vec::new(), vec![text.into()]));
         let (words, unset) = (words.join(" "), unset.with_inputs(&inputs));
         let supplied = match words.trim() {
             "" => Supplied::default(),
             words => unset.read_words(&[words], &self.setup.format(&unset), budget)?,
         };
-        Ok(Given { inputs, supplied })
+        Ok((inputs, supplied))
     }
 
     /// Reads the position as a batch, and returns the notes on the whole of it.
     pub(crate) fn each_case(&self, mut visit: impl FnMut(Case) + Send) -> Result<Vec<String>> {
         let (unset, text) = (self.entry.unset(), self.setup.position.as_bytes());
-        let layout = (&self.setup.format(&unset), self.setup.opens_with_a_count());
+        let layout = (&self.setup.format(&unset), self.setup.layout == Layout::Cases);
         let keep = |case, kept: &mut Vec<Case>| kept.push(case);
         unset.read_batch(text, layout, &self.options.budget, keep, |kept| {
             kept.into_iter().for_each(&mut visit);

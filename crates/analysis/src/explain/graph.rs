@@ -6,7 +6,7 @@ use turnwise_core::show::Figure;
 use turnwise_core::solve::changed_moves;
 use turnwise_core::{Player, Result, Value};
 
-use super::trace::too_large_for_a_page;
+use super::runs::too_large_for_a_page;
 use super::working::value_text;
 use super::{Call, Purpose, Working, lesson};
 use crate::{AnyPosition, Solver};
@@ -65,9 +65,9 @@ impl Graph {
         steps: &[(Call, AnyPosition)],
         purpose: Purpose,
     ) -> Result<Self> {
-        let moves_left = Self::MOST_MOVES.checked_sub(solver.backend().root_count());
-        let moves_left = moves_left.filter(|_| order.len() <= Self::MOST_POSITIONS);
-        let mut moves_left = moves_left.ok_or_else(too_large_for_a_page)?;
+        let room = Self::MOST_MOVES.checked_sub(solver.backend().root_count());
+        let room = room.filter(|_| order.len() <= Self::MOST_POSITIONS);
+        let mut room = room.ok_or_else(too_large_for_a_page)?;
         let roots = solver.backend().roots()?;
         let numbers: FxHashMap<&AnyPosition, usize> = order.iter().zip(0..).collect();
         let number = |position: &_| numbers.get(position).copied().ok_or_else(changed_moves);
@@ -94,8 +94,7 @@ impl Graph {
             let mut edges = Vec::new();
             solver.each_move(position, |choice| {
                 let parts = choice.parts().map(number).collect::<Result<Vec<_>>>()?;
-                moves_left =
-                    moves_left.checked_sub(parts.len()).ok_or_else(too_large_for_a_page)?;
+                room = room.checked_sub(parts.len()).ok_or_else(too_large_for_a_page)?;
                 edges.push(Edge { parts, score: choice.score, again: choice.again });
                 Ok(())
             })?;

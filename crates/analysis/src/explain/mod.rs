@@ -9,7 +9,6 @@ mod lesson;
 mod runs;
 mod strategies;
 mod table;
-mod trace;
 mod working;
 
 use rustc_hash::FxHashSet;
@@ -17,11 +16,10 @@ use serde::Serialize;
 
 pub(crate) use graph::Edge;
 pub use graph::{Graph, GraphNode};
-pub(crate) use runs::{Approach, Basis, Call, RunReport};
+use runs::Trace;
+pub(crate) use runs::{Approach, Basis, Call, Purpose, RunReport};
 pub(crate) use strategies::Strategy;
 pub(crate) use table::{FilledTable, TableEntry};
-pub(crate) use trace::Purpose;
-use trace::Trace;
 pub(crate) use working::Working;
 
 use turnwise_core::Result;
@@ -97,22 +95,19 @@ impl Explanation {
         let value = solver.value(&start)?;
         let lesson = lesson::or_general(trace.lesson, value);
         let name = |arguments: &str| lesson::name(&lesson, arguments);
-        let sum = match value.nim_value().filter(|_| trace.is_sum) {
-            Some(xor) => {
-                let part = |index| solver.backend().part(&start, index).transpose();
-                let named = |(text, nim_value): (String, _)| Part { name: name(&text), nim_value };
-                let parts = (0..MOST_PARTS).map_while(part).map(|part| part.map(named));
-                let parts = parts.collect::<Result<_>>()?;
-                Some(Addition { parts, more_parts: part(MOST_PARTS).is_some(), xor })
-            }
-            None => None,
-        };
+        let sum = value.nim_value().filter(|_| trace.is_sum).map(|xor| {
+            let part = |index| solver.backend().part(&start, index).transpose();
+            let named = |(text, nim_value): (String, _)| Part { name: name(&text), nim_value };
+            let parts = (0..MOST_PARTS).map_while(part).map(|part| part.map(named));
+            let parts = parts.collect::<Result<_>>();
+            parts.map(|parts| Addition { parts, more_parts: part(MOST_PARTS).is_some(), xor })
+        });
         let worked = match &trace.graph {
             Some(graph) => {
                 let mut seen = FxHashSet::default();
-                let roots =
-                    graph.roots.iter().filter(|&root| seen.insert(root)).take(MOST_WORKINGS);
-                roots.map(|&root| graph.nodes[root].working.abridged(!trace.is_sum)).collect()
+                let roots = graph.roots.iter().filter(|&root| seen.insert(root));
+                let worked = roots.map(|&root| graph.nodes[root].working.abridged(!trace.is_sum));
+                worked.take(MOST_WORKINGS).collect()
             }
             None if trace.is_sum => Vec::new(),
             None => {
@@ -125,7 +120,7 @@ impl Explanation {
             formula: solver.info.formula.as_deref().cloned(),
             repeats: trace.repeats,
             worked,
-            sum,
+            sum: sum.transpose()?,
             table: trace.graph.as_ref().map(|graph| FilledTable::of(graph, solver.unit())),
             methods: RunReport::all(&trace.counts, &lesson),
             strategies: Strategy::all(solver)?,

@@ -1,13 +1,96 @@
-//! What a run of each approach counts, and top-down watched beside the plain recursion it improves on.
+//! The two general solvers, watched as they run, and the plain recursion that they improve on.
 
 use serde::Serialize;
 use turnwise_core::budget::{MeteredMap, MeteredVec};
 use turnwise_core::show::{Cost, Lesson};
 use turnwise_core::solve::{Order, Step};
-use turnwise_core::{Budget, Result};
+use turnwise_core::{Budget, Error, ErrorKind, Result, words};
 
 use super::Graph;
 use crate::{AnyPosition, Solver, is_false};
+
+/// The moves that a run may cover: enough for a thousand coins.
+const MOST_MOVES: u64 = 1 << 20;
+
+/// What a trace is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Whatever can be had quickly.
+    Summary,
+    /// The whole graph with its drawings, or else a refusal.
+    Page,
+    /// The same, or else whatever can be had quickly.
+    PageIfSmall,
+}
+
+/// What the general solvers' runs showed.
+pub(super) struct Trace {
+    pub(super) lesson: Option<Lesson>,
+    pub(super) is_sum: bool,
+    pub(super) repeats: bool,
+    pub(super) counts: [Counts; 3],
+    /// None, if it is too large to keep.
+    pub(super) graph: Option<Graph>,
+}
+
+impl Trace {
+    pub(super) fn of(solver: &Solver<'_>, purpose: Purpose) -> Result<Self> {
+        let plain = solver.without_shortcuts(Order::BottomUp)?;
+        if plain.backend().root_count() == 0 && purpose != Purpose::Summary {
+            return Err(Error::input("there is no heap to draw; give at least one"));
+        }
+        let (lesson, is_sum) = (plain.lesson(), plain.backend().root_count() != 1);
+        let counts = Default::default();
+        let mut trace = Self { lesson, is_sum, repeats: false, counts, graph: None };
+        let Err(error) = trace.run(&plain, purpose) else { return Ok(trace) };
+        match error.kind() {
+            ErrorKind::Limit | ErrorKind::Memory if purpose != Purpose::Page => Ok(trace),
+            ErrorKind::Limit => Err(too_large_for_a_page()),
+            _ => Err(error),
+        }
+    }
+
+    /// Fills in all that it can before it meets a limit. Each stage is larger than the one before.
+    fn run(&mut self, plain: &Solver<'_>, purpose: Purpose) -> Result<()> {
+        let (steps, counts) = TopDownRun::watch(plain)?;
+        self.counts[..2].copy_from_slice(&counts);
+        self.repeats = counts[1].basis == Basis::StoppedAtRepeat;
+        let order = self.watch_bottom_up(plain)?;
+        self.graph = Some(Graph::of(plain, &order, &steps, purpose)?);
+        Ok(())
+    }
+
+    /// The positions as they were solved, as long as they are few enough for a [`Graph`].
+    fn watch_bottom_up(&mut self, plain: &Solver<'_>) -> Result<MeteredVec<AnyPosition>> {
+        let (mut order, mut solved, mut met_repeat) = (MeteredVec::new(plain.budget()), 0, false);
+        let most = Graph::MOST_POSITIONS;
+        plain.backend().watch(Order::BottomUp, MOST_MOVES, &mut |step| {
+            solved += u64::from(matches!(step, Step::Solve(_)));
+            match step {
+                Step::Restart { at_repeat } => {
+                    order.truncate(0);
+                    (solved, met_repeat) = (0, at_repeat);
+                }
+                Step::Solve(at) if order.len() <= most => order.push(at.clone())?,
+                _ => {}
+            }
+            Ok(())
+        })?;
+        self.counts[2] = Counts::measured(solved, 0, 0, 0);
+        self.repeats |= met_repeat;
+        Ok(order)
+    }
+}
+
+pub(super) fn too_large_for_a_page() -> Error {
+    Error::limit(format!(
+        "a page holds at most {} positions, {} moves and {} of their text and drawings, and this \
+         game has more; give a smaller position, or ask for the text, which gives a summary",
+        words::grouped(Graph::MOST_POSITIONS as u64),
+        words::grouped(Graph::MOST_MOVES as u64),
+        words::bytes(Graph::MOST_BYTES),
+    ))
+}
 
 /// A way to run a recurrence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -49,7 +132,7 @@ pub(crate) struct Counts {
 }
 
 impl Counts {
-    pub(super) fn measured(positions: u64, calls: u64, cache_hits: u64, depth: u64) -> Self {
+    fn measured(positions: u64, calls: u64, cache_hits: u64, depth: u64) -> Self {
         let [positions, cache_hits, depth] = [positions, cache_hits, depth].map(Some);
         let calls = Some(calls.into());
         Self { basis: Basis::Measured, positions, calls, more_calls: false, cache_hits, depth }
@@ -98,6 +181,8 @@ pub(crate) enum Call {
     Solve,
 }
 
+type Steps = MeteredVec<(Call, AnyPosition)>;
+
 /// The calls that plain recursion makes to solve one position, its own included.
 #[derive(Clone, Copy, Default)]
 struct Subtree {
@@ -110,9 +195,9 @@ struct Subtree {
 ///
 /// Plain recursion makes the same calls, but repeats a position's whole subtree where top-down has
 /// a cache hit. So adding up subtrees counts it exactly, however long it would take to run.
-pub(super) struct TopDownRun {
+struct TopDownRun {
     /// Its steps, as long as they are few enough for a [`Graph`].
-    steps: MeteredVec<(Call, AnyPosition)>,
+    steps: Steps,
     positions: u64,
     hits: u64,
     depth: u64,
@@ -121,7 +206,7 @@ pub(super) struct TopDownRun {
     roots: Subtree,
     subtrees: MeteredMap<AnyPosition, Subtree>,
     /// After a repeat, the solver's steps are no longer those of top-down.
-    pub(super) met_repeat: bool,
+    met_repeat: bool,
 }
 
 impl TopDownRun {
@@ -131,9 +216,10 @@ impl TopDownRun {
         Self { steps, positions: 0, hits: 0, depth: 0, open, roots, subtrees, met_repeat: false }
     }
 
-    pub(super) fn watch(solver: &Solver<'_>, most_moves: u64) -> Result<Self> {
+    /// Its steps, with the counts of plain recursion and of top-down.
+    fn watch(solver: &Solver<'_>) -> Result<(Steps, [Counts; 2])> {
         let mut run = Self::new(solver.budget());
-        solver.backend().watch(Order::TopDown, most_moves, &mut |step| {
+        solver.backend().watch(Order::TopDown, MOST_MOVES, &mut |step| {
             match step {
                 Step::Restart { at_repeat: true } => run.met_repeat = true,
                 // A move split, so it begins again with nim-values.
@@ -145,12 +231,8 @@ impl TopDownRun {
             }
             Ok(())
         })?;
-        Ok(run)
-    }
-
-    /// Frees all but the steps.
-    pub(super) fn into_steps(self) -> MeteredVec<(Call, AnyPosition)> {
-        self.steps
+        let counts = run.counts();
+        Ok((run.steps, counts))
     }
 
     fn see(&mut self, call: Call, position: &AnyPosition) -> Result<()> {
@@ -181,8 +263,7 @@ impl TopDownRun {
         Ok(())
     }
 
-    /// Those of plain recursion, and of top-down.
-    pub(super) fn counts(&self) -> [Counts; 2] {
+    fn counts(&self) -> [Counts; 2] {
         let Self { positions, hits, depth, roots, .. } = *self;
         let top_down = Counts::measured(positions, positions + hits, hits, depth);
         if self.met_repeat {

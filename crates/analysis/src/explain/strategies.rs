@@ -31,13 +31,13 @@ impl Strategy {
             cost: scores.map(|[first, second]| unit.of(best - (first - second))),
             plan: plan.into(),
         };
-        let unplayed = |name, plan: &str| strategy(name, None, plan);
         let plan = "Perfect play follows the recurrence.";
         let perfect = strategy("perfect", solver.backend().scores()?, plan);
         let plan = "Greedy takes the larger end, whatever that uncovers.";
+        let unplayed = format!("{plan} It was not played on so long a row.");
         let greedy = match row.len <= LONGEST_PLAYED {
             true => strategy("greedy", greedy_scores(solver)?, plan),
-            false => unplayed("greedy", &format!("{plan} It was not played on so long a row.")),
+            false => strategy("greedy", None, &unplayed),
         };
         let plan =
             "Parity takes all the odd places or all the even ones, which only an even row allows.";
@@ -52,7 +52,7 @@ impl Strategy {
                 );
                 strategy("parity", Some(scores), &plan)
             }
-            None => unplayed("parity", plan),
+            None => strategy("parity", None, plan),
         };
         Ok(vec![perfect, greedy, parity])
     }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use turnwise_core::{Outcome, Result, Stop, Value};
 
+use crate::report::plain_value;
 use crate::{AnyMove, AnyPosition, GameInfo, Solver, is_false};
 
 /// Names the entry of the table for a position.
@@ -65,14 +66,10 @@ impl Working {
         let first_best = self.moves.iter().position(|worked| worked.best && alone);
         let kept = self.moves.iter().enumerate();
         let kept = kept.filter(|&(place, _)| place < Self::SHOWN || Some(place) == first_best);
-        let moves: Vec<_> =
-            kept.map(|(_, kept)| WorkedMove { best: kept.best && alone, ..kept.clone() }).collect();
-        Self {
-            name: self.name.clone(),
-            more_moves: self.more_moves || moves.len() < self.moves.len(),
-            moves,
-            conclusion: self.conclusion.clone(),
-        }
+        let moves = kept.map(|(_, kept)| WorkedMove { best: kept.best && alone, ..kept.clone() });
+        let moves = Vec::from_iter(moves);
+        let more_moves = self.more_moves || moves.len() < self.moves.len();
+        Self { name: self.name.clone(), moves, more_moves, conclusion: self.conclusion.clone() }
     }
 }
 
@@ -80,12 +77,9 @@ impl Working {
 pub(super) fn value_text(value: Value, info: &GameInfo) -> String {
     match value {
         Value::Margin(margin) => info.unit.of(margin).to_string(),
-        Value::Outcome(outcome) if info.wins_lesson.is_some() && outcome != Outcome::Draw => {
-            (outcome == Outcome::Win).to_string()
-        }
-        Value::Outcome(outcome) => outcome.to_string(),
-        Value::Nim(value) => value.to_string(),
-        Value::Total(total) => total.to_string(),
+        Value::Outcome(Outcome::Win) if info.wins_lesson.is_some() => "true".into(),
+        Value::Outcome(Outcome::Loss) if info.wins_lesson.is_some() => "false".into(),
+        _ => plain_value(value),
     }
 }
 

@@ -130,13 +130,12 @@ impl<'s> Session<'s> {
         let moment = (position.clone(), *mover);
         let count = self.visits.get(&moment).map_or(1, |count| count + 1);
         self.visits.insert(moment, count)?;
-        let is_endless =
-            count > if self.seats.contains(&Seat::Random) { RANDOM_REPEATS } else { 1 };
-        if is_endless && solver.kind() == Kind::Scored {
+        let allowed = if self.seats.contains(&Seat::Random) { RANDOM_REPEATS } else { 1 };
+        if count > allowed && solver.kind() == Kind::Scored {
             // A scored game must not repeat, and the solver's refusal shows the cycle.
             solver.value(position)?;
         }
-        Ok(is_endless)
+        Ok(count > allowed)
     }
 
     /// `None`, for a person.

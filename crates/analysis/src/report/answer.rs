@@ -21,14 +21,12 @@ impl Display for Answer {
             write!(f, " The nim-value is {value}.")?;
         }
         f.write_str(next)?;
+        let moves = || some_moves(&self.best_moves, self.more_moves);
+        let is_lost = self.margin.is_none() && self.winner == Winner::Second;
         match (self.openings, self.margin) {
             (Some(openings), Some(margin)) => write_openings(f, openings, margin.unit)?,
-            _ if !self.best_moves.is_empty() => {
-                write!(f, "Best first move: {}.", some_moves(&self.best_moves, self.more_moves))?
-            }
-            (_, None) if self.winner == Winner::Second => {
-                f.write_str("The first player has no winning move.")?
-            }
+            _ if !self.best_moves.is_empty() => write!(f, "Best first move: {}.", moves())?,
+            _ if is_lost => f.write_str("The first player has no winning move.")?,
             _ => f.write_str("The game is over before any move.")?,
         }
         match &self.line {

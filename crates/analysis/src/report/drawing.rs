@@ -46,8 +46,8 @@ pub fn draw(solver: &Solver<'_>, position: &AnyPosition, mover: Player) -> Resul
 }
 
 fn draw_board(rows: &[Vec<String>]) -> impl Iterator<Item = String> {
-    let width =
-        rows.iter().flatten().map(|square| square.chars().count()).max().unwrap_or(0).min(40);
+    let width = rows.iter().flatten().map(|square| square.chars().count().min(40)).max();
+    let width = width.unwrap_or(0);
     let padded = move |square| words::printable(&format!("{square:>width$}"));
     rows.iter().map(move |row| Vec::from_iter(row.iter().map(padded)).join(" "))
 }

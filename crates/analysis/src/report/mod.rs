@@ -16,7 +16,7 @@ pub use explain::Styled;
 pub use page::{FigureWriter, lesson, page, spots};
 pub use positions::{PositionWriter, TableFormat};
 
-use turnwise_core::{Amount, Total, Winner, words};
+use turnwise_core::{Amount, Total, Value, Winner, words};
 
 use crate::Answer;
 
@@ -33,6 +33,16 @@ pub(crate) fn some_moves(moves: &[String], more: bool) -> String {
             let at_least = if more { "at least " } else { "" };
             format!("{}, or {at_least}{} more", shown.join(", "), words::grouped(rest as u64))
         }
+    }
+}
+
+/// A value with no unit.
+pub fn plain_value(value: Value) -> String {
+    match value {
+        Value::Nim(value) => value.to_string(),
+        Value::Margin(margin) => margin.to_string(),
+        Value::Total(total) => total.to_string(),
+        Value::Outcome(outcome) => outcome.to_string(),
     }
 }
 
@@ -66,11 +76,9 @@ impl fmt::Display for Headline {
             winner => write!(f, "The {winner} player wins")?,
         }
         let Some([first, second]) = self.scores else { return f.write_str(".") };
-        match self.winner {
-            Winner::Draw => write!(f, ", {first} to {second}."),
-            _ if first == second => write!(f, " the tie, {first} to {second}."),
-            Winner::First => write!(f, ", {first} to {second}."),
-            Winner::Second => write!(f, ", {second} to {first}."),
-        }
+        let tie = if first == second && self.winner != Winner::Draw { " the tie" } else { "" };
+        let [own, other] =
+            if self.winner == Winner::Second { [second, first] } else { [first, second] };
+        write!(f, "{tie}, {own} to {other}.")
     }
 }

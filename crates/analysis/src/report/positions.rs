@@ -105,10 +105,12 @@ fn value_heading(rows: &[PositionRow]) -> &'static str {
 }
 
 fn value_text(row: &PositionRow) -> String {
-    let number = row.margin.map(|margin| margin.to_string());
-    let number = number.or(row.nim_value.map(|value| value.to_string()));
-    let number = number.or(row.total.map(|total| total.to_string()));
-    number.or_else(|| row.outcome.map(|outcome| outcome.to_string())).unwrap_or_default()
+    match (row.margin, row.nim_value) {
+        (Some(margin), _) => margin.to_string(),
+        (_, Some(value)) => value.to_string(),
+        _ if let Some(total) = row.total => total.to_string(),
+        _ => row.outcome.map(|outcome| outcome.to_string()).unwrap_or_default(),
+    }
 }
 
 fn moves_text(row: &PositionRow) -> String {

@@ -12,11 +12,9 @@ impl Display for Review {
         match &self.first_mistake {
             None => writeln!(f, "No mistake: every move keeps the result.")?,
             Some(Mistake { turn, player, played, best_moves, more_moves, .. }) => {
-                write!(
-                    f,
-                    "The first mistake is at turn {turn}: the {player} player played {played}"
-                )?;
-                writeln!(f, ", which {}.", judgement(&self.moves[turn - 1]))?;
+                let fault = judgement(&self.moves[turn - 1]);
+                write!(f, "The first mistake is at turn {turn}: ")?;
+                writeln!(f, "the {player} player played {played}, which {fault}.")?;
                 writeln!(f, "Best there: {}.", some_moves(best_moves, *more_moves))?;
             }
         }
@@ -50,13 +48,14 @@ fn judgement(step: &ReviewedMove) -> String {
         _ if before.is_lost_game() => "already lost".into(),
         _ if step.best => "best".into(),
         Some(cost) => format!("costs {cost}"),
-        None if before.total().is_some() => {
-            format!("turns {} into {}", length(before), length(after))
-        }
-        None => format!("turns a {} into a {}", before.outcome(), after.outcome()),
+        None => format!("turns {} into {}", prospect(before), prospect(after)),
     }
 }
 
-fn length(value: Value) -> &'static str {
-    if value.may_be_endless() { "endless play" } else { "a game that ends" }
+fn prospect(value: Value) -> String {
+    match value.total() {
+        Some(_) if value.may_be_endless() => "endless play".into(),
+        Some(_) => "a game that ends".into(),
+        None => format!("a {}", value.outcome()),
+    }
 }

@@ -74,7 +74,7 @@ impl<'g> Solver<'g> {
         options: &Options,
         info: GameInfo,
     ) -> Self {
-        let backend = Typed::new(Held::Sendable(Box::new(solution)), goal).boxed();
+        let backend = Typed::new(Held::Sendable(Box::new(solution)), goal, &options.budget).boxed();
         Self { backend, options: options.clone(), info }
     }
 
@@ -85,8 +85,8 @@ impl<'g> Solver<'g> {
         options: &Options,
         info: GameInfo,
     ) -> Self {
-        let backend = Typed::new(Held::Lent(SendWrapper::new(solution)), goal).boxed();
-        Self { backend, options: options.clone(), info }
+        let backend = Typed::new(Held::Lent(SendWrapper::new(solution)), goal, &options.budget);
+        Self { backend: backend.boxed(), options: options.clone(), info }
     }
 
     /// Like [`Self::over`], for a sum whose recurrence is that of its parts' nim-values.
@@ -95,7 +95,8 @@ impl<'g> Solver<'g> {
         options: &Options,
         info: GameInfo,
     ) -> Self {
-        let mut backend = Typed::new(Held::Sendable(Box::new(solution)), Goal::NimValue);
+        let held = Held::Sendable(Box::new(solution));
+        let mut backend = Typed::new(held, Goal::NimValue, &options.budget);
         backend.by_parts = Some(|sum, order, budget| {
             let heaps = Typed::searching(sum.part_game(), order, Goal::NimValue, budget)?;
             Ok(Typed { roots: Some(sum.given_parts().to_vec()), ..heaps }.boxed())
@@ -124,7 +125,7 @@ impl<'g> Solver<'g> {
 
 /// The backend for one type of game. It is compiled once for that type, whatever its solution is.
 struct Typed<'g, G: Game> {
-    solution: Held<'g, G>,
+    held: Held<'g, G>,
     handles: RefCell<Handles<G::Position>>,
     /// What the solution's values are.
     goal: Goal,
@@ -141,26 +142,23 @@ enum Held<'g, G> {
     Lent(SendWrapper<&'g (dyn Solution<G> + 'g)>),
 }
 
-impl<'g, G: Game> Held<'g, G> {
-    fn get(&self) -> &(dyn Solution<G> + 'g) {
-        match self {
-            Self::Sendable(solution) => &**solution,
-            Self::Local(solution) => &***solution,
-            Self::Lent(solution) => **solution,
-        }
-    }
-}
-
 impl<'g, G: Show<Position: Send> + 'g> Typed<'g, G> {
-    fn new(solution: Held<'g, G>, goal: Goal) -> Self {
-        let handles = Handles::new(solution.get().budget()).into();
-        Self { solution, handles, goal, roots: None, by_parts: None }
+    fn new(held: Held<'g, G>, goal: Goal, budget: &Budget) -> Self {
+        Self { held, handles: Handles::new(budget).into(), goal, roots: None, by_parts: None }
+    }
+
+    fn solution(&self) -> &(dyn Solution<G> + 'g) {
+        match &self.held {
+            Held::Sendable(solution) => &**solution,
+            Held::Local(solution) => &***solution,
+            Held::Lent(solution) => **solution,
+        }
     }
 
     /// A general solver of a game that it borrows, and that may be tied to its thread.
     fn searching(game: &'g G, order: Order, goal: Goal, budget: &Budget) -> Result<Self> {
         let solution: Solved<'g, G> = Solved::on_demand(game, order, goal, budget)?;
-        Ok(Self::new(Held::Local(SendWrapper::new(Box::new(solution))), goal))
+        Ok(Self::new(Held::Local(SendWrapper::new(Box::new(solution))), goal, budget))
     }
 
     fn boxed(self) -> Erased<'g> {
@@ -168,7 +166,7 @@ impl<'g, G: Show<Position: Send> + 'g> Typed<'g, G> {
     }
 
     fn game(&self) -> &G {
-        self.solution.get().game()
+        self.solution().game()
     }
 
     fn typed(&self, position: &AnyPosition) -> Result<G::Position> {
@@ -194,7 +192,7 @@ impl<G: Show<Position: Send>> Backend for Typed<'_, G> {
     }
 
     fn method(&self) -> &'static str {
-        self.solution.get().method()
+        self.solution().method()
     }
 
     fn lesson(&self) -> Option<Lesson> {
@@ -207,7 +205,7 @@ impl<G: Show<Position: Send>> Backend for Typed<'_, G> {
 
     fn roots(&self) -> Result<Vec<AnyPosition>> {
         let roots = self.typed_roots();
-        self.solution.get().solve_all(&roots)?;
+        self.solution().solve_all(&roots)?;
         roots.iter().map(|root| self.erased(root)).collect()
     }
 
@@ -216,8 +214,7 @@ impl<G: Show<Position: Send>> Backend for Typed<'_, G> {
     }
 
     fn scan_moves(&self, position: &AnyPosition, visit: &mut MoveScan<'_>) -> Result<bool> {
-        let (from, pacer) =
-            (self.typed(position)?, self.solution.get().budget().pacer("moves", None));
+        let (from, pacer) = (self.typed(position)?, self.solution().budget().pacer("moves", None));
         each_move(self.game(), &from, &mut |choice| {
             pacer.tick(1)?;
             visit(choice.score, &|| self.erased_move(&from, &choice))
@@ -226,7 +223,7 @@ impl<G: Show<Position: Send>> Backend for Typed<'_, G> {
 
     fn read_move(&self, position: &AnyPosition, text: &str) -> Result<Option<AnyMove>> {
         let from = self.typed(position)?;
-        let choice = self.game().read_move(&from, text, self.solution.get().budget())?;
+        let choice = self.game().read_move(&from, text, self.solution().budget())?;
         choice.map(|choice| self.erased_move(&from, &choice)).transpose()
     }
 
@@ -235,17 +232,17 @@ impl<G: Show<Position: Send>> Backend for Typed<'_, G> {
     }
 
     fn value(&self, position: &AnyPosition) -> Result<Value> {
-        self.solution.get().value(&self.typed(position)?)
+        self.solution().value(&self.typed(position)?)
     }
 
     fn part(&self, sum: &AnyPosition, index: usize) -> Result<Option<(String, u64)>> {
-        self.solution.get().part(&self.typed(sum)?, index)
+        self.solution().part(&self.typed(sum)?, index)
     }
 
     fn best_moves(&self, position: &AnyPosition) -> Result<MoveList> {
         let from = self.typed(position)?;
-        let best = self.solution.get().best_moves(&from)?;
-        let mut held = Lease::empty(self.solution.get().budget());
+        let best = self.solution().best_moves(&from)?;
+        let mut held = Lease::empty(self.solution().budget());
         let texts = best.labels.iter().map(|label| self.game().move_text(&from, label));
         let moves = texts.map(|text| held.grow(text.len() as u64).map(|()| text));
         Ok(MoveList { moves: moves.collect::<Result<_>>()?, more: best.more })
@@ -253,20 +250,20 @@ impl<G: Show<Position: Send>> Backend for Typed<'_, G> {
 
     fn perfect_move(&self, position: &AnyPosition) -> Result<Option<AnyMove>> {
         let from = self.typed(position)?;
-        let choice = self.solution.get().perfect_move(&from)?;
+        let choice = self.solution().perfect_move(&from)?;
         choice.map(|choice| self.erased_move(&from, &choice)).transpose()
     }
 
     fn line(&self, write: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
-        self.solution.get().line(write)
+        self.solution().line(write)
     }
 
     fn each_turn(&self, show: &mut dyn FnMut(&str, i64, bool) -> Result<()>) -> Result<()> {
-        self.solution.get().each_turn(show)
+        self.solution().each_turn(show)
     }
 
     fn scores(&self) -> Result<Option<[i128; 2]>> {
-        self.solution.get().scores()
+        self.solution().scores()
     }
 
     fn position_text(&self, position: &AnyPosition) -> Result<String> {
@@ -290,16 +287,16 @@ impl<G: Show<Position: Send>> Backend for Typed<'_, G> {
     }
 
     fn without_shortcuts(&self, order: Order) -> Result<Erased<'_>> {
-        let (game, budget) = (self.game(), self.solution.get().budget());
+        let (game, budget) = (self.game(), self.solution().budget());
         let whole = || Typed::searching(game, order, self.goal, budget).map(Typed::boxed);
         self.by_parts.map_or_else(whole, |by_parts| by_parts(game, order, budget))
     }
 
     fn each_reachable(&self, visit: &mut dyn FnMut(AnyPosition) -> Result<()>) -> Result<()> {
-        let budget = self.solution.get().budget();
+        let budget = self.solution().budget();
         let (reachable, _) = Reachable::explore(self.game(), &self.typed_roots(), budget)?;
         // Everything is solved first, so that a fault in the rules leaves no half of a table.
-        self.solution.get().solve_all(reachable.positions())?;
+        self.solution().solve_all(reachable.positions())?;
         let pacer = budget.pacer("positions", Some(reachable.positions().len() as u64));
         reachable.positions().iter().try_for_each(|position| {
             pacer.tick(1)?;
@@ -320,7 +317,7 @@ impl<G: Show<Position: Send>> Backend for Typed<'_, G> {
         let listings = if order == Order::BottomUp || self.goal == Goal::NimValue { 2 } else { 1 };
         let weight = 1 + roots.first().map_or(0, |root| game.owned_bytes(root)) / BYTES_A_MOVE;
         let trial =
-            self.solution.get().budget().clone().with_most_steps(listings * most_moves / weight);
+            self.solution().budget().clone().with_most_steps(listings * most_moves / weight);
         let mut observer = |step: Step<'_, G::Position>| match step {
             Step::Enter(position) => observer(Step::Enter(&self.erased(position)?)),
             Step::Hit(position) => observer(Step::Hit(&self.erased(position)?)),

@@ -77,7 +77,7 @@ impl<'g> Solver<'g> {
         if options.misere {
             return Err(Error::usage("a game written in code says for itself who wins when stuck"));
         }
-        Ok(Self::over(options.search::<G, G>(game, goal)?, goal, options, info))
+        Ok(Self::over(options.search(game, goal)?, goal, options, info))
     }
 
     /// The game's name.

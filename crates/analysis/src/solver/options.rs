@@ -1,6 +1,5 @@
 //! How a problem is to be solved.
 
-use std::borrow::Borrow;
 use std::str::FromStr;
 
 use turnwise_core::solve::{Goal, Order, Solved};
@@ -69,11 +68,7 @@ impl Options {
 #[doc(hidden)]
 impl Options {
     /// The general solver that these options ask for. It does no work until it is asked.
-    pub fn search<'g, G: Game, H: Borrow<G>>(
-        &self,
-        game: H,
-        goal: Goal,
-    ) -> Result<Solved<'g, G, H>> {
+    pub fn search<'g, G: Game>(&self, game: G, goal: Goal) -> Result<Solved<'g, G, G>> {
         Solved::on_demand(game, self.search_order(), goal, &self.budget)
     }
 

@@ -47,8 +47,8 @@ impl Entry {
     pub fn about(&self) -> About {
         let (description, position, example) = match &self.family {
             Family::Board(board) => {
-                let (description, example) = describe(*board);
-                (description.into(), format!("the {}s, in order", board.noun()), example.into())
+                let (_, noun, example) = board.words();
+                (describe(*board).into(), format!("the {noun}s, in order"), example.into())
             }
             Family::Heaps(rule) => {
                 let example = if *rule == HeapRule::divisor() { "12" } else { "7 10 12" };
@@ -67,27 +67,21 @@ impl Entry {
     }
 }
 
-/// The rules, and a position.
-fn describe(board: Board) -> (&'static str, &'static str) {
+fn describe(board: Board) -> &'static str {
     match board {
-        Board::Coins => {
-            ("Take a coin from either end of a row. The larger total wins.", "1 5 233 7")
-        }
-        Board::PredictTheWinner => (
+        Board::Coins => "Take a coin from either end of a row. The larger total wins.",
+        Board::PredictTheWinner => {
             "Take a number from either end of a row, with a tie going to the first player. The \
-             answer is true if the first player wins.",
-            "1 5 2",
-        ),
-        Board::Pizza => (
+             answer is true if the first player wins."
+        }
+        Board::Pizza => {
             "Take any slice of a ring, and from then on a slice beside the gap. The larger total \
-             wins.",
-            "4 1 7 2 9",
-        ),
-        Board::Termites => (
+             wins."
+        }
+        Board::Termites => {
             "Take any value beside a gap, in a row where 0 is a gap. The ends are not gaps, and \
-             the larger total wins.",
-            "1 2 0 3 7 4 0 9",
-        ),
+             the larger total wins."
+        }
     }
 }
 

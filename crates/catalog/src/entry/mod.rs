@@ -60,19 +60,16 @@ impl Entry {
         if let Some(entry) = Self::known(name)? {
             return Ok(entry);
         }
-        let is_bare_name = !name.contains(['/', '\\', '.']);
-        match open(Path::new(name)) {
-            Ok(file) => rule_files::read(name, file, budget).map(Self::from),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound && is_bare_name => {
-                Err(unknown(name))
-            }
-            Err(cause) => Err(Error::io(format_args!("read the rule file {name}"), cause)),
-        }
+        let file = open(Path::new(name)).map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound if !name.contains(['/', '\\', '.']) => unknown(name),
+            _ => Error::io(format_args!("read the rule file {name}"), cause),
+        });
+        rule_files::read(name, file?, budget).map(Self::from)
     }
 
     fn known(name: &str) -> Result<Option<Self>> {
-        let (board, heaps) = (Board::named(name), HeapRule::named(name)?);
-        let family = board.map(Family::Board).or(heaps.map(Family::Heaps));
+        let board = Board::ALL.into_iter().find(|board| board.name() == name);
+        let family = board.map(Family::Board).or(HeapRule::named(name)?.map(Family::Heaps));
         let family = family.or_else(|| Rules::bundled(name).map(Family::Rules));
         Ok(family.map(|family| Self { name: name.into(), family }))
     }
@@ -115,10 +112,9 @@ impl Entry {
 }
 
 fn unknown(name: &str) -> Error {
-    Error::usage(match words::closest(name, Entry::names()) {
-        Some(meant) => format!("there is no game called `{name}`; did you mean `{meant}`?"),
-        None => {
-            format!("there is no game or file called `{name}`; `turnwise games` lists the games")
-        }
-    })
+    let why = match words::closest(name, Entry::names()) {
+        Some(meant) => format!("game called `{name}`; did you mean `{meant}`?"),
+        None => format!("game or file called `{name}`; `turnwise games` lists the games"),
+    };
+    Error::usage(format!("there is no {why}"))
 }

@@ -22,27 +22,18 @@ impl Board {
     pub(crate) const ALL: [Self; 4] =
         [Self::Coins, Self::PredictTheWinner, Self::Pizza, Self::Termites];
 
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|board| board.name() == name)
+    /// Its name, what one of its numbers is called, and a position.
+    pub(crate) fn words(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Self::Coins => ("coins", "coin", "1 5 233 7"),
+            Self::PredictTheWinner => ("predict-the-winner", "number", "1 5 2"),
+            Self::Pizza => ("pizza", "slice", "4 1 7 2 9"),
+            Self::Termites => ("termites", "value", "1 2 0 3 7 4 0 9"),
+        }
     }
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Coins => "coins",
-            Self::PredictTheWinner => "predict-the-winner",
-            Self::Pizza => "pizza",
-            Self::Termites => "termites",
-        }
-    }
-
-    /// What one of its numbers is called.
-    pub(crate) fn noun(self) -> &'static str {
-        match self {
-            Self::Coins => "coin",
-            Self::PredictTheWinner => "number",
-            Self::Pizza => "slice",
-            Self::Termites => "value",
-        }
+        self.words().0
     }
 
     pub(crate) fn solver<'a>(

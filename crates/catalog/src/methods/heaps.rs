@@ -22,8 +22,8 @@ const MISERE_SEARCH: Duration = Duration::from_secs(15);
 
 impl Position<'_> {
     pub(crate) fn sum_solver(&self, rule: &HeapRule, options: &Options) -> Result<Solver<'static>> {
-        let (info, sum, budget) =
-            (self.info(options)?, self.heaps(rule, options)?, &options.budget);
+        let (info, sum) = (self.info(options)?, self.heaps(rule, options)?);
+        let budget = &options.budget;
         let method = match options.method {
             Method::Auto if rule.is_better_searched(sum.given_parts()) => Method::TopDown,
             method => method,
@@ -34,8 +34,8 @@ impl Position<'_> {
                 Solver::over_parts(NimSum::new(sum, table, budget), options, info)
             }
             (_, false) => {
-                let memo =
-                    Memo::for_goal(sum.part_game(), options.order(), Goal::NimValue, budget)?;
+                let game = sum.part_game();
+                let memo = Memo::for_goal(game, options.order(), Goal::NimValue, budget)?;
                 Solver::over_parts(NimSum::new(sum, RefCell::new(memo), budget), options, info)
             }
             (Method::Auto, true) if MisereSum::suits(&sum) => {
@@ -59,18 +59,16 @@ impl Position<'_> {
         let one = 10i128.saturating_pow(unit.decimals);
         for &number in numbers {
             if number < 0 || i128::from(number) % one != 0 {
-                let number = unit.of(number);
-                return Err(Error::input(format!(
-                    "{number} is not the size of a heap, which is a whole number from 0 to 2^63 − 1"
-                )));
+                let why = "is not the size of a heap, which is a whole number from 0 to 2^63 − 1";
+                return Err(Error::input(format!("{} {why}", unit.of(number))));
             }
             heaps.push((i128::from(number) / one) as u64)?;
         }
         if options.line && rule.line_length(&heaps) > LONGEST_LINE {
+            let most = grouped(LONGEST_LINE);
             return Err(Error::limit(format!(
-                "a game on these heaps may last more than {} moves, the limit for a line; leave out \
-             ‹line› to see the best first moves",
-                grouped(LONGEST_LINE)
+                "a game on these heaps may last more than {most} moves, the limit for a line; \
+                 leave out ‹line› to see the best first moves"
             )));
         }
         let game = Heap::new(rule.clone(), heaps.iter().copied().max().unwrap_or(0));

@@ -15,5 +15,5 @@ pub(crate) fn searched<'g, G>(game: G, options: &Options, info: GameInfo) -> Res
 where
     G: Show<Position: Send> + Send + 'g,
 {
-    Ok(Solver::over(options.search::<G, G>(game, Goal::Result)?, Goal::Result, options, info))
+    Ok(Solver::over(options.search(game, Goal::Result)?, Goal::Result, options, info))
 }

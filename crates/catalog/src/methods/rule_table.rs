@@ -235,10 +235,9 @@ impl RuleTable {
                 Ok((found, Some(self)))
             }
             Self { search: Search::Sums(old, results), nim_values: Some(values), .. } if adds => {
-                let solution = NimSum::new(*old, values, &options.budget);
-                let found =
-                    answer(&Solver::lent(&solution, Goal::NimValue, options, info), wanted)?;
-                let (game, values) = solution.dismantle();
+                let solved = NimSum::new(*old, values, &options.budget);
+                let found = answer(&Solver::lent(&solved, Goal::NimValue, options, info), wanted)?;
+                let (game, values) = solved.dismantle();
                 let search = Search::Sums(sum(game, Vec::new(), options)?.into(), results);
                 Ok((found, Some(Self { search, nim_values: Some(values), ..self })))
             }

@@ -75,8 +75,8 @@ impl<K: PartialEq, T> Pool<K, T> {
         let mut idle = lock(&self.0);
         let found = idle.iter().rposition(|one| one.key == key).map(|at| idle.remove(at));
         drop(idle);
-        let mut lent =
-            found.unwrap_or_else(|| Idle { key, options: renewed(options), table: None });
+        let new = || Idle { key, options: renewed(options), table: None };
+        let mut lent = found.unwrap_or_else(new);
         lent.options.budget.restart_clock();
         let result = work(&mut lent.table, &lent.options);
         let mut idle = lock(&self.0);
@@ -139,15 +139,14 @@ impl Batch {
     }
 
     fn answer(&self, position: &Position<'_>, wanted: Wanted) -> Result<Answer> {
-        let shared = || match &position.entry.family {
+        let shared = || match position.rule_file() {
             _ if self.options.misere => Ok(None),
-            Family::Board(_) => Ok(None),
-            Family::Heaps(rule) => self.of_heaps(rule, position, wanted),
-            Family::Rules(rules) => {
-                let bound = RuleFile::new(rules, position).bind(&self.options.budget)?;
+            None => self.of_heaps(position, wanted),
+            Some(file) => {
+                let bound = file.bind(&self.options.budget)?;
                 let sizes = bound.heaps.map(|(_, sizes)| sizes);
                 let purpose = Purpose::of_answer(sizes.is_some(), wanted);
-                self.with_rule_table(rules, &bound, purpose, |table| {
+                self.with_rule_table(file.rules, &bound, purpose, |table| {
                     table.on_heaps(sizes)?.answer(position.info(&self.options)?, wanted)
                 })
             }
@@ -174,12 +173,8 @@ impl Batch {
         }
     }
 
-    fn of_heaps(
-        &self,
-        rule: &HeapRule,
-        position: &Position<'_>,
-        wanted: Wanted,
-    ) -> Result<Option<Answer>> {
+    fn of_heaps(&self, position: &Position<'_>, wanted: Wanted) -> Result<Option<Answer>> {
+        let Family::Heaps(rule) = &position.entry.family else { return Ok(None) };
         let is_small = |&heap: &i64| heap < SMALL_HEAP;
         if self.options.method != Method::Auto || position.only_numbers()?.iter().all(is_small) {
             return Ok(None);

@@ -46,6 +46,7 @@ impl Position<'_> {
         let taught = |lesson: Lesson| GameInfo { wins_lesson: Some(lesson.into()), ..info.clone() };
         let recurrence = ["not wins(q) : a move p → q".into()];
         let of_sums = taught(Lesson::of_wins("p", "the heaps p", recurrence, options.misere));
+        let why_not = || format!("‹wins› is for an impartial game, and {name} is not one");
         match &self.entry.family {
             Family::Heaps(rule) => {
                 let sum = self.heaps(rule, options)?;
@@ -65,9 +66,7 @@ impl Position<'_> {
                     if table.is_sum() { of_sums } else { taught(table.game().wins_lesson()) };
                 table.without_nim_values().into_solver(info)
             }
-            _ => {
-                Err(Error::usage(format!("‹wins› is for an impartial game, and {name} is not one")))
-            }
+            _ => Err(Error::usage(why_not())),
         }
     }
 

@@ -66,14 +66,11 @@ impl<'a> Position<'a> {
     ///
     /// The numbers or the inputs do not suit the game, or an option does not.
     pub fn solver(&self, options: &Options) -> Result<Solver<'static>> {
-        let solver = match (&self.entry.family, self.numbers) {
-            (Family::Board(_), Some(row)) => {
-                let copy = MeteredVec::collect(row.iter().copied(), &options.budget)?;
-                Solver::owning(copy, |row| self.solver_on(row, Wanted::Result, options))
-            }
-            _ => self.solver_on(&[], Wanted::Result, options),
+        let (Family::Board(_), Some(row)) = (&self.entry.family, self.numbers) else {
+            return Ok(self.described(self.open(&[], Wanted::Result, options)?));
         };
-        Ok(self.described(solver?))
+        let copy = MeteredVec::collect(row.iter().copied(), &options.budget)?;
+        Ok(self.described(Solver::owning(copy, |row| self.open(row, Wanted::Result, options))?))
     }
 
     /// What the [reader](turnwise_input) should know, to read the rest of this position from a text.
@@ -102,29 +99,25 @@ impl<'a> Position<'a> {
         Self { values, ..self }
     }
 
-    fn rule_file(&self) -> Option<RuleFile<'_>> {
+    pub(crate) fn rule_file(&self) -> Option<RuleFile<'_>> {
         self.entry.rules().map(|rules| RuleFile::new(rules, self))
     }
 
     /// A solver for one call, which borrows the numbers.
     pub fn lend_solver(&self, options: &Options) -> Result<Solver<'a>> {
-        self.solver_on(self.numbers.unwrap_or_default(), Wanted::Result, options)
+        self.open(self.numbers.unwrap_or_default(), Wanted::Result, options)
     }
 
     /// Only a board's solver keeps its numbers, so the caller gives those as a `row` that lives long enough.
-    fn solver_on<'g>(
-        &self,
-        row: &'g [i64],
-        wanted: Wanted,
-        options: &Options,
-    ) -> Result<Solver<'g>> {
-        let info = self.info(options)?;
+    fn open<'g>(&self, row: &'g [i64], wanted: Wanted, options: &Options) -> Result<Solver<'g>> {
         match &self.entry.family {
+            Family::Heaps(rule) => self.sum_solver(rule, options),
             Family::Board(board) => {
+                let info = self.info(options)?;
                 self.only_numbers().and_then(|_| board.solver(row, options, info))
             }
-            Family::Heaps(rule) => self.sum_solver(rule, options),
             Family::Rules(rules) => {
+                let info = self.info(options)?;
                 RuleTable::open(&RuleFile::new(rules, self), wanted, options)?.into_solver(info)
             }
         }
@@ -181,9 +174,9 @@ impl<'a> Position<'a> {
     /// Whether [`Self::answer_fused`] gives what [`Problem::solve`] would, so that the numbers can
     /// be fused as they are read.
     pub fn streams(&self, options: &Options) -> bool {
-        let is_row =
-            matches!(self.entry.family, Family::Board(Board::Coins | Board::PredictTheWinner));
-        is_row && options.method == Method::Auto && !options.line
+        matches!(self.entry.family, Family::Board(Board::Coins | Board::PredictTheWinner))
+            && options.method == Method::Auto
+            && !options.line
     }
 
     pub fn answer_fused(&self, row: &Fusion, options: &Options) -> Result<Answer> {
@@ -198,7 +191,7 @@ impl<'a> Position<'a> {
     /// The same, for numbers that were not kept.
     pub fn echo_of(&self, numbers: Option<&Preview>) -> String {
         let noun = match &self.entry.family {
-            Family::Board(board) => board.noun(),
+            Family::Board(board) => board.words().1,
             _ if self.entry.takes_heaps() => "heap",
             _ => "number",
         };
@@ -257,7 +250,7 @@ impl<'a> Position<'a> {
         if self.streams(options) {
             return self.answer_fused(&Fusion::of(self.only_numbers()?, &options.budget)?, options);
         }
-        let answer = self.solver_on(self.numbers.unwrap_or_default(), wanted, options);
+        let answer = self.open(self.numbers.unwrap_or_default(), wanted, options);
         let answer = answer.and_then(|solver| analysis::answer(&solver, wanted));
         answer.map_err(|error| self.with_advice(error))
     }

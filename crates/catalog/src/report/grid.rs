@@ -4,20 +4,12 @@ use std::fmt::{self, Display, Formatter};
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
+use turnwise_analysis::report::plain_value;
 use turnwise_core::words::{counted, grouped};
 use turnwise_core::{Outcome, Value};
 
 use crate::tables::Axis;
 use crate::{Grid, GridPattern};
-
-pub fn plain_value(value: Value) -> String {
-    match value {
-        Value::Nim(value) => value.to_string(),
-        Value::Margin(margin) => margin.to_string(),
-        Value::Total(total) => total.to_string(),
-        Value::Outcome(outcome) => outcome.to_string(),
-    }
-}
 
 /// Wins are most of a table, so they are only dots.
 fn brief(value: Value) -> String {

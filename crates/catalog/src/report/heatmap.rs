@@ -98,16 +98,15 @@ impl Heatmap<'_> {
         let axes = self.grid.names.iter().zip(&self.grid.axes).rev();
         for ((name, axis), is_across) in axes.zip([true, false]) {
             // The ticks stand near the cells, and the name further out.
-            let mut label = |cells: f64, is_name: bool, text: &str| match (is_across, is_name) {
-                (true, true) => svg::text(f, (LEFT + cells * cell, TOP - 24.0), "middle", text),
-                (true, false) => svg::text(f, (LEFT + cells * cell, TOP - 6.0), "middle", text),
-                (false, true) => svg::text(f, (8.0, TOP + cells * cell + 4.0), "start", text),
-                (false, false) => svg::text(f, (LEFT - 6.0, TOP + cells * cell + 4.0), "end", text),
+            let mut label = |cells: f64, top: f64, (left, anchor), text: &str| match is_across {
+                true => svg::text(f, (LEFT + cells * cell, top), "middle", text),
+                false => svg::text(f, (left, TOP + cells * cell + 4.0), anchor, text),
             };
             for at in (axis.first..=axis.last).filter(|at| at % step == 0) {
-                label((at - axis.first) as f64 + 0.5, false, &at.to_string())?;
+                let middle = (at - axis.first) as f64 + 0.5;
+                label(middle, TOP - 6.0, (LEFT - 6.0, "end"), &at.to_string())?;
             }
-            label(axis.len() as f64 / 2.0, true, name)?;
+            label(axis.len() as f64 / 2.0, TOP - 24.0, (8.0, "start"), name)?;
         }
         Ok(())
     }

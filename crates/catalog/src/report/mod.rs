@@ -6,7 +6,7 @@ mod plot;
 mod sequence;
 mod svg;
 
-pub use grid::{plain_value, value_noun};
+pub use grid::value_noun;
 pub(crate) use heatmap::check_drawable;
 pub(crate) use plot::Plot;
 pub use sequence::SequenceWriter;

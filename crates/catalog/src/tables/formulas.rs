@@ -2,6 +2,7 @@
 
 use turnwise_core::words::listed;
 use turnwise_core::{Budget, Error, ErrorKind, Outcome, Result, Value};
+use turnwise_formula::Search;
 use turnwise_formula::{Claim, Effort, Formula, Found, Guess, MOST_SAMPLES, Point, Sample, Target};
 use turnwise_rules::{Evaluator, InputValue, Shape};
 
@@ -48,7 +49,7 @@ impl<Cells: Iterator<Item = (Point, Value)> + Clone> ValueTable<'_, Cells> {
         let sample = |(at, value)| Some(Sample { at, value: as_number(value, target)? });
         let samples = self.cells.clone().take(MOST_SAMPLES).map(sample);
         let Some(samples) = samples.collect::<Option<Vec<_>>>() else { return Ok(None) };
-        let found = turnwise_formula::search(self.names, &samples, target, effort, self.budget);
+        let found = Search::new(self.names, &samples, target).run(effort, self.budget);
         // The interpreter checks the formula's text on every cell.
         let holds = |found: Found| Ok(self.test(&found.code)?.holds.then_some(found));
         match found.and_then(|found| found.map_or(Ok(None), holds)) {
@@ -57,21 +58,18 @@ impl<Cells: Iterator<Item = (Point, Value)> + Clone> ValueTable<'_, Cells> {
         }
     }
 
-    pub(super) fn formula(&self, losing: Option<Found>, value: Option<Found>) -> Option<Formula> {
-        Formula::new(losing, value, value_noun(self.cells.clone().next()?.1), &self.range)
+    pub(super) fn formula(&self, found: [Option<Found>; 2]) -> Option<Formula> {
+        Formula::new(found, value_noun(self.cells.clone().next()?.1), &self.range)
     }
 
     pub(super) fn test(&self, guess: &str) -> Result<Guess> {
         let names = self.names.iter().chain(self.fixed.iter().map(|(name, _)| name));
         let names = Vec::from_iter(names.map(String::as_str));
         let mut evaluator = Evaluator::new("guess", guess, &names, self.budget)?;
+        let target = if evaluator.is_truth { Target::Truth } else { Target::Number };
         let no_winner = "this game has no winner, so guess its total, as a number";
         let no_number = "only who wins is known here, so guess where the player to move loses, as a truth value";
-        let (target, why_not) = if evaluator.is_truth {
-            (Target::Truth, no_winner)
-        } else {
-            (Target::Number, no_number)
-        };
+        let why_not = if evaluator.is_truth { no_winner } else { no_number };
         let pacer = self.budget.pacer("positions", self.cells.size_hint().1.map(|len| len as u64));
         for (at, value) in self.cells.clone() {
             pacer.tick(1)?;
@@ -86,9 +84,9 @@ impl<Cells: Iterator<Item = (Point, Value)> + Clone> ValueTable<'_, Cells> {
                 Err(error) => return Err(error.reworded(|why| format!("at {}: {why}", place()))),
             };
             if got != expected {
-                return Ok(Guess::failing(at.into(), expected, got, place()));
+                return Ok(Guess::new(Some((at.into(), expected, got)), place()));
             }
         }
-        Ok(Guess::holding(&self.range))
+        Ok(Guess::new(None, self.range.clone()))
     }
 }

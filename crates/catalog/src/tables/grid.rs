@@ -154,7 +154,7 @@ impl Grid {
             names: names.clone(),
             checked: values().count() as u64,
             losing_count: values().filter(|value| value.outcome() == Outcome::Loss).count() as u64,
-            formula: table.formula(losing?, value?),
+            formula: table.formula([losing?, value?]),
             guess,
             range: table.range,
             left_out: self.left_out(),

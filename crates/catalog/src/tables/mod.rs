@@ -1,10 +1,9 @@
 //! The values of many starts of one game, and what they have in common.
 //!
 //! A `sequence` runs one number from 0 up, and a [`Grid`] runs up to four over `ranges`. For a rule
-//! file, a `sweep` fills the sequence over the number's `domain`. `pattern` finds a sequence's period,
-//! and `formulas` holds either kind of table against short expressions.
+//! file, a `sweep` fills the sequence over the numbers that the file allows. `pattern` finds a
+//! sequence's period, and `formulas` holds either kind of table against short expressions.
 
-mod domain;
 mod formulas;
 mod grid;
 mod pattern;

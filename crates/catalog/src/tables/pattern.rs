@@ -83,10 +83,11 @@ impl Position<'_> {
     /// The pattern of as many values as the limits allow, and its plot if that is wanted.
     #[doc(hidden)]
     pub fn find_pattern(&self, request: PatternRequest<'_>, options: &Options) -> Result<Findings> {
-        let (mut table, budget) = match self.source(request.last, request.detail, options)? {
-            Source::Heaps(table, budget) => (table, budget),
-            Source::Rules(file) => return request.of_rules(&file, options),
-        };
+        let (mut table, budget) =
+            match self.source(request.last.unwrap_or(0), request.detail, options)? {
+                Source::Heaps(table, budget) => (table, budget),
+                Source::Rules(file) => return request.of_rules(&file, options),
+            };
         let outcome = match request.last {
             Some(last) => table.compute_for_pattern(last, &budget),
             None => table.compute(OPEN_ENDED_TO, &open_ended(options).budget),
@@ -109,27 +110,27 @@ fn open_ended(options: &Options) -> Options {
 
 impl PatternRequest<'_> {
     fn of_rules(self, file: &RuleFile<'_>, options: &Options) -> Result<Findings> {
-        let Partial { done: sweep, limit } = match self.last {
+        let mut sweep = match self.last {
             Some(last) => file.sweep(last, self.detail, options)?,
             None => file.sweep(OPEN_ENDED_TO, self.detail, &open_ended(options))?,
         };
+        let (game, limit) = (file.rules.name(), sweep.limit.take());
         let (budget, name, end) = (&options.budget, &file.unset_number()?.name, sweep.len());
         let first = (0..end).take_while(|&number| sweep.get(number).is_none()).count() as u64;
         let mut entries = Column::new(budget);
         for number in first..end {
-            let value = sweep.get(number).ok_or_else(|| {
-                Error::usage(format!(
+            let Some(value) = sweep.get(number) else {
+                return Err(Error::usage(format!(
                     "a period needs numbers without gaps, and the file does not allow {name} = \
                      {number}; give a range instead, as in {name}={first}..{}",
                     end - 1
-                ))
-            })?;
+                )));
+            };
             entries.push(Measure::entry(value))?;
         }
         let value = &|number| sweep.get(number).expect("the numbers have no gap");
         let measure = value(first).nim_value().map_or(Measure::Wins, |_| Measure::NimValue);
-        let mut pattern =
-            Pattern::observed(file.rules.name(), &entries, measure)?.starting_at(first);
+        let mut pattern = Pattern::observed(game, &entries, measure)?.starting_at(first);
         pattern.variable = name.clone();
         let fixed = &numbers_among(&file.named(budget)?.0);
         self.finish(Computed { pattern, value, end, fixed, effort: Effort::Full, limit }, budget)
@@ -164,7 +165,7 @@ impl PatternRequest<'_> {
             Ok(round.and_then(|round| of_period(&name, &round, start as usize, target)))
         };
         let losing = find(pattern.losing.as_ref().map(Losing::period), Target::Truth)?;
-        pattern.formula = table.formula(losing, find(period, Target::Number)?);
+        pattern.formula = table.formula([losing, find(period, Target::Number)?]);
         let last_plotted = last.min((end - 1).max(MOST_PLOTTED));
         let entry = |heap| Measure::entry(value(heap)) as u64;
         let plot = self.plots.then(|| Plot::new(&pattern, last_plotted, entry).to_string());

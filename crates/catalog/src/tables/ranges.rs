@@ -17,8 +17,7 @@ use crate::{Options, Position};
 /// Both ends are included. One number is a range too.
 pub fn range(text: &str) -> Result<RangeInclusive<i64>, &'static str> {
     let (low, high) = text.split_once("..").unwrap_or((text, text));
-    let number =
-        |text: &str| text.trim().trim_start_matches('=').replace('_', "").parse::<i64>().ok();
+    let number = |text: &str| text.trim().trim_start_matches('=').replace('_', "").parse().ok();
     let range = number(low).zip(number(high)).map(|(low, high)| low..=high);
     range.filter(|range| !range.is_empty()).ok_or("expected whole numbers such as 1..20, low first")
 }

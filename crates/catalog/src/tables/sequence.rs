@@ -53,16 +53,16 @@ impl Position<'_> {
         options: &Options,
         mut visit: impl FnMut(u64, Value) -> Result<()>,
     ) -> Result<()> {
-        let (mut table, budget) = match self.source(Some(last), detail, options)? {
+        let (mut table, budget) = match self.source(last, detail, options)? {
             Source::Heaps(table, budget) => (table, budget),
             Source::Rules(file) => {
                 let sweep = file.sweep(last, detail, options)?;
-                for number in 0..sweep.done.len() {
-                    let Some(value) = sweep.done.get(number) else { continue };
+                for number in 0..sweep.len() {
+                    let Some(value) = sweep.get(number) else { continue };
                     let outcome = Value::Outcome(value.outcome());
                     visit(number, value.nim_value().map_or(outcome, Value::Nim))?;
                 }
-                return sweep.whole().map(drop);
+                return sweep.limit.map_or(Ok(()), Err);
             }
         };
         let mut outcome = match table.make_room(last, &budget) {
@@ -101,14 +101,9 @@ impl Position<'_> {
         Ok(if wins.is_empty() { Sequence::Values(values) } else { Sequence::Wins(wins) })
     }
 
-    pub(super) fn source(
-        &self,
-        last: Option<u64>,
-        detail: Detail,
-        options: &Options,
-    ) -> Result<Source<'_>> {
+    pub(super) fn source(&self, to: u64, detail: Detail, options: &Options) -> Result<Source<'_>> {
         let name = self.entry.name();
-        if last.is_some_and(|last| last > HeapRule::MAX_HEAP) {
+        if to > HeapRule::MAX_HEAP {
             return Err(Error::input("‹to› can be at most 2^63 − 1, the largest heap"));
         }
         self.info(options)?;
@@ -136,10 +131,8 @@ impl Position<'_> {
             Method::Auto => HeapTable::new(rule.clone(), measure, &options.budget),
             _ => HeapTable::by_search(rule.clone(), measure, options.order(), &options.budget),
         };
-        let budget = match options.method == Method::Auto && table.is_search() {
-            true => heaps::for_misere_search(options).budget,
-            false => options.budget.clone(),
-        };
-        Ok(Source::Heaps(table.into(), budget))
+        let is_slow = options.method == Method::Auto && table.is_search();
+        let options = if is_slow { heaps::for_misere_search(options) } else { options.clone() };
+        Ok(Source::Heaps(table.into(), options.budget))
     }
 }

@@ -1,12 +1,13 @@
 //! A rule file's value at each value of its one unset number.
 
+use std::cell::RefCell;
+
 use turnwise_core::budget::MeteredVec;
 use turnwise_core::words::grouped;
-use turnwise_core::{Error, Kind, Outcome, Result, Value};
-use turnwise_rules::{Input, Shape};
+use turnwise_core::{Budget, Error, Kind, Outcome, Result, Value};
+use turnwise_rules::{Allowed, Input, InputValue, Intake, Lines, Rules, Shape, is_violation};
 
-use super::domain::Domain;
-use super::{Detail, Partial, limit_met};
+use super::{Detail, limit_met};
 use crate::methods::rule_table::RuleTable;
 use crate::rule_files::{RuleFile, names};
 use crate::{Method, Options};
@@ -15,6 +16,8 @@ use crate::{Method, Options};
 pub(super) struct Sweep {
     kind: Kind,
     cells: MeteredVec<i64>,
+    /// What stopped it short, if anything did.
+    pub(super) limit: Option<Error>,
 }
 
 impl Sweep {
@@ -85,12 +88,7 @@ impl Sweep {
 
 impl<'a> RuleFile<'a> {
     /// Runs the one unset number from 0 to `last`, over those values that the file allows.
-    pub(super) fn sweep(
-        &self,
-        last: u64,
-        detail: Detail,
-        options: &Options,
-    ) -> Result<Partial<Sweep>> {
+    pub(super) fn sweep(&self, last: u64, detail: Detail, options: &Options) -> Result<Sweep> {
         let (rules, budget) = (self.rules, &options.budget);
         if rules.kind() == Kind::Total {
             let cure = "give the number a range instead, as in n=0..100";
@@ -109,32 +107,85 @@ impl<'a> RuleFile<'a> {
         let inputs = [&named[..], &[(&*input.name, largest.into())]].concat();
         let game = rules.game_varying(&inputs, &[&input.name], budget)?;
         // Pruning is no help where every value is needed.
-        let method =
-            if options.method == Method::BottomUp { options.method } else { Method::TopDown };
+        let is_bottom_up = options.method == Method::BottomUp;
+        let method = if is_bottom_up { Method::BottomUp } else { Method::TopDown };
         let options = options.clone().with_method(method);
         let table = RuleTable::of_game(rules, game, detail.purpose(), &options)?;
         let game = table.game();
         game.check_misere_applies(allowed.clone().map(|number| game.start_at(number?)))?;
 
         let kind = if detail == Detail::Wins { Kind::Unscored } else { rules.kind() };
-        let mut sweep = Sweep { kind, cells: MeteredVec::new(budget) };
+        let mut sweep = Sweep { kind, cells: MeteredVec::new(budget), limit: None };
         let outcome = sweep.fill(&table, allowed);
         let solved = |why: &str| format!("{why} (solved up to {})", grouped(sweep.len() - 1));
         let limit = limit_met(outcome, sweep.len() > 0)?.map(|limit| limit.reworded(solved));
-        Ok(Partial { done: sweep, limit })
+        Ok(Sweep { limit, ..sweep })
     }
 
     pub(super) fn unset_number(&self) -> Result<&'a Input> {
         let (name, open) = (self.rules.name(), self.open_inputs());
+        let unset = names(&open);
         let is_clear = |first: &Input| open.len() == 1 || first.default.is_some();
         let left = match open[..] {
             _ if self.position.numbers.is_some() => "give the others as name=value".into(),
             [input, ..] if input.shape == Shape::Number && is_clear(input) => return Ok(input),
             [] => format!("{name} has none left; `turnwise table {name}` lists its positions"),
-            _ => {
-                format!("{name} has {} unset; several may have ranges, as in a=0..9", names(&open))
-            }
+            _ => format!("{name} has {unset} unset; several may have ranges, as in a=0..9"),
         };
         Err(Error::usage(format!("‹to› and patterns need exactly one number left unset: {left}")))
     }
+}
+
+type Others<'a> = &'a [(&'a str, InputValue)];
+
+/// The values that a rule file allows one of its numbers, given the other inputs.
+struct Domain<'a> {
+    least: i64,
+    greatest: i64,
+    /// Whether some numbers between those two may be forbidden.
+    has_gaps: bool,
+    /// The input's place among the file's inputs.
+    place: usize,
+    others: Others<'a>,
+    intake: RefCell<Intake<'a>>,
+}
+
+impl<'a> Domain<'a> {
+    fn new(rules: &'a Rules, input: &Input, others: Others<'a>, budget: &Budget) -> Result<Self> {
+        let place = rules.inputs().iter().take_while(|&other| other != input).count();
+        let mut intake = Intake::new(rules, budget)?;
+        refill(&mut intake, others)?;
+        // What is stated of a later input may read this one.
+        let is_read =
+            rules.assumes() || rules.inputs()[place + 1..].iter().any(|later| later.is_constrained);
+        let (least, greatest, has_gaps) = match &intake.allowed(place)?[..] {
+            &[Allowed::Range(least, greatest)] => (least, greatest, is_read),
+            [Allowed::Listed(_, sorted)] => (sorted[0], sorted[sorted.len() - 1], true),
+            _ => (0, i64::MAX, is_read),
+        };
+        Ok(Self { least, greatest, has_gaps, place, others, intake: intake.into() })
+    }
+
+    /// The number must lie between the least and the greatest.
+    fn allows(&self, number: i64) -> Result<bool> {
+        if !self.has_gaps {
+            return Ok(true);
+        }
+        let mut intake = self.intake.borrow_mut();
+        refill(&mut intake, self.others)?;
+        intake.give(self.place, number.into(), Lines::default())?;
+        match intake.validate(None) {
+            Err(error) if is_violation(&error) => Ok(false),
+            checked => checked.map(|()| true),
+        }
+    }
+}
+
+/// Starts afresh with just these inputs.
+fn refill(intake: &mut Intake<'_>, inputs: Others<'_>) -> Result<()> {
+    intake.take().for_each(drop);
+    for (name, value) in inputs {
+        intake.give_named(name, value.clone(), Lines::default())?;
+    }
+    intake.infer_lengths()
 }

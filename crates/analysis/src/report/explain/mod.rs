@@ -20,8 +20,8 @@ const INDENT: &str = "  ";
 /// Plain text: the answer, then a section for each part of the reasoning.
 impl Display for Explanation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        Styled { explanation: self, echo: "", heading: &str::to_owned, marked: &str::to_owned }
-            .fmt(f)
+        let plain = &str::to_owned;
+        Styled { explanation: self, echo: "", heading: plain, marked: plain }.fmt(f)
     }
 }
 

@@ -27,12 +27,10 @@ pub(crate) struct Listing {
 impl Section {
     /// The sum, the methods and the strategies, where the game has them.
     pub(crate) fn all(explanation: &Explanation) -> [Option<Self>; 3] {
-        let Explanation { sum, methods, strategies, repeats, .. } = explanation;
-        [
-            sum.as_ref().map(Self::of_sum),
-            Some(Self::of_methods(methods, repeats.then_some(explanation.answer.total.is_some()))),
-            (!strategies.is_empty()).then(|| Self::of_strategies(strategies)),
-        ]
+        let Explanation { answer, sum, methods, strategies, repeats, .. } = explanation;
+        let methods = Self::of_methods(methods, repeats.then_some(answer.total.is_some()));
+        let strategies = (!strategies.is_empty()).then(|| Self::of_strategies(strategies));
+        [sum.as_ref().map(Self::of_sum), Some(methods), strategies]
     }
 
     fn of_sum(Addition { parts, more_parts, xor }: &Addition) -> Self {
@@ -112,14 +110,12 @@ pub(crate) fn from_margin_to_totals(answer: &Answer) -> Option<[String; 3]> {
     let both = margin.unit.of(first.count + second.count);
     let lead = margin.unit.of(margin.count.abs());
     let [own, other] = if margin.count < 0 { ['−', '+'] } else { ['+', '−'] };
-    Some([
-        format!(
-            "The margin, {margin}, is the first player's total minus the second's. With best play \
-             the two come to {both} together, so:"
-        ),
-        format!("first  = ({both} {own} {lead}) / 2 = {first}"),
-        format!("second = ({both} {other} {lead}) / 2 = {second}"),
-    ])
+    let sentence = format!(
+        "The margin, {margin}, is the first player's total minus the second's. With best play the \
+         two come to {both} together, so:"
+    );
+    let half = |name, sign, total| format!("{name:6} = ({both} {sign} {lead}) / 2 = {total}");
+    Some([sentence, half("first", own, first), half("second", other, second)])
 }
 
 pub(crate) fn on_repeats(explanation: &Explanation) -> Option<&'static str> {
@@ -145,10 +141,6 @@ fn describe(run: &RunReport, repeats: Option<bool>) -> String {
                     has no value to give. It leaves the game to bottom-up."
                 .into();
         }
-        (Approach::PlainRecursion, Basis::Computed) => {
-            "Plain recursion remembers nothing, so it solves a position again each time that it \
-             gets there. It was not run: its counts are computed exactly from the graph of positions."
-        }
         (Approach::PlainRecursion, _) => {
             "Plain recursion remembers nothing, so it solves a position again each time that it \
              gets there."
@@ -171,7 +163,9 @@ fn describe(run: &RunReport, repeats: Option<bool>) -> String {
              all those that it moves to."
         }
     };
-    format!("{how} Time: {}. Space: {}.", run.time, run.space)
+    let unrun = " It was not run: its counts are computed exactly from the graph of positions.";
+    let remark = if run.counts.basis == Basis::Computed { unrun } else { "" };
+    format!("{how}{remark} Time: {}. Space: {}.", run.time, run.space)
 }
 
 /// How the two real runs differed, if both finished.

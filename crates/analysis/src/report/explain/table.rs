@@ -36,12 +36,10 @@ pub(super) fn blocks(table: Option<&FilledTable>, marked: Paint<'_>) -> Vec<Vec<
         None => {
             let on_line: Vec<_> = table.entries.iter().filter(|entry| entry.on_best_line).collect();
             let last = &on_line[on_line.len().saturating_sub(MOST_TURNS / 2)..];
-            let key = format!(
-                "These are {} of its {}; the web page shows them all. They lie on a best line",
-                grouped(last.len() as u64),
-                counted(table.entries.len() as u64, "position"),
-            );
-            (list(last, marked), key)
+            let some = grouped(last.len() as u64);
+            let all = counted(table.entries.len() as u64, "position");
+            let key = format!("These are {some} of its {all}; the web page shows them all.");
+            (list(last, marked), key + " They lie on a best line")
         }
     };
     vec![lines, line_in_words(table, &key)]

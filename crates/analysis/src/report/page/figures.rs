@@ -35,18 +35,17 @@ impl FigureWriter {
     }
 
     fn figure(&mut self, figure: &Figure, text: &str) -> Json {
+        let list = |name: &str, numbers: &[i64]| {
+            let values = Vec::from_iter(numbers.iter().map(i64::to_string));
+            json!({ "kind": "list", "name": name, "values": values })
+        };
         match figure {
             Figure::Row(row) => self.coins("row", row),
             Figure::Ring(ring) => self.coins("ring", ring),
             Figure::Board(squares) => json!({ "kind": "board", "squares": squares }),
             Figure::Heap(size) => json!({ "kind": "heap", "size": size.to_string() }),
-            Figure::Number(name, number) => {
-                json!({ "kind": "list", "name": name, "values": [number.to_string()] })
-            }
-            Figure::List(name, numbers) => {
-                let values: Vec<_> = numbers.iter().map(i64::to_string).collect();
-                json!({ "kind": "list", "name": name, "values": values })
-            }
+            Figure::Number(name, number) => list(name, &[*number]),
+            Figure::List(name, numbers) => list(name, numbers),
             Figure::Marked(name, numbers, marks) => {
                 let marks = Vec::from_iter(marks.iter().map(|one| (&one.name, one.at.to_string())));
                 let list = self.number_of(numbers.clone());

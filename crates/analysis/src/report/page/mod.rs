@@ -6,16 +6,21 @@
 
 mod figures;
 mod graph;
-mod lesson;
 mod spots;
 
-pub use {figures::FigureWriter, lesson::lesson, spots::spots};
+pub use {figures::FigureWriter, spots::spots};
 
+use serde_json::{Value as Json, json};
 use turnwise_core::Result;
+use turnwise_core::budget::Lease;
 
+use super::explain::{Section, from_margin_to_totals, on_repeats};
 use super::{Headline, escaped};
 use crate::Solver;
-use crate::explain::{Explanation, Purpose};
+use crate::explain::{Explanation, Graph, Purpose};
+
+/// On its way into a page, the graph takes up about this many times its own room.
+const COPIES: u64 = 8;
 
 /// Each comes after those that it imports.
 const SCRIPTS: [&str; 11] = [
@@ -40,13 +45,12 @@ const SCRIPTS: [&str; 11] = [
 /// A game of more than 6,000 positions or 30,000 moves is refused as a limit.
 pub fn page(solver: &Solver<'_>) -> Result<String> {
     let (explanation, graph) = Explanation::of(solver, Purpose::Page)?;
-    let _held = lesson::lease(solver, graph.as_ref())?;
-    let data = lesson::json(&explanation, graph.as_ref(), &solver.info);
+    let (data, _held) = json(solver, &explanation, graph.as_ref())?;
     // Inside a script element, only `<` can start anything but text.
     let data = data.to_string().replace('<', "\\u003c");
     // The scripts are modules, for the linters' sake. Joined into one, they need no imports.
     let script = SCRIPTS.iter().flat_map(|script| script.lines());
-    let script: Vec<&str> = script.filter(|line| !line.starts_with("import ")).collect();
+    let script = Vec::from_iter(script.filter(|line| !line.starts_with("import "))).join("\n");
     let given = solver.info.given.clone() + if solver.options.misere { " (misère)" } else { "" };
     let answer = &explanation.answer;
     let slot = |name: &str| match name {
@@ -58,8 +62,7 @@ pub fn page(solver: &Solver<'_>) -> Result<String> {
         "style" => format!("<style>\n{}</style>", include_str!("page.css")),
         "scripts" => format!(
             "<script id=\"data\" type=\"application/json\">{data}</script>\n\
-             <script type=\"module\">\n{}\n</script>",
-            script.join("\n")
+             <script type=\"module\">\n{script}\n</script>"
         ),
         _ => unreachable!("the template has no slot called {name}"),
     };
@@ -68,4 +71,36 @@ pub fn page(solver: &Solver<'_>) -> Result<String> {
         None => piece.into(),
     };
     Ok(include_str!("page.html").split("{{").map(fill).collect())
+}
+
+/// The lesson for the playground, and its graph if the game is small enough to have one.
+pub fn lesson(solver: &Solver<'_>) -> Result<(Json, Option<Graph>)> {
+    let (explanation, graph) = Explanation::of(solver, Purpose::PageIfSmall)?;
+    Ok((json(solver, &explanation, graph.as_ref())?.0, graph))
+}
+
+/// `Lesson` in `data.d.ts` is its type. The lease is for the JSON and its text.
+fn json(
+    solver: &Solver<'_>,
+    explanation: &Explanation,
+    graph: Option<&Graph>,
+) -> Result<(Json, Lease)> {
+    let held = solver.budget().lease(graph.map_or(0, |graph| graph.bytes * COPIES))?;
+    let [sum, methods, strategies] = Section::all(explanation);
+    let formula = explanation.formula.as_ref().map(ToString::to_string);
+    let mut lesson = json!({
+        "verdict": Headline::of(&explanation.answer).to_string(),
+        "rules": explanation.rules,
+        "subproblem": explanation.subproblem,
+        "recurrence": explanation.recurrence,
+        "names": explanation.names,
+        "onRepeats": on_repeats(explanation),
+        "worked": explanation.worked,
+        "totals": from_margin_to_totals(&explanation.answer),
+        "sum": sum,
+        "formula": formula.map(|text| Vec::from_iter(text.lines().map(String::from))),
+        "comparisons": Vec::from_iter([methods, strategies].into_iter().flatten()),
+    });
+    lesson["graph"] = graph.map(|graph| graph::json(explanation, graph, &solver.info)).into();
+    Ok((lesson, held))
 }

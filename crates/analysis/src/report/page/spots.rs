@@ -38,9 +38,7 @@ fn changed(figure: &Figure, left: &[&Figure]) -> Vec<Range<usize>> {
         (Figure::Row(old) | Figure::Ring(old), [Figure::Row(new) | Figure::Ring(new)]) => {
             return runs(old.iter().zip(new).map(|(old, new)| old != new));
         }
-        (Figure::List(_, old), [Figure::List(_, new)]) => {
-            return squares(old, new, |&item| Some(item));
-        }
+        (Figure::List(_, old), [Figure::List(_, new)]) => return squares(old, new, |&n| Some(n)),
         (Figure::Board(old), [Figure::Board(new)]) => {
             return squares(&old.concat(), &new.concat(), |text| text.parse().ok());
         }
