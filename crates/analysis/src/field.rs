@@ -56,20 +56,16 @@ impl Field {
     /// Refuses a field that this game's answers lack.
     #[doc(hidden)]
     pub fn suit(self, game: &str, kind: Kind, misere: bool) -> Result<()> {
+        let no_nim = "only an impartial game under normal play has nim-values; use ‹answer› winner";
+        let no_total = "has no `first minimises` or `first maximises`, and so no one total";
         Err(Error::usage(match (self, kind) {
-            (Self::Total, Kind::Total) | (Self::Margin | Self::Score, Kind::Scored) => {
-                return Ok(());
-            }
+            (Self::Total, Kind::Total) => return Ok(()),
+            (Self::Margin | Self::Score, Kind::Scored) => return Ok(()),
             (_, Kind::Total) => format!("{game} has one total and no winner; use ‹answer› total"),
             (Self::Winner | Self::Wins | Self::Result, _) => return Ok(()),
             (Self::NimValue, Kind::Impartial) if !misere => return Ok(()),
-            (Self::NimValue, _) => {
-                "only an impartial game under normal play has nim-values; use ‹answer› winner"
-                    .into()
-            }
-            (Self::Total, _) => {
-                format!("{game} has no `first minimises` or `first maximises`, and so no one total")
-            }
+            (Self::NimValue, _) => no_nim.into(),
+            (Self::Total, _) => format!("{game} {no_total}"),
             _ => format!("{game} has no scores; use ‹answer› winner"),
         }))
     }
@@ -85,9 +81,7 @@ impl Field {
             Self::Wins => Some(FieldValue::Truth(answer.winner == Winner::First)),
             Self::Result => Some(whole(is(Winner::First) - is(Winner::Second))),
             Self::NimValue => answer.nim_value.map(|value| whole(value.into())),
-            Self::Total => {
-                answer.total.map(|total| total.count().map_or(FieldValue::Endless, whole))
-            }
+            Self::Total => answer.total.map(|all| all.count().map_or(FieldValue::Endless, whole)),
         };
         value.ok_or_else(|| Error::rules("a position repeats, so this game has no nim-values"))
     }
@@ -98,12 +92,8 @@ impl FromStr for Field {
 
     fn from_str(name: &str) -> Result<Self> {
         let found = Self::ALL.iter().find(|(known, _)| *known == name.replace('_', "-"));
-        let unknown = || {
-            Error::usage(format!(
-                "‹answer› is {}, not `{name}`",
-                listed(Self::ALL.map(|(name, _)| name), "or")
-            ))
-        };
+        let names = listed(Self::ALL.map(|(name, _)| name), "or");
+        let unknown = || Error::usage(format!("‹answer› is {names}, not `{name}`"));
         found.map(|&(_, field)| field).ok_or_else(unknown)
     }
 }

@@ -67,41 +67,26 @@ pub enum Claim {
     Endless,
 }
 
-#[doc(hidden)]
 impl Guess {
-    pub fn holding(range: &str) -> Self {
-        Self { holds: true, counterexample: None, place: range.into() }
-    }
-
-    pub fn failing(at: Vec<i64>, expected: Claim, got: Claim, place: String) -> Self {
-        Self { holds: false, counterexample: Some(Miss { at, expected, got }), place }
+    /// With no `miss`, the `place` is the range on which it holds.
+    #[doc(hidden)]
+    pub fn new(miss: Option<(Vec<i64>, Claim, Claim)>, place: String) -> Self {
+        let counterexample = miss.map(|(at, expected, got)| Miss { at, expected, got });
+        Self { holds: counterexample.is_none(), counterexample, place }
     }
 }
 
 #[doc(hidden)]
 impl Formula {
-    /// `None`, if neither was found.
-    pub fn new(
-        losing: Option<Found>,
-        value: Option<Found>,
-        noun: &'static str,
-        range: &str,
-    ) -> Option<Self> {
-        let parts = |found: Option<Found>| {
-            found.map_or_else(Default::default, |one| (Some(one.code), one.is_proved, one.words))
-        };
-        let [(losing, losing_proved, of_losing), (value, value_proved, of_value)] =
-            [losing, value].map(parts);
-        let (words, range) = ([of_losing, of_value], range.into());
-        (losing.is_some() || value.is_some()).then_some(Self {
-            losing,
-            value,
-            losing_proved,
-            value_proved,
-            words,
-            noun,
-            range,
-        })
+    /// From where the mover loses, and the value. `None`, if neither was found.
+    pub fn new(found: [Option<Found>; 2], noun: &'static str, range: &str) -> Option<Self> {
+        let (exists, [losing, value]) = (found != [None, None], found);
+        let is_proved = |found: &Option<Found>| found.as_ref().is_some_and(|found| found.is_proved);
+        let (losing_proved, value_proved) = (is_proved(&losing), is_proved(&value));
+        let (losing, of_losing) = losing.map(|found| (found.code, found.words)).unzip();
+        let (value, of_value) = value.map(|found| (found.code, found.words)).unzip();
+        let (words, range) = ([of_losing, of_value].map(Option::unwrap_or_default), range.into());
+        exists.then_some(Self { losing, value, losing_proved, value_proved, words, noun, range })
     }
 
     pub fn who_loses(&self) -> Option<String> {
@@ -114,16 +99,13 @@ impl Formula {
 
     /// A line for each expression, as it may be pasted.
     pub fn write_code(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (noun, code, proved) in [
-            ("loss", &self.losing, self.losing_proved),
-            (self.noun, &self.value, self.value_proved),
-        ] {
+        let mut write = |noun: &str, code: &Option<String>, proved| {
             let standing = if proved { "proved" } else { "observed" };
-            if let Some(code) = code {
-                write!(f, "\nFormula for the {noun} ({standing}): {code}")?;
-            }
-        }
-        Ok(())
+            code.iter()
+                .try_for_each(|code| write!(f, "\nFormula for the {noun} ({standing}): {code}"))
+        };
+        write("loss", &self.losing, self.losing_proved)?;
+        write(self.noun, &self.value, self.value_proved)
     }
 }
 
@@ -135,8 +117,8 @@ impl Display for Formula {
             f.write_str(" Here φ is the golden ratio.")?;
         }
         self.write_code(f)?;
-        if self.losing.is_some() != self.losing_proved || self.value.is_some() != self.value_proved
-        {
+        let found = [self.losing.is_some(), self.value.is_some()];
+        if found != [self.losing_proved, self.value_proved] {
             write!(f, "\nWhat is observed holds for {}, and is not proved.", self.range)?;
         }
         Ok(())
@@ -154,9 +136,7 @@ impl Display for Guess {
                 write!(f, "it gives {got}, and the value is {expected}.")
             }
             (Claim::Loses(true), _) => f.write_str("it is false, and the player to move loses."),
-            (Claim::Loses(false), _) => {
-                f.write_str("it is true, and the player to move does not lose.")
-            }
+            (Claim::Loses(_), _) => write!(f, "it is true, and the player to move does not lose."),
             _ => f.write_str("play never ends there."),
         }
     }

@@ -4,7 +4,7 @@
 //! - A `Bank` lists the smallest terms that differ on a few cells, the probes.
 //! - `conditions`, `numbers` and `residues` join those into candidates that fit the probes, and
 //!   `special_cases` puts one right at the table's lower edges.
-//! - [`search`](fn@search) takes its probes from the smaller two thirds of the table. A cell at which a
+//! - A [`Search`] takes its probes from the smaller two thirds of the table. A cell at which a
 //!   candidate fails becomes a probe for the next round, and the last third only confirms.
 //! - A [`Formula`] is what was found, and a [`Guess`] is the verdict on the user's own.
 
@@ -21,7 +21,7 @@ mod term;
 mod tests;
 
 pub use findings::{Claim, Formula, Guess, Miss};
-pub use search::search;
+pub use search::Search;
 
 use print::Printer;
 use term::Term;
@@ -34,6 +34,9 @@ const LONGEST: usize = 120;
 
 /// The inputs of one cell. Those past the last name are 0.
 pub type Point = [i64; MOST_NAMES];
+
+/// Takes each candidate.
+type Offer<'a> = &'a mut dyn FnMut(Term);
 
 /// One cell of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,9 +98,8 @@ pub fn of_period(name: &str, values: &[i64], start: usize, target: Target) -> Op
     let mut cycle = values[start..].to_vec();
     cycle.rotate_right(start % (values.len() - start));
     let term = residues::cycling(&Term::Name(0), &cycle, target)?;
-    let samples = Vec::from_iter(
-        (0..).zip(values).map(|(number, &value)| Sample { at: [number, 0, 0, 0], value }),
-    );
+    let sample = |(number, &value)| Sample { at: [number, 0, 0, 0], value };
+    let samples = Vec::from_iter((0..).zip(values).map(sample));
     let cases = special_cases::find(&term, &samples, 1, target)?;
     let found = Found::of(&special_cases::apply(&term, &cases), &[name.into()])?;
     Some(Found { is_proved: true, ..found })

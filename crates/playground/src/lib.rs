@@ -15,11 +15,12 @@ mod quiz;
 mod ranges;
 mod setup;
 
+use ranges::survey;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 use setup::{Opened, Setup};
 use turnwise_analysis::Field;
-use turnwise_catalog::CodePlan;
+use turnwise_catalog::{CodePlan, Entry};
 use turnwise_core::{Error, ErrorKind, Result, spell_options};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -61,23 +62,20 @@ impl Playground {
 
     /// Takes a request, and gives a `reply` or a `refusal`.
     pub fn ask(&mut self, request: &str) -> String {
-        let reply = match serde_json::from_str::<Request>(request) {
-            Ok(Request { setup, question }) => {
-                self.answer(&setup, question).map_err(|error| refusal(&error, Some(&setup)))
-            }
-            Err(cause) => Err(refusal(&Error::input(format!("cannot read that: {cause}")), None)),
+        let refuse = |error, setup| format!(r#"{{"refusal":{}}}"#, refusal(&error, setup));
+        let Request { setup, question } = match serde_json::from_str(request) {
+            Ok(request) => request,
+            Err(cause) => return refuse(Error::input(format!("cannot read that: {cause}")), None),
         };
-        match reply {
-            Ok(reply) => format!(r#"{{"reply":{reply}}}"#),
-            Err(refusal) => format!(r#"{{"refusal":{refusal}}}"#),
-        }
+        let reply = self.answer(&setup, question).map(|reply| format!(r#"{{"reply":{reply}}}"#));
+        reply.unwrap_or_else(|error| refuse(error, Some(&setup)))
     }
 }
 
 impl Playground {
     fn answer(&mut self, setup: &Setup, question: Question) -> Result<Json> {
         match question {
-            Question::Gallery => gallery::all(),
+            Question::Gallery => Ok(Entry::all()?.iter().map(gallery::card).collect()),
             Question::Text { bytes } => Ok(turnwise_input::decode_file(&bytes).into()),
             Question::Card => Ok(gallery::card(&setup.entry()?)),
             Question::Answer => answer::answer(self.open(setup)?),
@@ -87,9 +85,7 @@ impl Playground {
                 play::scene(self.open(setup)?.solver()?, side, &line, hint)
             }
             Question::Mark { cell, entry } => quiz::mark(self.open(setup)?, cell, &entry),
-            Question::Ranges { ranges, guess } => {
-                ranges::survey(self.open(setup)?, &ranges, &guess)
-            }
+            Question::Ranges { ranges, guess } => survey(self.open(setup)?, &ranges, &guess),
             Question::Code { language, method } => code(self.open(setup)?, &language, &method),
         }
     }
@@ -108,7 +104,7 @@ fn code(opened: &Opened, language: &str, method: &str) -> Result<Json> {
     let predicts = opened.entry.name() == "predict-the-winner" && !opened.prints();
     let mut plan = CodePlan::new(language.parse()?);
     plan.answer = predicts.then_some(Field::Wins);
-    (plan.counted, plan.cases) = (opened.setup.has_lengths(), opened.setup.opens_with_a_count());
+    opened.setup.lay_out(&mut plan);
     opened.entry.code(&plan, &options).map(Json::from)
 }
 

@@ -2,7 +2,8 @@
 
 use regex_lite::Regex;
 use serde_json::{Value as Json, json};
-use turnwise_catalog::report::{plain_value, value_noun};
+use turnwise_analysis::report::plain_value;
+use turnwise_catalog::report::value_noun;
 use turnwise_catalog::{Grid, PatternRequest, range, separate_inputs};
 use turnwise_core::{Error, Result, Value};
 use turnwise_rules::{InputValue, Rules, Shape};
@@ -18,20 +19,21 @@ const MISERE_HEAPS: &str = "n=0..29";
 /// Null, for a game that has no number to vary. With no `ranges`, some are chosen.
 pub(crate) fn survey(opened: &Opened, ranges: &str, guess: &str) -> Result<Json> {
     let guess = Some(guess.trim()).filter(|guess| !guess.is_empty());
-    let ranges = Some(ranges.trim()).filter(|ranges| !ranges.is_empty());
-    let heaps = if opened.options.misere { MISERE_HEAPS } else { HEAPS };
+    let ranges = ranges.trim();
+    let usual = if opened.options.misere { MISERE_HEAPS } else { HEAPS };
+    let heaps = if ranges.is_empty() { usual } else { ranges };
     match opened.entry.rules() {
         Some(rules) => of_rules(opened, rules, ranges, guess),
-        None if opened.entry.takes_heaps() => of_heaps(opened, ranges.unwrap_or(heaps), guess),
+        None if opened.entry.takes_heaps() => of_heaps(opened, heaps, guess),
         None => Ok(Json::Null),
     }
 }
 
 fn of_heaps(opened: &Opened, ranges: &str, guess: Option<&str>) -> Result<Json> {
     let heaps = range(ranges.trim_start_matches(['n', ' ', '='])).ok();
-    let last = heaps.filter(|heaps| *heaps.start() == 0).map(|heaps| *heaps.end() as u64);
-    let last =
-        last.ok_or_else(|| Error::input(format!("give the heaps from 0 up, as in {HEAPS}")))?;
+    let Some((0, last)) = heaps.map(|heaps| (*heaps.start(), *heaps.end() as u64)) else {
+        return Err(Error::input(format!("give the heaps from 0 up, as in {HEAPS}")));
+    };
     let (unset, detail, options) = (opened.entry.unset(), opened.detail(), &opened.options);
     let request = PatternRequest { last: Some(last), detail, guess, plots: true };
     let (pattern, picture) = unset.find_pattern(request, options)?.whole()?;
@@ -45,23 +47,19 @@ fn of_heaps(opened: &Opened, ranges: &str, guess: Option<&str>) -> Result<Json> 
         json!({ "corner": "n", "columns": columns, "rows": [row("", values.iter().copied())] })
     });
     let noun = values[0].map(value_noun);
+    let findings = pattern.to_string();
     Ok(
-        json!({ "ranges": ranges, "noun": noun, "table": table, "picture": picture, "findings": pattern.to_string() }),
+        json!({ "ranges": ranges, "noun": noun, "table": table, "picture": picture, "findings": findings }),
     )
 }
 
-fn of_rules(
-    opened: &Opened,
-    rules: &Rules,
-    ranges: Option<&str>,
-    guess: Option<&str>,
-) -> Result<Json> {
+fn of_rules(opened: &Opened, rules: &Rules, ranges: &str, guess: Option<&str>) -> Result<Json> {
     let (budget, unset) = (&opened.options.budget, opened.entry.unset());
     // Inputs that have no range keep their values from the position, which need not be whole.
     let values = opened.position().and_then(|position| position.input_values(budget));
     let (ranges, mut values) = match ranges {
-        Some(ranges) => (ranges.into(), values.unwrap_or_default()),
-        None => values.map(|values| (likely_ranges(rules, &values), values))?,
+        "" => values.map(|values| (likely_ranges(rules, &values), values))?,
+        _ => (ranges.into(), values.unwrap_or_default()),
     };
     if ranges.is_empty() {
         return Ok(Json::Null);
@@ -71,16 +69,13 @@ fn of_rules(
         return Err(Error::input(format!("`{word}` needs an input's name, as in n=0..50")));
     }
     values.retain(|(name, _)| inputs.iter().all(|input| input.0 != *name));
-    let grid =
-        unset.with_inputs(&inputs).with_values(&values).grid(opened.detail(), &opened.options)?;
-    let (table, picture) = (table(&grid), grid.svg().ok());
-    Ok(json!({
-        "ranges": ranges,
-        "noun": grid.noun(),
-        "table": table,
-        "picture": picture,
-        "findings": grid.pattern(guess, budget)?.to_string(),
-    }))
+    let position = unset.with_inputs(&inputs).with_values(&values);
+    let grid = position.grid(opened.detail(), &opened.options)?;
+    let (noun, table, picture) = (grid.noun(), table(&grid), grid.svg().ok());
+    let findings = grid.pattern(guess, budget)?.to_string();
+    Ok(
+        json!({ "ranges": ranges, "noun": noun, "table": table, "picture": picture, "findings": findings }),
+    )
 }
 
 /// A word for each `name=value`, however it was spaced, and without the commas between them.
@@ -94,21 +89,17 @@ fn as_arguments(ranges: &str) -> Vec<String> {
 /// Ranges that are quick to solve, for the first two numbers that are no given list's length.
 fn likely_ranges(rules: &Rules, values: &[(String, InputValue)]) -> String {
     let given_lists = || rules.inputs().iter().filter(|list| list.default.is_none());
-    let numbers = rules.inputs().iter().enumerate().filter(|&(number, input)| {
-        input.shape == Shape::Number
-            && !given_lists().any(|list| list.sized_by.contains(&Some(number)))
-    });
-    let numbers = Vec::from_iter(numbers.map(|(_, input)| input).take(2));
+    let is_length = |number| given_lists().any(|list| list.sized_by.contains(&Some(number)));
+    let others = rules.inputs().iter().enumerate().filter(|&(number, _)| !is_length(number));
+    let numbers = others.map(|(_, input)| input).filter(|input| input.shape == Shape::Number);
+    let numbers = Vec::from_iter(numbers.take(2));
     let longest = if numbers.len() == 1 { 99 } else { 24 };
     let ranges = numbers.iter().map(|&input| {
-        let given =
-            values.iter().find(|(name, _)| *name == input.name).map(|(_, value)| value.size());
+        let given = values.iter().find(|(name, _)| *name == input.name).map(|pair| pair.1.size());
         let size = given.or_else(|| input.default.as_ref()?.parse().ok()).unwrap_or(3);
-        match rules.is_state(input) {
-            true => format!("{}=0..{longest}", input.name),
-            // Any other number may be the side of a board.
-            false => format!("{}=1..{}", input.name, size.clamp(1, longest)),
-        }
+        // A number that is no state may be the side of a board.
+        let (low, high) = if rules.is_state(input) { (0, longest) } else { (1, size.max(1)) };
+        format!("{}={low}..{}", input.name, high.min(longest))
     });
     Vec::from_iter(ranges).join(" ")
 }
@@ -127,7 +118,7 @@ fn table(grid: &Grid) -> Option<Json> {
 }
 
 fn row(label: &str, values: impl Iterator<Item = Option<Value>>) -> Json {
-    let cell =
-        |value: Value| (plain_value(value), value.total().is_none().then(|| value.outcome()));
-    json!({ "label": label, "cells": Vec::from_iter(values.map(|value| value.map(cell))) })
+    let outcome = |value: Value| value.total().is_none().then(|| value.outcome());
+    let cells = values.map(|value| value.map(|value| (plain_value(value), outcome(value))));
+    json!({ "label": label, "cells": Vec::from_iter(cells) })
 }

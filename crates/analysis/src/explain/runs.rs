@@ -4,10 +4,93 @@ use serde::Serialize;
 use turnwise_core::budget::{MeteredMap, MeteredVec};
 use turnwise_core::show::{Cost, Lesson};
 use turnwise_core::solve::{Order, Step};
-use turnwise_core::{Budget, Result};
+use turnwise_core::{Budget, Error, ErrorKind, Result, words};
 
 use super::Graph;
 use crate::{AnyPosition, Solver, is_false};
+
+/// The moves that a run may cover: enough for a thousand coins.
+const MOST_MOVES: u64 = 1 << 20;
+
+/// What a trace is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Whatever can be had quickly.
+    Summary,
+    /// The whole graph with its drawings, or else a refusal.
+    Page,
+    /// The same, or else whatever can be had quickly.
+    PageIfSmall,
+}
+
+/// What the general solvers' runs showed.
+pub(super) struct Trace {
+    pub(super) lesson: Option<Lesson>,
+    pub(super) is_sum: bool,
+    pub(super) repeats: bool,
+    pub(super) counts: [Counts; 3],
+    /// None, if it is too large to keep.
+    pub(super) graph: Option<Graph>,
+}
+
+impl Trace {
+    pub(super) fn of(solver: &Solver<'_>, purpose: Purpose) -> Result<Self> {
+        let plain = solver.without_shortcuts(Order::BottomUp)?;
+        if plain.backend().root_count() == 0 && purpose != Purpose::Summary {
+            return Err(Error::input("there is no heap to draw; give at least one"));
+        }
+        let (lesson, is_sum) = (plain.lesson(), plain.backend().root_count() != 1);
+        let counts = Default::default();
+        let mut trace = Self { lesson, is_sum, repeats: false, counts, graph: None };
+        let Err(error) = trace.run(&plain, purpose) else { return Ok(trace) };
+        match error.kind() {
+            ErrorKind::Limit | ErrorKind::Memory if purpose != Purpose::Page => Ok(trace),
+            ErrorKind::Limit => Err(too_large_for_a_page()),
+            _ => Err(error),
+        }
+    }
+
+    /// Fills in all that it can before it meets a limit. Each stage is larger than the one before.
+    fn run(&mut self, plain: &Solver<'_>, purpose: Purpose) -> Result<()> {
+        let (steps, counts) = TopDownRun::watch(plain)?;
+        self.counts[..2].copy_from_slice(&counts);
+        self.repeats = counts[1].basis == Basis::StoppedAtRepeat;
+        let order = self.watch_bottom_up(plain)?;
+        self.graph = Some(Graph::of(plain, &order, &steps, purpose)?);
+        Ok(())
+    }
+
+    /// The positions as they were solved, as long as they are few enough for a [`Graph`].
+    fn watch_bottom_up(&mut self, plain: &Solver<'_>) -> Result<MeteredVec<AnyPosition>> {
+        let (mut order, mut solved, mut met_repeat) = (MeteredVec::new(plain.budget()), 0, false);
+        let most = Graph::MOST_POSITIONS;
+        plain.backend().watch(Order::BottomUp, MOST_MOVES, &mut |step| {
+            solved += u64::from(matches!(step, Step::Solve(_)));
+            match step {
+                Step::Restart { at_repeat } => {
+                    order.truncate(0);
+                    (solved, met_repeat) = (0, at_repeat);
+                }
+                Step::Solve(at) if order.len() <= most => order.push(at.clone())?,
+                _ => {}
+            }
+            Ok(())
+        })?;
+        self.counts[2] = Counts::measured(solved, 0, 0, 0);
+        self.repeats |= met_repeat;
+        Ok(order)
+    }
+}
+
+pub(super) fn too_large_for_a_page() -> Error {
+    Error::limit(format!(
+        "a page holds at most {} positions, {} moves and {} of their text and drawings, and this \
+         game has more; give a smaller position, or ask for the text, which gives a summary",
+        words::grouped(Graph::MOST_POSITIONS as u64),
+        words::grouped(Graph::MOST_MOVES as u64),
+        words::bytes(Graph::MOST_BYTES),
+    ))
+}
 
 /// A way to run a recurrence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -67,34 +150,21 @@ pub(crate) struct RunReport {
 }
 
 impl RunReport {
-    pub(super) fn all([plain, top_down, bottom_up]: &[Counts; 3], lesson: &Lesson) -> [Self; 3] {
+    pub(super) fn all(counts: &[Counts; 3], lesson: &Lesson) -> [Self; 3] {
         const ONCE: &str = "one step for each move of each position that it solves";
-        let run = |method, &counts: &Counts, own: &Cost, time: &str, space: &str| {
+        const LINES: &str =
+            "one call for each line of play that it tries, which can grow exponentially";
+        let run = |method, own: &Cost, time: &str, space: &str| {
             let or = |own: &str, general| if own.is_empty() { general } else { own }.to_owned();
+            let counts = counts[method as usize];
             Self { method, counts, time: or(&own.time, time), space: or(&own.space, space) }
         };
+        let stack = "a stack as deep as the longest of those lines";
+        let memo = "a value for each of those positions, and the stack";
         [
-            run(
-                Approach::PlainRecursion,
-                plain,
-                &lesson.plain,
-                "one call for each line of play that it tries, which can grow exponentially",
-                "a stack as deep as the longest of those lines",
-            ),
-            run(
-                Approach::TopDown,
-                top_down,
-                &lesson.top_down,
-                ONCE,
-                "a value for each of those positions, and the stack",
-            ),
-            run(
-                Approach::BottomUp,
-                bottom_up,
-                &lesson.bottom_up,
-                ONCE,
-                "a value for each position",
-            ),
+            run(Approach::PlainRecursion, &lesson.plain, LINES, stack),
+            run(Approach::TopDown, &lesson.top_down, ONCE, memo),
+            run(Approach::BottomUp, &lesson.bottom_up, ONCE, "a value for each position"),
         ]
     }
 }
@@ -111,6 +181,8 @@ pub(crate) enum Call {
     Solve,
 }
 
+type Steps = MeteredVec<(Call, AnyPosition)>;
+
 /// The calls that plain recursion makes to solve one position, its own included.
 #[derive(Clone, Copy, Default)]
 struct Subtree {
@@ -119,20 +191,13 @@ struct Subtree {
     height: u64,
 }
 
-impl Subtree {
-    fn add(&mut self, child: Self) {
-        self.calls = self.calls.saturating_add(child.calls);
-        self.height = self.height.max(child.height);
-    }
-}
-
 /// A watched run of top-down.
 ///
 /// Plain recursion makes the same calls, but repeats a position's whole subtree where top-down has
 /// a cache hit. So adding up subtrees counts it exactly, however long it would take to run.
-pub(super) struct TopDownRun {
+struct TopDownRun {
     /// Its steps, as long as they are few enough for a [`Graph`].
-    steps: MeteredVec<(Call, AnyPosition)>,
+    steps: Steps,
     positions: u64,
     hits: u64,
     depth: u64,
@@ -141,26 +206,20 @@ pub(super) struct TopDownRun {
     roots: Subtree,
     subtrees: MeteredMap<AnyPosition, Subtree>,
     /// After a repeat, the solver's steps are no longer those of top-down.
-    pub(super) met_repeat: bool,
+    met_repeat: bool,
 }
 
 impl TopDownRun {
     fn new(budget: &Budget) -> Self {
-        Self {
-            steps: MeteredVec::new(budget),
-            positions: 0,
-            hits: 0,
-            depth: 0,
-            open: MeteredVec::new(budget),
-            roots: Subtree::default(),
-            subtrees: MeteredMap::new(budget),
-            met_repeat: false,
-        }
+        let (steps, open) = (MeteredVec::new(budget), MeteredVec::new(budget));
+        let (roots, subtrees) = (Subtree::default(), MeteredMap::new(budget));
+        Self { steps, positions: 0, hits: 0, depth: 0, open, roots, subtrees, met_repeat: false }
     }
 
-    pub(super) fn watch(solver: &Solver<'_>, most_moves: u64) -> Result<Self> {
+    /// Its steps, with the counts of plain recursion and of top-down.
+    fn watch(solver: &Solver<'_>) -> Result<(Steps, [Counts; 2])> {
         let mut run = Self::new(solver.budget());
-        solver.backend().watch(Order::TopDown, most_moves, &mut |step| {
+        solver.backend().watch(Order::TopDown, MOST_MOVES, &mut |step| {
             match step {
                 Step::Restart { at_repeat: true } => run.met_repeat = true,
                 // A move split, so it begins again with nim-values.
@@ -172,12 +231,8 @@ impl TopDownRun {
             }
             Ok(())
         })?;
-        Ok(run)
-    }
-
-    /// Frees all but the steps.
-    pub(super) fn into_steps(self) -> MeteredVec<(Call, AnyPosition)> {
-        self.steps
+        let counts = run.counts();
+        Ok((run.steps, counts))
     }
 
     fn see(&mut self, call: Call, position: &AnyPosition) -> Result<()> {
@@ -202,12 +257,13 @@ impl TopDownRun {
                 subtree
             }
         };
-        self.open.last_mut().unwrap_or(&mut self.roots).add(finished);
+        let caller = self.open.last_mut().unwrap_or(&mut self.roots);
+        caller.calls = caller.calls.saturating_add(finished.calls);
+        caller.height = caller.height.max(finished.height);
         Ok(())
     }
 
-    /// Those of plain recursion, and of top-down.
-    pub(super) fn counts(&self) -> [Counts; 2] {
+    fn counts(&self) -> [Counts; 2] {
         let Self { positions, hits, depth, roots, .. } = *self;
         let top_down = Counts::measured(positions, positions + hits, hits, depth);
         if self.met_repeat {
@@ -217,34 +273,5 @@ impl TopDownRun {
         let (calls, more_calls) = (Some(roots.calls), roots.calls == u128::MAX);
         let plain = Counts::measured(positions, 0, 0, roots.height);
         [Counts { basis: Basis::Computed, calls, more_calls, ..plain }, top_down]
-    }
-}
-
-/// A watched run of bottom-up.
-pub(super) struct BottomUpRun {
-    /// The positions as they were solved, as long as they are few enough for a [`Graph`].
-    pub(super) order: MeteredVec<AnyPosition>,
-    pub(super) counts: Counts,
-    pub(super) met_repeat: bool,
-}
-
-impl BottomUpRun {
-    pub(super) fn watch(solver: &Solver<'_>, most_moves: u64) -> Result<Self> {
-        let (mut order, mut solved, mut met_repeat) = (MeteredVec::new(solver.budget()), 0, false);
-        solver.backend().watch(Order::BottomUp, most_moves, &mut |step| {
-            solved += u64::from(matches!(step, Step::Solve(_)));
-            match step {
-                Step::Restart { at_repeat } => {
-                    order.truncate(0);
-                    (solved, met_repeat) = (0, at_repeat);
-                }
-                Step::Solve(at) if order.len() <= Graph::MOST_POSITIONS => {
-                    order.push(at.clone())?
-                }
-                _ => {}
-            }
-            Ok(())
-        })?;
-        Ok(Self { order, counts: Counts::measured(solved, 0, 0, 0), met_repeat })
     }
 }

@@ -3,7 +3,6 @@
 use serde::Serialize;
 use turnwise_classics::heaps::HeapRule;
 use turnwise_core::Result;
-use turnwise_core::words::{clipped, described_play};
 use turnwise_rules::Rules;
 
 use crate::Entry;
@@ -44,22 +43,17 @@ impl Entry {
         boards.chain(HeapRule::NAMES).chain(CODED).chain(Rules::bundled_names())
     }
 
-    pub(crate) fn rules_in_words(&self, misere: bool) -> String {
-        described_play(&clipped(&self.about().description, 600), misere)
-    }
-
     /// Its rules in words, with an example.
     pub fn about(&self) -> About {
         let (description, position, example) = match &self.family {
             Family::Board(board) => {
-                let (description, example) = describe(*board);
-                (description.into(), format!("the {}s, in order", board.noun()), example.into())
+                let (_, noun, example) = board.words();
+                (describe(*board).into(), format!("the {noun}s, in order"), example.into())
             }
-            Family::Heaps(rule) => (
-                rule.description(),
-                "the size of one heap, or of several".into(),
-                if *rule == HeapRule::divisor() { "12" } else { "7 10 12" }.into(),
-            ),
+            Family::Heaps(rule) => {
+                let example = if *rule == HeapRule::divisor() { "12" } else { "7 10 12" };
+                (rule.description(), "the size of one heap, or of several".into(), example.into())
+            }
             Family::Rules(rules) => (rules.description(), inputs(rules), example(rules)),
         };
         About {
@@ -73,27 +67,21 @@ impl Entry {
     }
 }
 
-/// The rules, and a position.
-fn describe(board: Board) -> (&'static str, &'static str) {
+fn describe(board: Board) -> &'static str {
     match board {
-        Board::Coins => {
-            ("Take a coin from either end of a row. The larger total wins.", "1 5 233 7")
-        }
-        Board::PredictTheWinner => (
+        Board::Coins => "Take a coin from either end of a row. The larger total wins.",
+        Board::PredictTheWinner => {
             "Take a number from either end of a row, with a tie going to the first player. The \
-             answer is true if the first player wins.",
-            "1 5 2",
-        ),
-        Board::Pizza => (
+             answer is true if the first player wins."
+        }
+        Board::Pizza => {
             "Take any slice of a ring, and from then on a slice beside the gap. The larger total \
-             wins.",
-            "4 1 7 2 9",
-        ),
-        Board::Termites => (
+             wins."
+        }
+        Board::Termites => {
             "Take any value beside a gap, in a row where 0 is a gap. The ends are not gaps, and \
-             the larger total wins.",
-            "1 2 0 3 7 4 0 9",
-        ),
+             the larger total wins."
+        }
     }
 }
 
@@ -102,10 +90,7 @@ fn inputs(rules: &Rules) -> String {
         Some(default) => format!("{}, {} ({default} unless given)", input.name, input.shape),
         None => format!("{}, {}", input.name, input.shape),
     });
-    match inputs.collect::<Vec<_>>().join("; ") {
-        none if none.is_empty() => "none".into(),
-        inputs => inputs,
-    }
+    if rules.inputs().is_empty() { "none".into() } else { Vec::from_iter(inputs).join("; ") }
 }
 
 /// The file's own example without its answer, or else one made up from its inputs.

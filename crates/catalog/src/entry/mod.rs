@@ -14,9 +14,8 @@ use turnwise_rules::Rules;
 pub use about::About;
 pub use code::CodePlan;
 
-use crate::Position;
 use crate::methods::boards::Board;
-use crate::rule_files::{self, RuleFile};
+use crate::{Position, rule_files};
 
 /// A game that has no position yet: a built-in one, or a rule file.
 #[derive(Clone, Debug)]
@@ -61,19 +60,16 @@ impl Entry {
         if let Some(entry) = Self::known(name)? {
             return Ok(entry);
         }
-        let looks_like_a_path = name.contains(['/', '\\', '.']);
-        match open(Path::new(name)) {
-            Ok(file) => rule_files::read(name, file, budget).map(Self::from),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound && !looks_like_a_path => {
-                Err(unknown(name))
-            }
-            Err(cause) => Err(Error::io(format_args!("read the rule file {name}"), cause)),
-        }
+        let file = open(Path::new(name)).map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound if !name.contains(['/', '\\', '.']) => unknown(name),
+            _ => Error::io(format_args!("read the rule file {name}"), cause),
+        });
+        rule_files::read(name, file?, budget).map(Self::from)
     }
 
     fn known(name: &str) -> Result<Option<Self>> {
-        let family =
-            Board::named(name).map(Family::Board).or(HeapRule::named(name)?.map(Family::Heaps));
+        let board = Board::ALL.into_iter().find(|board| board.name() == name);
+        let family = board.map(Family::Board).or(HeapRule::named(name)?.map(Family::Heaps));
         let family = family.or_else(|| Rules::bundled(name).map(Family::Rules));
         Ok(family.map(|family| Self { name: name.into(), family }))
     }
@@ -100,11 +96,7 @@ impl Entry {
     /// Whether bare numbers are heap sizes, so that `100,200,300` may be meant as one number.
     #[doc(hidden)]
     pub fn takes_heaps(&self) -> bool {
-        match &self.family {
-            Family::Board(_) => false,
-            Family::Heaps(_) => true,
-            Family::Rules(rules) => RuleFile::new(rules, &self.unset()).takes_heaps(),
-        }
+        self.unset().takes_heaps()
     }
 
     /// The game on these coins or heaps; for a rule file, with these as its first input.
@@ -114,22 +106,15 @@ impl Entry {
 
     /// The game with no bare numbers, for a rule file whose inputs are named or need no value.
     pub fn unset(&self) -> Position<'_> {
-        Position {
-            entry: self,
-            numbers: None,
-            unit: Unit::default(),
-            inputs: &[],
-            values: &[],
-            case: 1,
-        }
+        let unit = Unit::default();
+        Position { entry: self, numbers: None, unit, inputs: &[], values: &[], case: 1 }
     }
 }
 
 fn unknown(name: &str) -> Error {
-    Error::usage(match words::closest(name, Entry::names()) {
-        Some(meant) => format!("there is no game called `{name}`; did you mean `{meant}`?"),
-        None => {
-            format!("there is no game or file called `{name}`; `turnwise games` lists the games")
-        }
-    })
+    let why = match words::closest(name, Entry::names()) {
+        Some(meant) => format!("game called `{name}`; did you mean `{meant}`?"),
+        None => format!("game or file called `{name}`; `turnwise games` lists the games"),
+    };
+    Error::usage(format!("there is no {why}"))
 }

@@ -11,7 +11,6 @@ use turnwise_core::{ErrorKind, Game, Result};
 use turnwise_rules::{InputValue, Rules};
 
 use crate::entry::Family;
-use crate::methods::heaps;
 use crate::methods::rule_table::{Purpose, RuleTable};
 use crate::rule_files::{Bound, RuleFile};
 use crate::{Method, Options, Position};
@@ -76,8 +75,8 @@ impl<K: PartialEq, T> Pool<K, T> {
         let mut idle = lock(&self.0);
         let found = idle.iter().rposition(|one| one.key == key).map(|at| idle.remove(at));
         drop(idle);
-        let mut lent =
-            found.unwrap_or_else(|| Idle { key, options: renewed(options), table: None });
+        let new = || Idle { key, options: renewed(options), table: None };
+        let mut lent = found.unwrap_or_else(new);
         lent.options.budget.restart_clock();
         let result = work(&mut lent.table, &lent.options);
         let mut idle = lock(&self.0);
@@ -133,23 +132,21 @@ impl Batch {
         let (rules, purpose) = position.printing_rules(&self.options)?;
         let shared = || {
             let bound = RuleFile::new(rules, position).bind(&self.options.budget)?;
-            self.with_rule_table(rules, &bound, purpose, |table| {
-                Ok((table.print(position.case)?, Some(table)))
-            })
+            let print = |table: RuleTable| Ok((table.print(position.case)?, Some(table)));
+            self.with_rule_table(rules, &bound, purpose, print)
         };
         self.shared_or_alone(position, shared, |options| position.output(options))
     }
 
     fn answer(&self, position: &Position<'_>, wanted: Wanted) -> Result<Answer> {
-        let shared = || match &position.entry.family {
+        let shared = || match position.rule_file() {
             _ if self.options.misere => Ok(None),
-            Family::Board(_) => Ok(None),
-            Family::Heaps(rule) => self.of_heaps(rule, position, wanted),
-            Family::Rules(rules) => {
-                let bound = RuleFile::new(rules, position).bind(&self.options.budget)?;
+            None => self.of_heaps(position, wanted),
+            Some(file) => {
+                let bound = file.bind(&self.options.budget)?;
                 let sizes = bound.heaps.map(|(_, sizes)| sizes);
                 let purpose = Purpose::of_answer(sizes.is_some(), wanted);
-                self.with_rule_table(rules, &bound, purpose, |table| {
+                self.with_rule_table(file.rules, &bound, purpose, |table| {
                     table.on_heaps(sizes)?.answer(position.info(&self.options)?, wanted)
                 })
             }
@@ -168,29 +165,21 @@ impl Batch {
         let timed = self.options.budget.time_limit().map(|_| renewed(&self.options));
         let alone = || alone(timed.as_ref().unwrap_or(&self.options));
         let shared = shared().map_err(|error| position.with_advice(error));
+        // What other positions left behind must not cost this one its answer.
+        let make_room = || self.heaps.clear() | self.rule_files.clear();
         match shared.transpose().unwrap_or_else(alone) {
-            // What other positions left behind must not cost this one its answer.
-            Err(error)
-                if error.kind() == ErrorKind::Memory
-                    && (self.heaps.clear() | self.rule_files.clear()) =>
-            {
-                alone()
-            }
+            Err(error) if error.kind() == ErrorKind::Memory && make_room() => alone(),
             answer => answer,
         }
     }
 
-    fn of_heaps(
-        &self,
-        rule: &HeapRule,
-        position: &Position<'_>,
-        wanted: Wanted,
-    ) -> Result<Option<Answer>> {
+    fn of_heaps(&self, position: &Position<'_>, wanted: Wanted) -> Result<Option<Answer>> {
+        let Family::Heaps(rule) = &position.entry.family else { return Ok(None) };
         let is_small = |&heap: &i64| heap < SMALL_HEAP;
         if self.options.method != Method::Auto || position.only_numbers()?.iter().all(is_small) {
             return Ok(None);
         }
-        let sum = heaps::sum(rule, position, &self.options)?;
+        let sum = position.heaps(rule, &self.options)?;
         if rule.is_better_searched(sum.given_parts()) {
             return Ok(None);
         }
@@ -199,8 +188,8 @@ impl Batch {
                 Some(values) => values.reused_for(sum.part_game()),
                 None => LazyTable::new(sum.part_game(), Measure::NimValue, &options.budget),
             };
-            let (solution, info) =
-                (NimSum::new(sum, values, &options.budget), position.info(options)?);
+            let solution = NimSum::new(sum, values, &options.budget);
+            let info = position.info(options)?;
             let found = answer(&Solver::lent(&solution, Goal::NimValue, options, info), wanted)?;
             *slot = Some(solution.dismantle().1);
             Ok(Some(found))
@@ -220,9 +209,8 @@ impl Batch {
         if varying.is_empty() || self.options.misere {
             return Ok(None);
         }
-        let fixed = inputs.iter().map(|(name, value)| {
-            (name.to_string(), (!varying.contains(name)).then(|| value.clone()))
-        });
+        let fixed = |name, value: &InputValue| (!varying.contains(name)).then(|| value.clone());
+        let fixed = inputs.iter().map(|(name, value)| (name.to_string(), fixed(name, value)));
         let key = Variant { rules: rules.clone(), inputs: fixed.collect(), purpose };
         self.rule_files.lend(key, &self.options, |slot, options| {
             slot.iter_mut().try_for_each(|table| table.restart(inputs))?;

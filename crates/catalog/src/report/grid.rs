@@ -4,20 +4,12 @@ use std::fmt::{self, Display, Formatter};
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
+use turnwise_analysis::report::plain_value;
 use turnwise_core::words::{counted, grouped};
 use turnwise_core::{Outcome, Value};
 
 use crate::tables::Axis;
 use crate::{Grid, GridPattern};
-
-pub fn plain_value(value: Value) -> String {
-    match value {
-        Value::Nim(value) => value.to_string(),
-        Value::Margin(margin) => margin.to_string(),
-        Value::Total(total) => total.to_string(),
-        Value::Outcome(outcome) => outcome.to_string(),
-    }
-}
 
 /// Wins are most of a table, so they are only dots.
 fn brief(value: Value) -> String {
@@ -127,11 +119,7 @@ impl Display for GridPattern {
 }
 
 fn left_out(count: u64) -> String {
-    match count {
-        0 => String::new(),
-        _ => format!(
-            " Left out, as the file allows no such inputs: {}.",
-            counted(count, "combination")
-        ),
-    }
+    let combinations = counted(count, "combination");
+    let remark = format!(" Left out, as the file allows no such inputs: {combinations}.");
+    if count == 0 { String::new() } else { remark }
 }

@@ -98,16 +98,15 @@ impl Heatmap<'_> {
         let axes = self.grid.names.iter().zip(&self.grid.axes).rev();
         for ((name, axis), is_across) in axes.zip([true, false]) {
             // The ticks stand near the cells, and the name further out.
-            let mut label = |cells: f64, is_name: bool, text: &str| match (is_across, is_name) {
-                (true, true) => svg::text(f, (LEFT + cells * cell, TOP - 24.0), "middle", text),
-                (true, false) => svg::text(f, (LEFT + cells * cell, TOP - 6.0), "middle", text),
-                (false, true) => svg::text(f, (8.0, TOP + cells * cell + 4.0), "start", text),
-                (false, false) => svg::text(f, (LEFT - 6.0, TOP + cells * cell + 4.0), "end", text),
+            let mut label = |cells: f64, top: f64, (left, anchor), text: &str| match is_across {
+                true => svg::text(f, (LEFT + cells * cell, top), "middle", text),
+                false => svg::text(f, (left, TOP + cells * cell + 4.0), anchor, text),
             };
             for at in (axis.first..=axis.last).filter(|at| at % step == 0) {
-                label((at - axis.first) as f64 + 0.5, false, &at.to_string())?;
+                let middle = (at - axis.first) as f64 + 0.5;
+                label(middle, TOP - 6.0, (LEFT - 6.0, "end"), &at.to_string())?;
             }
-            label(axis.len() as f64 / 2.0, true, name)?;
+            label(axis.len() as f64 / 2.0, TOP - 24.0, (8.0, "start"), name)?;
         }
         Ok(())
     }
@@ -121,8 +120,8 @@ impl Display for Heatmap<'_> {
         let columns = grid.columns().count();
         let rows = paints.chunks(columns);
         let cell = (SIDE / rows.len().max(columns) as f64).min(40.0);
-        let (key_left, bottom) =
-            (LEFT + cell * columns as f64 + 24.0, TOP + cell * rows.len() as f64);
+        let key_left = LEFT + cell * columns as f64 + 24.0;
+        let bottom = TOP + cell * rows.len() as f64;
         let title = format!("The {} of {} for the player to move", grid.noun(), grid.game);
         svg::open(f, [(key_left + 130.0).max(480.0), bottom.max(TOP + 140.0) + 16.0], &title)?;
         let mut used = BTreeSet::<&Paint>::new();
@@ -131,10 +130,8 @@ impl Display for Heatmap<'_> {
             let ((colour, label), y) = (self.key(paint), TOP + 22.0 * place as f64);
             writeln!(f, r#"<g transform="translate({LEFT} {TOP}) scale({cell:.5})">"#)?;
             svg::cells(f, rows.clone(), colour, |own| *own == Some(paint))?;
-            writeln!(
-                f,
-                r#"</g><rect x="{key_left:.1}" y="{y}" width="14" height="14" fill="{colour}"/>"#
-            )?;
+            write!(f, r#"</g><rect x="{key_left:.1}" y="{y}" "#)?;
+            writeln!(f, r#"width="14" height="14" fill="{colour}"/>"#)?;
             svg::text(f, (key_left + 20.0, y + 12.0), "start", &label)?;
         }
         self.write_axes(f, cell)?;

@@ -17,8 +17,7 @@ use crate::{Options, Position};
 /// Both ends are included. One number is a range too.
 pub fn range(text: &str) -> Result<RangeInclusive<i64>, &'static str> {
     let (low, high) = text.split_once("..").unwrap_or((text, text));
-    let number =
-        |text: &str| text.trim().trim_start_matches('=').replace('_', "").parse::<i64>().ok();
+    let number = |text: &str| text.trim().trim_start_matches('=').replace('_', "").parse().ok();
     let range = number(low).zip(number(high)).map(|(low, high)| low..=high);
     range.filter(|range| !range.is_empty()).ok_or("expected whole numbers such as 1..20, low first")
 }
@@ -65,12 +64,9 @@ impl Position<'_> {
     ) -> Result<Partial<Grid>> {
         let (ranges, others): (Vec<_>, Vec<_>) =
             self.inputs.iter().cloned().partition(|input| self.is_range(input));
-        let Some(rules) = self.entry.rules().filter(|_| (1..=MOST_NAMES).contains(&ranges.len()))
-        else {
-            return Err(Error::usage(
-                "give one to four of a rule file's numbers a range, as in a=0..50",
-            ));
-        };
+        let rules = self.entry.rules().filter(|_| (1..=MOST_NAMES).contains(&ranges.len()));
+        let usage = "give one to four of a rule file's numbers a range, as in a=0..50";
+        let rules = rules.ok_or_else(|| Error::usage(usage))?;
         if self.numbers.is_some() {
             return Err(Error::usage("beside a range, give the other inputs as name=value"));
         }
@@ -126,15 +122,11 @@ impl Grid {
                 Some(table) => RuleTable::restart(table, &inputs).map(|()| table),
                 none => new().map(|table| none.insert(table)),
             };
-            let value = match started {
-                Ok(table) => Some(table.value(table.game().parts())?),
-                Err(error) if !is_violation(&error) => return Err(error),
-                Err(error) => {
-                    violation = Some(error);
-                    None
-                }
-            };
-            values.push(value)
+            match started {
+                Ok(table) => values.push(Some(table.value(table.game().parts())?)),
+                Err(error) if !is_violation(&error) => Err(error),
+                Err(error) => values.push(None).map(|()| violation = Some(error)),
+            }
         });
         let (game, fixed) = (rules.name().into(), numbers_among(fixed));
         let names = ranges.iter().map(|(name, _)| name.clone()).collect();

@@ -27,12 +27,10 @@ pub(crate) struct Listing {
 impl Section {
     /// The sum, the methods and the strategies, where the game has them.
     pub(crate) fn all(explanation: &Explanation) -> [Option<Self>; 3] {
-        let Explanation { sum, methods, strategies, repeats, .. } = explanation;
-        [
-            sum.as_ref().map(Self::of_sum),
-            Some(Self::of_methods(methods, repeats.then_some(explanation.answer.total.is_some()))),
-            (!strategies.is_empty()).then(|| Self::of_strategies(strategies)),
-        ]
+        let Explanation { answer, sum, methods, strategies, repeats, .. } = explanation;
+        let methods = Self::of_methods(methods, repeats.then_some(answer.total.is_some()));
+        let strategies = (!strategies.is_empty()).then(|| Self::of_strategies(strategies));
+        [sum.as_ref().map(Self::of_sum), Some(methods), strategies]
     }
 
     fn of_sum(Addition { parts, more_parts, xor }: &Addition) -> Self {
@@ -48,14 +46,12 @@ impl Section {
             0 => "Here it is 0, and every move changes it, so the first player loses.",
             _ => "Here it is not 0, so the first player wins, by any move that makes it 0.",
         };
-        Self {
-            heading: "Adding the heaps",
-            listing: Listing { headings: &["heap", "nim-value", "in binary"], rows },
-            paragraphs: vec![format!(
-                "Each heap is solved alone. Together they are worth the XOR of their nim-values: \
-                 the sum in binary, with no carrying. A heap with no move adds nothing. {verdict}"
-            )],
-        }
+        let paragraphs = vec![format!(
+            "Each heap is solved alone. Together they are worth the XOR of their nim-values: the \
+             sum in binary, with no carrying. A heap with no move adds nothing. {verdict}"
+        )];
+        let listing = Listing { headings: &["heap", "nim-value", "in binary"], rows };
+        Self { heading: "Adding the heaps", listing, paragraphs }
     }
 
     /// If positions repeat, `repeats` says whether the game is one of a total.
@@ -85,27 +81,13 @@ impl Section {
         let mut paragraphs: Vec<_> = runs.iter().map(|run| describe(run, repeats)).collect();
         paragraphs.extend(difference(runs));
         if runs.iter().any(|run| run.counts.basis == Basis::NotMeasured) {
-            paragraphs.push(
-                "Runs are measured only within the memory limit, and up to about a million moves \
-                 or a heap of about a million. The answer above is exact all the same."
-                    .into(),
-            );
+            let bounds = "Runs are measured only within the memory limit, and up to about a million \
+                moves or a heap of about a million. The answer above is exact all the same.";
+            paragraphs.push(bounds.into());
         }
-        Self {
-            heading: "Three ways to run it, and their time and space",
-            listing: Listing {
-                headings: &[
-                    "method",
-                    "positions",
-                    "calls",
-                    "cache hits",
-                    "greatest depth",
-                    "counts",
-                ],
-                rows: runs.iter().map(row).collect(),
-            },
-            paragraphs,
-        }
+        let headings = &["method", "positions", "calls", "cache hits", "greatest depth", "counts"];
+        let listing = Listing { headings, rows: runs.iter().map(row).collect() };
+        Self { heading: "Three ways to run it, and their time and space", listing, paragraphs }
     }
 
     fn of_strategies(strategies: &[Strategy]) -> Self {
@@ -115,31 +97,25 @@ impl Section {
             [(*strategy).into()].into_iter().chain(figures).collect()
         };
         let plans: Vec<&str> = strategies.iter().map(|strategy| &*strategy.plan).collect();
-        Self {
-            heading: "Shortcuts, against a perfect opponent",
-            listing: Listing {
-                headings: &["first player", "total", "opponent", "margin given away"],
-                rows: strategies.iter().map(row).collect(),
-            },
-            paragraphs: vec![plans.join(" ")],
-        }
+        let headings = &["first player", "total", "opponent", "margin given away"];
+        let listing = Listing { headings, rows: strategies.iter().map(row).collect() };
+        let paragraphs = vec![plans.join(" ")];
+        Self { heading: "Shortcuts, against a perfect opponent", listing, paragraphs }
     }
 }
 
 /// In a scored game: a sentence, then the sum that gives each player's total.
 pub(crate) fn from_margin_to_totals(answer: &Answer) -> Option<[String; 3]> {
     let (margin, [first, second]) = answer.margin.zip(answer.scores)?;
-    let (both, lead) =
-        (margin.unit.of(first.count + second.count), margin.unit.of(margin.count.abs()));
+    let both = margin.unit.of(first.count + second.count);
+    let lead = margin.unit.of(margin.count.abs());
     let [own, other] = if margin.count < 0 { ['−', '+'] } else { ['+', '−'] };
-    Some([
-        format!(
-            "The margin, {margin}, is the first player's total minus the second's. With best play \
-             the two come to {both} together, so:"
-        ),
-        format!("first  = ({both} {own} {lead}) / 2 = {first}"),
-        format!("second = ({both} {other} {lead}) / 2 = {second}"),
-    ])
+    let sentence = format!(
+        "The margin, {margin}, is the first player's total minus the second's. With best play the \
+         two come to {both} together, so:"
+    );
+    let half = |name, sign, total| format!("{name:6} = ({both} {sign} {lead}) / 2 = {total}");
+    Some([sentence, half("first", own, first), half("second", other, second)])
 }
 
 pub(crate) fn on_repeats(explanation: &Explanation) -> Option<&'static str> {
@@ -155,11 +131,8 @@ pub(crate) fn on_repeats(explanation: &Explanation) -> Option<&'static str> {
     })
 }
 
-fn describe(
-    RunReport { method, counts, time, space }: &RunReport,
-    repeats: Option<bool>,
-) -> String {
-    let how = match (method, counts.basis) {
+fn describe(run: &RunReport, repeats: Option<bool>) -> String {
+    let how = match (run.method, run.counts.basis) {
         (_, Basis::NeverEnds) => {
             return "Plain recursion follows the moves round a cycle, and never ends.".into();
         }
@@ -167,10 +140,6 @@ fn describe(
             return "Top-down stops when it asks for a position that it is still solving: the memo \
                     has no value to give. It leaves the game to bottom-up."
                 .into();
-        }
-        (Approach::PlainRecursion, Basis::Computed) => {
-            "Plain recursion remembers nothing, so it solves a position again each time that it \
-             gets there. It was not run: its counts are computed exactly from the graph of positions."
         }
         (Approach::PlainRecursion, _) => {
             "Plain recursion remembers nothing, so it solves a position again each time that it \
@@ -194,22 +163,19 @@ fn describe(
              all those that it moves to."
         }
     };
-    format!("{how} Time: {time}. Space: {space}.")
+    let unrun = " It was not run: its counts are computed exactly from the graph of positions.";
+    let remark = if run.counts.basis == Basis::Computed { unrun } else { "" };
+    format!("{how}{remark} Time: {}. Space: {}.", run.time, run.space)
 }
 
 /// How the two real runs differed, if both finished.
 fn difference([_, top_down, bottom_up]: &[RunReport; 3]) -> Option<String> {
     let top_down = Some(top_down.counts).filter(|counts| counts.basis == Basis::Measured)?;
     let (needed, all) = (top_down.positions?, bottom_up.counts.positions?);
-    let positions = match needed == all {
-        true => {
-            format!("Here both solve the same {}, in different orders.", counted(all, "position"))
-        }
-        false => format!(
-            "Here top-down needs only {} of the {} that bottom-up solves.",
-            grouped(needed),
-            counted(all, "position")
-        ),
+    let (are_same, needed, all) = (needed == all, grouped(needed), counted(all, "position"));
+    let positions = match are_same {
+        true => format!("Here both solve the same {all}, in different orders."),
+        false => format!("Here top-down needs only {needed} of the {all} that bottom-up solves."),
     };
     let depth = counted(top_down.depth?, "call");
     Some(format!("{positions} Top-down has a stack {depth} deep; bottom-up has none."))
