@@ -24,30 +24,38 @@ pub(super) fn count_numbers(candidate: &Candidate) -> usize {
     candidate.iter().flatten().map(Vec::len).sum()
 }
 
+/// How many numbers and rows it has.
+pub(super) fn count_items(candidate: &Candidate) -> usize {
+    candidate.iter().flatten().map(|row| row.len() + 1).sum()
+}
+
 /// Orders candidates: shortest first, then smallest.
 pub(super) fn size(candidate: &Candidate) -> impl Ord + use<> {
-    let sizes = Vec::from_iter(
-        candidate.iter().flatten().flatten().map(|&value| (value.unsigned_abs(), value < 0)),
-    );
+    let numbers = candidate.iter().flatten().flatten();
+    let sizes = Vec::from_iter(numbers.map(|&value| (value.unsigned_abs(), value < 0)));
     let magnitudes = sizes.iter().map(|&(magnitude, _)| u128::from(magnitude));
-    (
-        sizes.len() + candidate.iter().map(Vec::len).sum::<usize>(),
-        magnitudes.clone().max(),
-        magnitudes.sum::<u128>(),
-        sizes,
-    )
+    (count_items(candidate), magnitudes.clone().max(), magnitudes.sum::<u128>(), sizes)
+}
+
+/// Each item of the first with each of the second, in the order of two nested loops.
+pub(super) fn pairs<A: Copy, B>(
+    outer: impl IntoIterator<Item = A, IntoIter: Clone>,
+    inner: impl Iterator<Item = B> + Clone,
+) -> impl Iterator<Item = (A, B)> + Clone {
+    outer.into_iter().flat_map(move |first| inner.clone().map(move |second| (first, second)))
 }
 
 /// The memory for making candidates, and for the copies that solving and writing them takes.
 pub(super) struct Workspace {
+    pub(super) budget: Budget,
     lease: RefCell<(Lease, u64)>,
     /// How many candidates are held at once.
     copies: u64,
 }
 
 impl Workspace {
-    pub(super) fn new(copies: usize, budget: &Budget) -> Self {
-        Self { lease: (Lease::empty(budget), 0).into(), copies: copies as u64 }
+    pub(super) fn new(copies: u64, budget: Budget) -> Self {
+        Self { lease: (Lease::empty(&budget), 0).into(), budget, copies }
     }
 
     /// Makes room for candidates of so many numbers and rows. The room is kept for later ones.

@@ -15,7 +15,7 @@ const SHOWN: usize = 200;
 const INPUT_SHOWN: usize = 4000;
 
 /// What came of a check. It prints as text, and serializes as the command's JSON.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Findings {
     /// The game's name.
@@ -66,14 +66,10 @@ impl Display for Bound {
         let ends = |[low, high]: [i64; 2]| {
             if low == high { low.to_string() } else { format!("{low}..{high}") }
         };
-        match (self.length.map(ends), self.values.map(ends)) {
-            (Some(length), Some(values)) => {
-                write!(f, "{} of length {length} with values {values}", self.name)
-            }
-            (Some(length), None) => write!(f, "{} of length {length}", self.name),
-            (None, Some(values)) => write!(f, "{} = {values}", self.name),
-            (None, None) => f.write_str(&self.name),
-        }
+        let length = self.length.map(|length| format!(" of length {}", ends(length)));
+        let link = if length.is_some() { "with values" } else { "=" };
+        let values = self.values.map(|values| format!(" {link} {}", ends(values)));
+        write!(f, "{}{}{}", self.name, length.unwrap_or_default(), values.unwrap_or_default())
     }
 }
 

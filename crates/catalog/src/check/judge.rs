@@ -37,7 +37,7 @@ pub(super) struct Solved {
 pub(super) struct Judge<'a> {
     pub(super) entry: &'a Entry,
     pub(super) plan: &'a Plan,
-    pub(super) options: &'a Options,
+    options: &'a Options,
     pub(super) inputs: Inputs<'a>,
     /// Its clock is restarted for each position, and covers both making and solving that.
     pub(super) budget: Budget,
@@ -57,13 +57,11 @@ impl<'a> Judge<'a> {
         solver_time: Option<Duration>,
     ) -> Result<Self> {
         entry.unset().info(options)?;
-        match plan.answer {
-            Some(field) => field.suit(entry.name(), entry.kind(), options.misere)?,
-            None if entry.rules().is_some_and(Rules::prints) => {}
-            None => {
-                let cure = "so say what is printed with ‹answer›";
-                return Err(Error::usage(format!("{} has no `print`, {cure}", entry.name())));
-            }
+        if let Some(field) = plan.answer {
+            field.suit(entry.name(), entry.kind(), options.misere)?;
+        } else if !entry.rules().is_some_and(Rules::prints) {
+            let cure = "so say what is printed with ‹answer›";
+            return Err(Error::usage(format!("{} has no `print`, {cure}", entry.name())));
         }
         let budget = options.budget.renewed();
         let end_mark =
@@ -75,7 +73,7 @@ impl<'a> Judge<'a> {
             entry,
             plan,
             options,
-            inputs: Inputs::new(entry, plan, Workspace::new(copies, &budget), &budget)?,
+            inputs: Inputs::new(entry, plan, Workspace::new(copies as u64, budget.clone()))?,
             solver_time: solver_time.filter(|_| budget.time_limit().is_none()),
             budget,
             end_mark: end_mark.transpose()?.unwrap_or_default(),
@@ -93,7 +91,7 @@ impl<'a> Judge<'a> {
         let budget = self.budget.clone();
         let budget = self.solver_time.map_or(budget.clone(), |time| budget.with_timeout(time));
         let mut values = self.inputs.values(candidate);
-        let bare = values.iter().position(|(name, _)| Some(&**name) == self.inputs.bare());
+        let bare = values.iter().position(|(name, _)| Some(&**name) == self.inputs.bare);
         let numbers = bare.map(|place| values.remove(place).1.rows().concat());
         let position =
             numbers.as_ref().map_or(self.entry.unset(), |numbers| self.entry.at(numbers));
@@ -125,27 +123,21 @@ impl<'a> Judge<'a> {
 
     pub(super) fn nothing_to_try(&self) -> Error {
         let refusal = self.first_refusal.take().or_else(|| self.inputs.generator.refusal());
-        let refusal = refusal.unwrap_or_else(|| {
-            Error::input("none is within both the bounds and the file's own ranges")
-        });
-        refusal.reworded(|why| format!("no position could be tried: {why}"))
+        let none = || Error::input("none is within both the bounds and the file's own ranges");
+        refusal.unwrap_or_else(none).reworded(|why| format!("no position could be tried: {why}"))
     }
 
     /// Some files' programs take a text as the places of its characters.
     fn values(&self, candidate: &Candidate) -> Vec<(String, InputValue)> {
         let mut values = self.inputs.values(candidate);
         let as_numbers = |rules: &&Rules| rules.remark("Tests are written as") == Some("numbers");
-        let (Some(rules), [(_, value @ InputValue::Text(_))]) =
-            (self.inputs.rules.filter(as_numbers), &mut values[..])
-        else {
-            return values;
-        };
-        let allowed = Intake::new(rules, &self.options.budget.untimed())
-            .and_then(|mut intake| intake.allowed(0))
-            .unwrap_or_default();
-        if let Some(listed) = allowed.first().and_then(|allowed| allowed.listed()) {
-            let place =
-                |code: &i64| listed.iter().take_while(|&other| other != code).count() as i64;
+        if let [(_, value @ InputValue::Text(_))] = &mut values[..]
+            && let Some(rules) = self.entry.rules().filter(as_numbers)
+            && let Ok(mut intake) = Intake::new(rules, &self.budget.untimed())
+            && let Ok(allowed) = intake.allowed(0)
+            && let Some(listed) = allowed.first().and_then(|allowed| allowed.listed())
+        {
+            let place = |code| listed.iter().take_while(|&other| other != code).count() as i64;
             *value = Vec::from_iter(value.rows()[0].iter().map(place)).into();
         }
         values
@@ -156,7 +148,7 @@ impl<'a> Judge<'a> {
         let (&Plan { cases, counted, .. }, budget) = (self.plan, self.budget.untimed());
         let mut input = if cases { format!("{}\n", round.len()) } else { String::new() };
         for values in &positions {
-            input += &match self.inputs.rules {
+            input += &match self.entry.rules() {
                 Some(rules) => layout::write(rules, values, counted, &budget)?,
                 None => layout::write_bare(values, counted),
             };
@@ -184,29 +176,28 @@ impl<'a> Judge<'a> {
         };
         let got = as_json(got.as_deref(), &run.output).filter(|_| run.failure.is_none());
         let line = |only: &Solved| {
-            let solve = |position: Position<'_>, options: &Options| {
-                position.solve(&options.clone().with_line(true))
-            };
-            self.ask(&only.candidate, 1, solve).ok()?.line
+            let with_line = |options: &Options| options.clone().with_line(true);
+            self.ask(&only.candidate, 1, |at, options| at.solve(&with_line(options))).ok()?.line
         };
         let named = |values: &Vec<(String, InputValue)>| {
             let each = values.iter().map(|(name, value)| format!("{name} = {}", value.brief(60)));
             listed(each, "and")
         };
-        let named = test.positions.iter().filter(|_| self.inputs.rules.is_some()).map(named);
+        let named = test.positions.iter().filter(|_| self.entry.rules().is_some()).map(named);
         let unreadable = got.is_none().then(|| "printed no readable answer".into());
         let is_tie = self.plan.answer == Some(Field::Winner)
             && expected.as_deref() == Some(&[FieldValue::Winner(Winner::Draw)]);
+        let in_order = test.positions.iter().map(|values| match &values[..] {
+            [(_, value @ (InputValue::List(_) | InputValue::Lists(_)))] => layout::json(value),
+            _ => to_json(Vec::from_iter(values.iter().map(|(_, value)| layout::json(value)))),
+        });
+        let by_name = test.positions.iter().map(|values| {
+            let each = values.iter().map(|(name, value)| (name, layout::json(value)));
+            to_json(BTreeMap::from_iter(each))
+        });
         Some(Counterexample {
-            position: self.per_position(test.positions.iter().map(|values| match &values[..] {
-                [(_, value @ (InputValue::List(_) | InputValue::Lists(_)))] => layout::json(value),
-                _ => to_json(Vec::from_iter(values.iter().map(|(_, value)| layout::json(value)))),
-            })),
-            inputs: self.per_position(test.positions.iter().map(|values| {
-                to_json(BTreeMap::from_iter(
-                    values.iter().map(|(name, value)| (name, layout::json(value))),
-                ))
-            })),
+            position: self.per_position(in_order),
+            inputs: self.per_position(by_name),
             named: Vec::from_iter(named).join("; then "),
             expected: as_json(expected.as_deref(), &test.output).unwrap_or_default(),
             failure: run.failure.or(unreadable),

@@ -5,7 +5,7 @@
 
 // `Inputs` says what a game takes, and has a `Generator` of candidates: `plain` for numbers and rows, or
 // `constrained` for what a rule file states. The `Judge` solves a candidate, writes it in its `layout`,
-// and reads a program's `reply`. A `Sampler` prefers candidates with rare answers, and the `Search`
+// and reads a program's `reply`. A `Sampler` prefers candidates with rare answers, and the `search`
 // tries them on the program.
 mod candidate;
 mod constrained;
@@ -25,7 +25,6 @@ use judge::Judge;
 pub use judge::Test;
 pub use plan::Plan;
 use sampler::Sampler;
-use search::Search;
 
 use turnwise_analysis::Options;
 use turnwise_core::{Error, Result};
@@ -65,7 +64,7 @@ pub fn check(
     mut program: impl FnMut(&Test) -> Result<Run>,
 ) -> Result<Findings> {
     let judge = Judge::new(entry, plan, options, Some(search::SOLVER_TIME))?;
-    Search::new(&judge, &mut program).run()
+    search::run(&judge, &mut program)
 }
 
 /// Shows `count` tests, from the smallest to the largest that the plan allows. They are the same for
@@ -89,21 +88,16 @@ pub fn generate(
     let mut sampler = Sampler::new(&judge, true);
     for number in 0..count {
         options.budget.untimed().report("tests", number as u64, Some(count as u64))?;
-        let scale = if count == 1 {
-            FULL_SCALE / 3
-        } else {
-            (number as u64 * u64::from(FULL_SCALE) / (count as u64 - 1)) as u32
+        let graded = (number as u64 * u64::from(FULL_SCALE)).checked_div(count as u64 - 1);
+        let scale = graded.map_or(FULL_SCALE / 3, |scale| scale as u32);
+        let advice =
+            |why: &str| format!("test {}: {why}; or bound its inputs, as name=1..20", number + 1);
+        let round = match sampler.round(scale) {
+            Err(error) if error.kind().is_limit() => return Err(error.reworded(advice)),
+            round => round?.ok_or_else(|| judge.nothing_to_try())?,
         };
-        let too_large = |error: Error| match error.kind().is_limit() {
-            true => error.reworded(|why| {
-                format!("test {}: {why}; or bound its inputs, as name=1..20", number + 1)
-            }),
-            false => error,
-        };
-        let round =
-            sampler.round(scale).map_err(too_large)?.ok_or_else(|| judge.nothing_to_try())?;
-        sampler.mark_used(&round);
+        sampler.tally.mark_used(&round);
         visit(judge.test(&round)?)?;
     }
-    Ok(sampler.notes())
+    Ok(sampler.tally.notes())
 }

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 use turnwise_core::Result;
 
-use super::candidate::{Candidate, FULL_SCALE, Generator, MOST_SMALL, Shrinks, Workspace, size};
+use super::candidate::{
+    Candidate, FULL_SCALE, Generator, MOST_SMALL, Shrinks, Workspace, pairs, size,
+};
 use super::plan::Lengths;
 
 /// The most different values in the small lists.
@@ -38,6 +40,12 @@ impl Variable {
         values.filter(|value| self.values.contains(value)).take(count).collect()
     }
 
+    /// Moves a value towards the simplest, by all the way shifted right so many times.
+    fn lowered(&self, value: i64, shift: u32) -> i64 {
+        let gap = i128::from(value) - i128::from(self.simplest());
+        (i128::from(value) - gap / (1 << shift)) as i64
+    }
+
     fn random(&self, reach: i64, random: &mut Rng) -> i64 {
         let low = self.simplest().saturating_sub(reach).max(*self.values.start());
         random.i64(low..=self.simplest().saturating_add(reach).min(*self.values.end()))
@@ -61,42 +69,13 @@ impl PlainGenerator {
         self.workspace.reserve((lists * length) as u64, 0)
     }
 
-    /// Up to `count` candidates, in order of size: for each length, all of those with small values.
-    fn small_lists(&self, count: usize) -> Vec<Lists> {
-        let (mut found, count) = (Vec::new(), count.min(MOST_SMALL));
-        let (last, share, most_values) = match self.has_lists() {
-            true => (self.lengths.last, count / LENGTHS_SHARING, SMALL_LIST_VALUES),
-            false => (0, count, count),
-        };
-        for length in (0..=last).map(|index| self.lengths.nth(index)) {
-            let widths = self.inputs.iter().map(|input| if input.is_list { length } else { 1 });
-            let places = widths.clone().sum::<usize>() as u32;
-            let fits = |values: &usize| values.checked_pow(places).is_some_and(|n| n <= share);
-            let values = (1..=most_values).rfind(fits).unwrap_or(1);
-            let mut candidates = vec![vec![Vec::new(); self.inputs.len()]];
-            for (which, width) in widths.enumerate() {
-                let choices = self.inputs[which].simplest_values(values);
-                for _ in 0..width {
-                    candidates = extended(candidates, which, &choices);
-                }
-            }
-            candidates.sort_by_cached_key(|lists| size(&candidate(lists.clone())));
-            found.append(&mut candidates);
-            if values == 1 || found.len() >= count {
-                break;
-            }
-        }
-        found.truncate(count);
-        found
-    }
-
     /// Their values come in every size, since one fault needs ties and another needs large numbers.
     fn random_lists(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Result<Lists> {
         let last = self.lengths.last;
-        let place =
-            (scale as usize * last / FULL_SCALE as usize * if is_graded { 1 } else { 2 }).min(last);
-        let length =
-            self.lengths.nth(if is_graded { place } else { random.usize(place / 2..=place) });
+        let place = scale as usize * last / FULL_SCALE as usize;
+        let furthest = last.min(2 * place);
+        let place = if is_graded { place } else { random.usize(furthest / 2..=furthest) };
+        let length = self.lengths.nth(place);
         self.reserve(length)?;
         let reaches = [2, 9, 30, 1000, i64::MAX, i64::MAX];
         let reach =
@@ -115,8 +94,8 @@ impl PlainGenerator {
                 false if !self.has_lists() => input.random(i64::MAX, random),
                 _ => input.random(reach, random),
             };
-            let mut list =
-                Vec::from_iter((0..if input.is_list { length } else { 1 }).map(&mut value));
+            let width = if input.is_list { length } else { 1 };
+            let mut list = Vec::from_iter((0..width).map(&mut value));
             match (style, list.first()) {
                 _ if !input.is_list => {}
                 (0, Some(&first)) => list.fill(first),
@@ -128,89 +107,90 @@ impl PlainGenerator {
         };
         Ok(self.inputs.iter().map(&mut numbers).collect())
     }
-
-    /// The lists with one value changed, and perhaps lengthened by values from `fresh`.
-    fn mixed(&self, mut lists: Lists, fresh: &Lists, random: &mut Rng) -> Option<Lists> {
-        let (which, longer) = (random.choice(0..lists.len())?, random.usize(..3));
-        for (list, fresh) in lists.iter_mut().zip(fresh) {
-            if list.len() < fresh.len() && self.lengths.contains(list.len() + longer) {
-                (0..longer).for_each(|_| list.extend(random.choice(fresh)));
-            }
-        }
-        let (place, values) = (random.choice(0..lists[which].len())?, &self.inputs[which].values);
-        let nudged = lists[which][place].saturating_add(random.i64(-3..=3));
-        let nudged = nudged.clamp(*values.start(), *values.end());
-        lists[which][place] = if random.bool() { nudged } else { *random.choice(&fresh[which])? };
-        Some(lists)
-    }
-
-    /// Candidates a little smaller than this one, the largest cuts first.
-    fn smaller_lists<'a>(&'a self, from: &'a Candidate) -> impl Iterator<Item = Lists> {
-        let lists = move || (0..from.len()).filter(|&which| self.inputs[which].is_list);
-        let length = lists().next().map_or(0, |which| from[which][0].len());
-        let cuts = [length / 4 * 2, 2, 1]
-            .into_iter()
-            .filter(move |&cut| (1..=length).contains(&cut) && self.lengths.contains(length - cut));
-        let shorter = cuts.flat_map(move |cut| (0..=length - cut).map(move |at| at..at + cut));
-        let shorter = shorter.map(move |cut| {
-            let mut candidate = from.concat();
-            lists().for_each(|which| drop(candidate[which].drain(cut.clone())));
-            candidate
-        });
-        // Moves a value towards its simplest, by all the way shifted right so many times.
-        let towards = |which: usize, value: i64, shift: u32| {
-            let gap = i128::from(value) - i128::from(self.inputs[which].simplest());
-            (i128::from(value) - gap / (1 << shift)) as i64
-        };
-        let all_halved = (0..from.len())
-            .map(|which| from[which][0].iter().map(|&value| towards(which, value, 1)).collect());
-        let all_halved: Lists = all_halved.collect();
-        let places =
-            move || (0..from.len()).flat_map(|w| (0..from[w][0].len()).map(move |k| (w, k)));
-        let one_lower = (0..64).flat_map(move |shift| {
-            places().filter_map(move |(which, k)| {
-                let lower = Some(towards(which, from[which][0][k], shift));
-                let lower = lower.filter(|&lower| lower != from[which][0][k])?;
-                let mut candidate = from.concat();
-                candidate[which][k] = lower;
-                Some(candidate)
-            })
-        });
-        shorter
-            .chain([all_halved])
-            .chain(one_lower)
-            .filter(move |candidate| *candidate != from.concat())
-    }
 }
 
 impl Generator for PlainGenerator {
+    /// For each length, all of those with small values.
     fn small(&self, count: usize) -> Result<Vec<Candidate>> {
         self.reserve(self.lengths.nth(0))?;
-        Ok(self.small_lists(count).into_iter().map(candidate).collect())
+        let (mut found, count) = (Vec::new(), count.min(MOST_SMALL));
+        let (last, share, most_values) = match self.has_lists() {
+            true => (self.lengths.last, count / LENGTHS_SHARING, SMALL_LIST_VALUES),
+            false => (0, count, count),
+        };
+        for length in (0..=last).map(|index| self.lengths.nth(index)) {
+            let widths = self.inputs.iter().map(|input| if input.is_list { length } else { 1 });
+            let places = widths.clone().sum::<usize>() as u32;
+            let fits = |values: &usize| values.checked_pow(places).is_some_and(|n| n <= share);
+            let values = (1..=most_values).rfind(fits).unwrap_or(1);
+            let mut all = vec![candidate(vec![Vec::new(); self.inputs.len()])];
+            for (which, width) in widths.enumerate() {
+                let choices = self.inputs[which].simplest_values(values);
+                (0..width).for_each(|_| extend(&mut all, which, &choices));
+            }
+            all.sort_by_cached_key(size);
+            found.append(&mut all);
+            if values == 1 || found.len() >= count {
+                break;
+            }
+        }
+        found.truncate(count);
+        Ok(found)
     }
 
     fn random(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Result<Option<Candidate>> {
         Ok(Some(candidate(self.random_lists(scale, is_graded, random)?)))
     }
 
+    /// Changes one value, and perhaps lengthens the lists, with values from a fresh candidate.
     fn mutate(&self, from: &Candidate, scale: u32, random: &mut Rng) -> Result<Option<Candidate>> {
-        let fresh = self.random_lists(scale, false, random)?;
-        Ok(self.mixed(from.concat(), &fresh, random).map(candidate))
+        let (mut lists, fresh) = (from.concat(), self.random_lists(scale, false, random)?);
+        let (which, longer) = (random.choice(0..lists.len()), random.usize(..3));
+        for (list, fresh) in lists.iter_mut().zip(&fresh) {
+            if list.len() < fresh.len() && self.lengths.contains(list.len() + longer) {
+                (0..longer).for_each(|_| list.extend(random.choice(fresh)));
+            }
+        }
+        let Some(which) = which else { return Ok(None) };
+        let Some(value) = random.choice(&mut lists[which]) else { return Ok(None) };
+        let (least, greatest) = self.inputs[which].values.clone().into_inner();
+        let nudged = value.saturating_add(random.i64(-3..=3)).clamp(least, greatest);
+        let changed = if random.bool() { Some(&nudged) } else { random.choice(&fresh[which]) };
+        Ok(changed.map(|changed| *value = *changed).map(|()| candidate(lists)))
     }
 
     fn shrink<'a>(&'a self, from: &'a Candidate) -> Shrinks<'a> {
-        Box::new(self.smaller_lists(from).map(candidate).map(Some))
+        let lists = move || (0..from.len()).filter(|&which| self.inputs[which].is_list);
+        let length = lists().next().map_or(0, |which| from[which][0].len());
+        let fits = move |cut: &_| (1..=length).contains(cut) && self.lengths.contains(length - cut);
+        let cuts = [length / 4 * 2, 2, 1].into_iter().filter(fits);
+        let cuts = cuts.flat_map(move |cut| pairs([cut], 0..=length - cut));
+        let shorter = cuts.map(move |(cut, at)| {
+            let mut smaller = from.clone();
+            lists().for_each(|which| drop(smaller[which][0].drain(at..at + cut)));
+            smaller
+        });
+        let places = (0..from.len()).flat_map(|which| pairs([which], 0..from[which][0].len()));
+        let mut all_halved = from.clone();
+        for (which, at) in places.clone() {
+            all_halved[which][0][at] = self.inputs[which].lowered(from[which][0][at], 1);
+        }
+        let one_lower = pairs(0..64, places).filter_map(move |(shift, (which, at))| {
+            let lower = self.inputs[which].lowered(from[which][0][at], shift);
+            let mut smaller = (lower != from[which][0][at]).then(|| from.clone())?;
+            smaller[which][0][at] = lower;
+            Some(smaller)
+        });
+        let all = shorter.chain([all_halved]).chain(one_lower);
+        Box::new(all.filter(move |smaller| smaller != from).map(Some))
     }
 }
 
-/// Every way to add one of the choices to one input of one of the candidates.
-fn extended(mut candidates: Vec<Lists>, which: usize, choices: &[i64]) -> Vec<Lists> {
+/// Makes every way to add one of the choices to one input of one of the candidates.
+fn extend(candidates: &mut Vec<Candidate>, which: usize, choices: &[i64]) {
     let count = candidates.len();
-    for _ in 1..choices.len() {
-        candidates.extend_from_within(..count);
-    }
+    (1..choices.len()).for_each(|_| candidates.extend_from_within(..count));
     for (copies, &choice) in candidates.chunks_mut(count).zip(choices) {
-        copies.iter_mut().for_each(|candidate| candidate[which].push(choice));
+        copies.iter_mut().for_each(|candidate| candidate[which][0].push(choice));
     }
-    candidates
 }

@@ -66,11 +66,8 @@ impl Plan {
         let step = 1 + usize::from(self.even);
         let least = (least as usize).next_multiple_of(step);
         let none = || Error::usage("‹even› needs a ‹length› that allows an even one");
-        Ok(Lengths {
-            least,
-            step,
-            last: (most as usize).checked_sub(least).ok_or_else(none)? / step,
-        })
+        let last = (most as usize).checked_sub(least).ok_or_else(none)? / step;
+        Ok(Lengths { least, step, last })
     }
 
     /// The most positions in one test.

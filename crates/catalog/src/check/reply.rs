@@ -20,11 +20,8 @@ pub(super) fn read(field: Field, word: &str) -> Option<FieldValue> {
         "draw" | "tie" => Winner::Draw,
         _ => return None,
     };
-    Some(if field == Field::Wins {
-        FieldValue::Truth(winner == Winner::First)
-    } else {
-        FieldValue::Winner(winner)
-    })
+    let wins = FieldValue::Truth(winner == Winner::First);
+    Some(if field == Field::Wins { wins } else { FieldValue::Winner(winner) })
 }
 
 /// The index of the first word that is not the right one. A whole number may be printed as a float.
@@ -56,11 +53,8 @@ fn whole_number(text: &str) -> Option<i128> {
     let digits: i128 = format!("{whole}{fraction}").parse().ok()?;
     let shift = exponent.parse::<i64>().ok()?.checked_sub(fraction.len() as i64)?;
     let scale = 10i128.checked_pow(shift.unsigned_abs().try_into().ok()?)?;
-    if shift < 0 {
-        (digits % scale == 0).then(|| digits / scale)
-    } else {
-        digits.checked_mul(scale)
-    }
+    let is_whole = digits % scale == 0;
+    if shift < 0 { is_whole.then(|| digits / scale) } else { digits.checked_mul(scale) }
 }
 
 #[cfg(test)]

@@ -28,11 +28,19 @@ pub(super) struct Sampler<'j> {
     answers: BTreeMap<String, (u64, Vec<Candidate>)>,
     /// The hashes of the rounds so far.
     seen: FxHashSet<u64>,
-    /// How many random candidates were made, and how many of those were valid.
-    made: [u64; 2],
     has_tried_largest: bool,
+    pub(super) tally: Tally,
+}
+
+/// What the notes are drawn from.
+#[derive(Default)]
+pub(super) struct Tally {
+    /// How many random candidates were made, and how many of those were valid.
+    made: u64,
+    valid: u64,
     /// How many positions were used in tests, and the answer of all of them, if they had only one.
-    used: (u64, Option<String>),
+    used: u64,
+    only_answer: Option<String>,
     /// Whether the time limit ended a search for a rarer answer.
     was_cut_short: bool,
 }
@@ -44,18 +52,9 @@ fn hash(candidates: &[&Candidate]) -> u64 {
 impl<'j> Sampler<'j> {
     /// With `is_graded`, sizes follow the scale closely.
     pub(super) fn new(judge: &'j Judge<'j>, is_graded: bool) -> Self {
-        let (answers, seen) = Default::default();
-        Self {
-            judge,
-            random: Rng::with_seed(judge.plan.seed),
-            is_graded,
-            answers,
-            seen,
-            made: [0; 2],
-            has_tried_largest: false,
-            used: (0, None),
-            was_cut_short: false,
-        }
+        let (answers, seen, tally) = Default::default();
+        let random = Rng::with_seed(judge.plan.seed);
+        Self { judge, random, is_graded, answers, seen, has_tried_largest: false, tally }
     }
 
     /// Notes a round, and returns whether it is new.
@@ -63,23 +62,10 @@ impl<'j> Sampler<'j> {
         self.seen.insert(hash(&Vec::from_iter(round)))
     }
 
-    /// Notes the positions of a test.
-    pub(super) fn mark_used(&mut self, round: &[Solved]) {
-        let (count, only) = &mut self.used;
-        for Solved { output, .. } in round {
-            if *count == 0 && output.len() <= LONGEST_ANSWER {
-                *only = Some(output.clone());
-            }
-            only.take_if(|only| only != output);
-            *count += 1;
-        }
-    }
-
     pub(super) fn keep(&mut self, solved: &Solved, is_chosen: bool) {
-        let has_room =
-            self.answers.len() < MOST_ANSWERS || self.answers.contains_key(&solved.output);
-        let answer =
-            if has_room && solved.output.len() <= LONGEST_ANSWER { &solved.output } else { "" };
+        let output = &solved.output;
+        let has_room = self.answers.len() < MOST_ANSWERS || self.answers.contains_key(output);
+        let answer = if has_room && output.len() <= LONGEST_ANSWER { output } else { "" };
         let (count, kept) = self.answers.entry(answer.into()).or_default();
         *count += u64::from(is_chosen);
         if count_numbers(&solved.candidate) <= LARGE {
@@ -90,11 +76,8 @@ impl<'j> Sampler<'j> {
 
     /// The positions of one test. `None`, if no valid one was found.
     pub(super) fn round(&mut self, scale: u32) -> Result<Option<Vec<Solved>>> {
-        let count = if self.judge.plan.cases {
-            self.random.usize(2..=self.judge.plan.most_positions())
-        } else {
-            1
-        };
+        let plan = self.judge.plan;
+        let count = if plan.cases { self.random.usize(2..=plan.most_positions()) } else { 1 };
         let mut round = Vec::new();
         for case in 1..=count {
             // A smaller position after a large one catches a table that is not cleared.
@@ -108,9 +91,9 @@ impl<'j> Sampler<'j> {
 
     /// How many more times this answer has been chosen than the rarest.
     fn excess(&self, output: &str) -> u64 {
-        let rarest =
-            self.answers.values().map(|(count, _)| *count).min().filter(|_| self.answers.len() > 1);
-        self.answers.get(output).map_or(0, |(count, _)| count - rarest.unwrap_or(0))
+        let counts = self.answers.values().map(|(count, _)| *count);
+        let rarest = counts.min().filter(|_| self.answers.len() > 1).unwrap_or(0);
+        self.answers.get(output).map_or(0, |(count, _)| count - rarest)
     }
 
     fn pick(&mut self, scale: u32, case: usize) -> Result<Option<Solved>> {
@@ -129,7 +112,7 @@ impl<'j> Sampler<'j> {
             Err(error) if error.kind() == ErrorKind::Timeout && best.is_some() => {
                 // A time limit of the solver's own means that the position is too large.
                 self.judge.budget.check().err().ok_or(error)?;
-                self.was_cut_short = true;
+                self.tally.was_cut_short = true;
             }
             searched => searched?,
         }
@@ -139,18 +122,16 @@ impl<'j> Sampler<'j> {
 
     /// Leaves in `best` the new position with the rarest answer, and that answer's [excess](Self::excess).
     fn search(&mut self, scale: u32, case: usize, best: &mut Option<(u64, Solved)>) -> Result<()> {
-        let mut effort = 0;
+        let (mut effort, cost) = (0, if scale > FULL_SCALE * 3 / 4 { 32 } else { 4 });
         for attempt in 0..2000 {
             self.judge.budget.check()?;
             // The smallest may be invalid, or taken already.
-            let Some(candidate) =
-                self.candidate(FULL_SCALE.min(scale + attempt / 8 * 4), attempt)?
-            else {
+            let raised = FULL_SCALE.min(scale + attempt / 8 * 4);
+            let Some(candidate) = self.candidate(raised, attempt)? else {
                 effort += usize::from(best.is_some());
                 continue;
             };
-            effort +=
-                if scale > FULL_SCALE * 3 / 4 { 32 } else { 4 } + count_numbers(&candidate) / 64;
+            effort += cost + count_numbers(&candidate) / 64;
             let is_old = self.seen.contains(&hash(&[&candidate]));
             if let Some(solved) = self.judge.solve(candidate, case)? {
                 let excess = if is_old { u64::MAX } else { self.excess(&solved.output) };
@@ -159,8 +140,8 @@ impl<'j> Sampler<'j> {
                     *best = Some((excess, solved));
                 }
             }
-            if best.as_ref().is_some_and(|(least, _)| *least <= 1 || effort > 120) || effort > 4000
-            {
+            let will_do = best.as_ref().is_some_and(|(least, _)| *least <= 1 || effort > 120);
+            if will_do || effort > 4000 {
                 break;
             }
         }
@@ -171,25 +152,35 @@ impl<'j> Sampler<'j> {
         let generator = &self.judge.inputs.generator;
         let is_fresh = attempt < if self.is_graded { 200 } else { 4 } || attempt.is_multiple_of(2);
         let answers = self.answers.values().filter(|(_, kept)| !kept.is_empty());
-        let rarest = answers.min_by_key(|(count, _)| *count);
-        match rarest.filter(|_| !is_fresh).and_then(|(_, kept)| self.random.choice(kept)) {
-            Some(parent) => generator.mutate(parent, scale, &mut self.random),
-            None => {
-                let made = generator.random(scale, self.is_graded, &mut self.random)?;
-                self.made = [self.made[0] + 1, self.made[1] + u64::from(made.is_some())];
-                Ok(made)
+        let rarest = answers.min_by_key(|(count, _)| *count).filter(|_| !is_fresh);
+        if let Some(parent) = rarest.and_then(|(_, kept)| self.random.choice(kept)) {
+            return generator.mutate(parent, scale, &mut self.random);
+        }
+        let made = generator.random(scale, self.is_graded, &mut self.random)?;
+        self.tally.made += 1;
+        Ok(made.inspect(|_| self.tally.valid += 1))
+    }
+}
+
+impl Tally {
+    /// Notes the positions of a test.
+    pub(super) fn mark_used(&mut self, round: &[Solved]) {
+        for Solved { output, .. } in round {
+            if self.used == 0 && output.len() <= LONGEST_ANSWER {
+                self.only_answer = Some(output.clone());
             }
+            self.only_answer.take_if(|only| only != output);
+            self.used += 1;
         }
     }
 
     /// Whatever makes the tests weaker than they may seem.
     pub(super) fn notes(&self) -> Vec<String> {
-        let (mut notes, [made, valid]) = (Vec::new(), self.made);
+        let (mut notes, &Self { made, valid, .. }) = (Vec::new(), self);
         if made > 200 && valid * 20 < made {
             notes.push(format!("few inputs meet the file's conditions: {valid} of the {made} that were made at random"));
         }
-        if let (2.., Some(answer)) = &self.used {
-            let answer = answer.trim();
+        if let (2.., Some(answer)) = (self.used, self.only_answer.as_deref().map(str::trim)) {
             notes.push(format!("every position had the answer `{answer}`, so they show little"));
         }
         if self.was_cut_short {

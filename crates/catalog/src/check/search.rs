@@ -8,7 +8,7 @@ use web_time::Instant;
 use super::candidate::{Candidate, FULL_SCALE, size};
 use super::judge::{Judge, Solved};
 use super::sampler::Sampler;
-use super::{Bound, Counterexample, Findings, Run, Test};
+use super::{Bound, Findings, Run, Test};
 
 pub(super) const SOLVER_TIME: Duration = Duration::from_secs(1);
 /// How often the program runs, unless the plan says. Three fifths of the positions are small, and the rest random.
@@ -24,54 +24,43 @@ const MOST_TOO_LARGE: usize = 3;
 /// With `cases`, so many small positions go to one run.
 const SMALL_ROUND: usize = 3;
 
-pub(super) struct Search<'j, 'p> {
-    judge: &'j Judge<'j>,
-    program: &'p mut dyn FnMut(&Test) -> Result<Run>,
-    sampler: Sampler<'j>,
-    tried: u64,
-    bounds: Vec<Bound>,
+type Program<'a> = &'a mut dyn FnMut(&Test) -> Result<Run>;
+
+struct Search<'a> {
+    judge: &'a Judge<'a>,
+    program: Program<'a>,
+    sampler: Sampler<'a>,
+    findings: Findings,
     /// How long the last run took.
     took: Duration,
-    smallest: Option<(Vec<Candidate>, Counterexample)>,
+    /// The positions of the counterexample.
+    failed: Vec<Candidate>,
 }
 
-impl<'j, 'p> Search<'j, 'p> {
-    pub(super) fn new(
-        judge: &'j Judge<'j>,
-        program: &'p mut dyn FnMut(&Test) -> Result<Run>,
-    ) -> Self {
-        Self {
-            judge,
-            program,
-            sampler: Sampler::new(judge, false),
-            tried: 0,
-            bounds: Vec::new(),
-            took: Duration::ZERO,
-            smallest: None,
-        }
+pub(super) fn run<'a>(judge: &'a Judge<'a>, program: Program<'a>) -> Result<Findings> {
+    let (plan, sampler) = (judge.plan, Sampler::new(judge, false));
+    let findings = Findings { game: judge.entry.name().into(), ..Findings::default() };
+    let (took, failed) = (Duration::ZERO, Vec::new());
+    let mut search = Search { judge, program, sampler, findings, took, failed };
+    let (count, round) = (plan.tries.unwrap_or(TRIES), if plan.cases { SMALL_ROUND } else { 1 });
+    let small = search.small(round * (count * SMALL_FIFTHS).div_ceil(5))?;
+    let mut small = small.chunks(round).map(|round| round.iter().rev().cloned().collect());
+    let steps = count - small.len();
+    let small_end = plan.tries.is_none().then(|| Instant::now() + STAGE_TIME);
+    if search.fails_on(small.by_ref().take(FEWEST_SMALL), None)?
+        || search.fails_on(small, small_end)?
+        || search.fails_at_random(steps)?
+    {
+        search.shrink(Instant::now() + 2 * STAGE_TIME)?;
+    } else if search.findings.tried == 0 {
+        return Err(judge.nothing_to_try());
+    } else {
+        search.findings.notes = search.sampler.tally.notes();
     }
+    Ok(Findings { skipped: judge.skipped.get(), ..search.findings })
+}
 
-    pub(super) fn run(mut self) -> Result<Findings> {
-        let (plan, count) = (self.judge.plan, self.judge.plan.tries.unwrap_or(TRIES));
-        let round = if plan.cases { SMALL_ROUND } else { 1 };
-        let small = self.small(round * (count * SMALL_FIFTHS).div_ceil(5))?;
-        let mut small = small.chunks(round).map(|round| round.iter().rev().cloned().collect());
-        let steps = count - small.len();
-        let small_end = plan.tries.is_none().then(|| Instant::now() + STAGE_TIME);
-        if self.fails_on(small.by_ref().take(FEWEST_SMALL), None)?
-            || self.fails_on(small, small_end)?
-            || self.fails_at_random(steps)?
-        {
-            self.shrink(Instant::now() + 2 * STAGE_TIME)?;
-        } else if self.tried == 0 {
-            return Err(self.judge.nothing_to_try());
-        }
-        let notes = if self.smallest.is_none() { self.sampler.notes() } else { Vec::new() };
-        let Self { judge, tried, bounds, smallest, .. } = self;
-        let (game, counterexample) = (judge.entry.name().into(), smallest.map(|(_, found)| found));
-        Ok(Findings { game, counterexample, tried, skipped: judge.skipped.get(), bounds, notes })
-    }
-
+impl Search<'_> {
     fn small(&self, count: usize) -> Result<Vec<Candidate>> {
         self.judge.budget.restart_clock();
         self.judge.inputs.generator.small(count)
@@ -90,7 +79,7 @@ impl<'j, 'p> Search<'j, 'p> {
                 Ok(Some(round)) if self.fails(&round)? => return Ok(true),
                 Ok(Some(_)) if self.took > SLOW_RUN => ceiling = scale,
                 Ok(Some(_)) => {}
-                Ok(None) if self.tried == 0 && step > 8 => break,
+                Ok(None) if self.findings.tried == 0 && step > 8 => break,
                 Ok(None) => {}
                 Err(error) if error.kind().is_limit() => {
                     self.judge.remember(&error);
@@ -109,7 +98,8 @@ impl<'j, 'p> Search<'j, 'p> {
         // A limit must not cost the failure that has been found.
         let generator = &self.judge.inputs.generator;
         let small = self.small(2 * TRIES).unwrap_or_default();
-        while let Some(failed) = self.smallest.as_ref().map(|(failed, _)| failed.clone()) {
+        loop {
+            let failed = self.failed.clone();
             let with = |place: usize, candidate: Option<Candidate>| {
                 let mut round = failed.clone();
                 round.splice(place..=place, candidate);
@@ -125,10 +115,9 @@ impl<'j, 'p> Search<'j, 'p> {
             });
             self.judge.budget.restart_clock();
             if !self.fails_on(fewer.chain(smaller), Some(end))? {
-                break;
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     /// Tries the new ones among the rounds until one fails.
@@ -150,9 +139,8 @@ impl<'j, 'p> Search<'j, 'p> {
             });
             match solved.collect::<Result<Option<Vec<_>>>>() {
                 Ok(Some(round)) if self.fails(&round)? => return Ok(true),
-                Ok(round) => {
-                    round.iter().flatten().for_each(|solved| self.sampler.keep(solved, false))
-                }
+                Ok(Some(round)) => round.iter().for_each(|solved| self.sampler.keep(solved, false)),
+                Ok(None) => {}
                 Err(error) if error.kind().is_limit() => too_large += 1,
                 Err(error) => return Err(error),
             }
@@ -163,23 +151,22 @@ impl<'j, 'p> Search<'j, 'p> {
 
     /// Runs the program, and keeps a failure.
     fn fails(&mut self, round: &[Solved]) -> Result<bool> {
-        self.judge.options.budget.untimed().report("positions", self.tried, None)?;
+        let Findings { tried, bounds, counterexample, .. } = &mut self.findings;
+        self.judge.budget.untimed().report("positions", *tried, None)?;
         let test = self.judge.test(round)?;
-        self.sampler.mark_used(round);
-        for (place, (name, value)) in
-            test.positions.iter().flat_map(|values| values.iter().enumerate())
-        {
-            if place == self.bounds.len() {
-                self.bounds.push(Bound { name: name.clone(), length: None, values: None });
+        self.sampler.tally.mark_used(round);
+        for (place, (name, value)) in test.positions.iter().flat_map(|all| all.iter().enumerate()) {
+            if place == bounds.len() {
+                bounds.push(Bound { name: name.clone(), length: None, values: None });
             }
-            self.bounds[place].include(value);
+            bounds[place].include(value);
         }
         let (began, run) = (Instant::now(), (self.program)(&test)?);
-        (self.took, self.tried) = (began.elapsed(), self.tried + 1);
+        (self.took, *tried) = (began.elapsed(), *tried + 1);
         self.judge.budget.restart_clock();
         let Some(found) = self.judge.fault(round, test, run) else { return Ok(false) };
-        self.smallest =
-            Some((round.iter().map(|solved| solved.candidate.clone()).collect(), found));
+        *counterexample = Some(found);
+        self.failed = round.iter().map(|solved| solved.candidate.clone()).collect();
         Ok(true)
     }
 }

@@ -1,5 +1,6 @@
 //! Filling a list with values that it allows, in the patterns at which programs go wrong.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
@@ -8,6 +9,7 @@ use turnwise_core::Budget;
 use turnwise_core::budget::Pacer;
 use turnwise_rules::{Allowed, Input, Shape, Structure};
 
+use self::Pattern::*;
 use super::graphs;
 use crate::check::candidate::{FULL_SCALE, Rows};
 
@@ -25,31 +27,26 @@ impl Domain {
         default: RangeInclusive<i64>,
         is_text: bool,
     ) -> Option<Vec<Self>> {
-        let range =
-            |least: i64, greatest: i64| (least <= greatest).then_some(Self::Range(least, greatest));
-        let (least, greatest) =
-            bound.map_or((i64::MIN, i64::MAX), |bound| (*bound.start(), *bound.end()));
+        let range = |low: i64, high: i64| (low <= high).then_some(Self::Range(low, high));
+        if allowed.is_empty() {
+            let unstated = bound.filter(|_| !is_text).unwrap_or(&default);
+            return Some(vec![range(*unstated.start(), *unstated.end())?]);
+        }
+        let (least, greatest) = bound.cloned().unwrap_or(i64::MIN..=i64::MAX).into_inner();
         let domain = |allowed: &Allowed| match *allowed {
             Allowed::Range(first, last) if is_text => {
                 range(first.saturating_add(least.max(0)), last.min(first.saturating_add(greatest)))
             }
             Allowed::Range(first, last) => range(first.max(least), last.min(greatest)),
             Allowed::Listed(ref items, _) => {
-                let kept = (0..).zip(items.iter()).filter(|&(place, &item)| {
-                    (least..=greatest).contains(&if is_text { place } else { item })
-                });
-                let mut items = Vec::from_iter(kept.map(|(_, &item)| item));
-                items.sort_unstable();
-                items.dedup();
+                let within = |value| (least..=greatest).contains(&value);
+                let is_kept = |&(place, item): &_| within(if is_text { place } else { item });
+                let kept = (0..).zip(items.iter().copied()).filter(is_kept).map(|(_, item)| item);
+                let items = Vec::from_iter(BTreeSet::from_iter(kept));
                 (!items.is_empty()).then_some(Self::Listed(items))
             }
         };
-        let unstated = bound.filter(|_| !is_text).unwrap_or(&default);
-        if allowed.is_empty() {
-            Some(vec![range(*unstated.start(), *unstated.end())?])
-        } else {
-            allowed.iter().map(domain).collect()
-        }
+        allowed.iter().map(domain).collect()
     }
 
     /// The place of its greatest value.
@@ -87,11 +84,8 @@ impl Domain {
     /// Within `reach` places of the value that is nearest to 0.
     fn random(&self, reach: u64, random: &mut Rng) -> i64 {
         let simplest = self.place_of(0);
-        self.nth(
-            random.u64(
-                simplest.saturating_sub(reach)..=simplest.saturating_add(reach).min(self.last()),
-            ),
-        )
+        let highest = simplest.saturating_add(reach).min(self.last());
+        self.nth(random.u64(simplest.saturating_sub(reach)..=highest))
     }
 }
 
@@ -124,19 +118,17 @@ impl<'a> Filler<'a> {
         budget: &Budget,
         random: &'a mut Rng,
     ) -> Self {
-        use Pattern::*;
         let is_few = input.shape.is_text() || matches!(columns[0], Domain::Listed(_));
-        let pattern = [AllEqual, LongRuns, Extremes, Rising, Sparse, Sparse, Sparse]
-            .get(random.usize(..if is_few { 12 } else { 16 }));
-        let pattern =
-            pattern.copied().filter(|&pattern| is_few || pattern != Sparse).unwrap_or(Random);
+        let patterns = [AllEqual, LongRuns, Extremes, Rising, Sparse, Sparse, Sparse];
+        let suits = |&kind: &_| (is_few || kind != Sparse) && (scale > 0 || kind != Extremes);
+        let drawn = patterns.get(random.usize(..if is_few { 12 } else { 16 }));
+        let pattern = drawn.copied().filter(suits).unwrap_or(Random);
         let reach = match scale {
             _ if is_few => u64::MAX,
             0 => [1, 2, 4, 9][random.usize(..4)],
             FULL_SCALE => u64::MAX,
             _ => [2, 9, 30, 1000, u64::MAX, u64::MAX, u64::MAX][random.usize(..7)],
         };
-        let pattern = if scale == 0 && pattern == Extremes { Random } else { pattern };
         Self { input, columns, pattern, reach, pacer: budget.pacer("numbers", None), random }
     }
 
@@ -164,9 +156,7 @@ impl<'a> Filler<'a> {
                 *item = column.nearest(*item);
             }
         }
-        let graph = [Structure::Tree, Structure::Dag, Structure::Graph]
-            .into_iter()
-            .find(|&shape| self.has(shape));
+        let graph = graphs::STRUCTURES.into_iter().find(|&shape| self.has(shape));
         if let Some(graph) = graph.filter(|_| is_fresh) {
             let edges =
                 graphs::edges(graph, rows.len(), columns[0].len(), &self.pacer, self.random)?;
@@ -188,7 +178,7 @@ impl<'a> Filler<'a> {
             rows.sort_unstable();
         } else if self.has(Structure::Sorted)
             || are_neighbours
-            || is_fresh && self.pattern == Pattern::Rising && graph.is_none() && columns.len() == 1
+            || is_fresh && self.pattern == Rising && graph.is_none() && columns.len() == 1
         {
             rows.iter_mut().for_each(|row| row.sort_unstable());
         }
@@ -228,21 +218,17 @@ impl<'a> Filler<'a> {
     /// What is missing is copied from what is there, which tends to keep a condition true.
     fn stretched(&mut self, mut rows: Rows, widths: &[usize]) -> Rows {
         let all = rows.concat();
-        let commonest = all
-            .iter()
-            .copied()
-            .max_by_key(|item| all.iter().take(64).filter(|other| *other == item).count());
+        let frequency = |item: &i64| all.iter().take(64).filter(|&other| other == item).count();
+        let commonest = all.iter().copied().max_by_key(frequency);
         let (drafted, is_grid) = (rows.len(), self.input.shape == Shape::Texts);
         for _ in drafted..widths.len() {
-            let copy =
-                self.random.choice(0..drafted).filter(|_| !is_grid).map(|row| rows[row].clone());
-            rows.push(copy.unwrap_or_default());
+            let original = self.random.choice(0..drafted).filter(|_| !is_grid);
+            rows.push(original.map_or(Vec::new(), |row| rows[row].clone()));
         }
         rows.truncate(widths.len());
+        let mut copy = || if is_grid { commonest } else { self.random.choice(&all).copied() };
         for (row, &width) in rows.iter_mut().zip(widths) {
-            let copy =
-                |random: &mut Rng| if is_grid { commonest } else { random.choice(&all).copied() };
-            row.resize_with(width, || copy(self.random).unwrap_or(0));
+            row.resize_with(width, || copy().unwrap_or(0));
         }
         rows
     }
@@ -255,23 +241,20 @@ impl<'a> Filler<'a> {
         let mut item = |column: usize| {
             let domain = &columns[column % columns.len()];
             let last = &mut last[column % columns.len()];
+            let top = domain.last();
             let value = match (*pattern, *last) {
-                (Pattern::AllEqual, Some(last)) => last,
-                (Pattern::LongRuns, Some(last)) if random.usize(..count.isqrt() + 2) > 0 => last,
-                (Pattern::Extremes, _) if common[0] == common[1] || random.bool() => {
-                    domain.nth(domain.last())
-                }
-                (Pattern::Extremes, _) => domain.nth(0),
-                (Pattern::Sparse, _) => {
-                    domain.nth(common[usize::from(random.u8(..4) == 0)].min(domain.last()))
-                }
-                (Pattern::Random, _) if random.usize(..count + 2) == 0 => domain.nth(0),
+                (AllEqual, Some(last)) => last,
+                (LongRuns, Some(last)) if random.usize(..count.isqrt() + 2) > 0 => last,
+                (Extremes, _) if common[0] == common[1] || random.bool() => domain.nth(top),
+                (Extremes, _) => domain.nth(0),
+                (Sparse, _) => domain.nth(common[usize::from(random.u8(..4) == 0)].min(top)),
+                (Random, _) if random.usize(..count + 2) == 0 => domain.nth(0),
                 _ => domain.random(*reach, random),
             };
             *last.insert(value)
         };
         let mut items = Vec::from_iter(widths.iter().flat_map(|&width| 0..width).map(&mut item));
-        if *pattern == Pattern::Sparse && columns.len() == 1 {
+        if *pattern == Sparse && columns.len() == 1 {
             let mut places = Vec::from_iter(0..count);
             random.shuffle(&mut places);
             let rare = (0..=columns[0].last()).filter(|place| !common.contains(place));

@@ -5,6 +5,8 @@ use rustc_hash::FxHashSet;
 use turnwise_core::budget::Pacer;
 use turnwise_rules::Structure;
 
+pub(super) const STRUCTURES: [Structure; 3] = [Structure::Tree, Structure::Dag, Structure::Graph];
+
 /// So many edges among nodes from 0 up. `None`, if there cannot be so many, or time is up.
 pub(super) fn edges(
     structure: Structure,
@@ -31,10 +33,9 @@ pub(super) fn edges(
         edges.extend((1..nodes).take(count).map(|node| [parent(node, random), node]));
         seen.extend(edges.iter().copied().take_while(|_| edges.len() < count));
     }
+    let all = (0..nodes).flat_map(|from| (0..nodes).map(move |to| [from, to]));
     let is_crowded = pairs < 4 * count as u64;
-    let all =
-        (0..nodes).take_while(|_| is_crowded).flat_map(|from| (0..nodes).map(move |to| [from, to]));
-    let mut spare = Vec::from_iter(all);
+    let mut spare = if is_crowded { all.collect() } else { Vec::new() };
     random.shuffle(&mut spare);
     while edges.len() < count {
         pacer.tick(1).ok()?;

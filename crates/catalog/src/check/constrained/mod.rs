@@ -9,18 +9,20 @@ mod fill;
 mod graphs;
 
 use std::cell::RefCell;
-use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use fill::{Domain, Filler};
-use turnwise_core::{Budget, Error, ErrorKind, Result};
-use turnwise_rules::{Extent, Input, InputValue, Intake, Lines, Rules, Shape, Structure};
+use turnwise_core::{Error, ErrorKind, Result};
+use turnwise_rules::{Extent, Input, InputValue, Intake, Lines, Rules, Shape};
 
 use super::Plan;
 use super::candidate::{
-    Candidate, FULL_SCALE, Generator, MOST_SMALL, Rows, Shrinks, Workspace, count_numbers, size,
+    Candidate, FULL_SCALE, Generator, MOST_SMALL, Rows, Shrinks, Workspace, count_items,
+    count_numbers, size,
 };
-use super::inputs::{Choice, LONE_NUMBERS, RULE_FILE_NUMBERS, RULE_FILE_VALUES};
+use super::inputs::{
+    Choices, LONE_NUMBERS, RULE_FILE_LENGTHS, RULE_FILE_NUMBERS, RULE_FILE_VALUES,
+};
 use super::plan::Lengths;
 
 /// The most numbers in one input.
@@ -30,13 +32,10 @@ const MOST_SMALL_ITEMS: usize = 1 << 17;
 
 pub(super) struct ConstrainedGenerator<'a> {
     rules: &'a Rules,
-    fixed: Vec<(usize, InputValue)>,
-    /// The number of each input that varies, and the range that the user gave it.
-    varied: Vec<(usize, Option<RangeInclusive<i64>>)>,
+    choices: Choices,
     /// Of a list that states none, or of every list if the plan gives them.
     lengths: Lengths,
     plan: &'a Plan,
-    budget: Budget,
     workspace: Workspace,
     intake: RefCell<Intake<'a>>,
     refusal: RefCell<Option<Error>>,
@@ -56,40 +55,33 @@ type Draft = Vec<Option<Rows>>;
 impl<'a> ConstrainedGenerator<'a> {
     pub(super) fn new(
         rules: &'a Rules,
-        choices: &[Choice],
+        mut choices: Choices,
         plan: &'a Plan,
-        lengths: Lengths,
         workspace: Workspace,
-        budget: &Budget,
     ) -> Result<Self> {
-        let (mut fixed, mut varied) = (Vec::new(), Vec::new());
-        let has_lists = rules.inputs().iter().any(|input| input.shape.depth() > 0);
-        for (number, (input, choice)) in rules.inputs().iter().zip(choices).enumerate() {
-            let is_outer_length =
-                rules.inputs().iter().any(|list| list.sized_by[0] == Some(number));
+        let inputs = rules.inputs();
+        let has_lists = inputs.iter().any(|input| input.shape.depth() > 0);
+        for (number, range) in choices.varied.iter_mut().filter(|(_, range)| range.is_none()) {
+            let input = &inputs[*number];
             let has_own_range = input.shape == Shape::Number && input.is_constrained && has_lists;
-            let general = match is_outer_length {
-                true => plan.length.clone(),
-                false => plan.values.clone().filter(|_| !rules.is_length(number) && !has_own_range),
-            };
-            match choice {
-                Choice::Fixed(value) => fixed.push((number, value.clone())),
-                Choice::Varied(range) => varied.push((number, range.clone().or(general))),
-                Choice::Unwritten => {}
+            if inputs.iter().any(|list| list.sized_by[0] == Some(*number)) {
+                range.clone_from(&plan.length);
+            } else if !rules.is_length(*number) && !has_own_range {
+                range.clone_from(&plan.values);
             }
         }
-        let (intake, refusal) = (Intake::new(rules, budget)?.into(), None.into());
-        let budget = budget.clone();
-        Ok(Self { rules, fixed, varied, lengths, plan, budget, workspace, intake, refusal })
+        let lengths = plan.lengths(RULE_FILE_LENGTHS)?;
+        let intake = Intake::new(rules, &workspace.budget)?.into();
+        Ok(Self { rules, choices, lengths, plan, workspace, intake, refusal: None.into() })
     }
 
     fn input(&self, slot: usize) -> &'a Input {
-        &self.rules.inputs()[self.varied[slot].0]
+        &self.rules.inputs()[self.choices.varied[slot].0]
     }
 
     /// `None`, if the result would break a condition.
     fn fit(&self, draft: Draft, size: Size, random: &mut Rng) -> Result<Option<Candidate>> {
-        self.budget.check()?;
+        self.workspace.budget.check()?;
         match self.fit_inputs(draft, size, random) {
             Err(error) if !error.kind().is_limit() && error.kind() != ErrorKind::Cancelled => {
                 self.refusal.replace(Some(error));
@@ -102,18 +94,18 @@ impl<'a> ConstrainedGenerator<'a> {
     fn fit_inputs(&self, draft: Draft, size: Size, random: &mut Rng) -> Result<Option<Candidate>> {
         let intake = &mut *self.intake.borrow_mut();
         drop(intake.take());
-        for (number, value) in &self.fixed {
+        for (number, value) in &self.choices.fixed {
             intake.give(*number, value.clone(), Lines::default())?;
         }
         intake.infer_lengths()?;
         let (mut candidate, common_length) = (Vec::new(), self.length(size, random));
         for (slot, draft) in draft.into_iter().enumerate() {
-            let number = self.varied[slot].0;
+            let number = self.choices.varied[slot].0;
             let rows = match intake.get(number) {
                 Some(length) => Some(length.rows().into_owned()),
                 None => self.fit_input(&candidate, draft, (size, common_length), intake, random)?,
             };
-            self.budget.check()?;
+            self.workspace.budget.check()?;
             let Some(rows) = rows else { return Ok(None) };
             let value = InputValue::of_rows(self.input(slot).shape, rows.clone());
             intake.give(number, value, Lines::default())?;
@@ -137,26 +129,23 @@ impl<'a> ConstrainedGenerator<'a> {
         random: &mut Rng,
     ) -> Result<Option<Rows>> {
         let slot = earlier.len();
-        let (input, (number, bound)) = (self.input(slot), &self.varied[slot]);
-        let [outer, inner] = [intake.extent(*number, 0)?, intake.extent(*number, 1)?];
-        let stated =
-            |extent| if let Extent::Exactly(length) = extent { Some(length) } else { None };
-        let drafted = draft
-            .as_ref()
-            .map(|rows| if input.shape.depth() == 2 { rows.len() } else { rows[0].len() });
-        let len = stated(outer).unwrap_or(drafted.unwrap_or(common_length) as u64);
-        let is_allowed = match stated(outer).filter(|_| self.plan.length.is_none()) {
+        let (input, (number, bound)) = (self.input(slot), &self.choices.varied[slot]);
+        let mut stated = |level| match intake.extent(*number, level)? {
+            Extent::Exactly(length) => Ok::<_, Error>(Some(length)),
+            _ => Ok(None),
+        };
+        let (outer, inner, depth) = (stated(0)?, stated(1)?, input.shape.depth());
+        let length_of = |rows: &Rows| if depth == 2 { rows.len() } else { rows[0].len() };
+        let len = outer.unwrap_or(draft.as_ref().map_or(common_length, length_of) as u64);
+        let is_allowed = match outer.filter(|_| self.plan.length.is_none()) {
             Some(stated) => !self.plan.even || stated % 2 == 0,
             None => self.lengths.contains(len as usize),
         };
-        let items = len.saturating_mul(stated(inner).unwrap_or(1).max(1));
-        if input.shape.depth() > 0 && (!is_allowed || items > MOST_ITEMS) {
+        let items = len.saturating_mul(inner.unwrap_or(1).max(1));
+        if depth > 0 && (!is_allowed || items > MOST_ITEMS) {
             return Ok(None);
         }
-        let has_edges = input
-            .structures
-            .iter()
-            .any(|shape| !matches!(shape, Structure::Distinct | Structure::Sorted));
+        let has_edges = graphs::STRUCTURES.iter().any(|graph| input.structures.contains(graph));
         // Rows that state nothing are taken for each node's neighbours.
         let default = match input.shape {
             Shape::Number if self.rules.inputs().len() == 1 => LONE_NUMBERS,
@@ -167,11 +156,9 @@ impl<'a> ConstrainedGenerator<'a> {
             _ => i64::from(b'a')..=i64::from(b'c'),
         };
         let allowed = intake.allowed(*number)?;
-        let Some(columns) = Domain::all(&allowed, bound.as_ref(), default, input.shape.is_text())
-        else {
-            return Ok(None);
-        };
-        if input.shape.depth() == 0 {
+        let columns = Domain::all(&allowed, bound.as_ref(), default, input.shape.is_text());
+        let Some(columns) = columns else { return Ok(None) };
+        if depth == 0 {
             let value = match draft {
                 Some(rows) => columns[0].nearest(rows[0][0]),
                 None if input.shape.is_text() => columns[0].nth(random.u64(..=columns[0].last())),
@@ -180,23 +167,18 @@ impl<'a> ConstrainedGenerator<'a> {
             return Ok(Some(vec![vec![value]]));
         }
         let numbers = count_numbers(earlier) as u64;
-        let rows = earlier.iter().map(Vec::len).sum::<usize>() as u64
-            + if input.shape.depth() == 2 { len } else { 1 };
+        let rows = count_items(earlier) as u64 - numbers + if depth == 2 { len } else { 1 };
         self.workspace.reserve(numbers, rows)?;
-        let width = stated(inner)
-            .map(|width| width as usize)
-            .or((columns.len() > 1).then_some(columns.len()))
-            .or(has_edges.then_some(2));
-        let mut filler = Filler::new(input, &columns, size.scale, &self.budget, random);
-        let widths = match input.shape.depth() {
-            1 => vec![len as usize],
-            _ => Vec::from_iter((0..len as usize).map(|row| {
-                let drafted = draft.as_ref().and_then(|rows| rows.get(row)).map(Vec::len);
-                width.or(drafted).unwrap_or_else(|| {
-                    filler.any_width(self.length(size, &mut Rng::with_seed(row as u64)))
-                })
-            })),
+        let record_width = (columns.len() > 1).then_some(columns.len()).or(has_edges.then_some(2));
+        let width = inner.map(|width| width as usize).or(record_width);
+        let mut filler = Filler::new(input, &columns, size.scale, &self.workspace.budget, random);
+        let width_of = |row: usize| {
+            let drafted = draft.as_ref().and_then(|rows| rows.get(row)).map(Vec::len);
+            let usual = || self.length(size, &mut Rng::with_seed(row as u64));
+            width.or(drafted).unwrap_or_else(|| filler.any_width(usual()))
         };
+        let len = len as usize;
+        let widths = if depth == 1 { vec![len] } else { (0..len).map(width_of).collect() };
         self.workspace.reserve(numbers + widths.iter().sum::<usize>() as u64, rows)?;
         Ok(filler.rows(&widths, draft))
     }
@@ -213,8 +195,8 @@ impl Size {
             0..7 if self.scale == FULL_SCALE && (self.is_graded || random.bool()) => last,
             0..2 => reach,
             2..5 => random.u64(reach / 2..=reach),
-            _ => random
-                .u64(if self.is_graded && self.scale < FULL_SCALE { reach / 4 } else { 0 }..=reach),
+            _ if self.is_graded && self.scale < FULL_SCALE => random.u64(reach / 4..=reach),
+            _ => random.u64(0..=reach),
         }
     }
 }
@@ -230,11 +212,8 @@ impl Generator for ConstrainedGenerator<'_> {
                 continue;
             }
             let size = Size { scale: 0, slack: slack as u64, is_graded: false };
-            match self.fit(vec![None; self.varied.len()], size, random) {
-                Ok(candidate) => found.extend(candidate.inspect(|candidate| {
-                    items +=
-                        count_numbers(candidate) + candidate.iter().map(Vec::len).sum::<usize>()
-                })),
+            match self.fit(vec![None; self.choices.varied.len()], size, random) {
+                Ok(made) => found.extend(made.inspect(|made| items += count_items(made))),
                 Err(error) if error.kind().is_limit() && !found.is_empty() => break,
                 Err(error) => return Err(error),
             }
@@ -249,7 +228,7 @@ impl Generator for ConstrainedGenerator<'_> {
 
     fn random(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Result<Option<Candidate>> {
         let slack = if scale == 0 { 0 } else { random.u64(..4) };
-        self.fit(vec![None; self.varied.len()], Size { scale, slack, is_graded }, random)
+        self.fit(vec![None; self.choices.varied.len()], Size { scale, slack, is_graded }, random)
     }
 
     fn mutate(&self, from: &Candidate, scale: u32, random: &mut Rng) -> Result<Option<Candidate>> {
