@@ -5,32 +5,29 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueHint};
+use clap::{Args, CommandFactory, ValueHint};
+use turnwise_analysis::Options;
 use turnwise_catalog::{Entry, Position, Supplied, separate_inputs};
 use turnwise_core::budget::Lease;
 use turnwise_core::{Budget, Error, ErrorKind, Result};
-use turnwise_input as input;
-use turnwise_input::Format;
-use turnwise_rules::Input;
+use turnwise_input::{self as input, Format};
 
-use crate::output;
+use crate::limits::Solving;
+use crate::{Verb, output};
+
+const READING: &str = "Reading the position";
 
 /// Keeps whatever starts like a negative number, such as `-3,` or `-$5`, from being taken for an
 /// option: an option's value is joined to it, and anything else gets a space before it. What
 /// follows `--` is left alone.
-pub(crate) fn escape_negatives(
-    mut arguments: impl Iterator<Item = OsString>,
-    command: fn() -> clap::Command,
-) -> Vec<OsString> {
+pub(crate) fn escape_negatives(mut arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let is_negative = |text: &&str| {
         let rest = text.strip_prefix('-');
         rest.is_some_and(|rest| rest.starts_with(|c: char| c != '-' && !c.is_ascii_alphabetic()))
     };
-    let takes_value = |option: &OsString| {
-        let Some(name) = option.to_str().and_then(|text| text.strip_prefix("--")) else {
-            return false;
-        };
-        let command = command();
+    let takes_value = |word: &OsString| {
+        let name = word.to_str().and_then(|text| text.strip_prefix("--"));
+        let Some((name, command)) = name.map(|name| (name, Verb::command())) else { return false };
         let mut options = command.get_subcommands().flat_map(clap::Command::get_arguments);
         options.any(|option| option.get_long() == Some(name) && option.get_action().takes_values())
     };
@@ -56,25 +53,34 @@ pub(crate) struct GameArguments {
     game: String,
     /// The coins or heaps; for a rule file, name=value. Without them, standard input is read
     position: Vec<String>,
-    #[command(flatten)]
-    reading: ReadingArguments,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Reading the position")]
-struct ReadingArguments {
     /// Read the numbers from this file; - is standard input
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", help_heading = READING)]
     file: Option<PathBuf>,
     /// The column of a CSV or TSV file to read
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = READING)]
     column: Option<String>,
     /// The first number counts the rest
-    #[arg(long)]
+    #[arg(long, help_heading = READING)]
     counted: bool,
     /// The first number is a value, even if it looks like a count
-    #[arg(long, conflicts_with = "counted")]
+    #[arg(long, conflicts_with = "counted", help_heading = READING)]
     no_counted: bool,
+}
+
+/// A game, its position, and how to solve it.
+#[derive(Args)]
+pub(crate) struct Setup {
+    #[command(flatten)]
+    pub(crate) game: GameArguments,
+    #[command(flatten)]
+    solving: Solving,
+}
+
+impl Setup {
+    pub(crate) fn request(self) -> Result<(Request, Options)> {
+        let options = self.solving.options();
+        Ok((self.game.request(&options.budget)?, options))
+    }
 }
 
 /// A game whose position is not yet read.
@@ -103,15 +109,15 @@ fn unescaped(name: &str) -> &str {
 impl GameArguments {
     /// The files that the command reads.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        rule_file(&self.game).into_iter().chain(self.reading.file.clone()).collect()
+        rule_file(&self.game).into_iter().chain(self.file.clone()).collect()
     }
 
     pub(crate) fn request(self, budget: &Budget) -> Result<Request> {
-        let ReadingArguments { file, column, counted, no_counted } = self.reading;
-        let entry = find_game(&self.game, budget)?;
+        let Self { game, position, file, column, counted, no_counted } = self;
+        let entry = find_game(&game, budget)?;
         let (mut inputs, mut words) = match entry.rules() {
-            Some(rules) => separate_inputs(rules, self.position),
-            None => (Vec::new(), self.position),
+            Some(rules) => separate_inputs(rules, position),
+            None => (Vec::new(), position),
         };
         if file.is_some() && !words.is_empty() {
             let names = entry.unset().with_inputs(&inputs).numbers_beside_a_file(words.len());
@@ -171,44 +177,34 @@ impl Request {
         } else {
             Supplied::default()
         };
-        self.with(supplied, budget)
+        Loaded::new(self, supplied, budget)
     }
 
     /// Like [`Self::read`], for a verb that leaves a number unset and so never waits for one.
     pub(crate) fn read_if_given(self, budget: &Budget) -> Result<Loaded> {
         let numbers = match (self.words.is_empty(), &self.file) {
-            (true, None) => return self.with(Supplied::default(), budget),
+            (true, None) => return Loaded::new(self, Supplied::default(), budget),
             (true, _) => self.read_stream(|source| input::read(source, &self.format, budget))?,
             (false, _) => input::read_words(&self.trimmed_words(), &self.format, budget)?,
         };
         let supplied = self.unset().numbers_read(numbers);
-        self.with(supplied, budget)
+        Loaded::new(self, supplied, budget)
     }
 
     fn trimmed_words(&self) -> Vec<&str> {
         self.words.iter().map(|word| word.trim()).collect()
     }
 
-    fn with(self, supplied: Supplied, budget: &Budget) -> Result<Loaded> {
-        supplied.notes.iter().for_each(output::note);
-        budget.restart();
-        Ok(Loaded { _held: budget.lease(supplied.bytes())?, request: self, supplied })
-    }
-
     /// Says which input of a rule file the unreadable numbers were for.
     fn with_awaited_input(&self, error: Error) -> Error {
         let (position, game) = (self.unset(), self.entry.name());
-        let is_unnamed = |input: &&Input| {
-            error.kind() == ErrorKind::Input
-                && !error.to_string().contains(&format!("`{}`", input.name))
-        };
         let is_plain = self.entry.rules().is_some_and(|rules| !rules.constrains_inputs());
-        let Some(input) = position.awaited_input().filter(|input| is_plain && is_unnamed(input))
-        else {
-            return error;
-        };
-        error.reworded(|why| {
-            format!("{game} needs `{}`, as in {}\n{why}", input.name, input.example())
+        let awaited = position.awaited_input().filter(|_| error.kind() == ErrorKind::Input);
+        let Some(input) = awaited.filter(|_| is_plain) else { return error };
+        let name = format!("`{}`", input.name);
+        error.reworded(|why| match why.contains(&name) {
+            true => why.into(),
+            false => format!("{game} needs {name}, as in {}\n{why}", input.example()),
         })
     }
 }
@@ -221,6 +217,12 @@ pub(crate) struct Loaded {
 }
 
 impl Loaded {
+    fn new(request: Request, supplied: Supplied, budget: &Budget) -> Result<Self> {
+        supplied.notes.iter().for_each(output::note);
+        budget.restart();
+        Ok(Self { _held: budget.lease(supplied.bytes())?, request, supplied })
+    }
+
     pub(crate) fn position(&self) -> Position<'_> {
         self.request.unset().with(&self.supplied)
     }

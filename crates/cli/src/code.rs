@@ -51,16 +51,14 @@ pub(crate) struct Code {
 
 impl Code {
     pub(crate) fn run(self) -> Result<()> {
-        let Self { answer, counted, cases, ties, misere, .. } = self;
-        let mut options = Options::default();
-        (options.method, options.ties, options.misere) =
-            (self.method.unwrap_or_default(), ties, misere);
+        let mut options = Options::default().with_method(self.method.unwrap_or_default());
+        (options.ties, options.misere) = (self.ties, self.misere);
         let by_ending = || self.out.as_ref()?.extension()?.to_str()?.parse().ok();
         let language = self.lang.or_else(by_ending).ok_or_else(|| {
             Error::usage("say the language with --lang, or give --out a name such as solution.py")
         })?;
         let mut plan = CodePlan::new(language);
-        (plan.answer, plan.counted, plan.cases) = (answer, counted, cases);
+        (plan.answer, plan.counted, plan.cases) = (self.answer, self.counted, self.cases);
         let file = self.overwrite.file(self.out, rule_file(&self.game).as_slice())?;
         let code = find_game(&self.game, &options.budget)?.code(&plan, &options)?;
         let Some(file) = file else { return output::text(&code) };

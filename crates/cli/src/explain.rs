@@ -8,9 +8,8 @@ use clap::Args;
 use turnwise_analysis::report::{self, Styled};
 use turnwise_core::Result;
 
-use crate::arguments::GameArguments;
+use crate::arguments::Setup;
 use crate::files::{MARKUP, Overwrite};
-use crate::limits::Solving;
 use crate::pattern::detail;
 use crate::{output, progress};
 
@@ -31,16 +30,14 @@ pub(crate) struct Explain {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    game: GameArguments,
-    #[command(flatten)]
-    solving: Solving,
+    setup: Setup,
 }
 
 impl Explain {
     pub(crate) fn run(self) -> Result<()> {
-        let options = self.solving.options();
-        let page = self.overwrite.file(self.html, &self.game.files())?;
-        let given = self.game.request(&options.budget)?.read(&options.budget)?;
+        let page = self.overwrite.file(self.html, &self.setup.game.files())?;
+        let (request, options) = self.setup.request()?;
+        let given = request.read(&options.budget)?;
         let position = given.position();
         let solver = position.solver_to_explain(detail(self.wins), &options)?;
         if let Some(page) = page {
@@ -55,12 +52,9 @@ impl Explain {
             return output::json(&explanation);
         }
         let paint = |style: Style| move |text: &str| format!("{style}{text}{style:#}");
-        let text = Styled {
-            explanation: &explanation,
-            echo: &given.position().echo(),
-            heading: &paint(Style::new().bold()),
-            marked: &paint(AnsiColor::Green.on_default().bold()),
-        };
+        let heading = &paint(Style::new().bold());
+        let marked = &paint(AnsiColor::Green.on_default().bold());
+        let text = Styled { explanation: &explanation, echo: &position.echo(), heading, marked };
         progress::clear();
         anstream::stdout().write_all(format!("{text}\n").as_bytes()).map_err(output::unwritable)
     }

@@ -3,7 +3,7 @@
 //! A program, a page or a picture ends in a comment with a checksum of the rest. So a file that someone
 //! has since edited counts as theirs.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -22,7 +22,7 @@ pub(crate) const MARKUP: [&str; 2] = ["<!-- ", " -->"];
 pub(crate) struct Overwrite {
     /// Replace an output file that turnwise did not write, or that was edited since
     #[arg(long)]
-    pub(crate) force: bool,
+    force: bool,
 }
 
 impl Overwrite {
@@ -42,9 +42,8 @@ pub(crate) struct OutputFile(PathBuf);
 impl OutputFile {
     pub(crate) fn new(path: PathBuf, inputs: &[PathBuf], force: bool) -> Result<Self> {
         let Some(file) = regular_file(&path) else { return Ok(Self(path)) };
-        let mut inputs =
-            inputs.iter().filter_map(|input| regular_file(input)).chain(Handle::stdin());
-        let cure = if inputs.any(|input| input == file) {
+        let inputs = inputs.iter().filter_map(|input| regular_file(input));
+        let cure = if inputs.chain(Handle::stdin()).any(|input| input == file) {
             "is an input of this command; write to another file"
         } else if force || standard_stream(&file).is_some() || is_replaceable(&path) {
             return Ok(Self(path));
@@ -107,6 +106,10 @@ fn write(path: &Path, content: &[u8]) -> io::Result<()> {
     } else if path.metadata().is_ok_and(|file| file.is_file() && file.permissions().readonly()) {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
+    #[cfg(unix)]
+    let has_hard_links = |file| std::os::unix::fs::MetadataExt::nlink(file) > 1;
+    #[cfg(not(unix))]
+    let has_hard_links = |_| false;
     let old = path.symlink_metadata().ok();
     if old.as_ref().is_some_and(|old| !old.is_file() || has_hard_links(old)) {
         return fs::write(path, content);
@@ -121,11 +124,4 @@ fn write(path: &Path, content: &[u8]) -> io::Result<()> {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.persist(path).map(drop).map_err(|error| error.error)
-}
-
-fn has_hard_links(_file: &Metadata) -> bool {
-    #[cfg(unix)]
-    return std::os::unix::fs::MetadataExt::nlink(_file) > 1;
-    #[cfg(not(unix))]
-    false
 }

@@ -1,8 +1,9 @@
 //! `turnwise games`.
 
+use std::collections::BTreeMap;
+
 use clap::{Args, ValueHint};
 use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
-use serde::Serialize;
 use turnwise_catalog::{About, Entry};
 use turnwise_core::{Budget, Error, Result};
 
@@ -27,17 +28,12 @@ pub(crate) struct Games {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct GameList {
-    games: Vec<About>,
-}
-
 impl Games {
     pub(crate) fn run(self) -> Result<()> {
         let Some(name) = &self.name else {
-            let games = Entry::all()?.iter().map(Entry::about).collect();
+            let games = Vec::from_iter(Entry::all()?.iter().map(Entry::about));
             return match self.json {
-                true => output::json(&GameList { games }),
+                true => output::json(&BTreeMap::from([("games", games)])),
                 false => output::line(list(&games)),
             };
         };
@@ -52,28 +48,21 @@ impl Games {
 }
 
 fn list(games: &[About]) -> String {
-    let section = |are_files: bool| {
+    let [built_in, files] = [false, true].map(|are_files| {
         let games = games.iter().filter(|game| game.rules.is_some() == are_files);
         columns(games.map(|game| [game.name.as_str(), game.description.as_str()]))
-    };
+    });
     format!(
-        "Built in (subtract: takes any amounts, and octal: any code):\n{}\n\nRule files:\n{}\n\n\
-         `turnwise games NAME` shows one, with its rules and an example.",
-        section(false),
-        section(true)
+        "Built in (subtract: takes any amounts, and octal: any code):\n{built_in}\n\n\
+         Rule files:\n{files}\n\n`turnwise games NAME` shows one, with its rules and an example."
     )
 }
 
 fn page(about: &About) -> String {
-    let facts = [
-        ("Rules", Some(&about.description)),
-        ("Position", Some(&about.position)),
-        ("Example", Some(&about.example)),
-        ("In a second", about.reach.as_ref()),
-    ];
-    let facts = facts.into_iter().filter_map(|(title, text)| Some([title, text?.as_str()]));
-    let mut page =
-        format!("{}\n{}", about.name, columns(facts.filter(|[_, text]| !text.is_empty())));
+    let About { name, description, position, example, reach, .. } = about;
+    let facts = [["Rules", description], ["Position", position], ["Example", example]];
+    let facts = facts.into_iter().chain(reach.as_deref().map(|reach| ["In a second", reach]));
+    let mut page = format!("{name}\n{}", columns(facts.filter(|[_, text]| !text.is_empty())));
     // The comments at the top of a file have just been shown.
     let is_heading = |line: &&str| line.trim().is_empty() || line.trim().starts_with('#');
     if let Some(rules) = &about.rules {

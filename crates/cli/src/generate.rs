@@ -9,6 +9,7 @@ use turnwise_core::words::counted;
 use turnwise_core::{Error, Kind, Result};
 use turnwise_rules::Rules;
 
+use crate::arguments::rule_file;
 use crate::files::OutputFile;
 use crate::limits::Solving;
 use crate::output;
@@ -18,10 +19,9 @@ const COUNT: u32 = 10;
 
 /// Write a problem's test files, from the smallest to the largest
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  turnwise generate coins --answer score --counted --count 20 --out tests\n  \
-                        turnwise generate chomp rows=1..5"
-)]
+#[command(after_help = "Examples:\n  \
+                        turnwise generate coins --answer score --counted --count 20 --out tests\n  \
+                        turnwise generate chomp rows=1..5")]
 pub(crate) struct Generate {
     /// The folder for 1.in, 1.out and so on. Without it, one input is printed
     #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
@@ -41,32 +41,29 @@ pub(crate) struct Generate {
 impl Generate {
     pub(crate) fn run(self) -> Result<()> {
         let options = self.solving.options();
-        let rule_file = self.plan.rule_file();
+        let rule_file = rule_file(&self.plan.game);
         let (entry, mut plan) = self.plan.plan(&options.budget)?;
         let Some(folder) = self.out else {
             // No answer is printed, so any will do.
             let any = if entry.kind() == Kind::Total { Field::Total } else { Field::Winner };
-            plan.answer =
-                plan.answer.or((!entry.rules().is_some_and(Rules::prints)).then_some(any));
-            return generate(&entry, &plan, 1, &options, |test| output::text(&test.input))
-                .map(drop);
+            let prints = entry.rules().is_some_and(Rules::prints);
+            plan.answer = plan.answer.or((!prints).then_some(any));
+            generate(&entry, &plan, 1, &options, |test| output::text(&test.input))?;
+            return Ok(());
         };
         let count = self.count.unwrap_or(COUNT);
         // A test has no room for a signature, so only --force replaces one.
-        let files = |number: u32| {
-            let file = |ending| {
-                let path = folder.join(format!("{number}.{ending}"));
-                OutputFile::new(path, rule_file.as_slice(), self.force)
-            };
-            Ok::<_, Error>([file("in")?, file("out")?])
+        let file = |number: u32, ending| {
+            let path = folder.join(format!("{number}.{ending}"));
+            OutputFile::new(path, rule_file.as_slice(), self.force)
         };
-        (1..=count).try_for_each(|number| files(number).map(drop))?;
+        (1..=count).try_for_each(|number| file(number, "in").and(file(number, "out")).map(drop))?;
         let mut number = 0;
         let notes = generate(&entry, &plan, count as usize, &options, |test| {
             number += 1;
             std::fs::create_dir_all(&folder)
                 .map_err(|cause| Error::io(format_args!("make {}", folder.display()), cause))?;
-            let [input, output] = files(number)?;
+            let (input, output) = (file(number, "in")?, file(number, "out")?);
             input.save(&test.input).and_then(|()| output.save(&test.output))
         })?;
         notes.iter().for_each(output::note);

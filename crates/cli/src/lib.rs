@@ -30,7 +30,7 @@ mod table;
 use std::ffi::OsString;
 use std::io::Write;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser};
 use turnwise_core::{Error, Result};
 
 /// An exact solver for two-player games of taking turns: who wins, by how much, with which move,
@@ -45,12 +45,6 @@ use turnwise_core::{Error, Result};
                   Exit status: 0 answered; 1 `check` found a counterexample; 2 bad usage, input or \
                   rules; 3 a limit was reached."
 )]
-struct Command {
-    #[command(subcommand)]
-    verb: Verb,
-}
-
-#[derive(Subcommand)]
 enum Verb {
     Solve(solve::Solve),
     Table(table::Table),
@@ -70,9 +64,8 @@ enum Verb {
 }
 
 /// How the command ends.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
-    #[default]
     Answered = 0,
     Counterexample = 1,
     Refused = 2,
@@ -87,10 +80,9 @@ impl From<&Error> for Status {
 
 /// Runs the command, and returns its exit status. The first argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    let arguments =
-        arguments::escape_negatives(arguments.into_iter().map(Into::into), Command::command);
-    let outcome = match Command::try_parse_from(arguments) {
-        Ok(command) => command.verb.run(),
+    let arguments = arguments::escape_negatives(arguments.into_iter().map(Into::into));
+    let outcome = match Verb::try_parse_from(arguments) {
+        Ok(verb) => verb.run(),
         Err(usage) if usage.use_stderr() => {
             // If that cannot be written, there is nowhere to say so.
             let _ = usage.print();
@@ -125,7 +117,7 @@ impl Verb {
             Self::Games(verb) => verb.run()?,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Command::command(), "turnwise", &mut script);
+                clap_complete::generate(shell, &mut Self::command(), "turnwise", &mut script);
                 output::write(|out| out.write_all(&script))?;
             }
         }

@@ -1,7 +1,6 @@
 //! The arguments that `check` and `generate` share.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 use turnwise_analysis::Field;
@@ -9,14 +8,16 @@ use turnwise_catalog::check::Plan;
 use turnwise_catalog::{Entry, range, separate_inputs};
 use turnwise_core::{Budget, Error, Result};
 
-use crate::arguments::{find_game, rule_file};
+use crate::arguments::find_game;
 use crate::choices::Choice;
+
+const BOUNDS: &str = "Positions to make";
 
 #[derive(Args)]
 pub(crate) struct PlanArguments {
     /// A game's name, or the path of a rule file
     #[arg(value_hint = ValueHint::FilePath)]
-    game: String,
+    pub(crate) game: String,
     /// For a rule file: name=value fixes an input, and name=1..20 bounds it
     inputs: Vec<String>,
     /// What the program prints [default: what the rule file's `print` does]
@@ -25,35 +26,24 @@ pub(crate) struct PlanArguments {
     /// Chooses the random positions
     #[arg(long, value_name = "NUMBER", default_value_t = 1)]
     seed: u64,
-    #[command(flatten)]
-    bounds: Bounds,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Positions to make")]
-struct Bounds {
     /// How many coins, heaps or items, such as 2..8 with both ends included, or just 8
-    #[arg(long, value_name = "RANGE", value_parser = range)]
+    #[arg(long, value_name = "RANGE", value_parser = range, help_heading = BOUNDS)]
     length: Option<RangeInclusive<i64>>,
     /// How large they are, such as 1..100 or -5..5
-    #[arg(long, value_name = "RANGE", value_parser = range)]
+    #[arg(long, value_name = "RANGE", value_parser = range, help_heading = BOUNDS)]
     values: Option<RangeInclusive<i64>>,
     /// Only rows of even length
-    #[arg(long)]
+    #[arg(long, help_heading = BOUNDS)]
     even: bool,
     /// Put each list's length on a line above it
-    #[arg(long)]
+    #[arg(long, help_heading = BOUNDS)]
     counted: bool,
     /// Put several positions in each input, after their number
-    #[arg(long)]
+    #[arg(long, help_heading = BOUNDS)]
     cases: bool,
 }
 
 impl PlanArguments {
-    pub(crate) fn rule_file(&self) -> Option<PathBuf> {
-        rule_file(&self.game)
-    }
-
     pub(crate) fn plan(self, budget: &Budget) -> Result<(Entry, Plan)> {
         let entry = find_game(&self.game, budget)?;
         let (inputs, bare) = match entry.rules() {
@@ -65,12 +55,10 @@ impl PlanArguments {
                 "the positions are made up; bound them with --length and --values, or a rule file's inputs as name=1..20",
             ));
         }
-        let Self { answer, seed, bounds: Bounds { length, values, even, counted, cases }, .. } =
-            self;
         let mut plan = Plan::default();
-        (plan.answer, plan.inputs, plan.seed) = (answer, inputs, seed);
-        (plan.length, plan.values, plan.even) = (length, values, even);
-        (plan.counted, plan.cases) = (counted, cases);
+        (plan.answer, plan.inputs, plan.seed) = (self.answer, inputs, self.seed);
+        (plan.length, plan.values, plan.even) = (self.length, self.values, self.even);
+        (plan.counted, plan.cases) = (self.counted, self.cases);
         Ok((entry, plan))
     }
 }

@@ -7,10 +7,9 @@ use turnwise_analysis::{Event, Line, Match, Seat, Session, Solver};
 use turnwise_core::words::counted;
 use turnwise_core::{Amount, Error, ErrorKind, Kind, Player, Result, Total, Value, Winner};
 
-use crate::arguments::GameArguments;
+use crate::arguments::Setup;
 use crate::choices::Choice;
 use crate::console::Console;
-use crate::limits::Solving;
 use crate::output;
 
 /// Play it: a person or a strategy on each side
@@ -32,9 +31,7 @@ pub(crate) struct Play {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    game: GameArguments,
-    #[command(flatten)]
-    solving: Solving,
+    setup: Setup,
 }
 
 #[derive(Serialize)]
@@ -51,8 +48,7 @@ struct Played<'a> {
 
 impl Play {
     pub(crate) fn run(self) -> Result<()> {
-        let (options, seats) = (self.solving.options(), [self.first, self.second]);
-        let request = self.game.request(&options.budget)?;
+        let ((request, options), seats) = (self.setup.request()?, [self.first, self.second]);
         let has_person = seats.contains(&Seat::Human);
         if has_person && request.reads_standard_input() {
             return Err(Error::usage(
@@ -61,14 +57,12 @@ impl Play {
             ));
         }
         let given = request.read(&options.budget)?;
-        let position = given.position();
-        let solver = position.lend_solver(&options)?;
+        let solver = given.position().lend_solver(&options)?;
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
         let mut session = Session::new(&solver, seats, seed)?;
         let mut console = Console::new(has_person, self.json);
-        if let (Seat::Parity, Some([odd, even])) =
-            (self.first, solver.info.row.and_then(|row| row.parity_sums))
-        {
+        let parity_sums = solver.info.row.and_then(|row| row.parity_sums);
+        if let Some([odd, even]) = parity_sums.filter(|_| self.first == Seat::Parity) {
             let taken = if odd >= even { "odd" } else { "even" };
             let [odd, even] = [odd, even].map(|sum| solver.unit().of(sum));
             console.say(format_args!(
@@ -77,7 +71,7 @@ impl Play {
         }
         let (result, scores) = if seats == [Seat::Perfect; 2] && solver.info.always_ends {
             let result = session.play_perfectly(|player, text, score| {
-                announce(&console, &solver, player, text, score.into())
+                console.say(announcement(&solver, player, text, score.into()))
             });
             (Some(result?), solver.backend().scores()?)
         } else {
@@ -85,10 +79,8 @@ impl Play {
         };
         let scores = scores.map(|totals| totals.map(|total| solver.unit().of(total)));
         let total = result.and_then(Value::total);
-        match result {
-            Some(result) => {
-                console.say(Headline { winner: solver.info.winner(result), scores, total })?
-            }
+        match result.map(|result| solver.info.winner(result)) {
+            Some(winner) => console.say(Headline { winner, scores, total })?,
             None => console.say("The game was left unfinished.")?,
         }
         let winner = result.and_then(|result| solver.info.any_winner(result));
@@ -107,34 +99,24 @@ fn play_on(session: &mut Session<'_>, console: &mut Console) -> Result<Option<Va
         };
         match event {
             Some(Event::Played(player, choice, score)) => {
-                announce(console, solver, player, &choice.label, score)?;
+                console.say(announcement(solver, player, &choice.label, score))?;
             }
             Some(Event::Waiting) => {}
             Some(Event::Over(result)) => return Ok(Some(result)),
-            Some(Event::Endless) => {
-                console.say(match solver.kind() {
-                    Kind::Total => "This position keeps coming round.",
-                    _ => "This position keeps coming round, and endless play is a draw.",
-                })?;
-                return Ok(Some(session.game.endless()));
-            }
+            Some(Event::Endless) => break,
             None => return Ok(None),
         }
     }
+    let verdict = if solver.kind() == Kind::Total { "" } else { ", and endless play is a draw" };
+    console.say(format_args!("This position keeps coming round{verdict}."))?;
+    Ok(Some(session.game.endless()))
 }
 
-fn announce(
-    console: &Console,
-    solver: &Solver<'_>,
-    player: Player,
-    text: &str,
-    score: i128,
-) -> Result<()> {
-    match (solver.kind(), solver.unit().of(score)) {
-        (Kind::Scored | Kind::Total, score) => {
-            console.say(format_args!("The {player} player plays {text}, for {score}."))
-        }
-        _ => console.say(format_args!("The {player} player plays {text}.")),
+fn announcement(solver: &Solver<'_>, player: Player, text: &str, score: i128) -> String {
+    let played = format!("The {player} player plays {text}");
+    match solver.kind() {
+        Kind::Scored | Kind::Total => format!("{played}, for {}.", solver.unit().of(score)),
+        _ => played + ".",
     }
 }
 
@@ -186,7 +168,7 @@ fn hint(game: &Match<'_>) -> Result<String> {
     let by = result.margin().filter(|&margin| margin != 0);
     let by = by.map_or(String::new(), |by| format!(" by {}", solver.unit().of(by.abs())));
     let text = solver.perfect_move(&game.position)?.map(|choice| choice.label);
-    let end =
-        result.total().map_or(format!("you {fate}{by}"), |total| format!("the total is {total}"));
+    let total = result.total().map(|total| format!("the total is {total}"));
+    let end = total.unwrap_or(format!("you {fate}{by}"));
     Ok(format!("Try {}. With perfect play {end}.", text.unwrap_or_default()))
 }

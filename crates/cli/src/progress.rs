@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use turnwise_core::parallel::lock;
-use turnwise_core::{Budget, Progress, words};
+use turnwise_core::words::grouped;
+use turnwise_core::{Budget, Progress};
 
 const PATIENCE: Duration = Duration::from_secs(1);
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
@@ -56,22 +57,15 @@ impl Work {
         self.next_draw = now + REDRAW_EVERY;
         let (since, first) = self.stage;
         let rate = u128::from(done - first.done) * 1000 / (now - since).as_millis().max(1);
-        let template = match total {
-            Some(_) => "{bar:24} {percent:>3}% {wide_msg}",
-            None => "{spinner} {wide_msg}",
-        };
+        let gauge = if total.is_some() { "{bar:24} {percent:>3}%" } else { "{spinner}" };
         let bar = self.bar.get_or_insert_with(ProgressBar::no_length);
-        if let Ok(style) = ProgressStyle::with_template(template) {
+        if let Ok(style) = ProgressStyle::with_template(&format!("{gauge} {{wide_msg}}")) {
             bar.set_style(style);
         }
         bar.update(|state| {
             state.set_len(total.unwrap_or(u64::MAX));
             state.set_pos(done);
         });
-        bar.set_message(format!(
-            "{} {unit}, {} a second",
-            words::grouped(done),
-            words::grouped(rate)
-        ));
+        bar.set_message(format!("{} {unit}, {} a second", grouped(done), grouped(rate)));
     }
 }

@@ -4,8 +4,7 @@ use clap::Args;
 use turnwise_catalog::Problem;
 use turnwise_core::Result;
 
-use crate::arguments::GameArguments;
-use crate::limits::Solving;
+use crate::arguments::Setup;
 use crate::output;
 
 /// Where did this line of play go wrong?
@@ -19,15 +18,13 @@ pub(crate) struct Review {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    game: GameArguments,
-    #[command(flatten)]
-    solving: Solving,
+    setup: Setup,
 }
 
 impl Review {
     pub(crate) fn run(self) -> Result<()> {
-        let options = self.solving.options();
-        let given = self.game.request(&options.budget)?.read(&options.budget)?;
+        let (request, options) = self.setup.request()?;
+        let given = request.read(&options.budget)?;
         output::result(&given.position().review(&self.moves, &options)?, self.json)
     }
 }

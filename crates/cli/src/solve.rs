@@ -7,13 +7,11 @@ use turnwise_analysis::{Answer, Field, Options};
 use turnwise_catalog::{Batch, Position, Problem};
 use turnwise_classics::coins::Fusion;
 use turnwise_core::Result;
-use turnwise_input as input;
-use turnwise_input::Reading;
+use turnwise_input::{Reading, read_folded};
 use turnwise_rules::Rules;
 
-use crate::arguments::{GameArguments, Request};
+use crate::arguments::{Request, Setup};
 use crate::choices::Choice;
-use crate::limits::Solving;
 use crate::{Status, batch, output};
 
 /// Who wins, by how much, and with which first moves?
@@ -38,9 +36,7 @@ pub(crate) struct Solve {
     #[arg(long)]
     cases: bool,
     #[command(flatten)]
-    game: GameArguments,
-    #[command(flatten)]
-    solving: Solving,
+    setup: Setup,
 }
 
 /// How answers are printed.
@@ -90,36 +86,32 @@ impl AnswerStyle {
 
 impl Solve {
     pub(crate) fn run(self) -> Result<Status> {
-        let options = self.solving.options().with_line(self.line);
-        let request = self.game.request(&options.budget)?;
+        let (request, mut options) = self.setup.request()?;
+        options.line = self.line;
         request.unset().info(&options)?;
-        let is_batch = self.batch || self.cases;
+        let (entry, is_batch) = (&request.entry, self.batch || self.cases);
+        self.answer
+            .map_or(Ok(()), |field| field.suit(entry.name(), entry.kind(), options.misere))?;
         let style = match self.answer {
-            Some(field) => field
-                .suit(request.entry.name(), request.entry.kind(), options.misere)
-                .map(|()| AnswerStyle::Only(field))?,
+            Some(field) => AnswerStyle::Only(field),
             None if self.json => AnswerStyle::Json,
-            None if !self.line && request.entry.rules().is_some_and(Rules::prints) => {
-                AnswerStyle::Printed
-            }
+            None if !self.line && entry.rules().is_some_and(Rules::prints) => AnswerStyle::Printed,
             None if is_batch => AnswerStyle::OneLine,
             None => AnswerStyle::Lines,
         };
         if is_batch {
             return batch::run(&request, self.cases, style, &options);
+        } else if request.words.is_empty() && request.unset().streams(&options) {
+            return solve_stream(&request, style, &options).map(|()| Status::Answered);
         }
-        if request.words.is_empty() && request.unset().streams(&options) {
-            solve_stream(&request, style, &options)?;
-        } else {
-            let given = request.read(&options.budget)?;
-            let position = given.position();
-            match style {
-                AnswerStyle::Printed => output::text(&position.output(&options)?)?,
-                AnswerStyle::Only(field) => output::line(position.field(field, &options)?)?,
-                _ => {
-                    let answer = position.solve(&options)?;
-                    output::write(|out| style.write(out, &answer, || position.echo()))?
-                }
+        let given = request.read(&options.budget)?;
+        let position = given.position();
+        match style {
+            AnswerStyle::Printed => output::text(&position.output(&options)?)?,
+            AnswerStyle::Only(field) => output::line(position.field(field, &options)?)?,
+            _ => {
+                let answer = position.solve(&options)?;
+                output::write(|out| style.write(out, &answer, || position.echo()))?
             }
         }
         Ok(Status::Answered)
@@ -128,7 +120,7 @@ impl Solve {
 
 /// Fuses a row as it is read, so that it is never held whole.
 fn solve_stream(request: &Request, style: AnswerStyle, options: &Options) -> Result<()> {
-    let read = |source| input::read_folded::<Fusion>(source, &request.format, &options.budget);
+    let read = |source| read_folded::<Fusion>(source, &request.format, &options.budget);
     let Reading { values: row, unit, notes, .. } = request.read_stream(read)?;
     notes.iter().for_each(output::note);
     let position = request.unset().in_unit(unit);

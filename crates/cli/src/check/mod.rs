@@ -6,13 +6,11 @@ mod processes;
 mod program;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::time::Duration;
 
 use clap::{Args, ValueHint};
-use program::UserProgram;
-use turnwise_catalog::check::check;
-use turnwise_core::Result;
+use turnwise_catalog::check::{Test, check};
+use turnwise_core::{Error, Result};
 
 use crate::limits::Solving;
 use crate::plan::PlanArguments;
@@ -23,12 +21,10 @@ const PROGRAM_TIME: Duration = Duration::from_secs(5);
 
 /// What is the smallest position that my program gets wrong?
 #[derive(Args)]
-#[command(
-    after_help = "The program reads one position from standard input and prints its answer. \
-                        It is stopped after --timeout seconds, or else 5.\n\nExamples:\n  \
+#[command(after_help = "The program reads one position from standard input and prints its \
+                        answer. It is stopped after --timeout seconds, or else 5.\n\nExamples:\n  \
                         turnwise check coins --answer margin -- python3 mine.py\n  \
-                        turnwise check chomp rows=2 columns=1..9 --answer winner -- ./chomp"
-)]
+                        turnwise check chomp rows=2 columns=1..9 --answer winner -- ./chomp")]
 pub(super) struct Check {
     /// Print one JSON object
     #[arg(long)]
@@ -50,18 +46,17 @@ impl Check {
         let options = self.solving.options();
         let (entry, mut plan) = self.plan.plan(&options.budget)?;
         plan.tries = self.tries.map(|tries| tries as usize);
-        let program =
-            UserProgram::new(self.command, options.budget.time_limit().unwrap_or(PROGRAM_TIME))?;
-        let findings = check(&entry, &plan, &options, |test| program.run(test))?;
-        let status =
-            findings.counterexample.as_ref().map_or(Status::Answered, |_| Status::Counterexample);
-        let written = output::write(|out| match self.json {
-            true => output::write_json(out, &findings),
-            false => writeln!(out, "{}", output::with_flags(&findings)),
-        });
-        match written {
+        #[cfg(unix)]
+        processes::watch().map_err(|cause| Error::io("listen for signals", cause))?;
+        let time_limit = options.budget.time_limit().unwrap_or(PROGRAM_TIME);
+        let failed = |cause| Error::io(format_args!("run {}", self.command[0].display()), cause);
+        let run = |test: &Test| program::run(&self.command, test, time_limit).map_err(failed);
+        let findings = check(&entry, &plan, &options, run)?;
+        let text = output::with_flags(&findings);
+        match if self.json { output::json(&findings) } else { output::line(text) } {
             Err(error) if !output::is_closed_pipe(&error) => Err(error),
-            _ => Ok(status),
+            _ if findings.counterexample.is_some() => Ok(Status::Counterexample),
+            _ => Ok(Status::Answered),
         }
     }
 }

@@ -46,11 +46,6 @@ fn kill_group(_leader: Option<u32>) {
     }
 }
 
-#[cfg(not(unix))]
-pub(super) fn watch() -> io::Result<()> {
-    Ok(())
-}
-
 #[cfg(unix)]
 pub(super) fn watch() -> io::Result<()> {
     use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};

@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 
 use turnwise_catalog::check::{Run, Test};
 use turnwise_core::parallel::lock;
-use turnwise_core::{Error, Result, words};
+use turnwise_core::words;
 
-use super::processes::{self, ProcessTree};
+use super::processes::ProcessTree;
 
 /// A program is stopped once it has printed this much more than twice the right answer.
 const SPARE_OUTPUT: usize = 1 << 16;
@@ -22,67 +22,43 @@ const KEPT_ERRORS: usize = 1 << 11;
 /// The longest wait between two looks at the program.
 const LONGEST_SLEEP: Duration = Duration::from_millis(10);
 
-pub(super) struct UserProgram {
-    command: Vec<OsString>,
+/// `line` is the program and its arguments.
+pub(super) fn run(line: &[OsString], test: &Test, time_limit: Duration) -> io::Result<Run> {
+    let mut input = tempfile::tempfile()?;
+    input.write_all(test.input.as_bytes()).and_then(|()| input.rewind())?;
+    let most_output = SPARE_OUTPUT + 2 * test.output.len();
+    let (output, stdout) = Capture::start(move |bytes| bytes.truncate(most_output + 1))?;
+    let excess = |bytes: &[u8]| ..bytes.len().saturating_sub(KEPT_ERRORS);
+    let (errors, stderr) = Capture::start(move |bytes| drop(bytes.drain(excess(bytes))))?;
+    let mut command = Command::new(&line[0]);
+    command.args(&line[1..]).stdin(input).stdout(stdout).stderr(stderr);
+    let is_too_long = || lock(&output.bytes).len() > most_output;
+    let failure = wait_for(ProcessTree::spawn(command)?, time_limit, is_too_long)?;
+    let mut run = Run::printed(output.finish());
+    let flood = || format!("printed more than {}", words::bytes(most_output as u64 >> 10 << 10));
+    (run.failure, run.complaint) = (is_too_long().then(flood).or(failure), errors.finish());
+    Ok(run)
+}
+
+/// Returns how the program failed, if it crashed or ran out of time.
+fn wait_for(
+    mut program: ProcessTree,
     time_limit: Duration,
-}
-
-impl UserProgram {
-    /// `command` is the program and its arguments.
-    pub(super) fn new(command: Vec<OsString>, time_limit: Duration) -> Result<Self> {
-        processes::watch().map_err(|cause| Error::io("listen for signals", cause))?;
-        Ok(Self { command, time_limit })
-    }
-
-    pub(super) fn run(&self, test: &Test) -> Result<Run> {
-        let name = self.command[0].display();
-        self.try_run(&test.input, SPARE_OUTPUT + 2 * test.output.len())
-            .map_err(|cause| Error::io(format_args!("run {name}"), cause))
-    }
-
-    fn try_run(&self, input: &str, most_output: usize) -> io::Result<Run> {
-        let mut given = tempfile::tempfile()?;
-        given.write_all(input.as_bytes()).and_then(|()| given.rewind())?;
-        let (output, stdout) = Capture::start(most_output + 1, Keep::First)?;
-        let (errors, stderr) = Capture::start(KEPT_ERRORS, Keep::Last)?;
-        let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]).stdin(given).stdout(stdout).stderr(stderr);
-        let is_too_long = || lock(&output.bytes).len() > most_output;
-        let mut failure = self.wait_for(ProcessTree::spawn(command)?, is_too_long)?;
-        let mut run = Run::printed(output.finish());
-        if is_too_long() {
-            failure =
-                Some(format!("printed more than {}", words::bytes(most_output as u64 >> 10 << 10)));
+    gives_up: impl Fn() -> bool,
+) -> io::Result<Option<String>> {
+    let mut spent = Duration::ZERO;
+    while !gives_up() {
+        let began = Instant::now();
+        if let Some(status) = program.root.try_wait()? {
+            return Ok((!status.success()).then(|| format!("crashed ({status})")));
+        } else if spent > time_limit {
+            return Ok(Some(format!("gave no answer within {time_limit:?}")));
         }
-        (run.complaint, run.failure) = (errors.finish(), failure);
-        Ok(run)
+        std::thread::sleep((spent / 8).clamp(Duration::from_micros(100), LONGEST_SLEEP));
+        // A far longer sleep means that this process was stopped, as by Ctrl-Z.
+        spent += began.elapsed().min(10 * LONGEST_SLEEP);
     }
-
-    /// Returns how the program failed, if it crashed or ran out of time.
-    fn wait_for(
-        &self,
-        mut program: ProcessTree,
-        gives_up: impl Fn() -> bool,
-    ) -> io::Result<Option<String>> {
-        let mut spent = Duration::ZERO;
-        while !gives_up() {
-            let began = Instant::now();
-            if let Some(status) = program.root.try_wait()? {
-                return Ok((!status.success()).then(|| format!("crashed ({status})")));
-            } else if spent > self.time_limit {
-                return Ok(Some(format!("gave no answer within {:?}", self.time_limit)));
-            }
-            std::thread::sleep((spent / 8).clamp(Duration::from_micros(100), LONGEST_SLEEP));
-            // A far longer sleep means that this process was stopped, as by Ctrl-Z.
-            spent += began.elapsed().min(10 * LONGEST_SLEEP);
-        }
-        Ok(None)
-    }
-}
-
-enum Keep {
-    First,
-    Last,
+    Ok(None)
 }
 
 /// What a thread has read from a pipe.
@@ -93,8 +69,8 @@ struct Capture {
 }
 
 impl Capture {
-    /// Keeps at most so many bytes. Also returns the end of the pipe to write to.
-    fn start(most: usize, keep: Keep) -> io::Result<(Self, Stdio)> {
+    /// `trim` drops what is not to be kept. Also returns the end of the pipe to write to.
+    fn start(trim: impl Fn(&mut Vec<u8>) + Send + 'static) -> io::Result<(Self, Stdio)> {
         let ((mut reader, writer), (is_reading, ended)) = (io::pipe()?, mpsc::channel());
         let bytes = Arc::new(Mutex::new(Vec::new()));
         let kept = bytes.clone();
@@ -103,11 +79,7 @@ impl Capture {
             while let Ok(count @ 1..) = reader.read(&mut chunk) {
                 let mut kept = lock(&kept);
                 kept.extend_from_slice(&chunk[..count]);
-                let excess = kept.len().saturating_sub(most);
-                match keep {
-                    Keep::First => kept.truncate(most),
-                    Keep::Last => drop(kept.drain(..excess)),
-                }
+                trim(&mut kept);
             }
         })?;
         Ok((Self { bytes, ended }, writer.into()))
