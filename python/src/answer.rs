@@ -1,14 +1,13 @@
 //! What `solve` returns.
 
 use pyo3::prelude::*;
-use pyo3::types::PyList;
-use turnwise::analysis;
+use turnwise::{Total, analysis};
 
-use crate::numbers::{exact, exact_pair, finite, is_endless};
+use crate::numbers::Exact;
 
 /// Who wins, by how much, and with which first moves. A field that a game lacks is None.
 #[pyclass(frozen, module = "turnwise")]
-pub(crate) struct Answer(pub(crate) analysis::Answer);
+pub struct Answer(pub analysis::Answer);
 
 #[pymethods]
 impl Answer {
@@ -27,25 +26,25 @@ impl Answer {
     /// In a game of one total, what that comes to, unless play is endless.
     #[getter]
     fn total(&self) -> Option<i128> {
-        finite(self.0.total)
+        self.0.total.and_then(Total::count)
     }
 
     /// In a game of one total, whether play never ends.
     #[getter]
     fn endless(&self) -> Option<bool> {
-        is_endless(self.0.total)
+        self.0.total.map(|total| total.count().is_none())
     }
 
     /// In a scored game, the first player's total minus the second's.
     #[getter]
-    fn margin<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        self.0.margin.map(|margin| exact(py, margin)).transpose()
+    fn margin(&self) -> Option<Exact> {
+        self.0.margin.map(Exact)
     }
 
     /// In a scored game, both totals.
     #[getter]
-    fn scores<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyList>>> {
-        self.0.scores.map(|scores| exact_pair(py, scores)).transpose()
+    fn scores(&self) -> Option<[Exact; 2]> {
+        self.0.scores.map(|scores| scores.map(Exact))
     }
 
     /// The nim-value, of heap games under normal play and of other games that split or add.

@@ -7,10 +7,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 use turnwise::catalog::{Entry, Position};
 use turnwise::rules::{Input, Shape};
-use turnwise::solve::Goal;
 use turnwise::{Budget, Result};
 
-use crate::callbacks::{Callbacks, Game};
+use crate::callbacks::{self, Game};
 use crate::errors::{UsageError, to_python, warn};
 use crate::numbers::{Numbers, file_text, is_number, literal};
 use crate::settings::Settings;
@@ -18,7 +17,7 @@ use crate::solver::Solver;
 
 /// The text of a rule file, read and checked. Give it wherever a game's name would go.
 #[pyclass(frozen, module = "turnwise")]
-pub(crate) struct Rules(pub Entry);
+pub struct Rules(pub Entry);
 
 #[pymethods]
 impl Rules {
@@ -33,86 +32,62 @@ impl Rules {
     }
 }
 
-/// A game, the positional arguments after it, and the keyword arguments.
+pub type Object<'py> = Bound<'py, PyAny>;
+pub type Tuple<'py> = Bound<'py, PyTuple>;
+pub type Dict<'py> = Bound<'py, PyDict>;
+
+/// A game, and the arguments after it.
 #[derive(FromPyObject)]
-pub(crate) struct Call<'py>(
-    pub Bound<'py, PyAny>,
-    pub Bound<'py, PyTuple>,
-    pub Option<Bound<'py, PyDict>>,
-);
+pub struct Call<'py>(pub Object<'py>, pub Tuple<'py>, pub Option<Dict<'py>>);
 
 impl Call<'_> {
     /// Whether the game is a name, a path or `Rules`.
-    pub(crate) fn is_named(&self) -> bool {
+    pub fn is_named(&self) -> bool {
         !self.0.is_instance_of::<Game>() && !self.0.is_instance_of::<Solver>()
     }
 
     /// Runs a verb on the solver that was given, or on one made for it.
-    pub(crate) fn ask<T: Send>(
+    pub fn ask<T: Send>(
         &self,
         verb: impl FnOnce(&turnwise::Solver<'_>) -> Result<T> + Send,
     ) -> PyResult<T> {
         let Self(game, arguments, keywords) = self;
-        match game.cast::<Solver>() {
-            Ok(_)
-                if !arguments.is_empty()
-                    || keywords.as_ref().is_some_and(|all| !all.is_empty()) =>
-            {
-                Err(UsageError::new_err("a Solver has its position and its options already"))
-            }
-            Ok(solver) => solver.get().ask(game.py(), verb),
-            Err(_) => self.solver()?.ask_in_time_left(game.py(), verb),
+        let Ok(solver) = game.cast::<Solver>() else { return self.solver()?.ask(game.py(), verb) };
+        if !arguments.is_empty() || keywords.as_ref().is_some_and(|all| !all.is_empty()) {
+            return Err(UsageError::new_err("a Solver has its position and its options already"));
         }
+        solver.get().ask(game.py(), verb)
     }
 
-    pub(crate) fn solver(&self) -> PyResult<Solver> {
-        let Self(game, arguments, keywords) = self;
-        let Ok(game) = game.cast::<Game>() else {
-            return self.with_position(|position, settings| {
+    pub fn solver(&self) -> PyResult<Solver> {
+        match self.0.cast::<Game>() {
+            Ok(game) => callbacks::solver(game, &self.1, Settings::of_options(&self.2)?),
+            Err(_) => self.with_position(|position, settings| {
                 Ok(Solver::over(position.solver(&settings.options)?, settings, None))
-            });
-        };
-        let mut settings = Settings::new(keywords.as_ref())?;
-        if let Some((name, _)) = settings.inputs.first() {
-            return Err(UsageError::new_err(format!("there is no option called `{name}`")));
+            }),
         }
-        let start = match arguments.len() {
-            0 => {
-                return Err(UsageError::new_err("give the position to start from, after the game"));
-            }
-            1 => arguments.get_item(0)?,
-            _ => arguments.clone().into_any(),
-        };
-        // In a scored game the option stays set, to be refused.
-        let misere = !game.get().scored && std::mem::take(&mut settings.options.misere);
-        let callbacks = Callbacks::new(game, start, misere, &settings)?;
-        let objects = Some(callbacks.objects.clone());
-        let solver =
-            turnwise::Solver::new(&game.get().name, callbacks, Goal::Result, &settings.options);
-        Ok(Solver::over(solver.map_err(to_python)?, &settings, objects))
     }
 
     /// Works on a named game or a rule file, while other Python threads run.
-    pub(crate) fn with_position<T: Send>(
+    pub fn with_position<T: Send>(
         &self,
         work: impl FnOnce(&Position<'_>, &Settings) -> Result<T> + Send,
     ) -> PyResult<T> {
         let Self(game, arguments, keywords) = self;
-        let mut settings = Settings::new(keywords.as_ref())?;
-        let entry = find(game, &settings.options.budget)?;
-        settings.yield_to_inputs(&entry, keywords.as_ref())?;
+        let (mut settings, entry) = Settings::with_game(game, keywords)?;
         let only = arguments.get_item(0).ok().filter(|_| arguments.len() == 1);
         let by_name = only.as_ref().and_then(|only| only.cast::<PyDict>().ok());
         for (name, value) in by_name.into_iter().flatten() {
             settings.add_input(name.extract()?, &value)?;
         }
         let unset = entry.unset().with_inputs(&settings.inputs);
+        let budget = &settings.options.budget;
         let read = |text: &[u8]| {
-            let supplied = unset.read(text, &unset.format(), &settings.options.budget);
-            let supplied = settings.interrupts.outcome(supplied)?;
+            let supplied =
+                settings.interrupts.outcome(unset.read(text, &unset.format(), budget))?;
             supplied.notes.iter().try_for_each(|note| warn(game.py(), note)).map(|()| supplied)
         };
-        let (supplied, numbers);
+        let (supplied, numbers, unit);
         let position = if arguments.is_empty() || by_name.is_some() {
             unset
         } else if let Some(text) = only.as_ref().map(file_text).transpose()?.flatten() {
@@ -123,16 +98,19 @@ impl Call<'_> {
                 Some(only) if !is_number(only)? => only,
                 _ => arguments.as_any(),
             };
-            numbers = Numbers::read(row, unset.format(), &settings)?;
-            entry.at(numbers.values()).in_unit(numbers.unit).with_inputs(&settings.inputs)
+            (numbers, unit) = Numbers::read(row, unset.format(), &settings)?;
+            entry.at(numbers.values()).in_unit(unit).with_inputs(&settings.inputs)
         } else {
-            let words = arguments.iter().map(|value| literal(&value, 2, settings.max_memory));
+            let words = arguments.iter().map(|value| literal(&value, 2, budget.memory_limit()));
             supplied = read(words.collect::<PyResult<Vec<_>>>()?.join(" ").as_bytes())?;
             unset.with(&supplied)
         };
-        let reply = game.py().detach(|| work(&position, &settings));
-        settings.interrupts.outcome(reply)
+        settings.interrupts.outcome(game.py().detach(|| work(&position, &settings)))
     }
+}
+
+pub fn inputs(entry: &Entry) -> &[Input] {
+    entry.rules().map_or(&[], |rules| rules.inputs())
 }
 
 /// Whether the inputs that remain are only numbers, or one list of them. An array is then read in place.
@@ -140,12 +118,11 @@ fn takes_one_row(entry: &Entry, settings: &Settings) -> bool {
     let is_open = |input: &&Input| {
         input.default.is_none() && settings.inputs.iter().all(|(name, _)| *name != input.name)
     };
-    let inputs = entry.rules().map_or(&[][..], |rules| rules.inputs());
-    let shapes = Vec::from_iter(inputs.iter().filter(is_open).map(|input| input.shape));
+    let shapes = Vec::from_iter(inputs(entry).iter().filter(is_open).map(|input| input.shape));
     shapes == [Shape::List] || shapes.iter().all(|&shape| shape == Shape::Number)
 }
 
-pub(crate) fn find(game: &Bound<'_, PyAny>, budget: &Budget) -> PyResult<Entry> {
+pub fn find(game: &Object, budget: &Budget) -> PyResult<Entry> {
     let find = |name: &str| Entry::find(name, budget, |path| File::open(path)).map_err(to_python);
     if let Ok(name) = game.cast::<PyString>() {
         find(name.to_str()?)

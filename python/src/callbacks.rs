@@ -7,10 +7,13 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyList, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 use turnwise::show::Show;
+use turnwise::solve::Goal;
 use turnwise::{Budget, Ending, Flow, Kind, Move, MoveOf, Outcome, Result, Visit};
 
-use crate::errors::{RulesError, from_python};
+use crate::call::{Object, Tuple};
+use crate::errors::{RulesError, UsageError, from_python, to_python};
 use crate::settings::{Interrupts, Settings};
+use crate::solver::Solver;
 
 /// Roughly what Python spends on a small position and on its entry in a dictionary.
 const BYTES_A_POSITION: u64 = 200;
@@ -23,11 +26,11 @@ const BYTES_A_POSITION: u64 = 200;
 /// move; in a scored game, a whole number is paid to that player. With no move and no ending, the
 /// player to move loses, or a scored game just stops.
 #[pyclass(frozen, module = "turnwise")]
-pub(crate) struct Game {
+pub struct Game {
     moves: Py<PyAny>,
     ending: Option<Py<PyAny>>,
-    pub(crate) scored: bool,
-    pub(crate) name: String,
+    scored: bool,
+    name: String,
 }
 
 #[pymethods]
@@ -44,16 +47,34 @@ impl Game {
     }
 }
 
+pub fn solver(game: &Bound<Game>, start: &Tuple, mut settings: Settings) -> PyResult<Solver> {
+    let (py, Game { scored, name, .. }) = (game.py(), game.get());
+    let start = match start.len() {
+        0 => return Err(UsageError::new_err("give the position to start from, after the game")),
+        1 => start.get_item(0)?,
+        _ => start.clone().into_any(),
+    };
+    // In a scored game the option stays set, to be refused.
+    let misere = !scored && std::mem::take(&mut settings.options.misere);
+    let (positions, places) = (PyList::empty(py).unbind(), PyDict::new(py).unbind());
+    let objects = Arc::new(Objects { game: game.clone().unbind(), positions, places });
+    let (budget, interrupts) = (settings.options.budget.clone(), settings.interrupts.clone());
+    let callbacks = Callbacks { objects: objects.clone(), misere, budget, interrupts };
+    callbacks.place_of(start)?;
+    let solver = turnwise::Solver::new(name, callbacks, Goal::Result, &settings.options);
+    Ok(Solver::over(solver.map_err(to_python)?, &settings, Some(objects)))
+}
+
 /// The Python objects that a solver of such a game holds. It sees each position as its place in
 /// the list.
-pub(crate) struct Objects {
+pub struct Objects {
     game: Py<Game>,
     positions: Py<PyList>,
     places: Py<PyDict>,
 }
 
 impl Objects {
-    pub(crate) fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+    pub fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
         visit.call(&self.game)?;
         visit.call(&self.positions)?;
         visit.call(&self.places)
@@ -61,8 +82,8 @@ impl Objects {
 }
 
 /// Such a game with its start.
-pub(crate) struct Callbacks {
-    pub(crate) objects: Arc<Objects>,
+struct Callbacks {
+    objects: Arc<Objects>,
     misere: bool,
     /// Python code is slow, so the time is checked more often than a solver would.
     budget: Budget,
@@ -70,29 +91,15 @@ pub(crate) struct Callbacks {
 }
 
 impl Callbacks {
-    pub(crate) fn new(
-        game: &Bound<'_, Game>,
-        start: Bound<'_, PyAny>,
-        misere: bool,
-        settings: &Settings,
-    ) -> PyResult<Self> {
-        let positions = PyList::empty(start.py()).unbind();
-        let places = PyDict::new(start.py()).unbind();
-        let objects = Arc::new(Objects { game: game.clone().unbind(), positions, places });
-        let (budget, interrupts) = (settings.options.budget.clone(), settings.interrupts.clone());
-        let callbacks = Self { objects, misere, budget, interrupts };
-        callbacks.place_of(start).map(|_| callbacks)
-    }
-
     fn game(&self) -> &Game {
         self.objects.game.get()
     }
 
-    fn position<'py>(&self, py: Python<'py>, place: usize) -> PyResult<Bound<'py, PyAny>> {
+    fn position<'py>(&self, py: Python<'py>, place: usize) -> PyResult<Object<'py>> {
         self.objects.positions.bind(py).get_item(place)
     }
 
-    fn place_of(&self, position: Bound<'_, PyAny>) -> PyResult<usize> {
+    fn place_of(&self, position: Object) -> PyResult<usize> {
         let py = position.py();
         let (positions, places) = (self.objects.positions.bind(py), self.objects.places.bind(py));
         if let Some(place) = places.get_item(&position)? {
@@ -103,19 +110,18 @@ impl Callbacks {
         positions.append(position).map(|()| place)
     }
 
-    fn call<'py>(&self, function: &Bound<'py, PyAny>, place: usize) -> PyResult<Bound<'py, PyAny>> {
+    fn call<'py>(&self, function: &Object<'py>, place: usize) -> PyResult<Object<'py>> {
         function.call1((self.position(function.py(), place)?,))
     }
 
-    fn as_move(&self, item: Bound<'_, PyAny>) -> PyResult<MoveOf<Self>> {
+    fn as_move(&self, item: Object) -> PyResult<MoveOf<Self>> {
         let fields = item.cast::<PyTuple>().ok().filter(|fields| (2..=4).contains(&fields.len()));
         let Some(fields) = fields else {
-            return Err(RulesError::new_err(format!(
-                "a move is (name, next_position), perhaps with a score and then `again`, not {item:?}"
-            )));
+            let form = "(name, next_position), perhaps with a score and then `again`";
+            return Err(RulesError::new_err(format!("a move is {form}, not {item:?}")));
         };
-        let mut choice =
-            Move::new(Rc::new(fields.get_item(0)?.unbind()), self.place_of(fields.get_item(1)?)?);
+        let label = Rc::new(fields.get_item(0)?.unbind());
+        let mut choice = Move::new(label, self.place_of(fields.get_item(1)?)?);
         let mut extras = fields.iter().skip(2);
         choice.score = extras.next().map_or(Ok(0), |score| read_score(&score))?;
         choice.again = extras.next().map_or(Ok(false), |again| again.is_truthy())?;
@@ -125,18 +131,16 @@ impl Callbacks {
         Ok(choice)
     }
 
-    fn read_ending(&self, function: &Bound<'_, PyAny>, place: usize) -> PyResult<Option<Ending>> {
+    fn read_ending(&self, function: &Object, place: usize) -> PyResult<Option<Ending>> {
         let ending = self.call(function, place)?;
+        let refusal = || format!("an ending is None, 'win', 'lose' or 'draw', not {ending:?}");
         Ok(Some(match ending.extract::<&str>() {
             _ if ending.is_none() => return Ok(None),
             _ if self.game().scored => Ending::Score(read_score(&ending)?),
             Ok("win") => Ending::Outcome(Outcome::Win),
             Ok("lose" | "loss") => Ending::Outcome(Outcome::Loss),
             Ok("draw") => Ending::Outcome(Outcome::Draw),
-            _ => {
-                let why = format!("an ending is None, 'win', 'lose' or 'draw', not {ending:?}");
-                return Err(RulesError::new_err(why));
-            }
+            _ => return Err(RulesError::new_err(refusal())),
         }))
     }
 
@@ -148,12 +152,11 @@ impl Callbacks {
     }
 }
 
-fn read_score(score: &Bound<'_, PyAny>) -> PyResult<i64> {
+fn read_score(score: &Object) -> PyResult<i64> {
     // `return n == 0` would otherwise end every game at its start, with a score of False.
     let number = score.extract().ok().filter(|_| !score.is_instance_of::<PyBool>());
-    number.ok_or_else(|| {
-        RulesError::new_err(format!("a score is a whole number of 64 bits, not {score:?}"))
-    })
+    let refusal = || format!("a score is a whole number of 64 bits, not {score:?}");
+    number.ok_or_else(|| RulesError::new_err(refusal()))
 }
 
 impl turnwise::Game for Callbacks {
@@ -171,9 +174,8 @@ impl turnwise::Game for Callbacks {
     fn moves(&self, &place: &usize, visit: &mut impl Visit<Self>) -> Flow {
         self.budget.check()?;
         Python::attach(|py| {
-            let moves =
-                self.call(self.game().moves.bind(py), place).and_then(|moves| moves.try_iter());
-            moves.map_err(from_python)?.try_for_each(|item| {
+            let moves = self.call(self.game().moves.bind(py), place).map_err(from_python)?;
+            moves.try_iter().map_err(from_python)?.try_for_each(|item| {
                 self.budget.check()?;
                 visit(item.and_then(|item| self.as_move(item)).map_err(from_python)?)
             })
@@ -186,11 +188,8 @@ impl turnwise::Game for Callbacks {
     }
 
     fn when_stuck(&self, _: &usize) -> Result<Ending> {
-        Ok(match (self.game().scored, self.misere) {
-            (true, _) => Ending::Score(0),
-            (_, true) => Ending::Outcome(Outcome::Win),
-            _ => Ending::Outcome(Outcome::Loss),
-        })
+        let outcome = if self.misere { Outcome::Win } else { Outcome::Loss };
+        Ok(if self.game().scored { Ending::Score(0) } else { Ending::Outcome(outcome) })
     }
 
     fn owned_bytes(&self, _: &usize) -> u64 {

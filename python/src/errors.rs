@@ -16,13 +16,13 @@ import_exception!(turnwise._errors, MemoryLimitError);
 import_exception!(turnwise._errors, TimeLimitError);
 
 /// An exception as an error that [`to_python`] turns back into it.
-pub(crate) fn from_python(exception: PyErr) -> Error {
+pub fn from_python(exception: PyErr) -> Error {
     Error::new(ErrorKind::Rules, "a Python function failed").with_source(exception)
 }
 
 /// A message from the library, with each option that it names spelt as a keyword argument.
-pub(crate) fn with_keywords(message: &str) -> String {
-    turnwise::spell_options(message, |name| match name {
+pub fn with_keywords(message: impl ToString) -> String {
+    turnwise::spell_options(&message.to_string(), |name| match name {
         "batch" | "cases" | "column" | "counted" | "no_counted" => {
             format!("the command's --{}", name.replace('_', "-"))
         }
@@ -30,16 +30,16 @@ pub(crate) fn with_keywords(message: &str) -> String {
     })
 }
 
-pub(crate) fn warn(py: Python<'_>, note: &str) -> PyResult<()> {
+pub fn warn(py: Python<'_>, note: &str) -> PyResult<()> {
     PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(with_keywords(note))?, 1)
 }
 
-pub(crate) fn to_python(error: Error) -> PyErr {
+pub fn to_python(error: Error) -> PyErr {
     let cause = std::error::Error::source(&error).and_then(|cause| cause.downcast_ref::<PyErr>());
     if let Some(exception) = cause {
         return Python::attach(|py| exception.clone_ref(py));
     }
-    let message = with_keywords(&error.to_string());
+    let message = with_keywords(&error);
     match error.kind() {
         ErrorKind::Input => InputError::new_err(message),
         ErrorKind::Rules => RulesError::new_err(message),

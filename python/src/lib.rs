@@ -14,12 +14,6 @@ mod verbs;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::answer::Answer;
-    #[pymodule_export]
-    use crate::call::Rules;
-    #[pymodule_export]
-    use crate::callbacks::Game;
-    #[pymodule_export]
     use crate::classics::{Parity, game_bottomup, game_topdown, parity, predict_the_winner};
     #[pymodule_export]
     use crate::solver::{Move, Position, Solver, Value};
@@ -30,6 +24,8 @@ mod _native {
         ask, code, explain, grid, output, pattern, positions, review, run_command, solve,
         solve_batch, takes_number, values,
     };
+    #[pymodule_export]
+    use crate::{answer::Answer, call::Rules, callbacks::Game};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -12,92 +12,71 @@ use pyo3::types::{
 };
 use pyo3::{IntoPyObjectExt, intern};
 use turnwise::input::{self, Format, Reading};
-use turnwise::{Amount, Total, Unit};
+use turnwise::{Amount, Unit};
 
+use crate::call::Object;
 use crate::errors::{MemoryLimitError, warn};
 use crate::settings::Settings;
 
 /// A position's numbers.
-pub(crate) struct Numbers {
-    values: Values,
-    pub(crate) unit: Unit,
-}
-
-enum Values {
+pub enum Numbers {
     Owned(Vec<i64>),
     /// Contiguous, and not empty.
     Lent(PyBuffer<i64>),
 }
 
-impl From<Vec<i64>> for Numbers {
-    fn from(values: Vec<i64>) -> Self {
-        Self { values: Values::Owned(values), unit: Unit::default() }
-    }
-}
-
 impl Numbers {
     /// From a text in any form that the command line reads, an array, or any iterable of numbers.
-    pub(crate) fn read(
-        source: &Bound<'_, PyAny>,
-        mut format: Format,
-        settings: &Settings,
-    ) -> PyResult<Self> {
+    pub fn read(source: &Object, format: Format, settings: &Settings) -> PyResult<(Self, Unit)> {
         let (py, budget) = (source.py(), &settings.options.budget);
         let reading = if let Some(text) = file_text(source)? {
             input::read(&*text, &format, budget)
         } else if let Some(array) = Self::of_array(source)? {
-            return Ok(array);
+            return Ok((array, Unit::default()));
         } else {
-            let mut items = items(source, settings.max_memory)?;
-            let mut whole =
-                Vec::with_capacity(source.cast::<PyList>().map_or(0, |list| list.len()));
+            let mut items = items(source, budget.memory_limit())?;
+            let length = source.cast::<PyList>().map_or(0, |list| list.len());
+            let mut whole = Vec::with_capacity(length);
             let odd_one = loop {
-                let Some(item) = items.next().transpose()? else { return Ok(whole.into()) };
-                match item.extract() {
-                    Ok(number) => whole.push(number),
-                    Err(_) => break item,
-                }
+                let Some(item) = items.next().transpose()? else {
+                    return Ok((Self::Owned(whole), Unit::default()));
+                };
+                let Ok(number) = item.extract() else { break item };
+                whole.push(number);
             };
             // Decimals, and numbers out of range, go through the reader.
             let rest = [Ok(odd_one)].into_iter().chain(items).map(|item| number_text(&item?));
             let words = whole.iter().map(|number| Ok(number.to_string())).chain(rest);
-            format.counted = Some(false);
-            let list = format!("[{}]", words.collect::<PyResult<Vec<_>>>()?.join(", "));
-            input::read_words(&[list], &format, budget)
+            input::read_words(&[bracketed(words)?], &format.with_counted(Some(false)), budget)
         };
         let Reading { values, unit, notes, .. } = settings.interrupts.outcome(reading)?;
         notes.iter().try_for_each(|note| warn(py, note))?;
-        Ok(Self { values: Values::Owned(values), unit })
+        Ok((Self::Owned(values), unit))
     }
 
-    fn of_array(source: &Bound<'_, PyAny>) -> PyResult<Option<Self>> {
-        let py = source.py();
+    fn of_array(source: &Object) -> PyResult<Option<Self>> {
+        let is_sequence = source.is_instance_of::<PyList>() || source.is_instance_of::<PyTuple>();
         // A masked array's buffer would show the values that its mask hides.
-        if source.is_instance_of::<PyList>()
-            || source.is_instance_of::<PyTuple>()
-            || source.hasattr(intern!(py, "mask"))?
-        {
+        if is_sequence || source.hasattr(intern!(source.py(), "mask"))? {
             return Ok(None);
         }
-        if let Some(array) = buffer::<i64>(source) {
-            if array.is_c_contiguous() && array.item_count() > 0 {
-                return Ok(Some(Self { values: Values::Lent(array), unit: Unit::default() }));
-            }
-            return Ok(Some(array.to_vec(py)?.into()));
+        let is_lendable = |array: &PyBuffer<i64>| array.is_c_contiguous() && array.item_count() > 0;
+        if let Some(array) = buffer(source).filter(is_lendable) {
+            return Ok(Some(Self::Lent(array)));
         }
-        let narrower = [widened::<i32>, widened::<i16>, widened::<i8>];
+        let signed = [widened::<i64>, widened::<i32>, widened::<i16>, widened::<i8>];
         let unsigned = [widened::<u32>, widened::<u16>, widened::<u8>];
-        narrower.iter().chain(&unsigned).find_map(|widen| widen(source)).transpose()
+        signed.iter().chain(&unsigned).find_map(|widen| widen(source)).transpose()
     }
 
-    pub(crate) fn values(&self) -> &[i64] {
-        match &self.values {
-            Values::Owned(values) => values,
+    pub fn values(&self) -> &[i64] {
+        match self {
+            Self::Owned(values) => values,
             // SAFETY: the buffer is aligned, contiguous, not empty and of this type, and its owner
             // keeps it in place until it is released. As with NumPy's own functions, another thread
             // must not write to an array while it is being read.
             #[expect(unsafe_code, reason = "this is what reading an array without a copy takes")]
-            Values::Lent(array) => unsafe {
+            Self::Lent(array) => unsafe {
                 std::slice::from_raw_parts(array.buf_ptr().cast(), array.item_count())
             },
         }
@@ -105,7 +84,7 @@ impl Numbers {
 }
 
 /// What a file might hold, if the source is a text or bytes.
-pub(crate) fn file_text<'a>(source: &'a Bound<'_, PyAny>) -> PyResult<Option<Cow<'a, [u8]>>> {
+pub fn file_text<'a>(source: &'a Object) -> PyResult<Option<Cow<'a, [u8]>>> {
     Ok(if let Ok(text) = source.cast::<PyString>() {
         Some(text.to_str()?.as_bytes().into())
     } else if let Ok(bytes) = source.cast::<PyBytes>() {
@@ -118,7 +97,7 @@ pub(crate) fn file_text<'a>(source: &'a Bound<'_, PyAny>) -> PyResult<Option<Cow
 }
 
 /// Whether it holds the bytes of a file, as `bytes` does, and not an array of small numbers.
-fn is_raw_bytes(source: &Bound<'_, PyAny>) -> PyResult<bool> {
+fn is_raw_bytes(source: &Object) -> PyResult<bool> {
     static MMAP: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     if source.is_instance_of::<PyMemoryView>() {
         return Ok(source.getattr("format")?.eq("B")? && is_raw_bytes(&source.getattr("obj")?)?);
@@ -129,26 +108,24 @@ fn is_raw_bytes(source: &Bound<'_, PyAny>) -> PyResult<bool> {
 }
 
 /// A flat array of this type, in this machine's byte order.
-fn buffer<T: Element>(source: &Bound<'_, PyAny>) -> Option<PyBuffer<T>> {
+fn buffer<T: Element>(source: &Object) -> Option<PyBuffer<T>> {
     let is_native = |format: &[u8]| matches!(format, [_] | [b'@' | b'=', _]);
     let array = PyBuffer::get(source).ok();
     array.filter(|array| array.dimensions() == 1 && is_native(array.format().to_bytes()))
 }
 
-fn widened<T: Element + Into<i64>>(source: &Bound<'_, PyAny>) -> Option<PyResult<Numbers>> {
+fn widened<T: Element + Into<i64>>(source: &Object) -> Option<PyResult<Numbers>> {
     let values = buffer::<T>(source)?.to_vec(source.py());
-    Some(values.map(|values| Vec::from_iter(values.into_iter().map(T::into)).into()))
+    Some(values.map(|values| Numbers::Owned(values.into_iter().map(T::into).collect())))
 }
 
 /// The items of an iterable, which may have no end.
 fn items<'py>(
-    source: &Bound<'py, PyAny>,
+    source: &Object<'py>,
     max_memory: u64,
-) -> PyResult<impl Iterator<Item = PyResult<Bound<'py, PyAny>>> + use<'py>> {
-    if source.is_instance_of::<PyDict>()
-        || source.is_instance_of::<PySet>()
-        || source.is_instance_of::<PyFrozenSet>()
-    {
+) -> PyResult<impl Iterator<Item = PyResult<Object<'py>>> + use<'py>> {
+    let is_set = source.is_instance_of::<PySet>() || source.is_instance_of::<PyFrozenSet>();
+    if is_set || source.is_instance_of::<PyDict>() {
         let kind = source.get_type().name()?;
         return Err(PyTypeError::new_err(format!("a {kind} is not a row of numbers; give a list")));
     }
@@ -165,38 +142,23 @@ fn items<'py>(
     }))
 }
 
-fn decimal(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
-    static DECIMAL: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    DECIMAL.import(py, "decimal", "Decimal")
-}
-
-pub(crate) fn is_number(value: &Bound<'_, PyAny>) -> PyResult<bool> {
+pub fn is_number(value: &Object) -> PyResult<bool> {
     static NUMBER: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    if value.is_instance_of::<PyList>() {
-        return Ok(false);
-    }
-    Ok(value.is_instance_of::<PyInt>()
-        || value.is_instance(NUMBER.import(value.py(), "numbers", "Number")?)?)
+    let is_other = || value.is_instance(NUMBER.import(value.py(), "numbers", "Number")?);
+    Ok(value.is_instance_of::<PyInt>() || !value.is_instance_of::<PyList>() && is_other()?)
 }
 
 /// A number as it prints, which for a float is the shortest decimal that means it.
-fn number_text(value: &Bound<'_, PyAny>) -> PyResult<String> {
-    if let Ok(whole) = value.extract::<i64>() {
-        return Ok(whole.to_string());
+fn number_text(value: &Object) -> PyResult<String> {
+    match value.extract::<i64>() {
+        Ok(whole) => Ok(whole.to_string()),
+        Err(_) if is_number(value)? => value.str()?.extract(),
+        Err(_) => Err(PyTypeError::new_err(format!("{} is not a number", value.repr()?))),
     }
-    if !is_number(value)? {
-        return Err(PyTypeError::new_err(format!("{} is not a number", value.repr()?)));
-    }
-    Ok(value.str()?.to_str()?.into())
-}
-
-/// A rule file's input as it would follow `name=` on the command line.
-pub(crate) fn input_text(value: &Bound<'_, PyAny>, max_memory: u64) -> PyResult<String> {
-    value.extract().or_else(|_| literal(value, 2, max_memory))
 }
 
 /// A number, a text in quotes, or lists of these nested at most so deep.
-pub(crate) fn literal(value: &Bound<'_, PyAny>, depth: u8, max_memory: u64) -> PyResult<String> {
+pub fn literal(value: &Object, depth: u8, max_memory: u64) -> PyResult<String> {
     if let Ok(text) = value.cast::<PyString>() {
         // Plain quotes would be data to a text that allows them.
         return Ok(format!("“{}”", text.to_str()?.replace('\\', "\\\\").replace('”', "\\”")));
@@ -205,28 +167,27 @@ pub(crate) fn literal(value: &Bound<'_, PyAny>, depth: u8, max_memory: u64) -> P
         return number_text(value);
     }
     // A number as text takes some eight times the room.
-    let texts = items(value, max_memory / 8)?.map(|item| literal(&item?, depth - 1, max_memory));
-    Ok(format!("[{}]", texts.collect::<PyResult<Vec<_>>>()?.join(", ")))
+    bracketed(items(value, max_memory / 8)?.map(|item| literal(&item?, depth - 1, max_memory)))
 }
 
-/// The total, unless there is none or play never ends.
-pub(crate) fn finite(total: Option<Total>) -> Option<i128> {
-    total.and_then(Total::count)
+fn bracketed(items: impl Iterator<Item = PyResult<String>>) -> PyResult<String> {
+    Ok(format!("[{}]", items.collect::<PyResult<Vec<_>>>()?.join(", ")))
 }
 
-/// Of a game of one total, whether play never ends.
-pub(crate) fn is_endless(total: Option<Total>) -> Option<bool> {
-    total.map(|total| total.count().is_none())
-}
+/// In Python it is an `int`, or a `Decimal` if the position had decimals.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Exact(pub Amount);
 
-/// An `int`, or a `Decimal` if the position had decimals.
-pub(crate) fn exact(py: Python<'_>, amount: Amount) -> PyResult<Bound<'_, PyAny>> {
-    match amount.unit.decimals {
-        0 => amount.count.into_bound_py_any(py),
-        _ => decimal(py)?.call1((amount.plain().to_string(),)),
+impl<'py> IntoPyObject<'py> for Exact {
+    type Target = PyAny;
+    type Output = Object<'py>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        static DECIMAL: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        match self.0.unit.decimals {
+            0 => self.0.count.into_bound_py_any(py),
+            _ => DECIMAL.import(py, "decimal", "Decimal")?.call1((self.0.plain().to_string(),)),
+        }
     }
-}
-
-pub(crate) fn exact_pair(py: Python<'_>, pair: [Amount; 2]) -> PyResult<Bound<'_, PyList>> {
-    PyList::new(py, [exact(py, pair[0])?, exact(py, pair[1])?])
 }

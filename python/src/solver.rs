@@ -3,14 +3,13 @@
 use std::sync::{Arc, Mutex, TryLockError};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
-use turnwise::{Amount, AnyMove, AnyPosition, Result};
+use turnwise::{AnyMove, AnyPosition, Result, Total};
 
-use crate::call::Call;
+use crate::call::{Call, Dict, Object, Tuple};
 use crate::callbacks::Objects;
 use crate::errors::{UsageError, warn};
-use crate::numbers::{exact, finite, is_endless};
+use crate::numbers::Exact;
 use crate::settings::{Interrupts, Settings};
 
 type Inner<'a> = turnwise::Solver<'a>;
@@ -19,35 +18,23 @@ type Inner<'a> = turnwise::Solver<'a>;
 ///
 /// It takes a game, a position and options as `solve` does. `timeout` is for each question.
 #[pyclass(frozen, module = "turnwise")]
-pub(crate) struct Solver {
+pub struct Solver {
     inner: Mutex<Inner<'static>>,
     interrupts: Interrupts,
     /// Set if the game is Python functions.
     objects: Option<Arc<Objects>>,
+    /// Whether Python keeps it. If not, its one question has only the time that making it left.
+    is_kept: bool,
 }
 
 impl Solver {
-    pub(crate) fn over(
-        inner: Inner<'static>,
-        settings: &Settings,
-        objects: Option<Arc<Objects>>,
-    ) -> Self {
-        Self { inner: inner.into(), interrupts: settings.interrupts.clone(), objects }
-    }
-
-    pub(crate) fn ask<T: Send>(
-        &self,
-        py: Python<'_>,
-        question: impl FnOnce(&Inner<'_>) -> Result<T> + Send,
-    ) -> PyResult<T> {
-        self.ask_in_time_left(py, |solver| {
-            solver.budget().restart();
-            question(solver)
-        })
+    pub fn over(inner: Inner<'static>, settings: &Settings, objects: Option<Arc<Objects>>) -> Self {
+        let interrupts = settings.interrupts.clone();
+        Self { inner: inner.into(), interrupts, objects, is_kept: false }
     }
 
     /// Other Python threads run meanwhile, unless the game itself is Python.
-    pub(crate) fn ask_in_time_left<T: Send>(
+    pub fn ask<T: Send>(
         &self,
         py: Python<'_>,
         question: impl FnOnce(&Inner<'_>) -> Result<T> + Send,
@@ -61,6 +48,9 @@ impl Solver {
             })
         })?;
         self.interrupts.check_on_this_thread();
+        if self.is_kept {
+            solver.budget().restart();
+        }
         let work = move || question(solver);
         self.interrupts.outcome(if self.objects.is_some() { work() } else { py.detach(work) })
     }
@@ -70,12 +60,8 @@ impl Solver {
 impl Solver {
     #[new]
     #[pyo3(signature = (game, /, *position, **options))]
-    fn new<'py>(
-        game: Bound<'py, PyAny>,
-        position: Bound<'py, PyTuple>,
-        options: Option<Bound<'py, PyDict>>,
-    ) -> PyResult<Self> {
-        Call(game, position, options).solver()
+    fn new(game: Object, position: Tuple, options: Option<Dict>) -> PyResult<Self> {
+        Ok(Self { is_kept: true, ..Call(game, position, options).solver()? })
     }
 
     /// The position at which the first player moves.
@@ -100,8 +86,9 @@ impl Solver {
     fn value(&self, py: Python<'_>, position: &Position) -> PyResult<Value> {
         self.ask(py, |solver| {
             let value = solver.value(&position.handle)?;
-            let margin = value.margin().map(|margin| solver.unit().of(margin));
-            let (total, endless) = (finite(value.total()), is_endless(value.total()));
+            let margin = value.margin().map(|margin| Exact(solver.unit().of(margin)));
+            let total = value.total().and_then(Total::count);
+            let endless = value.total().map(|_| total.is_none());
             let outcome = endless.is_none().then(|| value.outcome().to_string());
             Ok(Value { outcome, margin, nim_value: value.nim_value(), total, endless })
         })
@@ -136,7 +123,7 @@ impl Solver {
 /// A position of one Solver's game. It prints as text, and can be compared and hashed.
 #[pyclass(frozen, eq, hash, str = "{text}", module = "turnwise")]
 #[derive(Clone, PartialEq, Hash)]
-pub(crate) struct Position {
+pub struct Position {
     handle: AnyPosition,
     text: String,
 }
@@ -155,71 +142,54 @@ impl Position {
 }
 
 /// A legal move.
-#[pyclass(frozen, eq, str = "{text}", module = "turnwise")]
+#[pyclass(frozen, eq, get_all, str = "{text}", module = "turnwise")]
 #[derive(PartialEq)]
-pub(crate) struct Move {
+pub struct Move {
     /// The move as people write it.
-    #[pyo3(get)]
     text: String,
     /// The position after it.
-    #[pyo3(get)]
     to: Position,
     /// Whether the same player moves next.
-    #[pyo3(get)]
     again: bool,
-    score: Amount,
+    /// What the mover earns.
+    score: Exact,
 }
 
 impl Move {
     fn of(solver: &Inner<'_>, choice: AnyMove) -> Result<Self> {
         let (to, score) = (Position::of(solver, choice.to)?, solver.unit().of(choice.score));
-        Ok(Self { text: choice.label, to, again: choice.again, score })
+        Ok(Self { text: choice.label, to, again: choice.again, score: Exact(score) })
     }
 }
 
 #[pymethods]
 impl Move {
-    /// What the mover earns.
-    #[getter]
-    fn score<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        exact(py, self.score)
-    }
-
     fn __repr__(&self) -> String {
         format!("<turnwise.Move {}>", self.text)
     }
 }
 
 /// What a position is worth to the player to move. A field that a game lacks is None.
-#[pyclass(frozen, eq, module = "turnwise")]
+#[pyclass(frozen, eq, get_all, module = "turnwise")]
 #[derive(PartialEq)]
-pub(crate) struct Value {
+pub struct Value {
     /// "win", "draw" or "loss". In a scored game it is the sign of the margin.
-    #[pyo3(get)]
     outcome: Option<String>,
     /// In a game of one total, what play from here adds to it, unless play is endless.
-    #[pyo3(get)]
     total: Option<i128>,
     /// In a game of one total, whether play never ends.
-    #[pyo3(get)]
     endless: Option<bool>,
     /// The nim-value, where the game's answers have one.
-    #[pyo3(get)]
     nim_value: Option<u64>,
-    margin: Option<Amount>,
+    /// In a scored game, that player's total from here on, minus the other's.
+    margin: Option<Exact>,
 }
 
 #[pymethods]
 impl Value {
-    /// In a scored game, that player's total from here on, minus the other's.
-    #[getter]
-    fn margin<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        self.margin.map(|margin| exact(py, margin)).transpose()
-    }
-
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let more = match (self.margin(py)?, self.nim_value) {
-            (Some(margin), _) => format!(", margin={margin:?}"),
+        let more = match (self.margin, self.nim_value) {
+            (Some(margin), _) => format!(", margin={:?}", margin.into_pyobject(py)?),
             (_, Some(value)) => format!(", nim_value={value}"),
             _ => String::new(),
         };

@@ -4,46 +4,32 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use turnwise::catalog::Entry;
-use turnwise::check::{self, Run, Test};
+use turnwise::check::{self, Plan, Run, Test};
 use turnwise::rules::InputValue;
 
-use crate::call::find;
+use crate::call::{Dict, Object};
 use crate::errors::{from_python, to_python, warn, with_keywords};
 use crate::settings::Settings;
 use crate::verbs::{Report, json};
 
-/// The Python side's `_Plan`.
-#[derive(FromPyObject)]
-pub(crate) struct Plan<'py> {
-    game: Bound<'py, PyAny>,
-    answer: Option<String>,
-    length: Option<(i64, i64)>,
-    values: Option<(i64, i64)>,
-    even: bool,
-    counted: bool,
-    cases: bool,
-    seed: u64,
-    tries: Option<usize>,
-    options: Bound<'py, PyDict>,
+/// Reads what the Python side's `_plan` makes.
+fn read_plan(fields: &Object) -> PyResult<(Entry, Plan, Settings)> {
+    let field = |name: &str| fields.get_item(name);
+    let (game, options) = (field("game")?, field("options")?.extract()?);
+    let (mut settings, entry) = Settings::with_game(&game, &options)?;
+    let range = |ends: Option<(i64, i64)>| ends.map(|(low, high)| low..=high);
+    let (mut plan, answer) = (Plan::default(), field("answer")?.extract::<Option<String>>()?);
+    plan.answer = answer.map(|name| name.parse()).transpose().map_err(to_python)?;
+    plan.inputs = std::mem::take(&mut settings.inputs);
+    plan.length = range(field("length")?.extract()?);
+    plan.values = range(field("values")?.extract()?);
+    plan.even = field("even")?.extract()?;
+    (plan.counted, plan.cases) = (field("counted")?.extract()?, field("cases")?.extract()?);
+    (plan.seed, plan.tries) = (field("seed")?.extract()?, field("tries")?.extract()?);
+    Ok((entry, plan, settings))
 }
 
-impl Plan<'_> {
-    fn read(self) -> PyResult<(Entry, check::Plan, Settings)> {
-        let mut settings = Settings::new(Some(&self.options))?;
-        let entry = find(&self.game, &settings.options.budget)?;
-        settings.yield_to_inputs(&entry, Some(&self.options))?;
-        let mut plan = check::Plan::default();
-        plan.answer = self.answer.map(|name| name.parse()).transpose().map_err(to_python)?;
-        plan.inputs = std::mem::take(&mut settings.inputs);
-        [plan.length, plan.values] =
-            [self.length, self.values].map(|ends| ends.map(|(low, high)| low..=high));
-        (plan.even, plan.counted, plan.cases) = (self.even, self.counted, self.cases);
-        (plan.seed, plan.tries) = (self.seed, self.tries);
-        Ok((entry, plan, settings))
-    }
-}
-
-fn inputs<'py>(py: Python<'py>, values: &[(String, InputValue)]) -> PyResult<Bound<'py, PyDict>> {
+fn inputs<'py>(py: Python<'py>, values: &[(String, InputValue)]) -> PyResult<Dict<'py>> {
     let inputs = PyDict::new(py);
     for (name, value) in values {
         let value = match value {
@@ -60,46 +46,39 @@ fn inputs<'py>(py: Python<'py>, values: &[(String, InputValue)]) -> PyResult<Bou
 }
 
 /// `program` takes a position's inputs by name, and returns what it printed and how it failed.
-#[pyfunction]
-#[pyo3(name = "check")]
-pub(crate) fn check_function(plan: Plan<'_>, program: &Bound<'_, PyAny>) -> PyResult<Report> {
-    let (entry, plan, settings) = plan.read()?;
+#[pyfunction(name = "check")]
+pub fn check_function(plan: &Object, program: &Object) -> PyResult<Report> {
+    let (entry, plan, settings) = read_plan(plan)?;
     let (py, program) = (program.py(), program.as_unbound());
     let run = |py: Python<'_>, test: &Test| {
         let mut run = Run::default();
-        (run.output, run.failure) =
-            program.bind(py).call1((inputs(py, &test.positions[0])?,))?.extract()?;
+        let reply = program.bind(py).call1((inputs(py, &test.positions[0])?,))?;
+        (run.output, run.failure) = reply.extract()?;
         Ok(run)
     };
     // The GIL is held only while the function runs.
     let run = |test: &Test| Python::attach(|py| run(py, test)).map_err(from_python);
     settings.interrupts.outcome(py.detach(|| {
         let findings = check::check(&entry, &plan, &settings.options, run)?;
-        Ok((json(&findings)?, with_keywords(&findings.to_string())))
+        Ok((json(&findings)?, with_keywords(findings)))
     }))
 }
 
-/// Each test's input, its output and its positions.
-type Tests<'py> = Vec<(String, String, Vec<Bound<'py, PyDict>>)>;
+/// A test's input, its output and its positions.
+type Case<'py> = (String, String, Vec<Dict<'py>>);
 
 #[pyfunction]
-pub(crate) fn generate<'py>(
-    py: Python<'py>,
-    plan: Plan<'py>,
-    count: usize,
-) -> PyResult<Tests<'py>> {
-    let ((entry, plan, settings), mut tests) = (plan.read()?, Vec::new());
-    let notes = py.detach(|| {
-        check::generate(&entry, &plan, count, &settings.options, |test| {
-            tests.push(test);
-            Ok(())
-        })
-    });
+pub fn generate<'py>(plan: &Object<'py>, count: usize) -> PyResult<Vec<Case<'py>>> {
+    let (py, (entry, plan, settings), mut tests) = (plan.py(), read_plan(plan)?, Vec::new());
+    let keep = |test| {
+        tests.push(test);
+        Ok(())
+    };
+    let notes = py.detach(|| check::generate(&entry, &plan, count, &settings.options, keep));
     settings.interrupts.outcome(notes)?.iter().try_for_each(|note| warn(py, note))?;
     let convert = |test: Test| {
-        let positions =
-            test.positions.iter().map(|values| inputs(py, values)).collect::<PyResult<_>>()?;
-        Ok((test.input, test.output, positions))
+        let positions = test.positions.iter().map(|values| inputs(py, values));
+        Ok((test.input, test.output, positions.collect::<PyResult<_>>()?))
     };
     tests.into_iter().map(convert).collect()
 }

@@ -1,29 +1,33 @@
 //! The verbs. All but `solve` return JSON and text, which the Python side makes into objects.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt::Display;
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::PyTuple;
 use serde::Serialize;
 use turnwise::analysis::FieldValue;
-use turnwise::catalog::{Batch, CodePlan, Detail, Entry, Problem};
+use turnwise::catalog::{Batch, CodePlan, Detail, Problem};
 use turnwise::rules::Shape;
 use turnwise::{Budget, Error, ErrorKind, Outcome, Result, analysis};
 
 use crate::answer::Answer;
-use crate::call::{Call, Rules, find};
-use crate::errors::{UsageError, to_python, with_keywords};
-use crate::numbers::exact;
+use crate::call::{Call, Dict, Object, Rules, Tuple, find, inputs};
+use crate::errors::{to_python, with_keywords};
+use crate::numbers::Exact;
 use crate::settings::Settings;
 
-pub(crate) fn json(result: &impl Serialize) -> Result<String> {
+pub fn json(result: &impl Serialize) -> Result<String> {
     serde_json::to_string(result).map_err(|cause| Error::new(ErrorKind::Io, cause.to_string()))
 }
 
 /// A result as JSON, and as text.
-pub(crate) type Report = (String, String);
+pub type Report = (String, String);
+
+/// A result with its picture, if it can have one.
+type Drawn = (Report, Option<String>);
 
 fn report(result: impl Serialize + Display) -> Result<Report> {
     Ok((json(&result)?, result.to_string()))
@@ -35,33 +39,26 @@ fn report(result: impl Serialize + Display) -> Result<Report> {
 /// numbers, or one list, array, iterable or text of them; a rule file's inputs are keywords. The options are method
 /// ("auto", "top-down", "bottom-up" or "alpha-beta"), ties ("first" or "second"), misere, line,
 /// interpret, max_memory (bytes, or a size such as "256MiB") and timeout (seconds).
-#[pyfunction]
-#[pyo3(signature = (game, /, *position, **options))]
-pub(crate) fn solve<'py>(
-    game: Bound<'py, PyAny>,
-    position: Bound<'py, PyTuple>,
-    options: Option<Bound<'py, PyDict>>,
-) -> PyResult<Answer> {
+#[pyfunction(signature = (game, /, *position, **options))]
+pub fn solve(game: Object, position: Tuple, options: Option<Dict>) -> PyResult<Answer> {
     let call = Call(game, position, options);
-    match call.is_named() {
-        // This reads an array in place, where a solver would keep a copy.
-        true => call.with_position(|position, settings| position.solve(&settings.options)),
-        false => call.ask(analysis::solve),
+    if !call.is_named() {
+        return call.ask(analysis::solve).map(Answer);
     }
-    .map(Answer)
+    // This reads an array in place, where a solver would keep a copy.
+    call.with_position(|position, settings| position.solve(&settings.options)).map(Answer)
 }
 
 /// Solves each of many positions of a named game or a rule file, as `solve` would.
 ///
 /// They share a table where they can. Keywords apply to all, and the time limit is for each.
-#[pyfunction]
-#[pyo3(signature = (game, positions, /, **options))]
-pub(crate) fn solve_batch<'py>(
-    game: Bound<'py, PyAny>,
-    positions: Bound<'py, PyAny>,
-    options: Option<Bound<'py, PyDict>>,
+#[pyfunction(signature = (game, positions, /, **options))]
+pub fn solve_batch(
+    game: Object,
+    positions: Object,
+    options: Option<Dict>,
 ) -> PyResult<Vec<Answer>> {
-    let (py, settings) = (game.py(), Settings::new(options.as_ref())?);
+    let (py, settings) = (game.py(), Settings::new(&options)?);
     let game = Bound::new(py, Rules(find(&game, &settings.options.budget)?))?.into_any();
     let batch = Batch::new(&settings.options);
     let answers = positions.try_iter()?.map(|position| {
@@ -73,83 +70,68 @@ pub(crate) fn solve_batch<'py>(
 }
 
 /// What a rule file's `print` writes. The game, the position and the options are as for `solve`.
-#[pyfunction]
-#[pyo3(signature = (game, /, *position, **options))]
-pub(crate) fn output<'py>(
-    game: Bound<'py, PyAny>,
-    position: Bound<'py, PyTuple>,
-    options: Option<Bound<'py, PyDict>>,
-) -> PyResult<String> {
-    Call(game, position, options)
-        .with_position(|position, settings| position.output(&settings.options))
+#[pyfunction(signature = (game, /, *position, **options))]
+pub fn output(game: Object, position: Tuple, options: Option<Dict>) -> PyResult<String> {
+    Call(game, position, options).with_position(|game, settings| game.output(&settings.options))
 }
 
 /// One value of the answer, for the first player, with no moves worked out.
 ///
 /// `answer` is "margin", "score", "winner", "wins", "result", "nim-value" or "total". An endless total is None.
-#[pyfunction]
-#[pyo3(signature = (game, /, *position, answer, **options))]
-pub(crate) fn ask<'py>(
-    game: Bound<'py, PyAny>,
-    position: Bound<'py, PyTuple>,
+#[pyfunction(signature = (game, /, *position, answer, **options))]
+pub fn ask(
+    game: Object,
+    position: Tuple,
     answer: &str,
-    options: Option<Bound<'py, PyDict>>,
-) -> PyResult<Bound<'py, PyAny>> {
+    options: Option<Dict>,
+) -> PyResult<Py<PyAny>> {
     let (py, call) = (game.py(), Call(game, position, options));
-    match call
-        .with_position(|position, settings| position.field(answer.parse()?, &settings.options))?
-    {
-        FieldValue::Amount(amount) => exact(py, amount),
-        FieldValue::Truth(truth) => truth.into_bound_py_any(py),
-        FieldValue::Endless => Ok(py.None().into_bound(py)),
-        word => word.to_string().into_bound_py_any(py),
+    match call.with_position(|game, settings| game.field(answer.parse()?, &settings.options))? {
+        FieldValue::Amount(amount) => Exact(amount).into_py_any(py),
+        FieldValue::Truth(truth) => truth.into_py_any(py),
+        FieldValue::Endless => Ok(py.None()),
+        word => word.to_string().into_py_any(py),
     }
 }
 
 /// One whole program that solves the game, in "python", "java", "cpp", "go", "typescript" or "rust".
 ///
 /// It has top-down and bottom-up, or just the `method` given. The other keywords are as for the command.
-#[pyfunction]
-#[pyo3(signature = (game, /, lang, *, answer = None, counted = false, cases = false, **options))]
-pub(crate) fn code(
-    game: &Bound<'_, PyAny>,
+#[pyfunction(signature = (game, /, lang, *, answer = None, counted = false, cases = false, **options))]
+pub fn code(
+    game: &Object,
     lang: &str,
     answer: Option<&str>,
     counted: bool,
     cases: bool,
-    options: Option<&Bound<'_, PyDict>>,
+    options: Option<Dict>,
 ) -> PyResult<String> {
-    let settings = Settings::new(options)?;
-    if let Some((name, _)) = settings.inputs.first() {
-        return Err(UsageError::new_err(format!("there is no option called `{name}`")));
-    }
+    let options = Settings::of_options(&options)?.options;
     let mut plan = CodePlan::new(lang.parse().map_err(to_python)?);
-    (plan.answer, plan.counted, plan.cases) =
-        (answer.map(str::parse).transpose().map_err(to_python)?, counted, cases);
-    find(game, &settings.options.budget)?.code(&plan, &settings.options).map_err(to_python)
+    plan.answer = answer.map(str::parse).transpose().map_err(to_python)?;
+    (plan.counted, plan.cases) = (counted, cases);
+    find(game, &options.budget)?.code(&plan, &options).map_err(to_python)
 }
 
 #[pyfunction]
-pub(crate) fn review(call: Call<'_>, moves: Vec<String>) -> PyResult<Report> {
+pub fn review(call: Call, moves: Vec<String>) -> PyResult<Report> {
     call.ask(|solver| report(analysis::review(solver, &moves)?))
 }
 
 #[pyfunction]
-pub(crate) fn positions(call: Call<'_>) -> PyResult<Report> {
+pub fn positions(call: Call) -> PyResult<Report> {
     call.ask(|solver| report(analysis::positions(solver)?))
 }
 
 /// Also returns whether there is a page, and the page or the reason why not.
 #[pyfunction]
-pub(crate) fn explain(call: Call<'_>, wins: bool) -> PyResult<(Report, bool, String)> {
+pub fn explain(call: Call, wins: bool) -> PyResult<(Report, bool, String)> {
     let explain = |solver: &turnwise::Solver<'_>| {
         let explanation = report(analysis::explain(solver)?)?;
-        match turnwise::report::page(solver) {
-            Err(error) if error.kind().is_limit() => {
-                Ok((explanation, false, with_keywords(&error.to_string())))
-            }
-            page => Ok((explanation, true, page?)),
-        }
+        Ok(match turnwise::report::page(solver) {
+            Err(error) if error.kind().is_limit() => (explanation, false, with_keywords(error)),
+            page => (explanation, true, page?),
+        })
     };
     match call.is_named() || wins {
         true => call.with_position(|position, settings| {
@@ -161,25 +143,19 @@ pub(crate) fn explain(call: Call<'_>, wins: bool) -> PyResult<(Report, bool, Str
 
 /// If the game is a rule file with an input of this name, whether that is a number.
 #[pyfunction]
-pub(crate) fn takes_number(call: Call<'_>, name: &str) -> PyResult<Option<bool>> {
+pub fn takes_number(call: Call, name: &str) -> PyResult<Option<bool>> {
     let entry = call.is_named().then(|| find(&call.0, &Budget::default())).transpose()?;
-    let inputs = entry.as_ref().and_then(Entry::rules).map_or(&[][..], |rules| rules.inputs());
-    Ok(inputs.iter().find(|input| input.name == name).map(|input| input.shape == Shape::Number))
+    let input = entry.iter().flat_map(inputs).find(|input| input.name == name);
+    Ok(input.map(|input| input.shape == Shape::Number))
 }
 
-/// The table or, with a guess or none, its pattern; and the picture, if it can have one.
+/// The table or, with a guess or none, its pattern.
 #[pyfunction]
-pub(crate) fn grid(
-    call: Call<'_>,
-    wins: bool,
-    is_pattern: bool,
-    guess: Option<&str>,
-) -> PyResult<(Report, Option<String>)> {
+pub fn grid(call: Call, wins: bool, is_pattern: bool, guess: Option<&str>) -> PyResult<Drawn> {
     call.with_position(|game, Settings { options, .. }| {
         let grid = game.grid(detail(wins), options)?;
-        let result =
-            if is_pattern { report(grid.pattern(guess, &options.budget)?) } else { report(&grid) };
-        Ok((result?, grid.svg().ok()))
+        let pattern = is_pattern.then(|| grid.pattern(guess, &options.budget)).transpose()?;
+        Ok((pattern.map_or_else(|| report(&grid), report)?, grid.svg().ok()))
     })
 }
 
@@ -189,7 +165,7 @@ fn detail(wins: bool) -> Detail {
 
 /// Returns the game's name, and JSON.
 #[pyfunction]
-pub(crate) fn values(call: Call<'_>, to: u64, wins: bool) -> PyResult<(String, String)> {
+pub fn values(call: Call, to: u64, wins: bool) -> PyResult<(String, String)> {
     call.with_position(|game, settings| {
         let (name, options) = (game.entry().name().into(), &settings.options);
         if game.entry().rules().is_none() {
@@ -210,35 +186,27 @@ pub(crate) fn values(call: Call<'_>, to: u64, wins: bool) -> PyResult<(String, S
             draws.extend((value.outcome() == Outcome::Draw).then_some(number));
             Ok(())
         })?;
-        let fields = match values.is_empty() {
-            true => json(
-                &serde_json::json!({ "wins": won, "draws": (!draws.is_empty()).then_some(draws) }),
-            ),
-            false => json(&std::collections::BTreeMap::from([("values", values)])),
-        };
-        Ok((name, fields?))
+        if !values.is_empty() {
+            return Ok((name, json(&BTreeMap::from([("values", values)]))?));
+        }
+        let draws = (!draws.is_empty()).then_some(draws);
+        Ok((name, serde_json::json!({ "wins": won, "draws": draws }).to_string()))
     })
 }
 
-/// Also returns the plot.
 #[pyfunction]
-pub(crate) fn pattern(
-    call: Call<'_>,
-    to: Option<u64>,
-    wins: bool,
-    guess: Option<&str>,
-) -> PyResult<(Report, String)> {
+pub fn pattern(call: Call, to: Option<u64>, wins: bool, guess: Option<&str>) -> PyResult<Drawn> {
     call.with_position(|game, Settings { options, .. }| {
         let (pattern, plot) = match guess {
             Some(guess) => game.pattern_with_guess(guess, to, detail(wins), options)?,
             None => game.pattern_with_plot(to, detail(wins), options)?,
         };
-        Ok((report(pattern)?, plot))
+        Ok((report(pattern)?, Some(plot)))
     })
 }
 
 /// Runs the `turnwise` command, and returns its exit status.
 #[pyfunction]
-pub(crate) fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+pub fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
     py.detach(|| turnwise::cli::run(arguments))
 }

@@ -1,15 +1,36 @@
 """What the verbs other than solve return: the command line's JSON, with fields as attributes."""
 
 import html
-from dataclasses import dataclass, field
+import json
+from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar, get_args
 
 from ._errors import LimitError
 
 Player = Literal["first", "second"]
 # Any stands for None, which only a game of one total gives and other callers need not rule out.
 Winner = Literal["first", "second", "draw"] | Any
+Result = TypeVar("Result")
+
+
+def load(kind: type[Result], report: tuple[str, str], **extra: object) -> Result:
+    """Makes a result from its JSON and its text."""
+    data = json.loads(report[0], parse_float=Decimal) | extra | {"_text": report[1]}
+    result: Result = _convert(kind, data)
+    return result
+
+
+def _convert(kind: Any, value: Any) -> Any:
+    """Makes JSON objects into the dataclass that the type names, as in `list[Cell] | None`."""
+    while get_args(kind):
+        kind = get_args(kind)[0]
+    if value is None or not isinstance(kind, type) or not is_dataclass(kind):
+        return value
+    if isinstance(value, list):
+        return [kind(**item) for item in value]
+    given = (part for part in fields(kind) if part.name in value)
+    return kind(**{part.name: _convert(part.type, value[part.name]) for part in given})
 
 
 @dataclass(frozen=True, kw_only=True)

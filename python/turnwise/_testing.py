@@ -1,14 +1,15 @@
 """Testing a function against the solver, and making a problem's tests."""
 
 import inspect
-import json
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from . import _native
 from ._errors import UsageError
+from ._results import load
 
 NamedGame: TypeAlias = str | os.PathLike[str] | _native.Rules
 
@@ -54,20 +55,6 @@ class Case:
     positions: list[dict[str, Any]]
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Plan:
-    game: NamedGame
-    answer: str | None
-    length: tuple[int, int] | None
-    values: tuple[int, int] | None
-    even: bool
-    seed: int
-    options: dict[str, object]
-    counted: bool = False
-    cases: bool = False
-    tries: int | None = None
-
-
 def _ends(bound: range | int) -> tuple[int, int]:
     if isinstance(bound, int):
         return bound, bound
@@ -80,23 +67,13 @@ def range_text(bound: range) -> str:
     return "{}..{}".format(*_ends(bound))
 
 
-def _plan(
-    game: NamedGame,
-    length: range | int | None,
-    values: range | int | None,
-    options: dict[str, object],
-    **fields: Any,
-) -> _Plan:
+def _plan(options: dict[str, object], **fields: Any) -> dict[str, object]:
     for name, value in options.items():
         if isinstance(value, range):
             options[name] = range_text(value)
-    return _Plan(
-        game=game,
-        length=None if length is None else _ends(length),
-        values=None if values is None else _ends(values),
-        options=options,
-        **fields,
-    )
+    for name in ("length", "values"):
+        fields[name] = None if fields[name] is None else _ends(fields[name])
+    return {"options": options, "counted": False, "cases": False, "tries": None} | fields
 
 
 def _printed(value: object) -> str:
@@ -108,13 +85,11 @@ def _printed(value: object) -> str:
 def _arguments(signature: inspect.Signature, inputs: dict[str, object]) -> inspect.BoundArguments:
     """By name if the function's names are among the inputs', and otherwise in order."""
     named = {name: value for name, value in inputs.items() if name in signature.parameters}
-    try:
+    with suppress(TypeError):
         return signature.bind(**named) if named else signature.bind(*inputs.values())
-    except TypeError:
-        try:
-            return signature.bind(*inputs.values())
-        except TypeError:
-            raise UsageError(f"the function must take {', '.join(inputs)}") from None
+    with suppress(TypeError):
+        return signature.bind(*inputs.values())
+    raise UsageError(f"the function must take {', '.join(inputs)}")
 
 
 def check(
@@ -146,13 +121,9 @@ def check(
         except Exception as error:  # noqa: BLE001
             return "", f"raised {error!r}"
 
-    plan = _plan(game, length, values, options, answer=answer, even=even, seed=seed, tries=tries)
-    report, text = _native.check(plan, run)
-    data = json.loads(report)
-    if found := data["counterexample"]:
-        fields = {name: found[name] for name in Counterexample.__annotations__}
-        data["counterexample"] = Counterexample(**fields)
-    return Findings(**data, _text=text)
+    bounds = {"length": length, "values": values, "even": even}
+    plan = _plan(options, game=game, answer=answer, seed=seed, tries=tries, **bounds)
+    return load(Findings, _native.check(plan, run))
 
 
 def generate(
@@ -170,6 +141,6 @@ def generate(
     **options: object,
 ) -> list[Case]:
     """A problem's tests, from the smallest to the largest, and the same for the same seed."""
-    layout = {"counted": counted, "cases": cases}
-    plan = _plan(game, length, values, options, answer=answer, even=even, seed=seed, **layout)
+    bounds = {"length": length, "values": values, "even": even, "counted": counted, "cases": cases}
+    plan = _plan(options, game=game, answer=answer, seed=seed, **bounds)
     return [Case(*test) for test in _native.generate(plan, count)]

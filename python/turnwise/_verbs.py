@@ -1,66 +1,20 @@
 """The verbs other than solve. Each takes a game, a position and options as solve does."""
 
-import json
-import os
 from collections.abc import Iterable
-from decimal import Decimal
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 from . import _native
 from ._errors import InputError, UsageError
-from ._results import (
-    Cell,
-    Explanation,
-    Formula,
-    Guess,
-    Largest,
-    Losing,
-    Miss,
-    Mistake,
-    Pattern,
-    Period,
-    PositionRow,
-    Review,
-    ReviewedMove,
-    Table,
-)
-from ._testing import range_text
+from ._results import Explanation, Pattern, Review, Table, load
+from ._testing import NamedGame, range_text
 
-AnyGame: TypeAlias = str | os.PathLike[str] | _native.Rules | _native.Game | _native.Solver
-Result = TypeVar("Result")
-
-# The fields that hold an object or a list of them, and the class of those.
-_PARTS: dict[str, type] = {
-    "first_mistake": Mistake,
-    "moves": ReviewedMove,
-    "positions": PositionRow,
-    "period": Period,
-    "losing": Losing,
-    "largest": Largest,
-    "cells": Cell,
-    "formula": Formula,
-    "guess": Guess,
-    "counterexample": Miss,
-}
-
-
-def _load(kind: type[Result], report: tuple[str, str], **extra: object) -> Result:
-    data = json.loads(report[0], parse_float=Decimal) | extra
-    parts = {name: _part(name, value) for name, value in data.items()}
-    return kind(**parts | {"_text": report[1]})
-
-
-def _part(name: str, value: Any) -> object:
-    if name not in _PARTS or not isinstance(value, dict | list):
-        return value
-    kind = _PARTS[name]
-    if isinstance(value, list):
-        return [kind(**item) for item in value]
-    return kind(**{name: _part(name, part) for name, part in value.items()})
+AnyGame: TypeAlias = NamedGame | _native.Game | _native.Solver
 
 
 def _take_ranges(game: AnyGame, options: dict[str, object], to: int | None) -> bool:
     """Whether any number is given a range. Each is rewritten as the command would have it."""
+    if to is not None and not 0 <= to < 2**63:
+        raise InputError(f"`to` is a heap from 0 to 2^63 - 1, not {to}")
     found = False
     for name, value in options.items():
         if isinstance(value, range) and _native.takes_number((game, (), {}), name):
@@ -77,11 +31,6 @@ def _take_option(game: AnyGame, options: dict[str, object], name: str) -> Any:
     return None
 
 
-def _check_last(to: int | None) -> None:
-    if to is not None and not 0 <= to < 2**63:
-        raise InputError(f"`to` is a heap from 0 to 2^63 - 1, not {to}")
-
-
 def table(
     game: AnyGame,
     /,
@@ -96,16 +45,15 @@ def table(
     If some of a rule file's numbers are given as ranges, it lists each combination of them.
     Otherwise it lists every position that play can reach.
     """
-    _check_last(to)
     if _take_ranges(game, options, to):
         report, svg = _native.grid((game, position, options), wins, False, None)
-        return _load(Table, report, svg=svg)
+        return load(Table, report, svg=svg)
     if to is not None:
         name, values = _native.values((game, position, options), to, wins)
-        return _load(Table, (values, ""), game=name)
+        return load(Table, (values, ""), game=name)
     if wins:
         raise UsageError("`wins` needs `to`, or ranges")
-    return _load(Table, _native.positions((game, position, options)))
+    return load(Table, _native.positions((game, position, options)))
 
 
 def pattern(
@@ -116,14 +64,13 @@ def pattern(
     Without `to` it goes on until it has a proof, reaches heap 2^20 or has run for ten seconds.
     A rule file's numbers may be given as ranges instead. `guess` is your own formula, to be tested.
     """
-    _check_last(to)
-    guess = _take_option(game, options, "guess")
-    if _take_ranges(game, options, to):
+    has_ranges, guess = _take_ranges(game, options, to), _take_option(game, options, "guess")
+    if has_ranges:
         report, picture = _native.grid((game, (), options), wins, True, guess)
         lacking = {"period": None, "losing": None, "largest": None, "checked_to": 0}
-        return _load(Pattern, report, svg=picture or "", **lacking)
+        return load(Pattern, report, svg=picture or "", **lacking)
     report, svg = _native.pattern((game, (), options), to, wins, guess)
-    return _load(Pattern, report, svg=svg)
+    return load(Pattern, report, svg=svg)
 
 
 def review(
@@ -131,7 +78,7 @@ def review(
 ) -> Review:
     """Where did this line of play go wrong? `moves` is a list, or one text with commas."""
     texts = moves.split(",") if isinstance(moves, str) else [str(move) for move in moves]
-    return _load(Review, _native.review((game, position, options), texts))
+    return load(Review, _native.review((game, position, options), texts))
 
 
 def explain(game: AnyGame, /, *position: object, **options: object) -> Explanation:
@@ -141,4 +88,4 @@ def explain(game: AnyGame, /, *position: object, **options: object) -> Explanati
     """
     wins = bool(_take_option(game, options, "wins"))
     report, has_page, page = _native.explain((game, position, options), wins)
-    return _load(Explanation, report, _has_page=has_page, _page_or_reason=page)
+    return load(Explanation, report, _has_page=has_page, _page_or_reason=page)

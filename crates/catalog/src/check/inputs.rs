@@ -41,33 +41,7 @@ impl<'a> Inputs<'a> {
         if plan.values.as_ref().is_some_and(RangeInclusive::is_empty) {
             return Err(Error::usage("‹values› must have its low end first"));
         }
-        if let Some(rules) = entry.rules() {
-            return Self::of_rules(entry, rules, plan, workspace);
-        } else if !plan.inputs.is_empty() {
-            let cure = "bound it with ‹length› and ‹values›";
-            return Err(Error::usage(format!("{} has no inputs to name; {cure}", entry.name())));
-        }
-        let one = 1 + i64::from(plan.even);
-        let lengths = plan.lengths(if entry.takes_heaps() { one..=one } else { LIST_LENGTHS })?;
-        let longest = lengths.nth(lengths.last);
-        let coins = 0..=LARGEST_VALUE.min(i64::from(i32::MAX) / longest.max(1) as i64);
-        let (name, shape, default) = match entry.takes_heaps() {
-            true if (lengths.last, longest) == (0, 1) => ("heap", Shape::Number, LONE_NUMBERS),
-            true => ("heaps", Shape::List, LONE_NUMBERS),
-            false => ("row", Shape::List, coins),
-        };
-        let values = plan.values.clone().unwrap_or(default);
-        let inputs = vec![Variable { is_list: shape == Shape::List, values }];
-        let generator = Box::new(PlainGenerator { inputs, lengths, workspace });
-        Ok(Self { told: vec![(name, shape, None)], bare: Some(name), generator })
-    }
-
-    fn of_rules(
-        entry: &Entry,
-        rules: &'a Rules,
-        plan: &'a Plan,
-        workspace: Workspace,
-    ) -> Result<Self> {
+        let Some(rules) = entry.rules() else { return Self::of_built_in(entry, plan, workspace) };
         let (inputs, choices) = (rules.inputs(), Choices::new(rules, plan, &workspace.budget)?);
         let Choices { fixed, varied } = &choices;
         let settings = fixed.iter().filter_map(|(number, _)| plan.input(&inputs[*number].name));
@@ -117,6 +91,26 @@ impl<'a> Inputs<'a> {
         let bare = is_sum.then(|| &*inputs[varied[0].0].name);
         let inputs = varied.iter().map(variable).collect();
         Ok(Self { told, bare, generator: Box::new(PlainGenerator { inputs, lengths, workspace }) })
+    }
+
+    fn of_built_in(entry: &Entry, plan: &Plan, workspace: Workspace) -> Result<Self> {
+        if !plan.inputs.is_empty() {
+            let cure = "bound it with ‹length› and ‹values›";
+            return Err(Error::usage(format!("{} has no inputs to name; {cure}", entry.name())));
+        }
+        let one = 1 + i64::from(plan.even);
+        let lengths = plan.lengths(if entry.takes_heaps() { one..=one } else { LIST_LENGTHS })?;
+        let longest = lengths.nth(lengths.last);
+        let coins = 0..=LARGEST_VALUE.min(i64::from(i32::MAX) / longest.max(1) as i64);
+        let (name, shape, default) = match entry.takes_heaps() {
+            true if (lengths.last, longest) == (0, 1) => ("heap", Shape::Number, LONE_NUMBERS),
+            true => ("heaps", Shape::List, LONE_NUMBERS),
+            false => ("row", Shape::List, coins),
+        };
+        let values = plan.values.clone().unwrap_or(default);
+        let inputs = vec![Variable { is_list: shape == Shape::List, values }];
+        let generator = Box::new(PlainGenerator { inputs, lengths, workspace });
+        Ok(Self { told: vec![(name, shape, None)], bare: Some(name), generator })
     }
 
     /// Each input that the program is told, by name.

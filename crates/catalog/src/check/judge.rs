@@ -28,7 +28,6 @@ pub struct Test {
 }
 
 /// A candidate with its exact answer, as it is printed.
-#[derive(Clone)]
 pub(super) struct Solved {
     pub(super) candidate: Candidate,
     pub(super) output: String,
@@ -45,7 +44,7 @@ pub(super) struct Judge<'a> {
     end_mark: String,
     /// How many positions had no exact answer, and why the first was not solved.
     pub(super) skipped: Cell<u64>,
-    first_refusal: RefCell<Option<Error>>,
+    refusal: RefCell<Option<Error>>,
 }
 
 impl<'a> Judge<'a> {
@@ -64,22 +63,16 @@ impl<'a> Judge<'a> {
             return Err(Error::usage(format!("{} has no `print`, {cure}", entry.name())));
         }
         let budget = options.budget.renewed();
-        let end_mark =
-            entry.rules().filter(|_| !plan.cases).map(|rules| layout::end_mark(rules, &budget));
         // Beside the test, one candidate is being made. A check also keeps a failure, and shrinks that.
-        let positions = plan.most_positions();
+        let positions = plan.most_positions() as u64;
         let copies = if solver_time.is_some() { 2 * positions + 4 } else { positions + 1 };
-        Ok(Self {
-            entry,
-            plan,
-            options,
-            inputs: Inputs::new(entry, plan, Workspace::new(copies as u64, budget.clone()))?,
-            solver_time: solver_time.filter(|_| budget.time_limit().is_none()),
-            budget,
-            end_mark: end_mark.transpose()?.unwrap_or_default(),
-            skipped: 0.into(),
-            first_refusal: None.into(),
-        })
+        let inputs = Inputs::new(entry, plan, Workspace::new(copies, budget.clone()))?;
+        let marked = entry.rules().filter(|_| !plan.cases);
+        let end_mark =
+            marked.map_or(Ok(String::new()), |rules| layout::end_mark(rules, &budget))?;
+        let solver_time = solver_time.filter(|_| budget.time_limit().is_none());
+        let (skipped, refusal) = Default::default();
+        Ok(Self { entry, plan, options, inputs, budget, solver_time, end_mark, skipped, refusal })
     }
 
     fn ask<T>(
@@ -93,8 +86,7 @@ impl<'a> Judge<'a> {
         let mut values = self.inputs.values(candidate);
         let bare = values.iter().position(|(name, _)| Some(&**name) == self.inputs.bare);
         let numbers = bare.map(|place| values.remove(place).1.rows().concat());
-        let position =
-            numbers.as_ref().map_or(self.entry.unset(), |numbers| self.entry.at(numbers));
+        let position = numbers.as_ref().map_or(self.entry.unset(), |row| self.entry.at(row));
         let options = self.options.clone().with_budget(budget);
         question(position.with_values(&values).as_case(case as u64), &options)
     }
@@ -118,11 +110,11 @@ impl<'a> Judge<'a> {
     /// Keeps the first error, to explain why there is nothing to try.
     pub(super) fn remember(&self, error: &Error) {
         let copy = || Error::new(error.kind(), error.to_string());
-        self.first_refusal.borrow_mut().get_or_insert_with(copy);
+        self.refusal.borrow_mut().get_or_insert_with(copy);
     }
 
     pub(super) fn nothing_to_try(&self) -> Error {
-        let refusal = self.first_refusal.take().or_else(|| self.inputs.generator.refusal());
+        let refusal = self.refusal.take().or_else(|| self.inputs.generator.refusal());
         let none = || Error::input("none is within both the bounds and the file's own ranges");
         refusal.unwrap_or_else(none).reworded(|why| format!("no position could be tried: {why}"))
     }

@@ -46,9 +46,10 @@ pub(super) fn run<'a>(judge: &'a Judge<'a>, program: Program<'a>) -> Result<Find
     let small = search.small(round * (count * SMALL_FIFTHS).div_ceil(5))?;
     let mut small = small.chunks(round).map(|round| round.iter().rev().cloned().collect());
     let steps = count - small.len();
-    let small_end = plan.tries.is_none().then(|| Instant::now() + STAGE_TIME);
-    if search.fails_on(small.by_ref().take(FEWEST_SMALL), None)?
-        || search.fails_on(small, small_end)?
+    let began = Instant::now();
+    if search.fails_on(small.by_ref().take(FEWEST_SMALL))?
+        || search
+            .fails_on(small.take_while(|_| plan.tries.is_some() || began.elapsed() <= STAGE_TIME))?
         || search.fails_at_random(steps)?
     {
         search.shrink(Instant::now() + 2 * STAGE_TIME)?;
@@ -105,8 +106,7 @@ impl Search<'_> {
                 round.splice(place..=place, candidate);
                 round
             };
-            let fewer =
-                (0..failed.len()).filter(|_| failed.len() > 1).map(|place| with(place, None));
+            let fewer = (0..failed.len()).filter(|_| failed.len() > 1).map(|at| with(at, None));
             let smaller = failed.iter().enumerate().flat_map(|(place, one)| {
                 // No small step may lead from this failure to a smaller one, so look afresh as well.
                 let others = small.iter().take_while(move |other| size(other) < size(one)).cloned();
@@ -114,21 +114,17 @@ impl Search<'_> {
                 shrunk.flatten().chain(others).map(move |smaller| with(place, Some(smaller)))
             });
             self.judge.budget.restart_clock();
-            if !self.fails_on(fewer.chain(smaller), Some(end))? {
+            if !self.fails_on(fewer.chain(smaller).take_while(|_| Instant::now() < end))? {
                 return Ok(());
             }
         }
     }
 
     /// Tries the new ones among the rounds until one fails.
-    fn fails_on(
-        &mut self,
-        rounds: impl Iterator<Item = Vec<Candidate>>,
-        end: Option<Instant>,
-    ) -> Result<bool> {
+    fn fails_on(&mut self, rounds: impl Iterator<Item = Vec<Candidate>>) -> Result<bool> {
         let mut too_large = 0;
         for round in rounds {
-            if too_large == MOST_TOO_LARGE || end.is_some_and(|end| Instant::now() > end) {
+            if too_large == MOST_TOO_LARGE {
                 break;
             } else if !self.sampler.is_new(&round) {
                 continue;

@@ -33,32 +33,24 @@ pub(super) fn run(line: &[OsString], test: &Test, time_limit: Duration) -> io::R
     let mut command = Command::new(&line[0]);
     command.args(&line[1..]).stdin(input).stdout(stdout).stderr(stderr);
     let is_too_long = || lock(&output.bytes).len() > most_output;
-    let failure = wait_for(ProcessTree::spawn(command)?, time_limit, is_too_long)?;
-    let mut run = Run::printed(output.finish());
-    let flood = || format!("printed more than {}", words::bytes(most_output as u64 >> 10 << 10));
-    (run.failure, run.complaint) = (is_too_long().then(flood).or(failure), errors.finish());
-    Ok(run)
-}
-
-/// Returns how the program failed, if it crashed or ran out of time.
-fn wait_for(
-    mut program: ProcessTree,
-    time_limit: Duration,
-    gives_up: impl Fn() -> bool,
-) -> io::Result<Option<String>> {
-    let mut spent = Duration::ZERO;
-    while !gives_up() {
+    let (mut program, mut spent) = (ProcessTree::spawn(command)?, Duration::ZERO);
+    let failure = loop {
         let began = Instant::now();
         if let Some(status) = program.root.try_wait()? {
-            return Ok((!status.success()).then(|| format!("crashed ({status})")));
-        } else if spent > time_limit {
-            return Ok(Some(format!("gave no answer within {time_limit:?}")));
+            break (!status.success()).then(|| format!("crashed ({status})"));
+        } else if spent > time_limit || is_too_long() {
+            break Some(format!("gave no answer within {time_limit:?}"));
         }
         std::thread::sleep((spent / 8).clamp(Duration::from_micros(100), LONGEST_SLEEP));
         // A far longer sleep means that this process was stopped, as by Ctrl-Z.
         spent += began.elapsed().min(10 * LONGEST_SLEEP);
-    }
-    Ok(None)
+    };
+    // The pipes close once all that it started has been stopped.
+    drop(program);
+    let mut run = Run::printed(output.finish());
+    let flood = || format!("printed more than {}", words::bytes(most_output as u64 >> 10 << 10));
+    (run.failure, run.complaint) = (is_too_long().then(flood).or(failure), errors.finish());
+    Ok(run)
 }
 
 /// What a thread has read from a pipe.

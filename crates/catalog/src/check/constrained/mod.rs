@@ -245,8 +245,7 @@ impl Generator for ConstrainedGenerator<'_> {
     }
 
     fn refusal(&self) -> Option<Error> {
-        let few =
-            |why: &str| format!("too few inputs meet the file's conditions; in the last, {why}");
-        self.refusal.take().map(|error| error.reworded(few))
+        let cause = "too few inputs meet the file's conditions";
+        Some(self.refusal.take()?.reworded(|why| format!("{cause}; in the last, {why}")))
     }
 }
