@@ -3,6 +3,7 @@
 use pyo3::prelude::*;
 use turnwise::{Total, analysis};
 
+use crate::call::Object;
 use crate::numbers::Exact;
 
 /// Who wins, by how much, and with which first moves. A field that a game lacks is None.
@@ -82,20 +83,22 @@ impl Answer {
     }
 
     fn __repr__(answer: &Bound<'_, Self>) -> PyResult<String> {
-        let mut fields = Vec::new();
-        for name in
-            "game winner total endless margin scores nim_value best_moves more_moves line method"
-                .split(' ')
-        {
-            let value = answer.getattr(name)?;
-            if !value.is_none() && (name != "more_moves" || value.is_truthy()?) {
-                fields.push(format!("{name}={}", value.repr()?));
-            }
-        }
-        Ok(format!("Answer({})", fields.join(", ")))
+        let more = if answer.get().0.more_moves { "more_moves" } else { "" };
+        let result = "game winner total endless margin scores nim_value";
+        repr(answer, &format!("{result} best_moves {more} line method"))
     }
 
     fn __eq__(&self, other: &Self) -> bool {
         serde_json::to_string(&self.0).ok() == serde_json::to_string(&other.0).ok()
     }
+}
+
+/// The object's class, with those of these attributes that are not None.
+pub fn repr(object: &Object, names: &str) -> PyResult<String> {
+    let mut fields = Vec::new();
+    for name in names.split_whitespace() {
+        let value = object.getattr(name)?;
+        fields.extend((!value.is_none()).then(|| format!("{name}={value:?}")));
+    }
+    Ok(format!("{}({})", object.get_type().name()?, fields.join(", ")))
 }

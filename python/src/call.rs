@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
-use turnwise::catalog::{Entry, Position};
+use turnwise::catalog::{Entry, Options, Position};
 use turnwise::rules::{Input, Shape};
 use turnwise::{Budget, Result};
 
@@ -81,10 +81,9 @@ impl Call<'_> {
             settings.add_input(name.extract()?, &value)?;
         }
         let unset = entry.unset().with_inputs(&settings.inputs);
-        let budget = &settings.options.budget;
+        let Settings { options: Options { budget, .. }, interrupts, .. } = &settings;
         let read = |text: &[u8]| {
-            let supplied =
-                settings.interrupts.outcome(unset.read(text, &unset.format(), budget))?;
+            let supplied = interrupts.outcome(unset.read(text, &unset.format(), budget))?;
             supplied.notes.iter().try_for_each(|note| warn(game.py(), note)).map(|()| supplied)
         };
         let (supplied, numbers, unit);
@@ -105,7 +104,7 @@ impl Call<'_> {
             supplied = read(words.collect::<PyResult<Vec<_>>>()?.join(" ").as_bytes())?;
             unset.with(&supplied)
         };
-        settings.interrupts.outcome(game.py().detach(|| work(&position, &settings)))
+        interrupts.outcome(game.py().detach(|| work(&position, &settings)))
     }
 }
 

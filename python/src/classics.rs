@@ -7,6 +7,7 @@ use turnwise::catalog::{Entry, Method, Problem};
 use turnwise::coins::{self, End};
 use turnwise::input::Format;
 
+use crate::answer::repr;
 use crate::errors::{InputError, to_python};
 use crate::numbers::{Exact, Numbers};
 use crate::settings::Settings;
@@ -87,8 +88,7 @@ impl Parity {
         Ok(self.plan.reply(side.ok_or_else(illegal)?).to_string())
     }
 
-    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let (odd, even) = (self.odd_sum.into_pyobject(py)?, self.even_sum.into_pyobject(py)?);
-        Ok(format!("Parity(odd_sum={odd:?}, even_sum={even:?}, takes='{}')", self.takes))
+    fn __repr__(parity: &Bound<'_, Self>) -> PyResult<String> {
+        repr(parity, "odd_sum even_sum takes")
     }
 }

@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 use turnwise::{AnyMove, AnyPosition, Result, Total};
 
+use crate::answer::repr;
 use crate::call::{Call, Dict, Object, Tuple};
 use crate::callbacks::Objects;
 use crate::errors::{UsageError, warn};
@@ -187,16 +188,8 @@ pub struct Value {
 
 #[pymethods]
 impl Value {
-    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let more = match (self.margin, self.nim_value) {
-            (Some(margin), _) => format!(", margin={:?}", margin.into_pyobject(py)?),
-            (_, Some(value)) => format!(", nim_value={value}"),
-            _ => String::new(),
-        };
-        Ok(match (&self.outcome, self.total) {
-            (Some(outcome), _) => format!("Value(outcome='{outcome}'{more})"),
-            (_, Some(total)) => format!("Value(total={total})"),
-            _ => "Value(endless=True)".into(),
-        })
+    fn __repr__(value: &Bound<'_, Self>) -> PyResult<String> {
+        let is_endless = value.get().endless == Some(true);
+        repr(value, if is_endless { "endless" } else { "outcome margin nim_value total" })
     }
 }

@@ -4,7 +4,7 @@ import html
 import json
 from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, Literal, TypeVar, dataclass_transform, get_args
 
 from ._errors import LimitError
 
@@ -33,18 +33,25 @@ def _convert(kind: Any, value: Any) -> Any:
     return kind(**{part.name: _convert(part.type, value[part.name]) for part in given})
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Report:
-    """A result that prints as the command line's text."""
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(field,))
+class Record:
+    """Each subclass is a frozen dataclass that takes only keywords."""
 
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
+
+
+class Report(Record):
+    """A game's result, which prints as the command line's text."""
+
+    game: str
     _text: str = field(default="", repr=False, compare=False)
 
     def __str__(self) -> str:
         return self._text or repr(self)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Mistake:
+class Mistake(Record):
     """A move that was not among the best. Turns count from 1."""
 
     turn: int
@@ -55,8 +62,7 @@ class Mistake:
     cost: int | Decimal | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReviewedMove:
+class ReviewedMove(Record):
     """One move of a line. In a scored game, `cost` is the margin that it gave away."""
 
     turn: int
@@ -66,11 +72,9 @@ class ReviewedMove:
     cost: int | Decimal | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Review(_Report):
+class Review(Report):
     """A line with every move judged. `winner` and `margin` assume perfect play after it."""
 
-    game: str
     first_mistake: Mistake | None
     moves: list[ReviewedMove]
     finished: bool
@@ -80,8 +84,7 @@ class Review(_Report):
     margin: int | Decimal | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class PositionRow:
+class PositionRow(Record):
     """One position, seen by the player who is to move there."""
 
     position: str
@@ -94,8 +97,7 @@ class PositionRow:
     more_moves: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
-class Cell:
+class Cell(Record):
     """The value for the player to move, where the names that vary have the values `at`."""
 
     at: list[int]
@@ -106,11 +108,9 @@ class Cell:
     endless: bool | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Table(_Report):
+class Table(Report):
     """One list: nim-values or wins from 0 up, every reachable position, or cells over ranges."""
 
-    game: str
     # A number that the rule file does not allow has None.
     values: list[int | None] | None = None
     wins: list[bool | None] | None = None
@@ -124,8 +124,7 @@ class Table(_Report):
     svg: str | None = field(default=None, repr=False)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Period:
+class Period(Record):
     """From heap `start` on, the values repeat every `length` heaps."""
 
     start: int
@@ -133,8 +132,7 @@ class Period:
     proved: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class Losing:
+class Losing(Record):
     """From heap `start` on, the mover loses exactly when heap % modulus is in `residues`."""
 
     start: int
@@ -143,16 +141,14 @@ class Losing:
     proved: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class Largest:
+class Largest(Record):
     """The largest nim-value, and the first heap that has it."""
 
     value: int
     heap: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Formula:
+class Formula(Record):
     """Expressions of the rule language: where the player to move loses, and the value."""
 
     losing: str | None
@@ -161,8 +157,7 @@ class Formula:
     value_proved: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class Miss:
+class Miss(Record):
     """The smallest cell at which a guess is wrong. Endless play is expected as None."""
 
     at: list[int]
@@ -170,19 +165,16 @@ class Miss:
     got: int | bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class Guess:
+class Guess(Record):
     """Your own formula, held against every cell."""
 
     holds: bool
     counterexample: Miss | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Pattern(_Report):
+class Pattern(Report):
     """The rule that a game's values follow. `svg` plots them."""
 
-    game: str
     period: Period | None
     losing: Losing | None
     losing_count: int
@@ -196,11 +188,9 @@ class Pattern(_Report):
     checked: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Explanation(_Report):
+class Explanation(Report):
     """Why. It prints as text, and in a notebook it displays as a page."""
 
-    game: str
     winner: Winner
     total: int | None = None
     endless: bool | None = None

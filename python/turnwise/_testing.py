@@ -9,13 +9,12 @@ from typing import Any, TypeAlias
 
 from . import _native
 from ._errors import UsageError
-from ._results import load
+from ._results import Record, Report, load
 
 NamedGame: TypeAlias = str | os.PathLike[str] | _native.Rules
 
 
-@dataclass(frozen=True, kw_only=True)
-class Counterexample:
+class Counterexample(Record):
     """The smallest position found that the function gets wrong."""
 
     inputs: dict[str, Any]
@@ -26,17 +25,14 @@ class Counterexample:
     line: list[str] | None
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Findings:
+class Findings(Report):
     """What came of a check. It is true if the function was always right, and it prints as text."""
 
-    game: str
     counterexample: Counterexample | None
     tried: int
     skipped: int
     bounds: list[dict[str, Any]]
     notes: list[str] = field(default_factory=list)
-    _text: str
 
     def __bool__(self) -> bool:
         return self.counterexample is None

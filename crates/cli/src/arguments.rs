@@ -67,7 +67,7 @@ pub(crate) struct GameArguments {
     no_counted: bool,
 }
 
-/// A game, its position, and how to solve it.
+// A game, its position, and how to solve it. Clap would take a doc comment for the help.
 #[derive(Args)]
 pub(crate) struct Setup {
     #[command(flatten)]
@@ -124,9 +124,8 @@ impl GameArguments {
             let both = || Error::usage("give the numbers as arguments or with --file, not both");
             inputs.extend(names.ok_or_else(both)?.into_iter().zip(words.drain(..)));
         }
-        let counted = (counted || no_counted).then_some(counted);
         let mut format = entry.unset().with_inputs(&inputs).format();
-        (format.counted, format.column) = (counted, column);
+        (format.counted, format.column) = ((counted || no_counted).then_some(counted), column);
         Ok(Request { entry, format, inputs, words, file })
     }
 }

@@ -90,10 +90,9 @@ impl Solve {
         options.line = self.line;
         request.unset().info(&options)?;
         let (entry, is_batch) = (&request.entry, self.batch || self.cases);
-        self.answer
-            .map_or(Ok(()), |field| field.suit(entry.name(), entry.kind(), options.misere))?;
+        let suit = |field: Field| field.suit(entry.name(), entry.kind(), options.misere);
         let style = match self.answer {
-            Some(field) => AnswerStyle::Only(field),
+            Some(field) => suit(field).map(|()| AnswerStyle::Only(field))?,
             None if self.json => AnswerStyle::Json,
             None if !self.line && entry.rules().is_some_and(Rules::prints) => AnswerStyle::Printed,
             None if is_batch => AnswerStyle::OneLine,

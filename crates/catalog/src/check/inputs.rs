@@ -16,7 +16,7 @@ const LIST_LENGTHS: RangeInclusive<i64> = 1..=20;
 const LARGEST_VALUE: i64 = 10_000_000;
 pub(super) const LONE_NUMBERS: RangeInclusive<i64> = 1..=1000;
 /// Rule files are searched, so their positions are kept smaller.
-pub(super) const RULE_FILE_LENGTHS: RangeInclusive<i64> = 1..=10;
+const RULE_FILE_LENGTHS: RangeInclusive<i64> = 1..=10;
 pub(super) const RULE_FILE_VALUES: RangeInclusive<i64> = 0..=100;
 pub(super) const RULE_FILE_NUMBERS: RangeInclusive<i64> = 1..=12;
 
@@ -76,7 +76,7 @@ impl<'a> Inputs<'a> {
             is_constrained |= input.is_constrained;
         }
         if is_constrained && !is_sum {
-            let generator = ConstrainedGenerator::new(rules, choices, plan, workspace)?;
+            let generator = ConstrainedGenerator::new(rules, choices, plan, lengths, workspace)?;
             return Ok(Self { told, bare: None, generator: Box::new(generator) });
         }
         let variable = |(number, range): &(usize, Option<RangeInclusive<i64>>)| {

@@ -34,7 +34,7 @@ pub(super) struct Solved {
 }
 
 pub(super) struct Judge<'a> {
-    pub(super) entry: &'a Entry,
+    entry: &'a Entry,
     pub(super) plan: &'a Plan,
     options: &'a Options,
     pub(super) inputs: Inputs<'a>,
@@ -79,7 +79,7 @@ impl<'a> Judge<'a> {
         &self,
         candidate: &Candidate,
         case: usize,
-        question: impl FnOnce(Position<'_>, &Options) -> Result<T>,
+        question: impl FnOnce(Position<'_>, Options) -> Result<T>,
     ) -> Result<T> {
         let budget = self.budget.clone();
         let budget = self.solver_time.map_or(budget.clone(), |time| budget.with_timeout(time));
@@ -88,14 +88,14 @@ impl<'a> Judge<'a> {
         let numbers = bare.map(|place| values.remove(place).1.rows().concat());
         let position = numbers.as_ref().map_or(self.entry.unset(), |row| self.entry.at(row));
         let options = self.options.clone().with_budget(budget);
-        question(position.with_values(&values).as_case(case as u64), &options)
+        question(position.with_values(&values).as_case(case as u64), options)
     }
 
     /// `case` is its number in its test. `None`, if it is no position of this game.
     pub(super) fn solve(&self, candidate: Candidate, case: usize) -> Result<Option<Solved>> {
         let output = self.ask(&candidate, case, |position, options| match self.plan.answer {
-            Some(field) => Ok(format!("{}\n", position.field(field, options)?)),
-            None => position.output(options),
+            Some(field) => Ok(format!("{}\n", position.field(field, &options)?)),
+            None => position.output(&options),
         });
         let error = match output {
             Ok(output) => return Ok(Some(Solved { candidate, output })),
@@ -167,10 +167,8 @@ impl<'a> Judge<'a> {
             None => self.plan.answer.is_none().then(|| to_json(text.trim())),
         };
         let got = as_json(got.as_deref(), &run.output).filter(|_| run.failure.is_none());
-        let line = |only: &Solved| {
-            let with_line = |options: &Options| options.clone().with_line(true);
-            self.ask(&only.candidate, 1, |at, options| at.solve(&with_line(options))).ok()?.line
-        };
+        let solve = |at: Position<'_>, options: Options| at.solve(&options.with_line(true));
+        let line = |only: &Solved| self.ask(&only.candidate, 1, solve).ok()?.line;
         let named = |values: &Vec<(String, InputValue)>| {
             let each = values.iter().map(|(name, value)| format!("{name} = {}", value.brief(60)));
             listed(each, "and")

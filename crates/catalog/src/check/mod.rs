@@ -5,7 +5,7 @@
 
 // `Inputs` says what a game takes, and has a `Generator` of candidates: `plain` for numbers and rows, or
 // `constrained` for what a rule file states. The `Judge` solves a candidate, writes it in its `layout`,
-// and reads a program's `reply`. A `Sampler` prefers candidates with rare answers, and the `search`
+// and reads a program's `reply`. A `Sampler` prefers candidates with rare answers, and the `Search`
 // tries them on the program.
 mod candidate;
 mod constrained;
@@ -25,6 +25,7 @@ use judge::Judge;
 pub use judge::Test;
 pub use plan::Plan;
 use sampler::Sampler;
+pub use search::check;
 
 use turnwise_analysis::Options;
 use turnwise_core::{Error, Result};
@@ -48,23 +49,6 @@ impl Run {
     pub fn printed(output: impl Into<String>) -> Self {
         Self { output: output.into(), ..Self::default() }
     }
-}
-
-/// What is the smallest position that this program gets wrong?
-///
-/// The options' time limit is for making and solving each position. With none, each solve has a second.
-///
-/// # Errors
-///
-/// The plan does not suit the game, no position could be made or solved, or `program` failed.
-pub fn check(
-    entry: &Entry,
-    plan: &Plan,
-    options: &Options,
-    mut program: impl FnMut(&Test) -> Result<Run>,
-) -> Result<Findings> {
-    let judge = Judge::new(entry, plan, options, Some(search::SOLVER_TIME))?;
-    search::run(&judge, &mut program)
 }
 
 /// Shows `count` tests, from the smallest to the largest that the plan allows. They are the same for

@@ -15,13 +15,6 @@ const SMALL_LIST_VALUES: usize = 10;
 /// The small lists of one length get this share of the tries.
 const LENGTHS_SHARING: usize = 4;
 
-/// The numbers of each free input. An input that is one number has a list of one.
-type Lists = Vec<Vec<i64>>;
-
-fn candidate(lists: Lists) -> Candidate {
-    lists.into_iter().map(|list| vec![list]).collect()
-}
-
 /// One input that varies.
 pub(super) struct Variable {
     pub(super) is_list: bool,
@@ -52,7 +45,7 @@ impl Variable {
     }
 }
 
-/// All lists have one length, since a game with two often pairs them.
+/// Each input is one row. All lists have one length, since a game with two often pairs them.
 pub(super) struct PlainGenerator {
     pub(super) inputs: Vec<Variable>,
     pub(super) lengths: Lengths,
@@ -68,12 +61,41 @@ impl PlainGenerator {
         let lists = self.inputs.iter().filter(|input| input.is_list).count();
         self.workspace.reserve((lists * length) as u64, 0)
     }
+}
+
+impl Generator for PlainGenerator {
+    /// For each length, all of those with small values.
+    fn small(&self, count: usize) -> Result<Vec<Candidate>> {
+        self.reserve(self.lengths.nth(0))?;
+        let (mut found, count) = (Vec::new(), count.min(MOST_SMALL));
+        let (last, share, most_values) = match self.has_lists() {
+            true => (self.lengths.last, count / LENGTHS_SHARING, SMALL_LIST_VALUES),
+            false => (0, count, count),
+        };
+        for length in (0..=last).map(|index| self.lengths.nth(index)) {
+            let widths = self.inputs.iter().map(|input| if input.is_list { length } else { 1 });
+            let places = widths.clone().sum::<usize>() as u32;
+            let fits = |values: &usize| values.checked_pow(places).is_some_and(|n| n <= share);
+            let values = (1..=most_values).rfind(fits).unwrap_or(1);
+            let mut all = vec![vec![vec![Vec::new()]; self.inputs.len()]];
+            for (which, width) in widths.enumerate() {
+                let choices = self.inputs[which].simplest_values(values);
+                (0..width).for_each(|_| extend(&mut all, which, &choices));
+            }
+            all.sort_by_cached_key(size);
+            found.append(&mut all);
+            if values == 1 || found.len() >= count {
+                break;
+            }
+        }
+        found.truncate(count);
+        Ok(found)
+    }
 
     /// Their values come in every size, since one fault needs ties and another needs large numbers.
-    fn random_lists(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Result<Lists> {
-        let last = self.lengths.last;
-        let place = scale as usize * last / FULL_SCALE as usize;
-        let furthest = last.min(2 * place);
+    fn random(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Result<Option<Candidate>> {
+        let place = scale as usize * self.lengths.last / FULL_SCALE as usize;
+        let furthest = self.lengths.last.min(2 * place);
         let place = if is_graded { place } else { random.usize(furthest / 2..=furthest) };
         let length = self.lengths.nth(place);
         self.reserve(length)?;
@@ -97,66 +119,33 @@ impl PlainGenerator {
             let width = if input.is_list { length } else { 1 };
             let mut list = Vec::from_iter((0..width).map(&mut value));
             match (style, list.first()) {
-                _ if !input.is_list => {}
                 (0, Some(&first)) => list.fill(first),
-                (1, _) => list.fill(*input.values.end()),
+                (1, _) if input.is_list => list.fill(*input.values.end()),
                 (2, _) => list.sort_unstable(),
                 _ => {}
             }
-            list
+            vec![list]
         };
-        Ok(self.inputs.iter().map(&mut numbers).collect())
-    }
-}
-
-impl Generator for PlainGenerator {
-    /// For each length, all of those with small values.
-    fn small(&self, count: usize) -> Result<Vec<Candidate>> {
-        self.reserve(self.lengths.nth(0))?;
-        let (mut found, count) = (Vec::new(), count.min(MOST_SMALL));
-        let (last, share, most_values) = match self.has_lists() {
-            true => (self.lengths.last, count / LENGTHS_SHARING, SMALL_LIST_VALUES),
-            false => (0, count, count),
-        };
-        for length in (0..=last).map(|index| self.lengths.nth(index)) {
-            let widths = self.inputs.iter().map(|input| if input.is_list { length } else { 1 });
-            let places = widths.clone().sum::<usize>() as u32;
-            let fits = |values: &usize| values.checked_pow(places).is_some_and(|n| n <= share);
-            let values = (1..=most_values).rfind(fits).unwrap_or(1);
-            let mut all = vec![candidate(vec![Vec::new(); self.inputs.len()])];
-            for (which, width) in widths.enumerate() {
-                let choices = self.inputs[which].simplest_values(values);
-                (0..width).for_each(|_| extend(&mut all, which, &choices));
-            }
-            all.sort_by_cached_key(size);
-            found.append(&mut all);
-            if values == 1 || found.len() >= count {
-                break;
-            }
-        }
-        found.truncate(count);
-        Ok(found)
-    }
-
-    fn random(&self, scale: u32, is_graded: bool, random: &mut Rng) -> Result<Option<Candidate>> {
-        Ok(Some(candidate(self.random_lists(scale, is_graded, random)?)))
+        Ok(Some(self.inputs.iter().map(&mut numbers).collect()))
     }
 
     /// Changes one value, and perhaps lengthens the lists, with values from a fresh candidate.
     fn mutate(&self, from: &Candidate, scale: u32, random: &mut Rng) -> Result<Option<Candidate>> {
-        let (mut lists, fresh) = (from.concat(), self.random_lists(scale, false, random)?);
-        let (which, longer) = (random.choice(0..lists.len()), random.usize(..3));
+        let fresh = self.random(scale, false, random)?.unwrap_or_default().concat();
+        let Some(which) = random.choice(0..from.len()) else { return Ok(None) };
+        let (mut lists, longer) = (from.concat(), random.usize(..3));
         for (list, fresh) in lists.iter_mut().zip(&fresh) {
             if list.len() < fresh.len() && self.lengths.contains(list.len() + longer) {
                 (0..longer).for_each(|_| list.extend(random.choice(fresh)));
             }
         }
-        let Some(which) = which else { return Ok(None) };
         let Some(value) = random.choice(&mut lists[which]) else { return Ok(None) };
         let (least, greatest) = self.inputs[which].values.clone().into_inner();
         let nudged = value.saturating_add(random.i64(-3..=3)).clamp(least, greatest);
         let changed = if random.bool() { Some(&nudged) } else { random.choice(&fresh[which]) };
-        Ok(changed.map(|changed| *value = *changed).map(|()| candidate(lists)))
+        let Some(&changed) = changed else { return Ok(None) };
+        *value = changed;
+        Ok(Some(lists.into_iter().map(|list| vec![list]).collect()))
     }
 
     fn shrink<'a>(&'a self, from: &'a Candidate) -> Shrinks<'a> {

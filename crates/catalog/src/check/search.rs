@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
+use turnwise_analysis::Options;
 use turnwise_core::Result;
 use web_time::Instant;
 
 use super::candidate::{Candidate, FULL_SCALE, size};
 use super::judge::{Judge, Solved};
 use super::sampler::Sampler;
-use super::{Bound, Findings, Run, Test};
+use super::{Bound, Findings, Plan, Run, Test};
+use crate::Entry;
 
-pub(super) const SOLVER_TIME: Duration = Duration::from_secs(1);
+const SOLVER_TIME: Duration = Duration::from_secs(1);
 /// How often the program runs, unless the plan says. Three fifths of the positions are small, and the rest random.
 const TRIES: usize = 500;
 const SMALL_FIFTHS: usize = 3;
@@ -24,11 +26,9 @@ const MOST_TOO_LARGE: usize = 3;
 /// With `cases`, so many small positions go to one run.
 const SMALL_ROUND: usize = 3;
 
-type Program<'a> = &'a mut dyn FnMut(&Test) -> Result<Run>;
-
 struct Search<'a> {
     judge: &'a Judge<'a>,
-    program: Program<'a>,
+    program: &'a mut dyn FnMut(&Test) -> Result<Run>,
     sampler: Sampler<'a>,
     findings: Findings,
     /// How long the last run took.
@@ -37,11 +37,23 @@ struct Search<'a> {
     failed: Vec<Candidate>,
 }
 
-pub(super) fn run<'a>(judge: &'a Judge<'a>, program: Program<'a>) -> Result<Findings> {
-    let (plan, sampler) = (judge.plan, Sampler::new(judge, false));
-    let findings = Findings { game: judge.entry.name().into(), ..Findings::default() };
-    let (took, failed) = (Duration::ZERO, Vec::new());
-    let mut search = Search { judge, program, sampler, findings, took, failed };
+/// What is the smallest position that this program gets wrong?
+///
+/// The options' time limit is for making and solving each position. With none, each solve has a second.
+///
+/// # Errors
+///
+/// The plan does not suit the game, no position could be made or solved, or `program` failed.
+pub fn check(
+    entry: &Entry,
+    plan: &Plan,
+    options: &Options,
+    mut program: impl FnMut(&Test) -> Result<Run>,
+) -> Result<Findings> {
+    let judge = &Judge::new(entry, plan, options, Some(SOLVER_TIME))?;
+    let findings = Findings { game: entry.name().into(), ..Findings::default() };
+    let (sampler, took, failed) = (Sampler::new(judge, false), Duration::ZERO, Vec::new());
+    let mut search = Search { judge, program: &mut program, sampler, findings, took, failed };
     let (count, round) = (plan.tries.unwrap_or(TRIES), if plan.cases { SMALL_ROUND } else { 1 });
     let small = search.small(round * (count * SMALL_FIFTHS).div_ceil(5))?;
     let mut small = small.chunks(round).map(|round| round.iter().rev().cloned().collect());
@@ -74,8 +86,8 @@ impl Search<'_> {
             // A slow program gets fewer positions, over the same sizes.
             let elapsed = if is_timed { began.elapsed().as_millis() } else { 0 };
             let by_time = elapsed * u128::from(FULL_SCALE) / STAGE_TIME.as_millis();
-            let scale =
-                ((step * FULL_SCALE as usize / steps) as u32).max(by_time as u32).min(ceiling);
+            let by_step = step * FULL_SCALE as usize / steps;
+            let scale = (by_step as u32).max(by_time as u32).min(ceiling);
             match self.sampler.round(scale) {
                 Ok(Some(round)) if self.fails(&round)? => return Ok(true),
                 Ok(Some(_)) if self.took > SLOW_RUN => ceiling = scale,

@@ -20,9 +20,7 @@ use super::candidate::{
     Candidate, FULL_SCALE, Generator, MOST_SMALL, Rows, Shrinks, Workspace, count_items,
     count_numbers, size,
 };
-use super::inputs::{
-    Choices, LONE_NUMBERS, RULE_FILE_LENGTHS, RULE_FILE_NUMBERS, RULE_FILE_VALUES,
-};
+use super::inputs::{Choices, LONE_NUMBERS, RULE_FILE_NUMBERS, RULE_FILE_VALUES};
 use super::plan::Lengths;
 
 /// The most numbers in one input.
@@ -57,6 +55,7 @@ impl<'a> ConstrainedGenerator<'a> {
         rules: &'a Rules,
         mut choices: Choices,
         plan: &'a Plan,
+        lengths: Lengths,
         workspace: Workspace,
     ) -> Result<Self> {
         let inputs = rules.inputs();
@@ -70,7 +69,6 @@ impl<'a> ConstrainedGenerator<'a> {
                 range.clone_from(&plan.values);
             }
         }
-        let lengths = plan.lengths(RULE_FILE_LENGTHS)?;
         let intake = Intake::new(rules, &workspace.budget)?.into();
         Ok(Self { rules, choices, lengths, plan, workspace, intake, refusal: None.into() })
     }
