@@ -47,6 +47,7 @@ impl Game {
     }
 }
 
+/// A solver for the game. Several arguments are one position to start from, as a tuple.
 pub fn solver(game: &Bound<Game>, start: &Tuple, mut settings: Settings) -> PyResult<Solver> {
     let (py, Game { scored, name, .. }) = (game.py(), game.get());
     let start = match start.len() {
@@ -68,17 +69,9 @@ pub fn solver(game: &Bound<Game>, start: &Tuple, mut settings: Settings) -> PyRe
 /// The Python objects that a solver of such a game holds. It sees each position as its place in
 /// the list.
 pub struct Objects {
-    game: Py<Game>,
-    positions: Py<PyList>,
-    places: Py<PyDict>,
-}
-
-impl Objects {
-    pub fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
-        visit.call(&self.game)?;
-        visit.call(&self.positions)?;
-        visit.call(&self.places)
-    }
+    pub game: Py<Game>,
+    pub positions: Py<PyList>,
+    pub places: Py<PyDict>,
 }
 
 /// Such a game with its start.
@@ -145,10 +138,8 @@ impl Callbacks {
     }
 
     fn printed(&self, text: PyResult<impl ToString>) -> String {
-        text.map(|text| text.to_string()).unwrap_or_else(|exception| {
-            self.interrupts.keep(exception);
-            String::new()
-        })
+        let text = text.map_err(|exception| self.interrupts.keep(exception));
+        text.map_or(String::new(), |text| text.to_string())
     }
 }
 

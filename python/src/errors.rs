@@ -22,11 +22,10 @@ pub fn from_python(exception: PyErr) -> Error {
 
 /// A message from the library, with each option that it names spelt as a keyword argument.
 pub fn with_keywords(message: impl ToString) -> String {
-    turnwise::spell_options(&message.to_string(), |name| match name {
-        "batch" | "cases" | "column" | "counted" | "no_counted" => {
-            format!("the command's --{}", name.replace('_', "-"))
-        }
-        _ => format!("`{name}`"),
+    let flags = ["batch", "cases", "column", "counted", "no_counted"];
+    turnwise::spell_options(&message.to_string(), |name| match flags.contains(&name) {
+        true => format!("the command's --{}", name.replace('_', "-")),
+        false => format!("`{name}`"),
     })
 }
 

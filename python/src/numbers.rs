@@ -85,15 +85,13 @@ impl Numbers {
 
 /// What a file might hold, if the source is a text or bytes.
 pub fn file_text<'a>(source: &'a Object) -> PyResult<Option<Cow<'a, [u8]>>> {
-    Ok(if let Ok(text) = source.cast::<PyString>() {
-        Some(text.to_str()?.as_bytes().into())
+    if let Ok(text) = source.cast::<PyString>() {
+        return Ok(Some(text.to_str()?.as_bytes().into()));
     } else if let Ok(bytes) = source.cast::<PyBytes>() {
-        Some(bytes.as_bytes().into())
-    } else if is_raw_bytes(source)? {
-        Some(PyBuffer::<u8>::get(source)?.to_vec(source.py())?.into())
-    } else {
-        None
-    })
+        return Ok(Some(bytes.as_bytes().into()));
+    }
+    let copy = || Ok(PyBuffer::<u8>::get(source)?.to_vec(source.py())?.into());
+    is_raw_bytes(source)?.then(copy).transpose()
 }
 
 /// Whether it holds the bytes of a file, as `bytes` does, and not an array of small numbers.

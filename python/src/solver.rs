@@ -68,19 +68,19 @@ impl Solver {
     /// The position at which the first player moves.
     #[getter]
     fn start(&self, py: Python<'_>) -> PyResult<Position> {
-        self.ask(py, |solver| Position::of(solver, solver.start()?))
+        self.ask(py, |solver| position_of(solver, solver.start()?))
     }
 
     /// Every legal move, in the game's order; none when the game is over.
     fn moves(&self, py: Python<'_>, position: &Position) -> PyResult<Vec<Move>> {
         self.ask(py, |solver| {
-            solver.moves(&position.handle)?.into_iter().map(|one| Move::of(solver, one)).collect()
+            solver.moves(&position.handle)?.into_iter().map(|one| move_of(solver, one)).collect()
         })
     }
 
     /// The legal move that is written as `text`. Its `to` is the position after it.
     fn play(&self, py: Python<'_>, position: &Position, text: &str) -> PyResult<Move> {
-        self.ask(py, |solver| Move::of(solver, solver.play(&position.handle, text)?))
+        self.ask(py, |solver| move_of(solver, solver.play(&position.handle, text)?))
     }
 
     /// What the position is worth to the player to move.
@@ -108,7 +108,7 @@ impl Solver {
     /// The move of a perfect player, the same each time; None when the game is over.
     fn perfect_move(&self, py: Python<'_>, position: &Position) -> PyResult<Option<Move>> {
         self.ask(py, |solver| {
-            solver.perfect_move(&position.handle)?.map(|one| Move::of(solver, one)).transpose()
+            solver.perfect_move(&position.handle)?.map(|one| move_of(solver, one)).transpose()
         })
     }
 
@@ -117,7 +117,10 @@ impl Solver {
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
-        self.objects.as_ref().map_or(Ok(()), |objects| objects.traverse(&visit))
+        let Some(objects) = &self.objects else { return Ok(()) };
+        visit.call(&objects.game)?;
+        visit.call(&objects.positions)?;
+        visit.call(&objects.places)
     }
 }
 
@@ -129,10 +132,8 @@ pub struct Position {
     text: String,
 }
 
-impl Position {
-    fn of(solver: &Inner<'_>, handle: AnyPosition) -> Result<Self> {
-        Ok(Self { text: solver.position_text(&handle)?, handle })
-    }
+fn position_of(solver: &Inner<'_>, handle: AnyPosition) -> Result<Position> {
+    Ok(Position { text: solver.position_text(&handle)?, handle })
 }
 
 #[pymethods]
@@ -156,11 +157,9 @@ pub struct Move {
     score: Exact,
 }
 
-impl Move {
-    fn of(solver: &Inner<'_>, choice: AnyMove) -> Result<Self> {
-        let (to, score) = (Position::of(solver, choice.to)?, solver.unit().of(choice.score));
-        Ok(Self { text: choice.label, to, again: choice.again, score: Exact(score) })
-    }
+fn move_of(solver: &Inner<'_>, choice: AnyMove) -> Result<Move> {
+    let (to, score) = (position_of(solver, choice.to)?, solver.unit().of(choice.score));
+    Ok(Move { text: choice.label, to, again: choice.again, score: Exact(score) })
 }
 
 #[pymethods]

@@ -43,10 +43,10 @@ fn report(result: impl Serialize + Display) -> Result<Report> {
 pub fn solve(game: Object, position: Tuple, options: Option<Dict>) -> PyResult<Answer> {
     let call = Call(game, position, options);
     if !call.is_named() {
-        return call.ask(analysis::solve).map(Answer);
+        return call.ask(analysis::solve).map(Answer::from);
     }
     // This reads an array in place, where a solver would keep a copy.
-    call.with_position(|position, settings| position.solve(&settings.options)).map(Answer)
+    call.with_position(|position, settings| position.solve(&settings.options)).map(Answer::from)
 }
 
 /// Solves each of many positions of a named game or a rule file, as `solve` would.
@@ -66,7 +66,7 @@ pub fn solve_batch(
         let call = Call(game.clone(), PyTuple::new(py, [position?])?, options.clone());
         settings.interrupts.outcome(call.with_position(|position, _| Ok(batch.solve(position)))?)
     });
-    answers.map(|answer| answer.map(Answer)).collect()
+    answers.map(|answer| answer.map(Answer::from)).collect()
 }
 
 /// What a rule file's `print` writes. The game, the position and the options are as for `solve`.
@@ -133,12 +133,12 @@ pub fn explain(call: Call, wins: bool) -> PyResult<(Report, bool, String)> {
             page => (explanation, true, page?),
         })
     };
-    match call.is_named() || wins {
-        true => call.with_position(|position, settings| {
-            explain(&position.solver_to_explain(detail(wins), &settings.options)?)
-        }),
-        false => call.ask(explain),
+    if !call.is_named() && !wins {
+        return call.ask(explain);
     }
+    call.with_position(|game, Settings { options, .. }| {
+        explain(&game.solver_to_explain(detail(wins), options)?)
+    })
 }
 
 /// If the game is a rule file with an input of this name, whether that is a number.

@@ -11,6 +11,7 @@ _AnyGame: TypeAlias = _NamedGame | Game | Solver
 _Call: TypeAlias = tuple[_AnyGame, tuple[object, ...], dict[str, object]]
 _Report: TypeAlias = tuple[str, str]
 _Drawn: TypeAlias = tuple[_Report, str | None]
+_Program: TypeAlias = Callable[[dict[str, object]], tuple[str, str | None]]
 
 VERSION: str
 
@@ -101,9 +102,7 @@ def output(game: _NamedGame, /, *position: object, **options: object) -> str: ..
 def ask(
     game: _NamedGame, /, *position: object, answer: str, **options: object
 ) -> _Exact | str | bool | None: ...
-def check(
-    plan: object, program: Callable[[dict[str, object]], tuple[str, str | None]]
-) -> _Report: ...
+def check(plan: object, program: _Program) -> _Report: ...
 def generate(plan: object, count: int) -> list[tuple[str, str, list[dict[str, Any]]]]: ...
 def code(
     game: _NamedGame,

@@ -4,7 +4,7 @@ import html
 import json
 from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
-from typing import Any, Literal, TypeVar, dataclass_transform, get_args
+from typing import Any, Literal, TypeVar, cast, dataclass_transform, get_args
 
 from ._errors import LimitError
 
@@ -17,8 +17,7 @@ Result = TypeVar("Result")
 def load(kind: type[Result], report: tuple[str, str], **extra: object) -> Result:
     """Makes a result from its JSON and its text."""
     data = json.loads(report[0], parse_float=Decimal) | extra | {"_text": report[1]}
-    result: Result = _convert(kind, data)
-    return result
+    return cast(Result, _convert(kind, data))
 
 
 def _convert(kind: Any, value: Any) -> Any:

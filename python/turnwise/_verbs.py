@@ -26,9 +26,8 @@ def _take_ranges(game: AnyGame, options: dict[str, object], to: int | None) -> b
 
 def _take_option(game: AnyGame, options: dict[str, object], name: str) -> Any:
     """An option that is newer than some rule files, whose input of that name comes first."""
-    if name in options and _native.takes_number((game, (), {}), name) is None:
-        return options.pop(name)
-    return None
+    is_option = name in options and _native.takes_number((game, (), {}), name) is None
+    return options.pop(name) if is_option else None
 
 
 def table(

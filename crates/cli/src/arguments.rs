@@ -11,6 +11,7 @@ use turnwise_catalog::{Entry, Position, Supplied, separate_inputs};
 use turnwise_core::budget::Lease;
 use turnwise_core::{Budget, Error, ErrorKind, Result};
 use turnwise_input::{self as input, Format};
+use turnwise_rules::Input;
 
 use crate::limits::Solving;
 use crate::{Verb, output};
@@ -198,13 +199,11 @@ impl Request {
     fn with_awaited_input(&self, error: Error) -> Error {
         let (position, game) = (self.unset(), self.entry.name());
         let is_plain = self.entry.rules().is_some_and(|rules| !rules.constrains_inputs());
+        let is_unnamed = |input: &&Input| !error.to_string().contains(&format!("`{}`", input.name));
         let awaited = position.awaited_input().filter(|_| error.kind() == ErrorKind::Input);
-        let Some(input) = awaited.filter(|_| is_plain) else { return error };
-        let name = format!("`{}`", input.name);
-        error.reworded(|why| match why.contains(&name) {
-            true => why.into(),
-            false => format!("{game} needs {name}, as in {}\n{why}", input.example()),
-        })
+        let Some(input) = awaited.filter(|_| is_plain).filter(is_unnamed) else { return error };
+        let (name, example) = (&input.name, input.example());
+        error.reworded(|why| format!("{game} needs `{name}`, as in {example}\n{why}"))
     }
 }
 

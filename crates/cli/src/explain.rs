@@ -40,12 +40,10 @@ impl Explain {
         let given = request.read(&options.budget)?;
         let position = given.position();
         let solver = position.solver_to_explain(detail(self.wins), &options)?;
-        if let Some(page) = page {
-            page.save_signed(&report::page(&solver)?, MARKUP)?;
-            if !self.json {
-                let answer = turnwise_analysis::solve(&solver)?;
-                return output::line(format_args!("{answer}\nWrote {}.", page.name()));
-            }
+        page.iter().try_for_each(|page| page.save_signed(&report::page(&solver)?, MARKUP))?;
+        if let Some(page) = page.filter(|_| !self.json) {
+            let answer = turnwise_analysis::solve(&solver)?;
+            return output::line(format_args!("{answer}\nWrote {}.", page.name()));
         }
         let explanation = turnwise_analysis::explain(&solver)?;
         if self.json {

@@ -32,10 +32,8 @@ impl Games {
     pub(crate) fn run(self) -> Result<()> {
         let Some(name) = &self.name else {
             let games = Vec::from_iter(Entry::all()?.iter().map(Entry::about));
-            return match self.json {
-                true => output::json(&BTreeMap::from([("games", games)])),
-                false => output::line(list(&games)),
-            };
+            let object = BTreeMap::from([("games", &games)]);
+            return if self.json { output::json(&object) } else { output::line(list(&games)) };
         };
         let about = find_game(name, &Budget::default())?.about();
         match (&about.rules, self.rules) {

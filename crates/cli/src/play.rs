@@ -93,11 +93,8 @@ impl Play {
 fn play_on(session: &mut Session<'_>, console: &mut Console) -> Result<Option<Value>> {
     let solver = session.game.solver;
     loop {
-        let event = match session.step()? {
-            Event::Waiting => ask(session, console)?,
-            event => Some(event),
-        };
-        match event {
+        let event = session.step()?;
+        match if let Event::Waiting = event { ask(session, console)? } else { Some(event) } {
             Some(Event::Played(player, choice, score)) => {
                 console.say(announcement(solver, player, &choice.label, score))?;
             }

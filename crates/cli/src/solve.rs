@@ -58,12 +58,12 @@ impl AnswerStyle {
         batch: &Batch,
         out: &mut Vec<u8>,
     ) -> Result<()> {
-        match self {
+        let written = match self {
             Self::Printed => out.write_all(batch.output(position)?.as_bytes()),
             Self::Only(field) => writeln!(out, "{}", batch.field(position, field)?),
             _ => self.write(out, &batch.solve(position)?, || position.echo()),
-        }
-        .map_err(output::unwritable)
+        };
+        written.map_err(output::unwritable)
     }
 
     fn write(

@@ -17,9 +17,6 @@ pub(super) type Shrinks<'a> = Box<dyn Iterator<Item = Option<Candidate>> + 'a>;
 /// A scale runs from 0, for the smallest positions, to this for the largest.
 pub(super) const FULL_SCALE: u32 = 1000;
 
-/// However many tries there are, no more candidates are small, since those are all made at once.
-pub(super) const MOST_SMALL: usize = 20_000;
-
 pub(super) fn count_numbers(candidate: &Candidate) -> usize {
     candidate.iter().flatten().map(Vec::len).sum()
 }

@@ -106,14 +106,13 @@ pub struct Counterexample {
 impl Display for Findings {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let tried = counted(self.tried, "input");
-        match &self.counterexample {
-            None => {
-                write!(f, "The program was right on all {tried} tried. That is not a proof.")?;
-                if !self.bounds.is_empty() {
-                    write!(f, "\nThey had {}.", listed(&self.bounds, "and"))?;
-                }
+        if let Some(found) = &self.counterexample {
+            write!(f, "{found}\nThis is the smallest failure in {tried} tried.")?;
+        } else {
+            write!(f, "The program was right on all {tried} tried. That is not a proof.")?;
+            if !self.bounds.is_empty() {
+                write!(f, "\nThey had {}.", listed(&self.bounds, "and"))?;
             }
-            Some(found) => write!(f, "{found}\nThis is the smallest failure in {tried} tried.")?,
         }
         if self.skipped > 0 {
             let skipped = counted(self.skipped, "more position");
@@ -126,8 +125,8 @@ impl Display for Findings {
 impl Display for Counterexample {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let indented = |text: &str| {
-            Vec::from_iter(clipped(text.trim_end(), INPUT_SHOWN).lines().map(printable))
-                .join("\n  ")
+            let shown = clipped(text.trim_end(), INPUT_SHOWN);
+            Vec::from_iter(shown.lines().map(printable)).join("\n  ")
         };
         let failure = self.failure.as_deref().unwrap_or("is wrong");
         writeln!(f, "The program {failure} on this input:\n  {}", indented(&self.input))?;

@@ -14,16 +14,24 @@ use crate::{Entry, range, read_value};
 /// Unless told otherwise. A plain recursion still answers these, and 32 bits hold every total.
 const LIST_LENGTHS: RangeInclusive<i64> = 1..=20;
 const LARGEST_VALUE: i64 = 10_000_000;
-pub(super) const LONE_NUMBERS: RangeInclusive<i64> = 1..=1000;
+const LONE_NUMBERS: RangeInclusive<i64> = 1..=1000;
 /// Rule files are searched, so their positions are kept smaller.
 const RULE_FILE_LENGTHS: RangeInclusive<i64> = 1..=10;
-pub(super) const RULE_FILE_VALUES: RangeInclusive<i64> = 0..=100;
-pub(super) const RULE_FILE_NUMBERS: RangeInclusive<i64> = 1..=12;
 
-/// What becomes of a rule file's inputs, by their numbers. Any other keeps a default that the program is not told.
+/// The values of a rule file's number, or of its list's items, unless they are bounded.
+pub(super) fn usual_values(shape: Shape, is_alone: bool) -> RangeInclusive<i64> {
+    match shape {
+        Shape::Number if is_alone => LONE_NUMBERS,
+        Shape::Number => 1..=12,
+        _ => 0..=100,
+    }
+}
+
+/// What becomes of a rule file's inputs, by their numbers.
 #[derive(Default)]
 pub(super) struct Choices {
-    pub(super) fixed: Vec<(usize, InputValue)>,
+    /// Those that the program is told, each with its value if that is fixed. The rest keep their defaults.
+    pub(super) told: Vec<(usize, Option<InputValue>)>,
     /// Each is within its range, if one is given.
     pub(super) varied: Vec<(usize, Option<RangeInclusive<i64>>)>,
 }
@@ -43,12 +51,12 @@ impl<'a> Inputs<'a> {
         }
         let Some(rules) = entry.rules() else { return Self::of_built_in(entry, plan, workspace) };
         let (inputs, choices) = (rules.inputs(), Choices::new(rules, plan, &workspace.budget)?);
-        let Choices { fixed, varied } = &choices;
-        let settings = fixed.iter().filter_map(|(number, _)| plan.input(&inputs[*number].name));
-        let settings = Vec::from_iter(settings.cloned());
+        let Choices { told, varied } = &choices;
+        let fixed = told.iter().filter(|(_, value)| value.is_some());
+        let settings = fixed.filter_map(|(number, _)| plan.input(&inputs[*number].name).cloned());
         let is_sum = plan.length.is_some()
             && varied.len() == 1
-            && entry.unset().with_inputs(&settings).takes_heaps();
+            && entry.unset().with_inputs(&Vec::from_iter(settings)).takes_heaps();
         let shape = |number: usize| if is_sum { Shape::List } else { inputs[number].shape };
         let has_list = varied.iter().any(|(number, _)| shape(*number).depth() > 0);
         let is_open_list = |input: &Input| input.shape.depth() > 0 && !input.is_sized;
@@ -63,28 +71,17 @@ impl<'a> Inputs<'a> {
             return Err(Error::usage(format!("{need}, and {} has none", entry.name())));
         }
         let lengths = plan.lengths(RULE_FILE_LENGTHS)?;
-        let (mut told, mut is_constrained) = (Vec::new(), rules.assumes());
-        for (number, input) in inputs.iter().enumerate() {
-            if let Some((_, value)) = fixed.iter().find(|(other, _)| *other == number) {
-                told.push((&*input.name, input.shape, Some(value.clone())));
-            } else if varied.iter().any(|(other, _)| *other == number) {
-                told.push((&*input.name, shape(number), None));
-                is_constrained |= !matches!(input.shape, Shape::Number | Shape::List);
-            } else {
-                continue;
-            }
-            is_constrained |= input.is_constrained;
-        }
+        let is_constrained = rules.assumes()
+            || told.iter().any(|(number, _)| inputs[*number].is_constrained)
+            || varied.iter().any(|one| !matches!(shape(one.0), Shape::Number | Shape::List));
+        let named = |(number, fixed): (usize, _)| (&*inputs[number].name, shape(number), fixed);
+        let told = told.iter().cloned().map(named).collect();
         if is_constrained && !is_sum {
             let generator = ConstrainedGenerator::new(rules, choices, plan, lengths, workspace)?;
             return Ok(Self { told, bare: None, generator: Box::new(generator) });
         }
         let variable = |(number, range): &(usize, Option<RangeInclusive<i64>>)| {
-            let default = match inputs[*number].shape {
-                Shape::Number if !is_sum && inputs.len() == 1 => LONE_NUMBERS,
-                Shape::Number => RULE_FILE_NUMBERS,
-                _ => RULE_FILE_VALUES,
-            };
+            let default = usual_values(inputs[*number].shape, !is_sum && inputs.len() == 1);
             let values = range.clone().or(plan.values.clone()).unwrap_or(default);
             Variable { is_list: shape(*number) == Shape::List, values }
         };
@@ -128,25 +125,24 @@ impl Choices {
     fn new(rules: &Rules, plan: &Plan, budget: &Budget) -> Result<Self> {
         plan.inputs.iter().try_for_each(|(name, _)| rules.input(name).map(drop))?;
         let mut choices = Self::default();
+        let is_literal = |text| serde_json::from_str::<serde_json::Value>(text).is_ok();
         for (number, input) in rules.inputs().iter().enumerate() {
             let in_input = |why: &str| format!("{}: {why}", input.name);
             let named = |error: Error| error.reworded(in_input);
             let read = |text| read_value(rules, input, text, budget).map_err(named);
             let is_text = input.shape.is_text();
             let is_range = |text: &str| text.contains("..") && (!is_text || range(text).is_ok());
-            match (plan.input(&input.name), &input.default) {
-                (Some((_, text)), _) if is_range(text) => {
-                    let range = range(text).map_err(|why| Error::input(in_input(why)))?;
-                    choices.varied.push((number, Some(range)));
-                }
-                (Some((_, text)), _) => choices.fixed.push((number, read(text)?)),
-                (None, Some(_)) if rules.states_lengths() || input.is_sized || is_text => {}
+            let (fixed, bound) = match (plan.input(&input.name), &input.default) {
+                (Some((_, text)), _) if is_range(text) => (None, Some(range(text))),
+                (Some((_, text)), _) => (Some(read(text)?), None),
+                (None, Some(_)) if rules.states_lengths() || input.is_sized || is_text => continue,
                 // A default that is computed from other inputs varies like them.
-                (None, Some(text)) if serde_json::from_str::<serde_json::Value>(text).is_ok() => {
-                    choices.fixed.push((number, read(text)?));
-                }
-                _ => choices.varied.push((number, None)),
-            }
+                (None, Some(text)) if is_literal(text) => (Some(read(text)?), None),
+                _ => (None, None),
+            };
+            let bound = bound.transpose().map_err(|why| Error::input(in_input(why)))?;
+            choices.varied.extend(fixed.is_none().then_some((number, bound)));
+            choices.told.push((number, fixed));
         }
         Ok(choices)
     }

@@ -81,8 +81,7 @@ impl<'a> Judge<'a> {
         case: usize,
         question: impl FnOnce(Position<'_>, Options) -> Result<T>,
     ) -> Result<T> {
-        let budget = self.budget.clone();
-        let budget = self.solver_time.map_or(budget.clone(), |time| budget.with_timeout(time));
+        let budget = self.solver_time.into_iter().fold(self.budget.clone(), Budget::with_timeout);
         let mut values = self.inputs.values(candidate);
         let bare = values.iter().position(|(name, _)| Some(&**name) == self.inputs.bare);
         let numbers = bare.map(|place| values.remove(place).1.rows().concat());

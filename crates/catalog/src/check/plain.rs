@@ -5,9 +5,7 @@ use std::ops::RangeInclusive;
 use fastrand::Rng;
 use turnwise_core::Result;
 
-use super::candidate::{
-    Candidate, FULL_SCALE, Generator, MOST_SMALL, Shrinks, Workspace, pairs, size,
-};
+use super::candidate::{Candidate, FULL_SCALE, Generator, Shrinks, Workspace, pairs, size};
 use super::plan::Lengths;
 
 /// The most different values in the small lists.
@@ -67,7 +65,7 @@ impl Generator for PlainGenerator {
     /// For each length, all of those with small values.
     fn small(&self, count: usize) -> Result<Vec<Candidate>> {
         self.reserve(self.lengths.nth(0))?;
-        let (mut found, count) = (Vec::new(), count.min(MOST_SMALL));
+        let mut found = Vec::new();
         let (last, share, most_values) = match self.has_lists() {
             true => (self.lengths.last, count / LENGTHS_SHARING, SMALL_LIST_VALUES),
             false => (0, count, count),

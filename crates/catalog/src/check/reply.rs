@@ -1,6 +1,5 @@
 //! Reading a program's output as the value that it was asked for.
 
-use serde_json::value::RawValue;
 use turnwise_analysis::{Field, FieldValue};
 use turnwise_core::{Unit, Winner};
 
@@ -37,9 +36,8 @@ pub(super) fn first_difference(printed: &str, right: &str) -> Option<usize> {
 
 pub(super) fn json(value: FieldValue) -> Json {
     match value {
-        FieldValue::Amount(_) | FieldValue::Truth(_) => {
-            RawValue::from_string(value.to_string()).expect("it is a number or a truth value")
-        }
+        FieldValue::Amount(amount) => to_json(amount),
+        FieldValue::Truth(truth) => to_json(truth),
         _ => to_json(value.to_string()),
     }
 }

@@ -23,6 +23,8 @@ const FEWEST_SMALL: usize = 100;
 const SLOW_RUN: Duration = Duration::from_millis(400);
 /// A stage ends once so many positions were too large for the solver itself.
 const MOST_TOO_LARGE: usize = 3;
+/// However many tries there are, no more candidates are small, since those are all made at once.
+const MOST_SMALL: usize = 20_000;
 /// With `cases`, so many small positions go to one run.
 const SMALL_ROUND: usize = 3;
 
@@ -57,11 +59,10 @@ pub fn check(
     let (count, round) = (plan.tries.unwrap_or(TRIES), if plan.cases { SMALL_ROUND } else { 1 });
     let small = search.small(round * (count * SMALL_FIFTHS).div_ceil(5))?;
     let mut small = small.chunks(round).map(|round| round.iter().rev().cloned().collect());
-    let steps = count - small.len();
-    let began = Instant::now();
+    let (steps, began) = (count - small.len(), Instant::now());
+    let has_time = |_: &_| plan.tries.is_some() || began.elapsed() <= STAGE_TIME;
     if search.fails_on(small.by_ref().take(FEWEST_SMALL))?
-        || search
-            .fails_on(small.take_while(|_| plan.tries.is_some() || began.elapsed() <= STAGE_TIME))?
+        || search.fails_on(small.take_while(has_time))?
         || search.fails_at_random(steps)?
     {
         search.shrink(Instant::now() + 2 * STAGE_TIME)?;
@@ -76,7 +77,7 @@ pub fn check(
 impl Search<'_> {
     fn small(&self, count: usize) -> Result<Vec<Candidate>> {
         self.judge.budget.restart_clock();
-        self.judge.inputs.generator.small(count)
+        self.judge.inputs.generator.small(count.min(MOST_SMALL))
     }
 
     fn fails_at_random(&mut self, steps: usize) -> Result<bool> {
@@ -91,9 +92,8 @@ impl Search<'_> {
             match self.sampler.round(scale) {
                 Ok(Some(round)) if self.fails(&round)? => return Ok(true),
                 Ok(Some(_)) if self.took > SLOW_RUN => ceiling = scale,
-                Ok(Some(_)) => {}
                 Ok(None) if self.findings.tried == 0 && step > 8 => break,
-                Ok(None) => {}
+                Ok(_) => {}
                 Err(error) if error.kind().is_limit() => {
                     self.judge.remember(&error);
                     (ceiling, too_large) = (scale * 3 / 4, too_large + 1);
@@ -108,8 +108,8 @@ impl Search<'_> {
     }
 
     fn shrink(&mut self, end: Instant) -> Result<()> {
-        // A limit must not cost the failure that has been found.
         let generator = &self.judge.inputs.generator;
+        // A limit must not cost the failure that has been found.
         let small = self.small(2 * TRIES).unwrap_or_default();
         loop {
             let failed = self.failed.clone();
@@ -147,8 +147,7 @@ impl Search<'_> {
             });
             match solved.collect::<Result<Option<Vec<_>>>>() {
                 Ok(Some(round)) if self.fails(&round)? => return Ok(true),
-                Ok(Some(round)) => round.iter().for_each(|solved| self.sampler.keep(solved, false)),
-                Ok(None) => {}
+                Ok(round) => round.iter().flatten().for_each(|one| self.sampler.keep(one, false)),
                 Err(error) if error.kind().is_limit() => too_large += 1,
                 Err(error) => return Err(error),
             }

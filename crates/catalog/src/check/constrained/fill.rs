@@ -57,7 +57,7 @@ impl Domain {
         }
     }
 
-    fn len(&self) -> u64 {
+    pub(super) fn len(&self) -> u64 {
         self.last().saturating_add(1)
     }
 
@@ -102,12 +102,12 @@ enum Pattern {
 
 pub(super) struct Filler<'a> {
     input: &'a Input,
-    columns: &'a [Domain],
+    pub(super) columns: &'a [Domain],
     pattern: Pattern,
     /// How far from its simplest a value may be.
     reach: u64,
-    pacer: Pacer,
-    random: &'a mut Rng,
+    pub(super) pacer: Pacer,
+    pub(super) random: &'a mut Rng,
 }
 
 impl<'a> Filler<'a> {
@@ -151,16 +151,11 @@ impl<'a> Filler<'a> {
             Some(draft) => self.stretched(draft, widths),
             None => self.fresh(widths),
         };
-        for row in &mut rows {
-            for (item, column) in row.iter_mut().zip(columns.iter().cycle()) {
-                *item = column.nearest(*item);
-            }
-        }
+        let items = rows.iter_mut().flat_map(|row| row.iter_mut().zip(columns.iter().cycle()));
+        items.for_each(|(item, column)| *item = column.nearest(*item));
         let graph = graphs::STRUCTURES.into_iter().find(|&shape| self.has(shape));
         if let Some(graph) = graph.filter(|_| is_fresh) {
-            let edges =
-                graphs::edges(graph, rows.len(), columns[0].len(), &self.pacer, self.random)?;
-            for (row, edge) in rows.iter_mut().zip(edges) {
+            for (row, edge) in rows.iter_mut().zip(self.edges(graph, widths.len())?) {
                 row.iter_mut().zip(edge).for_each(|(end, place)| *end = columns[0].nth(place));
             }
         }
@@ -174,12 +169,10 @@ impl<'a> Filler<'a> {
         } else if self.has(Structure::Distinct) {
             rows.iter_mut().try_for_each(|row| self.make_items_distinct(row))?;
         }
+        let rises = is_fresh && self.pattern == Rising && graph.is_none() && columns.len() == 1;
         if self.has(Structure::Sorted) && by_rows {
             rows.sort_unstable();
-        } else if self.has(Structure::Sorted)
-            || are_neighbours
-            || is_fresh && self.pattern == Rising && graph.is_none() && columns.len() == 1
-        {
+        } else if self.has(Structure::Sorted) || are_neighbours || rises {
             rows.iter_mut().for_each(|row| row.sort_unstable());
         }
         rows.iter_mut().filter(|_| are_neighbours).for_each(Vec::dedup);

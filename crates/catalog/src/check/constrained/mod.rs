@@ -17,10 +17,9 @@ use turnwise_rules::{Extent, Input, InputValue, Intake, Lines, Rules, Shape};
 
 use super::Plan;
 use super::candidate::{
-    Candidate, FULL_SCALE, Generator, MOST_SMALL, Rows, Shrinks, Workspace, count_items,
-    count_numbers, size,
+    Candidate, FULL_SCALE, Generator, Rows, Shrinks, Workspace, count_items, count_numbers, size,
 };
-use super::inputs::{Choices, LONE_NUMBERS, RULE_FILE_NUMBERS, RULE_FILE_VALUES};
+use super::inputs::{Choices, usual_values};
 use super::plan::Lengths;
 
 /// The most numbers in one input.
@@ -92,8 +91,8 @@ impl<'a> ConstrainedGenerator<'a> {
     fn fit_inputs(&self, draft: Draft, size: Size, random: &mut Rng) -> Result<Option<Candidate>> {
         let intake = &mut *self.intake.borrow_mut();
         drop(intake.take());
-        for (number, value) in &self.choices.fixed {
-            intake.give(*number, value.clone(), Lines::default())?;
+        for (number, value) in &self.choices.told {
+            value.clone().map_or(Ok(()), |fixed| intake.give(*number, fixed, Lines::default()))?;
         }
         intake.infer_lengths()?;
         let (mut candidate, common_length) = (Vec::new(), self.length(size, random));
@@ -146,12 +145,10 @@ impl<'a> ConstrainedGenerator<'a> {
         let has_edges = graphs::STRUCTURES.iter().any(|graph| input.structures.contains(graph));
         // Rows that state nothing are taken for each node's neighbours.
         let default = match input.shape {
-            Shape::Number if self.rules.inputs().len() == 1 => LONE_NUMBERS,
-            Shape::Number => RULE_FILE_NUMBERS,
             Shape::Lists if has_edges => 1..=len as i64 + 1,
             Shape::Lists if !input.is_constrained => 0..=len as i64 - 1,
-            Shape::List | Shape::Lists => RULE_FILE_VALUES,
-            _ => i64::from(b'a')..=i64::from(b'c'),
+            shape if shape.is_text() => i64::from(b'a')..=i64::from(b'c'),
+            shape => usual_values(shape, self.rules.inputs().len() == 1),
         };
         let allowed = intake.allowed(*number)?;
         let columns = Domain::all(&allowed, bound.as_ref(), default, input.shape.is_text());
@@ -201,8 +198,7 @@ impl Size {
 
 impl Generator for ConstrainedGenerator<'_> {
     fn small(&self, count: usize) -> Result<Vec<Candidate>> {
-        let (random, count) = (&mut Rng::with_seed(0), count.min(MOST_SMALL));
-        let (mut found, mut items) = (Vec::new(), 0);
+        let (mut found, mut items, random) = (Vec::new(), 0, &mut Rng::with_seed(0));
         // Each slack gets an equal share of the attempts, and of the memory.
         for attempt in 0..8 * count {
             let slack = 7 * attempt / (8 * count);
