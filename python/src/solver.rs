@@ -3,14 +3,14 @@
 use std::sync::{Arc, Mutex, TryLockError};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
-use turnwise::{Amount, AnyMove, AnyPosition, Result};
+use turnwise::{AnyMove, AnyPosition, Result, Total};
 
-use crate::call::Call;
+use crate::answer::repr;
+use crate::call::{Call, Dict, Object, Tuple};
 use crate::callbacks::Objects;
 use crate::errors::{UsageError, warn};
-use crate::numbers::{exact, finite, is_endless};
+use crate::numbers::Exact;
 use crate::settings::{Interrupts, Settings};
 
 type Inner<'a> = turnwise::Solver<'a>;
@@ -19,35 +19,23 @@ type Inner<'a> = turnwise::Solver<'a>;
 ///
 /// It takes a game, a position and options as `solve` does. `timeout` is for each question.
 #[pyclass(frozen, module = "turnwise")]
-pub(crate) struct Solver {
+pub struct Solver {
     inner: Mutex<Inner<'static>>,
     interrupts: Interrupts,
     /// Set if the game is Python functions.
     objects: Option<Arc<Objects>>,
+    /// Whether Python keeps it. If not, its one question has only the time that making it left.
+    is_kept: bool,
 }
 
 impl Solver {
-    pub(crate) fn over(
-        inner: Inner<'static>,
-        settings: &Settings,
-        objects: Option<Arc<Objects>>,
-    ) -> Self {
-        Self { inner: inner.into(), interrupts: settings.interrupts.clone(), objects }
-    }
-
-    pub(crate) fn ask<T: Send>(
-        &self,
-        py: Python<'_>,
-        question: impl FnOnce(&Inner<'_>) -> Result<T> + Send,
-    ) -> PyResult<T> {
-        self.ask_in_time_left(py, |solver| {
-            solver.budget().restart();
-            question(solver)
-        })
+    pub fn over(inner: Inner<'static>, settings: &Settings, objects: Option<Arc<Objects>>) -> Self {
+        let interrupts = settings.interrupts.clone();
+        Self { inner: inner.into(), interrupts, objects, is_kept: false }
     }
 
     /// Other Python threads run meanwhile, unless the game itself is Python.
-    pub(crate) fn ask_in_time_left<T: Send>(
+    pub fn ask<T: Send>(
         &self,
         py: Python<'_>,
         question: impl FnOnce(&Inner<'_>) -> Result<T> + Send,
@@ -61,6 +49,9 @@ impl Solver {
             })
         })?;
         self.interrupts.check_on_this_thread();
+        if self.is_kept {
+            solver.budget().restart();
+        }
         let work = move || question(solver);
         self.interrupts.outcome(if self.objects.is_some() { work() } else { py.detach(work) })
     }
@@ -70,38 +61,35 @@ impl Solver {
 impl Solver {
     #[new]
     #[pyo3(signature = (game, /, *position, **options))]
-    fn new<'py>(
-        game: Bound<'py, PyAny>,
-        position: Bound<'py, PyTuple>,
-        options: Option<Bound<'py, PyDict>>,
-    ) -> PyResult<Self> {
-        Call(game, position, options).solver()
+    fn new(game: Object, position: Tuple, options: Option<Dict>) -> PyResult<Self> {
+        Ok(Self { is_kept: true, ..Call(game, position, options).solver()? })
     }
 
     /// The position at which the first player moves.
     #[getter]
     fn start(&self, py: Python<'_>) -> PyResult<Position> {
-        self.ask(py, |solver| Position::of(solver, solver.start()?))
+        self.ask(py, |solver| position_of(solver, solver.start()?))
     }
 
     /// Every legal move, in the game's order; none when the game is over.
     fn moves(&self, py: Python<'_>, position: &Position) -> PyResult<Vec<Move>> {
         self.ask(py, |solver| {
-            solver.moves(&position.handle)?.into_iter().map(|one| Move::of(solver, one)).collect()
+            solver.moves(&position.handle)?.into_iter().map(|one| move_of(solver, one)).collect()
         })
     }
 
     /// The legal move that is written as `text`. Its `to` is the position after it.
     fn play(&self, py: Python<'_>, position: &Position, text: &str) -> PyResult<Move> {
-        self.ask(py, |solver| Move::of(solver, solver.play(&position.handle, text)?))
+        self.ask(py, |solver| move_of(solver, solver.play(&position.handle, text)?))
     }
 
     /// What the position is worth to the player to move.
     fn value(&self, py: Python<'_>, position: &Position) -> PyResult<Value> {
         self.ask(py, |solver| {
             let value = solver.value(&position.handle)?;
-            let margin = value.margin().map(|margin| solver.unit().of(margin));
-            let (total, endless) = (finite(value.total()), is_endless(value.total()));
+            let margin = value.margin().map(|margin| Exact(solver.unit().of(margin)));
+            let total = value.total().and_then(Total::count);
+            let endless = value.total().map(|_| total.is_none());
             let outcome = endless.is_none().then(|| value.outcome().to_string());
             Ok(Value { outcome, margin, nim_value: value.nim_value(), total, endless })
         })
@@ -120,7 +108,7 @@ impl Solver {
     /// The move of a perfect player, the same each time; None when the game is over.
     fn perfect_move(&self, py: Python<'_>, position: &Position) -> PyResult<Option<Move>> {
         self.ask(py, |solver| {
-            solver.perfect_move(&position.handle)?.map(|one| Move::of(solver, one)).transpose()
+            solver.perfect_move(&position.handle)?.map(|one| move_of(solver, one)).transpose()
         })
     }
 
@@ -129,22 +117,23 @@ impl Solver {
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
-        self.objects.as_ref().map_or(Ok(()), |objects| objects.traverse(&visit))
+        let Some(objects) = &self.objects else { return Ok(()) };
+        visit.call(&objects.game)?;
+        visit.call(&objects.positions)?;
+        visit.call(&objects.places)
     }
 }
 
 /// A position of one Solver's game. It prints as text, and can be compared and hashed.
 #[pyclass(frozen, eq, hash, str = "{text}", module = "turnwise")]
 #[derive(Clone, PartialEq, Hash)]
-pub(crate) struct Position {
+pub struct Position {
     handle: AnyPosition,
     text: String,
 }
 
-impl Position {
-    fn of(solver: &Inner<'_>, handle: AnyPosition) -> Result<Self> {
-        Ok(Self { text: solver.position_text(&handle)?, handle })
-    }
+fn position_of(solver: &Inner<'_>, handle: AnyPosition) -> Result<Position> {
+    Ok(Position { text: solver.position_text(&handle)?, handle })
 }
 
 #[pymethods]
@@ -155,78 +144,51 @@ impl Position {
 }
 
 /// A legal move.
-#[pyclass(frozen, eq, str = "{text}", module = "turnwise")]
+#[pyclass(frozen, eq, get_all, str = "{text}", module = "turnwise")]
 #[derive(PartialEq)]
-pub(crate) struct Move {
+pub struct Move {
     /// The move as people write it.
-    #[pyo3(get)]
     text: String,
     /// The position after it.
-    #[pyo3(get)]
     to: Position,
     /// Whether the same player moves next.
-    #[pyo3(get)]
     again: bool,
-    score: Amount,
+    /// What the mover earns.
+    score: Exact,
 }
 
-impl Move {
-    fn of(solver: &Inner<'_>, choice: AnyMove) -> Result<Self> {
-        let (to, score) = (Position::of(solver, choice.to)?, solver.unit().of(choice.score));
-        Ok(Self { text: choice.label, to, again: choice.again, score })
-    }
+fn move_of(solver: &Inner<'_>, choice: AnyMove) -> Result<Move> {
+    let (to, score) = (position_of(solver, choice.to)?, solver.unit().of(choice.score));
+    Ok(Move { text: choice.label, to, again: choice.again, score: Exact(score) })
 }
 
 #[pymethods]
 impl Move {
-    /// What the mover earns.
-    #[getter]
-    fn score<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        exact(py, self.score)
-    }
-
     fn __repr__(&self) -> String {
         format!("<turnwise.Move {}>", self.text)
     }
 }
 
 /// What a position is worth to the player to move. A field that a game lacks is None.
-#[pyclass(frozen, eq, module = "turnwise")]
+#[pyclass(frozen, eq, get_all, module = "turnwise")]
 #[derive(PartialEq)]
-pub(crate) struct Value {
+pub struct Value {
     /// "win", "draw" or "loss". In a scored game it is the sign of the margin.
-    #[pyo3(get)]
     outcome: Option<String>,
     /// In a game of one total, what play from here adds to it, unless play is endless.
-    #[pyo3(get)]
     total: Option<i128>,
     /// In a game of one total, whether play never ends.
-    #[pyo3(get)]
     endless: Option<bool>,
     /// The nim-value, where the game's answers have one.
-    #[pyo3(get)]
     nim_value: Option<u64>,
-    margin: Option<Amount>,
+    /// In a scored game, that player's total from here on, minus the other's.
+    margin: Option<Exact>,
 }
 
 #[pymethods]
 impl Value {
-    /// In a scored game, that player's total from here on, minus the other's.
-    #[getter]
-    fn margin<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        self.margin.map(|margin| exact(py, margin)).transpose()
-    }
-
-    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let more = match (self.margin(py)?, self.nim_value) {
-            (Some(margin), _) => format!(", margin={margin:?}"),
-            (_, Some(value)) => format!(", nim_value={value}"),
-            _ => String::new(),
-        };
-        Ok(match (&self.outcome, self.total) {
-            (Some(outcome), _) => format!("Value(outcome='{outcome}'{more})"),
-            (_, Some(total)) => format!("Value(total={total})"),
-            _ => "Value(endless=True)".into(),
-        })
+    fn __repr__(value: &Bound<'_, Self>) -> PyResult<String> {
+        let is_endless = value.get().endless == Some(true);
+        repr(value, if is_endless { "endless" } else { "outcome margin nim_value total" })
     }
 }

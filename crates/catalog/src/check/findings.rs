@@ -15,7 +15,7 @@ const SHOWN: usize = 200;
 const INPUT_SHOWN: usize = 4000;
 
 /// What came of a check. It prints as text, and serializes as the command's JSON.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Findings {
     /// The game's name.
@@ -66,14 +66,10 @@ impl Display for Bound {
         let ends = |[low, high]: [i64; 2]| {
             if low == high { low.to_string() } else { format!("{low}..{high}") }
         };
-        match (self.length.map(ends), self.values.map(ends)) {
-            (Some(length), Some(values)) => {
-                write!(f, "{} of length {length} with values {values}", self.name)
-            }
-            (Some(length), None) => write!(f, "{} of length {length}", self.name),
-            (None, Some(values)) => write!(f, "{} = {values}", self.name),
-            (None, None) => f.write_str(&self.name),
-        }
+        let length = self.length.map(|length| format!(" of length {}", ends(length)));
+        let link = if length.is_some() { "with values" } else { "=" };
+        let values = self.values.map(|values| format!(" {link} {}", ends(values)));
+        write!(f, "{}{}{}", self.name, length.unwrap_or_default(), values.unwrap_or_default())
     }
 }
 
@@ -110,14 +106,13 @@ pub struct Counterexample {
 impl Display for Findings {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let tried = counted(self.tried, "input");
-        match &self.counterexample {
-            None => {
-                write!(f, "The program was right on all {tried} tried. That is not a proof.")?;
-                if !self.bounds.is_empty() {
-                    write!(f, "\nThey had {}.", listed(&self.bounds, "and"))?;
-                }
+        if let Some(found) = &self.counterexample {
+            write!(f, "{found}\nThis is the smallest failure in {tried} tried.")?;
+        } else {
+            write!(f, "The program was right on all {tried} tried. That is not a proof.")?;
+            if !self.bounds.is_empty() {
+                write!(f, "\nThey had {}.", listed(&self.bounds, "and"))?;
             }
-            Some(found) => write!(f, "{found}\nThis is the smallest failure in {tried} tried.")?,
         }
         if self.skipped > 0 {
             let skipped = counted(self.skipped, "more position");
@@ -130,8 +125,8 @@ impl Display for Findings {
 impl Display for Counterexample {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let indented = |text: &str| {
-            Vec::from_iter(clipped(text.trim_end(), INPUT_SHOWN).lines().map(printable))
-                .join("\n  ")
+            let shown = clipped(text.trim_end(), INPUT_SHOWN);
+            Vec::from_iter(shown.lines().map(printable)).join("\n  ")
         };
         let failure = self.failure.as_deref().unwrap_or("is wrong");
         writeln!(f, "The program {failure} on this input:\n  {}", indented(&self.input))?;

@@ -28,16 +28,15 @@ pub struct Test {
 }
 
 /// A candidate with its exact answer, as it is printed.
-#[derive(Clone)]
 pub(super) struct Solved {
     pub(super) candidate: Candidate,
     pub(super) output: String,
 }
 
 pub(super) struct Judge<'a> {
-    pub(super) entry: &'a Entry,
+    entry: &'a Entry,
     pub(super) plan: &'a Plan,
-    pub(super) options: &'a Options,
+    options: &'a Options,
     pub(super) inputs: Inputs<'a>,
     /// Its clock is restarted for each position, and covers both making and solving that.
     pub(super) budget: Budget,
@@ -45,7 +44,7 @@ pub(super) struct Judge<'a> {
     end_mark: String,
     /// How many positions had no exact answer, and why the first was not solved.
     pub(super) skipped: Cell<u64>,
-    first_refusal: RefCell<Option<Error>>,
+    refusal: RefCell<Option<Error>>,
 }
 
 impl<'a> Judge<'a> {
@@ -57,55 +56,45 @@ impl<'a> Judge<'a> {
         solver_time: Option<Duration>,
     ) -> Result<Self> {
         entry.unset().info(options)?;
-        match plan.answer {
-            Some(field) => field.suit(entry.name(), entry.kind(), options.misere)?,
-            None if entry.rules().is_some_and(Rules::prints) => {}
-            None => {
-                let cure = "so say what is printed with ‹answer›";
-                return Err(Error::usage(format!("{} has no `print`, {cure}", entry.name())));
-            }
+        if let Some(field) = plan.answer {
+            field.suit(entry.name(), entry.kind(), options.misere)?;
+        } else if !entry.rules().is_some_and(Rules::prints) {
+            let cure = "so say what is printed with ‹answer›";
+            return Err(Error::usage(format!("{} has no `print`, {cure}", entry.name())));
         }
         let budget = options.budget.renewed();
-        let end_mark =
-            entry.rules().filter(|_| !plan.cases).map(|rules| layout::end_mark(rules, &budget));
         // Beside the test, one candidate is being made. A check also keeps a failure, and shrinks that.
-        let positions = plan.most_positions();
+        let positions = plan.most_positions() as u64;
         let copies = if solver_time.is_some() { 2 * positions + 4 } else { positions + 1 };
-        Ok(Self {
-            entry,
-            plan,
-            options,
-            inputs: Inputs::new(entry, plan, Workspace::new(copies, &budget), &budget)?,
-            solver_time: solver_time.filter(|_| budget.time_limit().is_none()),
-            budget,
-            end_mark: end_mark.transpose()?.unwrap_or_default(),
-            skipped: 0.into(),
-            first_refusal: None.into(),
-        })
+        let inputs = Inputs::new(entry, plan, Workspace::new(copies, budget.clone()))?;
+        let marked = entry.rules().filter(|_| !plan.cases);
+        let end_mark =
+            marked.map_or(Ok(String::new()), |rules| layout::end_mark(rules, &budget))?;
+        let solver_time = solver_time.filter(|_| budget.time_limit().is_none());
+        let (skipped, refusal) = Default::default();
+        Ok(Self { entry, plan, options, inputs, budget, solver_time, end_mark, skipped, refusal })
     }
 
     fn ask<T>(
         &self,
         candidate: &Candidate,
         case: usize,
-        question: impl FnOnce(Position<'_>, &Options) -> Result<T>,
+        question: impl FnOnce(Position<'_>, Options) -> Result<T>,
     ) -> Result<T> {
-        let budget = self.budget.clone();
-        let budget = self.solver_time.map_or(budget.clone(), |time| budget.with_timeout(time));
+        let budget = self.solver_time.into_iter().fold(self.budget.clone(), Budget::with_timeout);
         let mut values = self.inputs.values(candidate);
-        let bare = values.iter().position(|(name, _)| Some(&**name) == self.inputs.bare());
+        let bare = values.iter().position(|(name, _)| Some(&**name) == self.inputs.bare);
         let numbers = bare.map(|place| values.remove(place).1.rows().concat());
-        let position =
-            numbers.as_ref().map_or(self.entry.unset(), |numbers| self.entry.at(numbers));
+        let position = numbers.as_ref().map_or(self.entry.unset(), |row| self.entry.at(row));
         let options = self.options.clone().with_budget(budget);
-        question(position.with_values(&values).as_case(case as u64), &options)
+        question(position.with_values(&values).as_case(case as u64), options)
     }
 
     /// `case` is its number in its test. `None`, if it is no position of this game.
     pub(super) fn solve(&self, candidate: Candidate, case: usize) -> Result<Option<Solved>> {
         let output = self.ask(&candidate, case, |position, options| match self.plan.answer {
-            Some(field) => Ok(format!("{}\n", position.field(field, options)?)),
-            None => position.output(options),
+            Some(field) => Ok(format!("{}\n", position.field(field, &options)?)),
+            None => position.output(&options),
         });
         let error = match output {
             Ok(output) => return Ok(Some(Solved { candidate, output })),
@@ -120,32 +109,26 @@ impl<'a> Judge<'a> {
     /// Keeps the first error, to explain why there is nothing to try.
     pub(super) fn remember(&self, error: &Error) {
         let copy = || Error::new(error.kind(), error.to_string());
-        self.first_refusal.borrow_mut().get_or_insert_with(copy);
+        self.refusal.borrow_mut().get_or_insert_with(copy);
     }
 
     pub(super) fn nothing_to_try(&self) -> Error {
-        let refusal = self.first_refusal.take().or_else(|| self.inputs.generator.refusal());
-        let refusal = refusal.unwrap_or_else(|| {
-            Error::input("none is within both the bounds and the file's own ranges")
-        });
-        refusal.reworded(|why| format!("no position could be tried: {why}"))
+        let refusal = self.refusal.take().or_else(|| self.inputs.generator.refusal());
+        let none = || Error::input("none is within both the bounds and the file's own ranges");
+        refusal.unwrap_or_else(none).reworded(|why| format!("no position could be tried: {why}"))
     }
 
     /// Some files' programs take a text as the places of its characters.
     fn values(&self, candidate: &Candidate) -> Vec<(String, InputValue)> {
         let mut values = self.inputs.values(candidate);
         let as_numbers = |rules: &&Rules| rules.remark("Tests are written as") == Some("numbers");
-        let (Some(rules), [(_, value @ InputValue::Text(_))]) =
-            (self.inputs.rules.filter(as_numbers), &mut values[..])
-        else {
-            return values;
-        };
-        let allowed = Intake::new(rules, &self.options.budget.untimed())
-            .and_then(|mut intake| intake.allowed(0))
-            .unwrap_or_default();
-        if let Some(listed) = allowed.first().and_then(|allowed| allowed.listed()) {
-            let place =
-                |code: &i64| listed.iter().take_while(|&other| other != code).count() as i64;
+        if let [(_, value @ InputValue::Text(_))] = &mut values[..]
+            && let Some(rules) = self.entry.rules().filter(as_numbers)
+            && let Ok(mut intake) = Intake::new(rules, &self.budget.untimed())
+            && let Ok(allowed) = intake.allowed(0)
+            && let Some(listed) = allowed.first().and_then(|allowed| allowed.listed())
+        {
+            let place = |code| listed.iter().take_while(|&other| other != code).count() as i64;
             *value = Vec::from_iter(value.rows()[0].iter().map(place)).into();
         }
         values
@@ -156,7 +139,7 @@ impl<'a> Judge<'a> {
         let (&Plan { cases, counted, .. }, budget) = (self.plan, self.budget.untimed());
         let mut input = if cases { format!("{}\n", round.len()) } else { String::new() };
         for values in &positions {
-            input += &match self.inputs.rules {
+            input += &match self.entry.rules() {
                 Some(rules) => layout::write(rules, values, counted, &budget)?,
                 None => layout::write_bare(values, counted),
             };
@@ -183,30 +166,27 @@ impl<'a> Judge<'a> {
             None => self.plan.answer.is_none().then(|| to_json(text.trim())),
         };
         let got = as_json(got.as_deref(), &run.output).filter(|_| run.failure.is_none());
-        let line = |only: &Solved| {
-            let solve = |position: Position<'_>, options: &Options| {
-                position.solve(&options.clone().with_line(true))
-            };
-            self.ask(&only.candidate, 1, solve).ok()?.line
-        };
+        let solve = |at: Position<'_>, options: Options| at.solve(&options.with_line(true));
+        let line = |only: &Solved| self.ask(&only.candidate, 1, solve).ok()?.line;
         let named = |values: &Vec<(String, InputValue)>| {
             let each = values.iter().map(|(name, value)| format!("{name} = {}", value.brief(60)));
             listed(each, "and")
         };
-        let named = test.positions.iter().filter(|_| self.inputs.rules.is_some()).map(named);
+        let named = test.positions.iter().filter(|_| self.entry.rules().is_some()).map(named);
         let unreadable = got.is_none().then(|| "printed no readable answer".into());
         let is_tie = self.plan.answer == Some(Field::Winner)
             && expected.as_deref() == Some(&[FieldValue::Winner(Winner::Draw)]);
+        let in_order = test.positions.iter().map(|values| match &values[..] {
+            [(_, value @ (InputValue::List(_) | InputValue::Lists(_)))] => layout::json(value),
+            _ => to_json(Vec::from_iter(values.iter().map(|(_, value)| layout::json(value)))),
+        });
+        let by_name = test.positions.iter().map(|values| {
+            let each = values.iter().map(|(name, value)| (name, layout::json(value)));
+            to_json(BTreeMap::from_iter(each))
+        });
         Some(Counterexample {
-            position: self.per_position(test.positions.iter().map(|values| match &values[..] {
-                [(_, value @ (InputValue::List(_) | InputValue::Lists(_)))] => layout::json(value),
-                _ => to_json(Vec::from_iter(values.iter().map(|(_, value)| layout::json(value)))),
-            })),
-            inputs: self.per_position(test.positions.iter().map(|values| {
-                to_json(BTreeMap::from_iter(
-                    values.iter().map(|(name, value)| (name, layout::json(value))),
-                ))
-            })),
+            position: self.per_position(in_order),
+            inputs: self.per_position(by_name),
             named: Vec::from_iter(named).join("; then "),
             expected: as_json(expected.as_deref(), &test.output).unwrap_or_default(),
             failure: run.failure.or(unreadable),

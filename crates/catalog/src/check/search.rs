@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
+use turnwise_analysis::Options;
 use turnwise_core::Result;
 use web_time::Instant;
 
 use super::candidate::{Candidate, FULL_SCALE, size};
 use super::judge::{Judge, Solved};
 use super::sampler::Sampler;
-use super::{Bound, Counterexample, Findings, Run, Test};
+use super::{Bound, Findings, Plan, Run, Test};
+use crate::Entry;
 
-pub(super) const SOLVER_TIME: Duration = Duration::from_secs(1);
+const SOLVER_TIME: Duration = Duration::from_secs(1);
 /// How often the program runs, unless the plan says. Three fifths of the positions are small, and the rest random.
 const TRIES: usize = 500;
 const SMALL_FIFTHS: usize = 3;
@@ -21,60 +23,61 @@ const FEWEST_SMALL: usize = 100;
 const SLOW_RUN: Duration = Duration::from_millis(400);
 /// A stage ends once so many positions were too large for the solver itself.
 const MOST_TOO_LARGE: usize = 3;
+/// However many tries there are, no more candidates are small, since those are all made at once.
+const MOST_SMALL: usize = 20_000;
 /// With `cases`, so many small positions go to one run.
 const SMALL_ROUND: usize = 3;
 
-pub(super) struct Search<'j, 'p> {
-    judge: &'j Judge<'j>,
-    program: &'p mut dyn FnMut(&Test) -> Result<Run>,
-    sampler: Sampler<'j>,
-    tried: u64,
-    bounds: Vec<Bound>,
+struct Search<'a> {
+    judge: &'a Judge<'a>,
+    program: &'a mut dyn FnMut(&Test) -> Result<Run>,
+    sampler: Sampler<'a>,
+    findings: Findings,
     /// How long the last run took.
     took: Duration,
-    smallest: Option<(Vec<Candidate>, Counterexample)>,
+    /// The positions of the counterexample.
+    failed: Vec<Candidate>,
 }
 
-impl<'j, 'p> Search<'j, 'p> {
-    pub(super) fn new(
-        judge: &'j Judge<'j>,
-        program: &'p mut dyn FnMut(&Test) -> Result<Run>,
-    ) -> Self {
-        Self {
-            judge,
-            program,
-            sampler: Sampler::new(judge, false),
-            tried: 0,
-            bounds: Vec::new(),
-            took: Duration::ZERO,
-            smallest: None,
-        }
+/// What is the smallest position that this program gets wrong?
+///
+/// The options' time limit is for making and solving each position. With none, each solve has a second.
+///
+/// # Errors
+///
+/// The plan does not suit the game, no position could be made or solved, or `program` failed.
+pub fn check(
+    entry: &Entry,
+    plan: &Plan,
+    options: &Options,
+    mut program: impl FnMut(&Test) -> Result<Run>,
+) -> Result<Findings> {
+    let judge = &Judge::new(entry, plan, options, Some(SOLVER_TIME))?;
+    let findings = Findings { game: entry.name().into(), ..Findings::default() };
+    let (sampler, took, failed) = (Sampler::new(judge, false), Duration::ZERO, Vec::new());
+    let mut search = Search { judge, program: &mut program, sampler, findings, took, failed };
+    let (count, round) = (plan.tries.unwrap_or(TRIES), if plan.cases { SMALL_ROUND } else { 1 });
+    let small = search.small(round * (count * SMALL_FIFTHS).div_ceil(5))?;
+    let mut small = small.chunks(round).map(|round| round.iter().rev().cloned().collect());
+    let (steps, began) = (count - small.len(), Instant::now());
+    let has_time = |_: &_| plan.tries.is_some() || began.elapsed() <= STAGE_TIME;
+    if search.fails_on(small.by_ref().take(FEWEST_SMALL))?
+        || search.fails_on(small.take_while(has_time))?
+        || search.fails_at_random(steps)?
+    {
+        search.shrink(Instant::now() + 2 * STAGE_TIME)?;
+    } else if search.findings.tried == 0 {
+        return Err(judge.nothing_to_try());
+    } else {
+        search.findings.notes = search.sampler.tally.notes();
     }
+    Ok(Findings { skipped: judge.skipped.get(), ..search.findings })
+}
 
-    pub(super) fn run(mut self) -> Result<Findings> {
-        let (plan, count) = (self.judge.plan, self.judge.plan.tries.unwrap_or(TRIES));
-        let round = if plan.cases { SMALL_ROUND } else { 1 };
-        let small = self.small(round * (count * SMALL_FIFTHS).div_ceil(5))?;
-        let mut small = small.chunks(round).map(|round| round.iter().rev().cloned().collect());
-        let steps = count - small.len();
-        let small_end = plan.tries.is_none().then(|| Instant::now() + STAGE_TIME);
-        if self.fails_on(small.by_ref().take(FEWEST_SMALL), None)?
-            || self.fails_on(small, small_end)?
-            || self.fails_at_random(steps)?
-        {
-            self.shrink(Instant::now() + 2 * STAGE_TIME)?;
-        } else if self.tried == 0 {
-            return Err(self.judge.nothing_to_try());
-        }
-        let notes = if self.smallest.is_none() { self.sampler.notes() } else { Vec::new() };
-        let Self { judge, tried, bounds, smallest, .. } = self;
-        let (game, counterexample) = (judge.entry.name().into(), smallest.map(|(_, found)| found));
-        Ok(Findings { game, counterexample, tried, skipped: judge.skipped.get(), bounds, notes })
-    }
-
+impl Search<'_> {
     fn small(&self, count: usize) -> Result<Vec<Candidate>> {
         self.judge.budget.restart_clock();
-        self.judge.inputs.generator.small(count)
+        self.judge.inputs.generator.small(count.min(MOST_SMALL))
     }
 
     fn fails_at_random(&mut self, steps: usize) -> Result<bool> {
@@ -84,14 +87,13 @@ impl<'j, 'p> Search<'j, 'p> {
             // A slow program gets fewer positions, over the same sizes.
             let elapsed = if is_timed { began.elapsed().as_millis() } else { 0 };
             let by_time = elapsed * u128::from(FULL_SCALE) / STAGE_TIME.as_millis();
-            let scale =
-                ((step * FULL_SCALE as usize / steps) as u32).max(by_time as u32).min(ceiling);
+            let by_step = step * FULL_SCALE as usize / steps;
+            let scale = (by_step as u32).max(by_time as u32).min(ceiling);
             match self.sampler.round(scale) {
                 Ok(Some(round)) if self.fails(&round)? => return Ok(true),
                 Ok(Some(_)) if self.took > SLOW_RUN => ceiling = scale,
-                Ok(Some(_)) => {}
-                Ok(None) if self.tried == 0 && step > 8 => break,
-                Ok(None) => {}
+                Ok(None) if self.findings.tried == 0 && step > 8 => break,
+                Ok(_) => {}
                 Err(error) if error.kind().is_limit() => {
                     self.judge.remember(&error);
                     (ceiling, too_large) = (scale * 3 / 4, too_large + 1);
@@ -106,17 +108,17 @@ impl<'j, 'p> Search<'j, 'p> {
     }
 
     fn shrink(&mut self, end: Instant) -> Result<()> {
-        // A limit must not cost the failure that has been found.
         let generator = &self.judge.inputs.generator;
+        // A limit must not cost the failure that has been found.
         let small = self.small(2 * TRIES).unwrap_or_default();
-        while let Some(failed) = self.smallest.as_ref().map(|(failed, _)| failed.clone()) {
+        loop {
+            let failed = self.failed.clone();
             let with = |place: usize, candidate: Option<Candidate>| {
                 let mut round = failed.clone();
                 round.splice(place..=place, candidate);
                 round
             };
-            let fewer =
-                (0..failed.len()).filter(|_| failed.len() > 1).map(|place| with(place, None));
+            let fewer = (0..failed.len()).filter(|_| failed.len() > 1).map(|at| with(at, None));
             let smaller = failed.iter().enumerate().flat_map(|(place, one)| {
                 // No small step may lead from this failure to a smaller one, so look afresh as well.
                 let others = small.iter().take_while(move |other| size(other) < size(one)).cloned();
@@ -124,22 +126,17 @@ impl<'j, 'p> Search<'j, 'p> {
                 shrunk.flatten().chain(others).map(move |smaller| with(place, Some(smaller)))
             });
             self.judge.budget.restart_clock();
-            if !self.fails_on(fewer.chain(smaller), Some(end))? {
-                break;
+            if !self.fails_on(fewer.chain(smaller).take_while(|_| Instant::now() < end))? {
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     /// Tries the new ones among the rounds until one fails.
-    fn fails_on(
-        &mut self,
-        rounds: impl Iterator<Item = Vec<Candidate>>,
-        end: Option<Instant>,
-    ) -> Result<bool> {
+    fn fails_on(&mut self, rounds: impl Iterator<Item = Vec<Candidate>>) -> Result<bool> {
         let mut too_large = 0;
         for round in rounds {
-            if too_large == MOST_TOO_LARGE || end.is_some_and(|end| Instant::now() > end) {
+            if too_large == MOST_TOO_LARGE {
                 break;
             } else if !self.sampler.is_new(&round) {
                 continue;
@@ -150,9 +147,7 @@ impl<'j, 'p> Search<'j, 'p> {
             });
             match solved.collect::<Result<Option<Vec<_>>>>() {
                 Ok(Some(round)) if self.fails(&round)? => return Ok(true),
-                Ok(round) => {
-                    round.iter().flatten().for_each(|solved| self.sampler.keep(solved, false))
-                }
+                Ok(round) => round.iter().flatten().for_each(|one| self.sampler.keep(one, false)),
                 Err(error) if error.kind().is_limit() => too_large += 1,
                 Err(error) => return Err(error),
             }
@@ -163,23 +158,22 @@ impl<'j, 'p> Search<'j, 'p> {
 
     /// Runs the program, and keeps a failure.
     fn fails(&mut self, round: &[Solved]) -> Result<bool> {
-        self.judge.options.budget.untimed().report("positions", self.tried, None)?;
+        let Findings { tried, bounds, counterexample, .. } = &mut self.findings;
+        self.judge.budget.untimed().report("positions", *tried, None)?;
         let test = self.judge.test(round)?;
-        self.sampler.mark_used(round);
-        for (place, (name, value)) in
-            test.positions.iter().flat_map(|values| values.iter().enumerate())
-        {
-            if place == self.bounds.len() {
-                self.bounds.push(Bound { name: name.clone(), length: None, values: None });
+        self.sampler.tally.mark_used(round);
+        for (place, (name, value)) in test.positions.iter().flat_map(|all| all.iter().enumerate()) {
+            if place == bounds.len() {
+                bounds.push(Bound { name: name.clone(), length: None, values: None });
             }
-            self.bounds[place].include(value);
+            bounds[place].include(value);
         }
         let (began, run) = (Instant::now(), (self.program)(&test)?);
-        (self.took, self.tried) = (began.elapsed(), self.tried + 1);
+        (self.took, *tried) = (began.elapsed(), *tried + 1);
         self.judge.budget.restart_clock();
         let Some(found) = self.judge.fault(round, test, run) else { return Ok(false) };
-        self.smallest =
-            Some((round.iter().map(|solved| solved.candidate.clone()).collect(), found));
+        *counterexample = Some(found);
+        self.failed = round.iter().map(|solved| solved.candidate.clone()).collect();
         Ok(true)
     }
 }
