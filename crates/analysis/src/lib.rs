@@ -8,7 +8,7 @@
 //! - [`report`] words each result as text, and writes an explanation as a web page.
 
 mod answer;
-pub mod explain;
+mod explain;
 mod field;
 mod line;
 mod play;
@@ -18,7 +18,7 @@ mod review;
 mod solver;
 
 pub use answer::{Answer, Opening, Wanted, answer, solve};
-pub use explain::{Explanation, explain};
+pub use explain::{Explanation, Graph, GraphNode, explain};
 pub use field::{Field, FieldValue};
 pub use line::Line;
 pub use play::{Event, Match, Seat, Session};

@@ -1,7 +1,7 @@
 //! Marking one cell of the table. A wrong entry is told the likeliest slip, but not the value.
 
 use serde_json::{Value as Json, json};
-use turnwise_analysis::explain::{Graph, GraphNode};
+use turnwise_analysis::{Graph, GraphNode};
 use turnwise_core::{Budget, Error, Outcome, Result, Total, Unit, Value};
 use turnwise_input::{self as input, Format};
 
