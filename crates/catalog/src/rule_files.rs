@@ -46,12 +46,12 @@ pub(crate) struct Bound<'a> {
 }
 
 impl<'a> RuleFile<'a> {
-    pub(crate) fn new(rules: &'a Rules, position: &'a Position<'a>) -> Self {
+    pub fn new(rules: &'a Rules, position: &'a Position<'a>) -> Self {
         Self { rules, position }
     }
 
     /// Gives the bare numbers their names.
-    pub(crate) fn bind(&self, budget: &Budget) -> Result<Bound<'a>> {
+    pub fn bind(&self, budget: &Budget) -> Result<Bound<'a>> {
         let ((mut inputs, _held), mut heaps) = (self.named(budget)?, None);
         if let Some(numbers) = self.position.numbers {
             whole(self.position.unit)?;
@@ -90,12 +90,12 @@ impl<'a> RuleFile<'a> {
     }
 
     /// Fails unless the position gives every input, and as the file states.
-    pub(crate) fn check(&self, budget: &Budget) -> Result<()> {
+    pub fn check(&self, budget: &Budget) -> Result<()> {
         self.rules.check_inputs(&self.bind(budget)?.inputs, budget)
     }
 
     /// The inputs that were given by name, and a lease for them and the bare numbers.
-    pub(crate) fn named(&self, budget: &Budget) -> Result<(Inputs<'a>, Lease)> {
+    pub fn named(&self, budget: &Budget) -> Result<(Inputs<'a>, Lease)> {
         let Position { numbers, inputs, values, .. } = *self.position;
         let bytes: u64 = values.iter().map(|(_, value)| value.bytes()).sum();
         let mut held = budget.lease(numbers.map_or(0, size_of_val) as u64 + bytes)?;
@@ -111,7 +111,7 @@ impl<'a> RuleFile<'a> {
 
     /// The inputs that bare values fill: those that still need one, or else any not named. The length
     /// of a list that is named needs none.
-    pub(crate) fn open_inputs(&self) -> Vec<&'a Input> {
+    pub fn open_inputs(&self) -> Vec<&'a Input> {
         let Position { inputs, values, .. } = *self.position;
         let names = || inputs.iter().map(|pair| &pair.0).chain(values.iter().map(|pair| &pair.0));
         let is_named = |input: &Input| names().any(|name| *name == input.name);
@@ -125,7 +125,7 @@ impl<'a> RuleFile<'a> {
     }
 
     /// Whether what is open is numbers alone, or else one list or text that states no length.
-    pub(crate) fn takes_numbers(&self) -> bool {
+    pub fn takes_numbers(&self) -> bool {
         let is_optional = |input: &&Input| input.default.is_some();
         let is_number = |input: &&Input| input.shape == Shape::Number;
         let open = self.open_inputs();
@@ -137,26 +137,26 @@ impl<'a> RuleFile<'a> {
     }
 
     /// Whether what is open is one list, which any numbers will do for.
-    pub(crate) fn takes_any_row(&self) -> bool {
+    pub fn takes_any_row(&self) -> bool {
         let is_list = self.open_inputs().first().is_some_and(|input| input.shape == Shape::List);
         is_list && self.takes_numbers() && !self.rules.constrains_inputs()
     }
 
     /// The first input that the game cannot start without.
-    pub(crate) fn awaited(&self) -> Option<&'a Input> {
+    pub fn awaited(&self) -> Option<&'a Input> {
         let all_known = self.position.inputs.iter().all(|(name, _)| self.rules.input(name).is_ok());
         self.open_inputs().first().copied().filter(|input| all_known && input.default.is_none())
     }
 
     /// The inputs whose names must not be dropped from a text, as bare numbers would go elsewhere.
-    pub(crate) fn named_only(&self) -> Vec<String> {
+    pub fn named_only(&self) -> Vec<String> {
         let first = self.open_inputs().first().copied();
         let bare = first.filter(|input| input.shape.depth() < 2 && self.takes_numbers());
         let others = self.rules.inputs().iter().filter(|&input| Some(input) != bare);
         others.map(|input| input.name.clone()).collect()
     }
 
-    pub(crate) fn takes_heaps(&self) -> bool {
+    pub fn takes_heaps(&self) -> bool {
         self.rules.kind() == Kind::Impartial
             && !self.rules.prints()
             && !self.rules.starts_as_sum()

@@ -78,7 +78,7 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    pub(crate) fn request(self) -> Result<(Request, Options)> {
+    pub fn request(self) -> Result<(Request, Options)> {
         let options = self.solving.options();
         Ok((self.game.request(&options.budget)?, options))
     }
@@ -109,11 +109,11 @@ fn unescaped(name: &str) -> &str {
 
 impl GameArguments {
     /// The files that the command reads.
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
+    pub fn files(&self) -> Vec<PathBuf> {
         rule_file(&self.game).into_iter().chain(self.file.clone()).collect()
     }
 
-    pub(crate) fn request(self, budget: &Budget) -> Result<Request> {
+    pub fn request(self, budget: &Budget) -> Result<Request> {
         let Self { game, position, file, column, counted, no_counted } = self;
         let entry = find_game(&game, budget)?;
         let (mut inputs, mut words) = match entry.rules() {
@@ -133,11 +133,11 @@ impl GameArguments {
 
 impl Request {
     /// The game with its named inputs, and no bare numbers.
-    pub(crate) fn unset(&self) -> Position<'_> {
+    pub fn unset(&self) -> Position<'_> {
         self.entry.unset().with_inputs(&self.inputs)
     }
 
-    pub(crate) fn reads_standard_input(&self) -> bool {
+    pub fn reads_standard_input(&self) -> bool {
         match &self.file {
             Some(path) => path == Path::new("-"),
             None => self.words.is_empty() && self.unset().needs_numbers(),
@@ -145,7 +145,7 @@ impl Request {
     }
 
     /// Hands the file or standard input to `read`, and names the file in its errors.
-    pub(crate) fn read_stream<T>(
+    pub fn read_stream<T>(
         &self,
         read: impl FnOnce(Box<dyn Read + Send>) -> Result<T>,
     ) -> Result<T> {
@@ -168,7 +168,7 @@ impl Request {
     }
 
     /// Reads the rest of the position, if there is any. The time limit starts afresh afterwards.
-    pub(crate) fn read(self, budget: &Budget) -> Result<Loaded> {
+    pub fn read(self, budget: &Budget) -> Result<Loaded> {
         let supplied = if !self.words.is_empty() {
             self.unset().read_words(&self.trimmed_words(), &self.format, budget)?
         } else if self.file.is_some() || self.reads_standard_input() {
@@ -181,7 +181,7 @@ impl Request {
     }
 
     /// Like [`Self::read`], for a verb that leaves a number unset and so never waits for one.
-    pub(crate) fn read_if_given(self, budget: &Budget) -> Result<Loaded> {
+    pub fn read_if_given(self, budget: &Budget) -> Result<Loaded> {
         let numbers = match (self.words.is_empty(), &self.file) {
             (true, None) => return Loaded::new(self, Supplied::default(), budget),
             (true, _) => self.read_stream(|source| input::read(source, &self.format, budget))?,
@@ -221,7 +221,7 @@ impl Loaded {
         Ok(Self { _held: budget.lease(supplied.bytes())?, request, supplied })
     }
 
-    pub(crate) fn position(&self) -> Position<'_> {
+    pub fn position(&self) -> Position<'_> {
         self.request.unset().with(&self.supplied)
     }
 }

@@ -50,7 +50,7 @@ pub(crate) struct Code {
 }
 
 impl Code {
-    pub(crate) fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         let mut options = Options::default().with_method(self.method.unwrap_or_default());
         (options.ties, options.misere) = (self.ties, self.misere);
         let by_ending = || self.out.as_ref()?.extension()?.to_str()?.parse().ok();

@@ -20,7 +20,7 @@ pub(crate) struct Console {
 }
 
 impl Console {
-    pub(crate) fn new(has_person: bool, to_standard_error: bool) -> Self {
+    pub fn new(has_person: bool, to_standard_error: bool) -> Self {
         let config = Config::builder().auto_add_history(true).behavior(Behavior::PreferTerm);
         // On a terminal that it cannot steer, the editor writes its prompt to standard output.
         let editor = (has_person && !to_standard_error && io::stdin().is_terminal())
@@ -28,7 +28,7 @@ impl Console {
         Self { to_standard_error, has_person, editor: editor.flatten() }
     }
 
-    pub(crate) fn say(&self, text: impl std::fmt::Display) -> Result<()> {
+    pub fn say(&self, text: impl std::fmt::Display) -> Result<()> {
         if !self.to_standard_error {
             return output::line(text);
         } else if !self.has_person {
@@ -40,7 +40,7 @@ impl Console {
     }
 
     /// The next line typed; `None` at the end of input.
-    pub(crate) fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
+    pub fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
         let unreadable = |cause| Error::io("read a move", cause);
         progress::clear();
         if let Some(editor) = &mut self.editor {

@@ -34,7 +34,7 @@ pub(crate) struct Explain {
 }
 
 impl Explain {
-    pub(crate) fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         let page = self.overwrite.file(self.html, &self.setup.game.files())?;
         let (request, options) = self.setup.request()?;
         let given = request.read(&options.budget)?;

@@ -27,11 +27,7 @@ pub(crate) struct Overwrite {
 
 impl Overwrite {
     /// Checks the path before any work is done. `inputs` are the files that the command reads.
-    pub(crate) fn file(
-        &self,
-        path: Option<PathBuf>,
-        inputs: &[PathBuf],
-    ) -> Result<Option<OutputFile>> {
+    pub fn file(&self, path: Option<PathBuf>, inputs: &[PathBuf]) -> Result<Option<OutputFile>> {
         path.map(|path| OutputFile::new(path, inputs, self.force)).transpose()
     }
 }
@@ -40,7 +36,7 @@ impl Overwrite {
 pub(crate) struct OutputFile(PathBuf);
 
 impl OutputFile {
-    pub(crate) fn new(path: PathBuf, inputs: &[PathBuf], force: bool) -> Result<Self> {
+    pub fn new(path: PathBuf, inputs: &[PathBuf], force: bool) -> Result<Self> {
         let Some(file) = regular_file(&path) else { return Ok(Self(path)) };
         let inputs = inputs.iter().filter_map(|input| regular_file(input));
         let cure = if inputs.chain(Handle::stdin()).any(|input| input == file) {
@@ -53,17 +49,17 @@ impl OutputFile {
         Err(Error::usage(format!("{} {cure}", path.display())))
     }
 
-    pub(crate) fn name(&self) -> impl std::fmt::Display {
+    pub fn name(&self) -> impl std::fmt::Display {
         self.0.display()
     }
 
     /// Saves the text, with a last line that signs it in a comment of this kind.
-    pub(crate) fn save_signed(&self, text: &str, [opening, closing]: [&str; 2]) -> Result<()> {
+    pub fn save_signed(&self, text: &str, [opening, closing]: [&str; 2]) -> Result<()> {
         let body = format!("{}\n\n", text.trim_end());
         self.save(&format!("{body}{opening}{}{closing}\n", signature(&body)))
     }
 
-    pub(crate) fn save(&self, text: &str) -> Result<()> {
+    pub fn save(&self, text: &str) -> Result<()> {
         let unwritable = |cause| Error::io(format_args!("write {}", self.name()), cause);
         write(&self.0, text.as_bytes()).map_err(unwritable)
     }

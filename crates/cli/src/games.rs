@@ -29,7 +29,7 @@ pub(crate) struct Games {
 }
 
 impl Games {
-    pub(crate) fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         let Some(name) = &self.name else {
             let games = Vec::from_iter(Entry::all()?.iter().map(Entry::about));
             let object = BTreeMap::from([("games", &games)]);

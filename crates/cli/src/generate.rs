@@ -39,7 +39,7 @@ pub(crate) struct Generate {
 }
 
 impl Generate {
-    pub(crate) fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         let options = self.solving.options();
         let rule_file = rule_file(&self.plan.game);
         let (entry, mut plan) = self.plan.plan(&options.budget)?;

@@ -21,7 +21,7 @@ pub(crate) struct LimitArguments {
 }
 
 impl LimitArguments {
-    pub(crate) fn budget(&self) -> Budget {
+    pub fn budget(&self) -> Budget {
         if self.max_memory != Budget::DEFAULT_MEMORY {
             return_freed_memory();
         }
@@ -64,7 +64,7 @@ pub(crate) struct Solving {
 }
 
 impl Solving {
-    pub(crate) fn options(&self) -> Options {
+    pub fn options(&self) -> Options {
         let Self { method, ties, misere, interpret, ref limits } = *self;
         let mut options = Options::default().with_budget(limits.budget()).with_method(method);
         (options.ties, options.misere, options.interpret) = (ties, misere, interpret);

@@ -46,7 +46,7 @@ pub(crate) struct Pattern {
 }
 
 impl Pattern {
-    pub(crate) fn run(self) -> Result<Status> {
+    pub fn run(self) -> Result<Status> {
         let (options, detail) = (self.solving.options(), detail(self.wins));
         let svg = self.overwrite.file(self.svg, &self.game.files())?;
         let given = self.game.request(&options.budget)?.read_if_given(&options.budget)?;

@@ -44,7 +44,7 @@ pub(crate) struct PlanArguments {
 }
 
 impl PlanArguments {
-    pub(crate) fn plan(self, budget: &Budget) -> Result<(Entry, Plan)> {
+    pub fn plan(self, budget: &Budget) -> Result<(Entry, Plan)> {
         let entry = find_game(&self.game, budget)?;
         let (inputs, bare) = match entry.rules() {
             Some(rules) => separate_inputs(rules, self.inputs),

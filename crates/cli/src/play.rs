@@ -47,7 +47,7 @@ struct Played<'a> {
 }
 
 impl Play {
-    pub(crate) fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         let ((request, options), seats) = (self.setup.request()?, [self.first, self.second]);
         let has_person = seats.contains(&Seat::Human);
         if has_person && request.reads_standard_input() {

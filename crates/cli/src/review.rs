@@ -22,7 +22,7 @@ pub(crate) struct Review {
 }
 
 impl Review {
-    pub(crate) fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         let (request, options) = self.setup.request()?;
         let given = request.read(&options.budget)?;
         output::result(&given.position().review(&self.moves, &options)?, self.json)

@@ -52,12 +52,7 @@ pub(crate) enum AnswerStyle {
 
 impl AnswerStyle {
     /// Solves the position, and adds its answer to `out`.
-    pub(crate) fn answer(
-        self,
-        position: &Position<'_>,
-        batch: &Batch,
-        out: &mut Vec<u8>,
-    ) -> Result<()> {
+    pub fn answer(self, position: &Position<'_>, batch: &Batch, out: &mut Vec<u8>) -> Result<()> {
         let written = match self {
             Self::Printed => out.write_all(batch.output(position)?.as_bytes()),
             Self::Only(field) => writeln!(out, "{}", batch.field(position, field)?),
@@ -85,7 +80,7 @@ impl AnswerStyle {
 }
 
 impl Solve {
-    pub(crate) fn run(self) -> Result<Status> {
+    pub fn run(self) -> Result<Status> {
         let (request, mut options) = self.setup.request()?;
         options.line = self.line;
         request.unset().info(&options)?;

@@ -46,7 +46,7 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub(crate) fn run(self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         let plain = if self.csv { TableFormat::Csv } else { TableFormat::Text };
         let format = if self.json { TableFormat::Json } else { plain };
         let options = self.solving.options();

@@ -68,7 +68,7 @@ fn seeds(names: usize) -> Vec<Term> {
 
 impl Bank {
     /// It holds at most `most` terms.
-    pub(crate) fn new(probes: &Probes, names: usize, most: usize, budget: &Budget) -> Result<Self> {
+    pub fn new(probes: &Probes, names: usize, most: usize, budget: &Budget) -> Result<Self> {
         let entries = MeteredVec::with_capacity(most, budget)?;
         let mut bank = Self { entries, places: FxHashMap::default(), tries: 5 * most, most };
         let seeds = seeds(names);
@@ -81,11 +81,11 @@ impl Bank {
         Ok(bank)
     }
 
-    pub(crate) fn find(&self, values: Option<Values>) -> Option<&Entry> {
+    pub fn find(&self, values: Option<Values>) -> Option<&Entry> {
         self.places.get(&hash(&values?)).map(|&place| &self.entries[place])
     }
 
-    pub(crate) fn varying(&self) -> impl Iterator<Item = &Entry> {
+    pub fn varying(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| !is_constant(&entry.values))
     }
 

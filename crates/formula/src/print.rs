@@ -53,7 +53,7 @@ pub(crate) struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    pub(crate) fn code(&self, term: &Term) -> String {
+    pub fn code(&self, term: &Term) -> String {
         self.with_precedence(term).0
     }
 
@@ -117,7 +117,7 @@ impl Printer<'_> {
     }
 
     /// To follow "exactly when", or "the value is".
-    pub(crate) fn words(&self, term: &Term) -> String {
+    pub fn words(&self, term: &Term) -> String {
         let tight = |term: &Term| self.operand(term, Atom);
         let denied = |claim: &Term| self.claim(claim, " not").unwrap_or_else(|| self.code(term));
         match term {

@@ -65,7 +65,7 @@ pub(crate) enum Binary {
 impl Unary {
     /// `None`, where the language has an error, or where its result would surprise a reader.
     #[inline(always)]
-    pub(crate) fn apply(self, a: i64) -> Option<i64> {
+    pub fn apply(self, a: i64) -> Option<i64> {
         let size = u64::try_from(a).ok();
         Some(match self {
             Self::Negate => a.checked_neg()?,
@@ -86,7 +86,7 @@ impl Unary {
 impl Binary {
     /// `None`, where the language has an error, or where its result would surprise a reader.
     #[inline(always)]
-    pub(crate) fn apply(self, a: i64, b: i64) -> Option<i64> {
+    pub fn apply(self, a: i64, b: i64) -> Option<i64> {
         let (divisor, shift) = ((b > 0).then_some(b), (0..62).contains(&b).then_some(b));
         // Narrow division is several times as fast.
         let narrow = u32::try_from(a).ok().zip(u32::try_from(b).ok()).filter(|_| b > 0);
@@ -117,7 +117,7 @@ impl Binary {
     }
 
     /// The comparison that holds exactly when this one fails.
-    pub(crate) fn negated(self) -> Option<Self> {
+    pub fn negated(self) -> Option<Self> {
         let pairs = [[Equal, Unequal], [Less, AtLeast], [Greater, AtMost]];
         let pair = pairs.into_iter().find(|pair| pair.contains(&self))?;
         Some(pair[usize::from(pair[0] == self)])
@@ -125,15 +125,15 @@ impl Binary {
 }
 
 impl Term {
-    pub(crate) fn under(&self, operator: Unary) -> Self {
+    pub fn under(&self, operator: Unary) -> Self {
         Self::Unary(operator, self.clone().into())
     }
 
-    pub(crate) fn with(&self, operator: Binary, other: &Self) -> Self {
+    pub fn with(&self, operator: Binary, other: &Self) -> Self {
         Self::Binary(operator, self.clone().into(), other.clone().into())
     }
 
-    pub(crate) fn with_number(&self, operator: Binary, number: i64) -> Self {
+    pub fn with_number(&self, operator: Binary, number: i64) -> Self {
         match (operator, number) {
             (Add, 0) => self.clone(),
             (Add, -0xffff_ffff..0) => self.with(Subtract, &Self::Number(-number)),
@@ -141,7 +141,7 @@ impl Term {
         }
     }
 
-    pub(crate) fn negated(&self) -> Self {
+    pub fn negated(&self) -> Self {
         match self {
             Self::Binary(own, a, b) if let Some(opposite) = own.negated() => a.with(opposite, b),
             _ => self.under(Unary::Not),
@@ -149,7 +149,7 @@ impl Term {
     }
 
     /// Whether `self % modulus` is one of these, said in the shortest way.
-    pub(crate) fn has_remainder(&self, modulus: i64, among: &[i64]) -> Self {
+    pub fn has_remainder(&self, modulus: i64, among: &[i64]) -> Self {
         let others = Vec::from_iter((0..modulus).filter(|residue| !among.contains(residue)));
         let remainder = self.with_number(Remainder, modulus);
         match (among, &others[..]) {
@@ -162,7 +162,7 @@ impl Term {
     }
 
     /// The item of the cycle at the place `self % cycle.len()`, said in the shortest way.
-    pub(crate) fn in_cycle(&self, cycle: &[i64]) -> Self {
+    pub fn in_cycle(&self, cycle: &[i64]) -> Self {
         let remainder = self.with_number(Remainder, cycle.len() as i64);
         match cycle {
             &[only] => Self::Number(only),
@@ -171,7 +171,7 @@ impl Term {
         }
     }
 
-    pub(crate) fn value(&self, at: &[i64]) -> Option<i64> {
+    pub fn value(&self, at: &[i64]) -> Option<i64> {
         match self {
             Self::Number(number) => Some(*number),
             Self::Truth(truth) => Some((*truth).into()),
@@ -188,7 +188,7 @@ impl Term {
     }
 
     /// With remainders in place of tricks on bits. It may differ at 0.
-    pub(crate) fn plainer(&self) -> Self {
+    pub fn plainer(&self) -> Self {
         let Self::Binary(operator, a, b) = self else { return self.clone() };
         match (operator, &**a, &**b) {
             (BitAnd, _, &Self::Number(mask @ (1 | 3 | 7))) => {
@@ -202,7 +202,7 @@ impl Term {
     }
 
     /// About how many nodes it has. Forms that are common in games, such as `abs(a - b)`, count as fewer.
-    pub(crate) fn size(&self) -> u32 {
+    pub fn size(&self) -> u32 {
         let bits = |number: u64| number.checked_ilog2().unwrap_or(0);
         let is_short_sum = |term: &Self| matches!(term, Self::Binary(Add, ..)) && term.size() == 3;
         match self {

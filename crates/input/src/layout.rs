@@ -28,17 +28,17 @@ pub(crate) struct Start {
 }
 
 impl Start {
-    pub(crate) fn at(offset: usize, line: u64, context: Context) -> Self {
+    pub fn at(offset: usize, line: u64, context: Context) -> Self {
         Self { offset, line, context, ..Self::default() }
     }
 
     /// Whether the numbers stand below the heading of a spreadsheet's column.
-    pub(crate) fn is_column(&self) -> bool {
+    pub fn is_column(&self) -> bool {
         self.context == Context::Value && self.list.is_none()
     }
 
     /// Enough lines of the numbers to judge them by, without comments or what follows them.
-    pub(crate) fn first_lines<'a>(&self, text: &'a str) -> Vec<Line<'a>> {
+    pub fn first_lines<'a>(&self, text: &'a str) -> Vec<Line<'a>> {
         let (text, closer) = (&text[self.offset..], self.list.as_ref().map(|list| list.closer));
         let text = &text[..closer.and_then(|closer| text.find(closer)).unwrap_or(text.len())];
         let lines = content(text, self.line).take_while(|line| !ends_example(line.text));

@@ -35,7 +35,7 @@ pub(crate) struct DecimalMarks {
 }
 
 impl DecimalMarks {
-    pub(crate) fn read(&mut self, text: &str, hint: MarkHint, line: u64) -> Result<Number> {
+    pub fn read(&mut self, text: &str, hint: MarkHint, line: u64) -> Result<Number> {
         let is_marked = text.bytes().any(|byte| matches!(byte, b'.' | b','));
         self.seen_unmarked |= !is_marked;
         if is_marked && !self.proved && !self.learn(text, line)? {
@@ -53,7 +53,7 @@ impl DecimalMarks {
     }
 
     /// Learns the mark from a number that can have only one. Returns false if it could have either.
-    pub(crate) fn learn(&mut self, text: &str, line: u64) -> Result<bool> {
+    pub fn learn(&mut self, text: &str, line: u64) -> Result<bool> {
         let mark = match (is_number_with(text, Mark::Point), is_number_with(text, Mark::Comma)) {
             (true, false) => Mark::Point,
             (false, true) => Mark::Comma,
@@ -88,12 +88,12 @@ impl DecimalMarks {
     }
 
     /// Refuses a column such as `1.250` and `5`: a spreadsheet gives all its cells three decimals, or none.
-    pub(crate) fn check_column(&self) -> Result<()> {
+    pub fn check_column(&self) -> Result<()> {
         let suspect = self.suspect.as_ref().filter(|_| self.seen_unmarked && !self.proved);
         suspect.map_or(Ok(()), |(text, line)| Err(two_readings(text, *line)))
     }
 
-    pub(crate) fn finish(self, notes: &mut Vec<String>) {
+    pub fn finish(self, notes: &mut Vec<String>) {
         if let (Some((text, line)), false) = (self.assumed, self.proved) {
             let has_points = matches!(self.mark, Some((Mark::Point, _)));
             let reading = match (text.contains(','), has_points) {

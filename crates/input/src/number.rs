@@ -42,7 +42,7 @@ pub(crate) enum NumberError {
 }
 
 impl NumberError {
-    pub(crate) fn refusal(self, text: &str, line: u64) -> Error {
+    pub fn refusal(self, text: &str, line: u64) -> Error {
         let may_be_debt = looks_numeric(text) && (text.starts_with('(') || text.ends_with('-'));
         let cause = match self {
             TooLarge if text.contains('.') => {
@@ -68,21 +68,21 @@ impl NumberError {
 }
 
 impl Number {
-    pub(crate) fn whole(units: i64) -> Self {
+    pub fn whole(units: i64) -> Self {
         Self { units, ..Self::default() }
     }
 
     /// The number as a message shows it.
-    pub(crate) fn amount(self) -> Amount {
+    pub fn amount(self) -> Amount {
         Unit::with_decimals(self.decimals).of(self.units)
     }
 
     /// The number as a length header, if it can be one.
-    pub(crate) fn as_count(self) -> Option<u64> {
+    pub fn as_count(self) -> Option<u64> {
         u64::try_from(self.units).ok().filter(|_| self == Self::whole(self.units))
     }
 
-    pub(crate) fn parse(text: &str, mark: Mark) -> Result<Self, NumberError> {
+    pub fn parse(text: &str, mark: Mark) -> Result<Self, NumberError> {
         if text.len() > LONGEST {
             let digits = text.bytes().take(LONGEST).all(|byte| byte.is_ascii_digit());
             return Err(if digits { TooLarge } else { NotANumber });

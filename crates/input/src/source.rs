@@ -19,7 +19,7 @@ pub(crate) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(crate) fn open(stream: impl Read + Send + 'a) -> Result<Self> {
+    pub fn open(stream: impl Read + Send + 'a) -> Result<Self> {
         let (stream, carried) = (Box::new(stream), Vec::new());
         let mut source = Self { stream, carried, after_return: false, ended: false, bytes_read: 0 };
         let mut first = [0];
@@ -48,11 +48,7 @@ impl<'a> Source<'a> {
     }
 
     /// Adds whole lines to `buffer`, and waits only until one has arrived.
-    pub(crate) fn next_lines(
-        &mut self,
-        buffer: &mut MeteredVec<u8>,
-        budget: &Budget,
-    ) -> Result<()> {
+    pub fn next_lines(&mut self, buffer: &mut MeteredVec<u8>, budget: &Budget) -> Result<()> {
         buffer.extend_from_slice(&std::mem::take(&mut self.carried))?;
         let mut chunk = vec![0; (8 * self.bytes_read).clamp(1 << 13, 1 << 16) as usize];
         while !self.ended {
@@ -73,7 +69,7 @@ impl<'a> Source<'a> {
     }
 
     /// Fills `buffer` with a chunk of about `size` bytes that ends between numbers, and returns its length.
-    pub(crate) fn next_chunk(&mut self, buffer: &mut MeteredVec<u8>, size: usize) -> Result<usize> {
+    pub fn next_chunk(&mut self, buffer: &mut MeteredVec<u8>, size: usize) -> Result<usize> {
         const SMALL: usize = 1 << 9;
         let mut filled = self.carried.len();
         let full = filled + size;

@@ -22,17 +22,17 @@ pub(crate) struct Token<'a> {
 }
 
 impl Token<'_> {
-    pub(crate) fn end(self) -> usize {
+    pub fn end(self) -> usize {
         self.offset + self.text.len()
     }
 
     /// Whether this is one of these brackets or symbols.
-    pub(crate) fn is(self, symbols: &str) -> bool {
+    pub fn is(self, symbols: &str) -> bool {
         matches!(self.kind, Kind::Open | Kind::Close | Kind::Symbol) && symbols.contains(self.text)
     }
 
     /// Whether a value starts here.
-    pub(crate) fn is_numeric(self) -> bool {
+    pub fn is_numeric(self) -> bool {
         self.kind == Kind::Number
             || self.kind == Kind::Symbol && self.text.starts_with(is_currency)
             || self.kind == Kind::Quoted && is_number(self.text.trim_matches(['"', '\'']).trim())
@@ -48,16 +48,16 @@ pub(crate) struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    pub(crate) fn new(text: &'a str, line: u64) -> Self {
+    pub fn new(text: &'a str, line: u64) -> Self {
         Self { text, at: 0, line }
     }
 
-    pub(crate) fn peek(&self) -> Option<Token<'a>> {
+    pub fn peek(&self) -> Option<Token<'a>> {
         self.clone().next()
     }
 
     /// Whether one of these brackets or symbols is next.
-    pub(crate) fn is_at(&self, symbols: &str) -> bool {
+    pub fn is_at(&self, symbols: &str) -> bool {
         self.peek().is_some_and(|next| next.is(symbols))
     }
 

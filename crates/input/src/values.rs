@@ -26,13 +26,13 @@ pub(crate) struct Values<'a, F> {
 }
 
 impl<'a, F: Fold> Values<'a, F> {
-    pub(crate) fn new(marks: DecimalMarks, notes: Vec<String>, request: Request<'a>) -> Self {
+    pub fn new(marks: DecimalMarks, notes: Vec<String>, request: Request<'a>) -> Self {
         let (folded, waiting, unit) = (F::new(request.budget), Vec::new(), Unit::default());
         let (count, first, largest, has_negative) = (0, None, 0, false);
         Self { request, marks, notes, count, first, folded, waiting, largest, has_negative, unit }
     }
 
-    pub(crate) fn push(&mut self, number: Number, line: u64) -> Result<()> {
+    pub fn push(&mut self, number: Number, line: u64) -> Result<()> {
         if let Some(currency) = number.currency {
             self.set_currency(currency, line)?;
         }
@@ -49,7 +49,7 @@ impl<'a, F: Fold> Values<'a, F> {
         if self.waiting.len() == BLOCK { self.fold() } else { Ok(()) }
     }
 
-    pub(crate) fn set_currency(&mut self, currency: Currency, line: u64) -> Result<()> {
+    pub fn set_currency(&mut self, currency: Currency, line: u64) -> Result<()> {
         let Currency { sign, follows } = currency;
         match self.unit.currency {
             None => (self.unit.currency, self.unit.currency_follows) = (Some(sign), follows),
@@ -60,7 +60,7 @@ impl<'a, F: Fold> Values<'a, F> {
     }
 
     /// Whether a type of whole numbers with so many bits holds every value.
-    pub(crate) fn are_integers(&self, bits: u32, signed: bool) -> bool {
+    pub fn are_integers(&self, bits: u32, signed: bool) -> bool {
         let first = self.first.map_or(0, |(first, _)| first.units.unsigned_abs());
         let limit = (1 << (bits - u32::from(signed))) + u128::from(self.has_negative);
         let fits = u128::from(self.largest.max(first)) < limit && (signed || !self.has_negative);
@@ -68,11 +68,11 @@ impl<'a, F: Fold> Values<'a, F> {
     }
 
     /// Whether [`Self::append`] can take these whole numbers.
-    pub(crate) fn has_room_for(&self, piece: &PlainChunk<F>) -> bool {
+    pub fn has_room_for(&self, piece: &PlainChunk<F>) -> bool {
         self.count > 0 && can_scale(piece.largest, self.unit.decimals)
     }
 
-    pub(crate) fn append(&mut self, mut piece: PlainChunk<F>) -> Result<()> {
+    pub fn append(&mut self, mut piece: PlainChunk<F>) -> Result<()> {
         rescale(&mut piece.values, &mut piece.largest, self.unit.decimals)?;
         self.largest = self.largest.max(piece.largest);
         self.has_negative |= piece.seen.minuses != 0;
@@ -82,7 +82,7 @@ impl<'a, F: Fold> Values<'a, F> {
     }
 
     /// Leaves out the first number if it is a length header.
-    pub(crate) fn finish(mut self, shape: LineShape) -> Result<Reading<F>> {
+    pub fn finish(mut self, shape: LineShape) -> Result<Reading<F>> {
         let has_header = header::is_present(&mut self, shape)?;
         let mut values = F::new(self.request.budget);
         if let Some((first, line)) = self.first.filter(|_| !has_header) {

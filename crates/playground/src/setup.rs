@@ -63,19 +63,19 @@ enum Ties {
 }
 
 impl Setup {
-    pub(crate) fn entry(&self) -> Result<Entry> {
+    pub fn entry(&self) -> Result<Entry> {
         match &self.rules {
             Some(text) => Rules::parse(&self.game, text).map(Entry::from),
             None => Entry::named(&self.game),
         }
     }
 
-    pub(crate) fn is_batch(&self) -> bool {
+    pub fn is_batch(&self) -> bool {
         self.layout != Layout::One
     }
 
     /// Makes a program read its input as the position is laid out here.
-    pub(crate) fn lay_out(&self, plan: &mut CodePlan) {
+    pub fn lay_out(&self, plan: &mut CodePlan) {
         (plan.counted, plan.cases) = (self.counted == Counted::Yes, self.layout == Layout::Cases);
     }
 
@@ -88,7 +88,7 @@ impl Setup {
     }
 
     /// Where the rules are at fault, in the UTF-16 units that an editor counts.
-    pub(crate) fn place_of(&self, error: &Error) -> Option<[usize; 2]> {
+    pub fn place_of(&self, error: &Error) -> Option<[usize; 2]> {
         let (text, bytes) = (self.rules.as_ref()?, error.place_in(&self.game)?);
         let units = |end| Some(text.get(..end)?.encode_utf16().count());
         Some([units(bytes.start)?, units(bytes.end)?])
@@ -129,30 +129,30 @@ pub(crate) struct Opened {
 type Given = (Vec<(String, String)>, Supplied);
 
 impl Opened {
-    pub(crate) fn new(setup: &Setup) -> Result<Self> {
+    pub fn new(setup: &Setup) -> Result<Self> {
         let entry = setup.entry()?;
         let (options, setup) = (setup.options(entry.kind()), setup.clone());
         let (given, solver, table) = Default::default();
         Ok(Self { setup, entry, options, given, solver, table })
     }
 
-    pub(crate) fn prints(&self) -> bool {
+    pub fn prints(&self) -> bool {
         self.entry.rules().is_some_and(Rules::prints)
     }
 
-    pub(crate) fn detail(&self) -> Detail {
+    pub fn detail(&self) -> Detail {
         let is_by_wins = self.setup.wins && self.entry.kind() == Kind::Impartial;
         if is_by_wins { Detail::Wins } else { Detail::NimValues }
     }
 
     /// The position; of several, the first.
-    pub(crate) fn position(&self) -> Result<Position<'_>> {
+    pub fn position(&self) -> Result<Position<'_>> {
         let (inputs, supplied) = self.given.get_or_try_init(|| self.read())?;
         Ok(self.entry.unset().with_inputs(inputs).with(supplied))
     }
 
     /// What the reader had to say of the position, once that is read.
-    pub(crate) fn notes(&self) -> &[String] {
+    pub fn notes(&self) -> &[String] {
         self.given.get().map_or(&[], |(_, supplied)| &supplied.notes)
     }
 
@@ -181,7 +181,7 @@ impl Opened {
     }
 
     /// Reads the position as a batch, and returns the notes on the whole of it.
-    pub(crate) fn each_case(&self, mut visit: impl FnMut(Case) + Send) -> Result<Vec<String>> {
+    pub fn each_case(&self, mut visit: impl FnMut(Case) + Send) -> Result<Vec<String>> {
         let (unset, text) = (self.entry.unset(), self.setup.position.as_bytes());
         let layout = (&self.setup.format(&unset), self.setup.layout == Layout::Cases);
         let keep = |case, kept: &mut Vec<Case>| kept.push(case);
@@ -191,14 +191,14 @@ impl Opened {
         })
     }
 
-    pub(crate) fn solver(&self) -> Result<&Solver<'static>> {
+    pub fn solver(&self) -> Result<&Solver<'static>> {
         let solver = self.solver.get_or_try_init(|| self.position()?.solver(&self.options))?;
         // A search of misère play keeps a clock of its own.
         solver.budget().restart();
         Ok(solver)
     }
 
-    pub(crate) fn lesson(&self) -> Result<Json> {
+    pub fn lesson(&self) -> Result<Json> {
         let position = self.position()?;
         let solver = position.solver_to_explain(self.detail(), &self.options)?;
         let (lesson, graph) = report::lesson(&solver)?;
@@ -207,7 +207,7 @@ impl Opened {
     }
 
     /// The lesson's table, and what its values count.
-    pub(crate) fn table(&self) -> Result<(&Graph, Unit)> {
+    pub fn table(&self) -> Result<(&Graph, Unit)> {
         if self.table.get().is_none() {
             self.lesson()?;
         }

@@ -34,7 +34,7 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub(super) fn of(solver: &Solver<'_>, purpose: Purpose) -> Result<Self> {
+    pub fn of(solver: &Solver<'_>, purpose: Purpose) -> Result<Self> {
         let plain = solver.without_shortcuts(Order::BottomUp)?;
         if plain.backend().root_count() == 0 && purpose != Purpose::Summary {
             return Err(Error::input("there is no heap to draw; give at least one"));

@@ -48,19 +48,19 @@ impl<P: Clone + Eq + Hash> Handles<P> {
     /// Less than this is not worth a sweep.
     const SLACK: u64 = 1 << 9;
 
-    pub(super) fn new(budget: &Budget) -> Self {
+    pub fn new(budget: &Budget) -> Self {
         let lease = Lease::empty(budget);
         Self { table: HashTable::new(), bytes: 0, sweep_above: Self::SLACK, lease }
     }
 
-    pub(super) fn position(&self, handle: &AnyPosition) -> Result<&P> {
+    pub fn position(&self, handle: &AnyPosition) -> Result<&P> {
         let held = self.table.find(*handle.0, |held| held.handle == *handle);
         held.map(|held| &held.position)
             .ok_or_else(|| Error::usage("this position belongs to another solver"))
     }
 
     /// `owned` is the bytes that the position owns beyond its own size.
-    pub(super) fn handle(&mut self, position: &P, owned: u64) -> Result<AnyPosition> {
+    pub fn handle(&mut self, position: &P, owned: u64) -> Result<AnyPosition> {
         let hash = FxBuildHasher.hash_one(position);
         if let Some(held) = self.table.find(hash, |held| held.position == *position) {
             return Ok(held.handle.clone());

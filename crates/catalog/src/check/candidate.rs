@@ -51,12 +51,12 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
-    pub(super) fn new(copies: u64, budget: Budget) -> Self {
+    pub fn new(copies: u64, budget: Budget) -> Self {
         Self { lease: (Lease::empty(&budget), 0).into(), budget, copies }
     }
 
     /// Makes room for candidates of so many numbers and rows. The room is kept for later ones.
-    pub(super) fn reserve(&self, numbers: u64, rows: u64) -> Result<()> {
+    pub fn reserve(&self, numbers: u64, rows: u64) -> Result<()> {
         const NUMBER_BYTES: u64 = 32;
         const ROW_BYTES: u64 = 128;
         let bytes = (NUMBER_BYTES * numbers + ROW_BYTES * rows) * self.copies;

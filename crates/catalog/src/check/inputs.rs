@@ -45,7 +45,7 @@ pub(super) struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub(super) fn new(entry: &'a Entry, plan: &'a Plan, workspace: Workspace) -> Result<Self> {
+    pub fn new(entry: &'a Entry, plan: &'a Plan, workspace: Workspace) -> Result<Self> {
         if plan.values.as_ref().is_some_and(RangeInclusive::is_empty) {
             return Err(Error::usage("‹values› must have its low end first"));
         }
@@ -111,7 +111,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// Each input that the program is told, by name.
-    pub(super) fn values(&self, candidate: &Candidate) -> Vec<(String, InputValue)> {
+    pub fn values(&self, candidate: &Candidate) -> Vec<(String, InputValue)> {
         let mut varied = candidate.iter().cloned();
         let value = |(name, shape, fixed): (&str, Shape, Option<InputValue>)| {
             let value = fixed.or_else(|| Some(InputValue::of_rows(shape, varied.next()?)))?;

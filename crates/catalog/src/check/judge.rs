@@ -49,7 +49,7 @@ pub(super) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     /// A check gives a `solver_time` for each position, which applies unless the options have a time limit.
-    pub(super) fn new(
+    pub fn new(
         entry: &'a Entry,
         plan: &'a Plan,
         options: &'a Options,
@@ -91,7 +91,7 @@ impl<'a> Judge<'a> {
     }
 
     /// `case` is its number in its test. `None`, if it is no position of this game.
-    pub(super) fn solve(&self, candidate: Candidate, case: usize) -> Result<Option<Solved>> {
+    pub fn solve(&self, candidate: Candidate, case: usize) -> Result<Option<Solved>> {
         let output = self.ask(&candidate, case, |position, options| match self.plan.answer {
             Some(field) => Ok(format!("{}\n", position.field(field, &options)?)),
             None => position.output(&options),
@@ -107,12 +107,12 @@ impl<'a> Judge<'a> {
     }
 
     /// Keeps the first error, to explain why there is nothing to try.
-    pub(super) fn remember(&self, error: &Error) {
+    pub fn remember(&self, error: &Error) {
         let copy = || Error::new(error.kind(), error.to_string());
         self.refusal.borrow_mut().get_or_insert_with(copy);
     }
 
-    pub(super) fn nothing_to_try(&self) -> Error {
+    pub fn nothing_to_try(&self) -> Error {
         let refusal = self.refusal.take().or_else(|| self.inputs.generator.refusal());
         let none = || Error::input("none is within both the bounds and the file's own ranges");
         refusal.unwrap_or_else(none).reworded(|why| format!("no position could be tried: {why}"))
@@ -134,7 +134,7 @@ impl<'a> Judge<'a> {
         values
     }
 
-    pub(super) fn test(&self, round: &[Solved]) -> Result<Test> {
+    pub fn test(&self, round: &[Solved]) -> Result<Test> {
         let positions = Vec::from_iter(round.iter().map(|solved| self.values(&solved.candidate)));
         let (&Plan { cases, counted, .. }, budget) = (self.plan, self.budget.untimed());
         let mut input = if cases { format!("{}\n", round.len()) } else { String::new() };
@@ -149,7 +149,7 @@ impl<'a> Judge<'a> {
     }
 
     /// `None`, if the program is right.
-    pub(super) fn fault(&self, round: &[Solved], test: Test, run: Run) -> Option<Counterexample> {
+    pub fn fault(&self, round: &[Solved], test: Test, run: Run) -> Option<Counterexample> {
         let read = |output: &str| {
             let field = self.plan.answer?;
             let values = output.split_whitespace().map(|word| reply::read(field, word));

@@ -86,11 +86,11 @@ pub(super) struct Lengths {
 }
 
 impl Lengths {
-    pub(super) fn nth(self, index: usize) -> usize {
+    pub fn nth(self, index: usize) -> usize {
         self.least + index * self.step
     }
 
-    pub(super) fn contains(self, length: usize) -> bool {
+    pub fn contains(self, length: usize) -> bool {
         (self.least..=self.nth(self.last)).contains(&length) && length.is_multiple_of(self.step)
     }
 }

@@ -51,18 +51,18 @@ fn hash(candidates: &[&Candidate]) -> u64 {
 
 impl<'j> Sampler<'j> {
     /// With `is_graded`, sizes follow the scale closely.
-    pub(super) fn new(judge: &'j Judge<'j>, is_graded: bool) -> Self {
+    pub fn new(judge: &'j Judge<'j>, is_graded: bool) -> Self {
         let (answers, seen, tally) = Default::default();
         let random = Rng::with_seed(judge.plan.seed);
         Self { judge, random, is_graded, answers, seen, has_tried_largest: false, tally }
     }
 
     /// Notes a round, and returns whether it is new.
-    pub(super) fn is_new<'c>(&mut self, round: impl IntoIterator<Item = &'c Candidate>) -> bool {
+    pub fn is_new<'c>(&mut self, round: impl IntoIterator<Item = &'c Candidate>) -> bool {
         self.seen.insert(hash(&Vec::from_iter(round)))
     }
 
-    pub(super) fn keep(&mut self, solved: &Solved, is_chosen: bool) {
+    pub fn keep(&mut self, solved: &Solved, is_chosen: bool) {
         let output = &solved.output;
         let has_room = self.answers.len() < MOST_ANSWERS || self.answers.contains_key(output);
         let answer = if has_room && output.len() <= LONGEST_ANSWER { output } else { "" };
@@ -75,7 +75,7 @@ impl<'j> Sampler<'j> {
     }
 
     /// The positions of one test. `None`, if no valid one was found.
-    pub(super) fn round(&mut self, scale: u32) -> Result<Option<Vec<Solved>>> {
+    pub fn round(&mut self, scale: u32) -> Result<Option<Vec<Solved>>> {
         let plan = self.judge.plan;
         let count = if plan.cases { self.random.usize(2..=plan.most_positions()) } else { 1 };
         let mut round = Vec::new();
@@ -164,7 +164,7 @@ impl<'j> Sampler<'j> {
 
 impl Tally {
     /// Notes the positions of a test.
-    pub(super) fn mark_used(&mut self, round: &[Solved]) {
+    pub fn mark_used(&mut self, round: &[Solved]) {
         for Solved { output, .. } in round {
             if self.used == 0 && output.len() <= LONGEST_ANSWER {
                 self.only_answer = Some(output.clone());
@@ -175,7 +175,7 @@ impl Tally {
     }
 
     /// Whatever makes the tests weaker than they may seem.
-    pub(super) fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<String> {
         let (mut notes, &Self { made, valid, .. }) = (Vec::new(), self);
         if made > 200 && valid * 20 < made {
             notes.push(format!("few inputs meet the file's conditions: {valid} of the {made} that were made at random"));

@@ -19,11 +19,10 @@ pub(crate) enum Board {
 }
 
 impl Board {
-    pub(crate) const ALL: [Self; 4] =
-        [Self::Coins, Self::PredictTheWinner, Self::Pizza, Self::Termites];
+    pub const ALL: [Self; 4] = [Self::Coins, Self::PredictTheWinner, Self::Pizza, Self::Termites];
 
     /// Its name, what one of its numbers is called, and a position.
-    pub(crate) fn words(self) -> (&'static str, &'static str, &'static str) {
+    pub fn words(self) -> (&'static str, &'static str, &'static str) {
         match self {
             Self::Coins => ("coins", "coin", "1 5 233 7"),
             Self::PredictTheWinner => ("predict-the-winner", "number", "1 5 2"),
@@ -32,11 +31,11 @@ impl Board {
         }
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         self.words().0
     }
 
-    pub(crate) fn solver<'a>(
+    pub fn solver<'a>(
         self,
         values: &'a [i64],
         options: &Options,
@@ -69,7 +68,7 @@ impl Board {
         })
     }
 
-    pub(crate) fn answer_fused(row: &Fusion, info: &GameInfo) -> Answer {
+    pub fn answer_fused(row: &Fusion, info: &GameInfo) -> Answer {
         let opening = |side: End| {
             let coin = row.preview().ends()?[side as usize];
             Some(Opening { coin, margin: row.margin_of(side)? })

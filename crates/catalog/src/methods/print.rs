@@ -48,7 +48,7 @@ pub(crate) fn check_options_suit_print(rules: &Rules, options: &Options) -> Resu
 }
 
 impl RuleTable {
-    pub(crate) fn print(&self, case: u64) -> Result<String> {
+    pub fn print(&self, case: u64) -> Result<String> {
         let (game, mut out) = (self.game(), MeteredVec::new(&self.options.budget));
         let mut is_prepared = false;
         let mut ask = |query, position: Option<rules::Position>| {

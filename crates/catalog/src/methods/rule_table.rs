@@ -28,7 +28,7 @@ pub(crate) enum Purpose {
 }
 
 impl Purpose {
-    pub(crate) fn of_answer(has_heaps: bool, wanted: Wanted) -> Self {
+    pub fn of_answer(has_heaps: bool, wanted: Wanted) -> Self {
         match wanted {
             Wanted::NimValue => Self::NimValueOfSum,
             _ if has_heaps => Self::Sum,
@@ -57,7 +57,7 @@ enum Search {
 impl RuleTable {
     /// An empty table. The `varying` inputs may be [changed](Self::restart) later, and should be at
     /// their largest now.
-    pub(crate) fn new(
+    pub fn new(
         rules: &Rules,
         inputs: &[(&str, InputValue)],
         varying: &[&str],
@@ -71,7 +71,7 @@ impl RuleTable {
     }
 
     /// The table for one position, which may be several heaps.
-    pub(crate) fn open(file: &RuleFile<'_>, wanted: Wanted, options: &Options) -> Result<Self> {
+    pub fn open(file: &RuleFile<'_>, wanted: Wanted, options: &Options) -> Result<Self> {
         let bound = file.bind(&options.budget)?;
         let (heap, sizes) = bound.heaps.unzip();
         let purpose = Purpose::of_answer(heap.is_some(), wanted);
@@ -79,7 +79,7 @@ impl RuleTable {
     }
 
     /// The caller must check that misère play applies to its starts.
-    pub(crate) fn of_game(
+    pub fn of_game(
         rules: &Rules,
         game: RuleGame,
         purpose: Purpose,
@@ -107,19 +107,19 @@ impl RuleTable {
         Ok(Self { search, nim_values, allows_repeats, has_repeated: false.into(), gains, options })
     }
 
-    pub(crate) fn game(&self) -> &RuleGame {
+    pub fn game(&self) -> &RuleGame {
         match &self.search {
             Search::Whole(solved) => solved.game(),
             Search::Sums(sum, _) => sum.part_game(),
         }
     }
 
-    pub(crate) fn is_sum(&self) -> bool {
+    pub fn is_sum(&self) -> bool {
         matches!(self.search, Search::Sums(..))
     }
 
     /// Moves the start. Only the varying inputs may have changed.
-    pub(crate) fn restart(&mut self, inputs: &[(&str, InputValue)]) -> Result<()> {
+    pub fn restart(&mut self, inputs: &[(&str, InputValue)]) -> Result<()> {
         match &mut self.search {
             Search::Whole(solved) => solved.game_mut().restart(inputs),
             Search::Sums(sum, _) => sum.part_game_mut().restart(inputs),
@@ -127,7 +127,7 @@ impl RuleTable {
     }
 
     /// The value of these parts together. There is just one, unless the game is a sum.
-    pub(crate) fn value(&self, parts: &[Position]) -> Result<Value> {
+    pub fn value(&self, parts: &[Position]) -> Result<Value> {
         match (self.try_nim_values(|| self.nim_value(parts))?, &self.search) {
             (Some(value), _) => Ok(Value::Nim(value)),
             (_, Search::Whole(solved)) => solved.value(&parts[0]),
@@ -164,7 +164,7 @@ impl RuleTable {
 
     /// Bottom-up and retrograde analysis start afresh for each position that they lack, so they
     /// should be given many [at once](Self::solve_all).
-    pub(crate) fn solves_in_bulk(&self) -> bool {
+    pub fn solves_in_bulk(&self) -> bool {
         match &self.search {
             _ if self.options.method == Method::BottomUp => true,
             Search::Whole(solved) => solved.repeats(),
@@ -173,11 +173,7 @@ impl RuleTable {
     }
 
     /// Solves several starts together. `ends` says where the parts of each one end.
-    pub(crate) fn solve_all(
-        &self,
-        parts: &[Position],
-        ends: impl Iterator<Item = usize>,
-    ) -> Result<()> {
+    pub fn solve_all(&self, parts: &[Position], ends: impl Iterator<Item = usize>) -> Result<()> {
         let fill = || self.nim_table().borrow_mut().fill(self.game(), parts, None);
         match (self.try_nim_values(fill)?, &self.search) {
             (Some(()), _) => Ok(()),
@@ -193,7 +189,7 @@ impl RuleTable {
     }
 
     /// Makes a sum start as these heaps, or else as the game does.
-    pub(crate) fn on_heaps(self, heaps: Option<&[i64]>) -> Result<Self> {
+    pub fn on_heaps(self, heaps: Option<&[i64]>) -> Result<Self> {
         let Search::Sums(old, results) = self.search else { return Ok(self) };
         let mut game = old.into_part_game();
         let parts = if let Some(sizes) = heaps { game.heaps(sizes)? } else { game.parts().into() };
@@ -211,11 +207,11 @@ impl RuleTable {
         Ok(self.try_nim_values(fill)?.is_some())
     }
 
-    pub(crate) fn without_nim_values(self) -> Self {
+    pub fn without_nim_values(self) -> Self {
         Self { nim_values: None, ..self }
     }
 
-    pub(crate) fn into_solver(self, info: GameInfo) -> Result<Solver<'static>> {
+    pub fn into_solver(self, info: GameInfo) -> Result<Solver<'static>> {
         let (adds, options) = (self.adds_nim_values()?, &self.options);
         match (self.search, self.nim_values.filter(|_| adds)) {
             (Search::Whole(solved), _) => Ok(Solver::over(*solved, Goal::Result, options, info)),
@@ -227,7 +223,7 @@ impl RuleTable {
     }
 
     /// The answer for the start, and the table again unless a search of a whole sum has used it up.
-    pub(crate) fn answer(self, info: GameInfo, wanted: Wanted) -> Result<(Answer, Option<Self>)> {
+    pub fn answer(self, info: GameInfo, wanted: Wanted) -> Result<(Answer, Option<Self>)> {
         let (adds, options) = (self.adds_nim_values()?, &self.options);
         match self {
             Self { search: Search::Whole(ref solved), .. } => {

@@ -8,7 +8,7 @@ use super::{OrderedReader, Values};
 
 impl OrderedReader<'_> {
     /// The inputs, if the text is valid when read so, and a default or a blank line could make that matter.
-    pub(crate) fn line_each(&mut self, text: &str) -> Result<Option<Values>> {
+    pub fn line_each(&mut self, text: &str) -> Result<Option<Values>> {
         let (count, counted) = (text.lines().count(), self.counted);
         let is_counted = |input: &Input| counted && input.shape.depth() > 0 && !input.is_sized;
         let height = |input: &Input| 1 + usize::from(is_counted(input));

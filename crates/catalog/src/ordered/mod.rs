@@ -44,7 +44,7 @@ pub(super) struct OrderedReader<'a> {
 }
 
 impl<'a> OrderedReader<'a> {
-    pub(super) fn new(
+    pub fn new(
         rules: &'a Rules,
         stream: impl std::io::Read + Send + 'a,
         line: u64,
@@ -72,7 +72,7 @@ impl<'a> OrderedReader<'a> {
     }
 
     /// The inputs of the next position, with those that are `named`; `None` where `until` ends a batch.
-    pub(super) fn position(&mut self, named: &[(&str, InputValue)]) -> Result<Option<Values>> {
+    pub fn position(&mut self, named: &[(&str, InputValue)]) -> Result<Option<Values>> {
         drop(self.intake.take());
         self.held.resize(0)?;
         for (name, value) in named {

@@ -64,7 +64,7 @@ impl Axis {
 }
 
 impl<'a> Plot<'a> {
-    pub(crate) fn new(pattern: &'a Pattern, last: u64, value: impl Fn(u64) -> u64) -> Self {
+    pub fn new(pattern: &'a Pattern, last: u64, value: impl Fn(u64) -> u64) -> Self {
         let largest = (pattern.first..=last).map(&value).fold(1, u64::max);
         let (heaps, values) = (Axis::new(last, COLUMNS), Axis::new(largest, ROWS));
         let mut counts = vec![0; heaps.cells() * values.cells()];

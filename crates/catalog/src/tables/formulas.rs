@@ -45,7 +45,7 @@ pub(super) fn as_number(value: Value, target: Target) -> Option<i64> {
 
 impl<Cells: Iterator<Item = (Point, Value)> + Clone> ValueTable<'_, Cells> {
     /// A formula that holds on every cell. The search is an extra, so a limit only ends it.
-    pub(super) fn search(&self, target: Target, effort: Effort) -> Result<Option<Found>> {
+    pub fn search(&self, target: Target, effort: Effort) -> Result<Option<Found>> {
         let sample = |(at, value)| Some(Sample { at, value: as_number(value, target)? });
         let samples = self.cells.clone().take(MOST_SAMPLES).map(sample);
         let Some(samples) = samples.collect::<Option<Vec<_>>>() else { return Ok(None) };
@@ -58,11 +58,11 @@ impl<Cells: Iterator<Item = (Point, Value)> + Clone> ValueTable<'_, Cells> {
         }
     }
 
-    pub(super) fn formula(&self, found: [Option<Found>; 2]) -> Option<Formula> {
+    pub fn formula(&self, found: [Option<Found>; 2]) -> Option<Formula> {
         Formula::new(found, value_noun(self.cells.clone().next()?.1), &self.range)
     }
 
-    pub(super) fn test(&self, guess: &str) -> Result<Guess> {
+    pub fn test(&self, guess: &str) -> Result<Guess> {
         let names = self.names.iter().chain(self.fixed.iter().map(|(name, _)| name));
         let names = Vec::from_iter(names.map(String::as_str));
         let mut evaluator = Evaluator::new("guess", guess, &names, self.budget)?;

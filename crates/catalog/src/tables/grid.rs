@@ -34,7 +34,7 @@ pub(crate) struct Axis {
 }
 
 impl Axis {
-    pub(crate) fn len(&self) -> u64 {
+    pub fn len(&self) -> u64 {
         self.last.abs_diff(self.first).saturating_add(1)
     }
 

@@ -24,12 +24,12 @@ impl Sweep {
     /// The cell of a number that the file does not allow.
     const LEFT_OUT: i64 = i64::MIN;
 
-    pub(super) fn len(&self) -> u64 {
+    pub fn len(&self) -> u64 {
         self.cells.len() as u64
     }
 
     /// `None`, if the file does not allow this number.
-    pub(super) fn get(&self, number: u64) -> Option<Value> {
+    pub fn get(&self, number: u64) -> Option<Value> {
         let cell = self.cells[number as usize];
         (cell != Self::LEFT_OUT).then(|| match self.kind {
             Kind::Impartial => Value::Nim(cell as u64),

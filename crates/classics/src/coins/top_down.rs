@@ -14,7 +14,7 @@ pub(super) struct RowSearch(MeteredVec<i64>);
 impl RowSearch {
     /// `None`, unless top-down is wanted, every margin fits 64 bits, and a table of those fits in
     /// memory. The general table may still fit, in narrower cells.
-    pub(super) fn new(row: &Row<'_>, spec: &TableSpec) -> Option<Self> {
+    pub fn new(row: &Row<'_>, spec: &TableSpec) -> Option<Self> {
         let suits = spec.order == Order::TopDown && magnitude(row.coins) < i64::MAX as u128;
         suits.then(|| MeteredVec::table(row.index_count(), &spec.budget).ok().map(Self))?
     }

@@ -65,27 +65,27 @@ impl Piece for FusedRun {
 pub(super) struct Valley<P = i128>(MeteredVec<P>);
 
 impl<P: Piece> Valley<P> {
-    pub(super) fn new(budget: &Budget) -> Self {
+    pub fn new(budget: &Budget) -> Self {
         Self(MeteredVec::new(budget))
     }
 
-    pub(super) fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.0.truncate(0);
     }
 
     /// Adds a piece on the right, in amortised constant time.
     #[inline]
-    pub(super) fn push(&mut self, piece: P) -> Result<()> {
+    pub fn push(&mut self, piece: P) -> Result<()> {
         let (kept, piece) = self.absorb(End::Right, piece);
         self.0.truncate(kept.len());
         self.0.push(piece)
     }
 
-    pub(super) fn extend(&mut self, pieces: impl IntoIterator<Item = impl Into<P>>) -> Result<()> {
+    pub fn extend(&mut self, pieces: impl IntoIterator<Item = impl Into<P>>) -> Result<()> {
         pieces.into_iter().try_for_each(|piece| self.push(piece.into()))
     }
 
-    pub(super) fn append(&mut self, mut later: Self) -> Result<()> {
+    pub fn append(&mut self, mut later: Self) -> Result<()> {
         let [only] = **self else { return self.extend(later.iter().copied()) };
         // The reader puts a first number back before all the rest, which must not be held twice.
         let (kept, piece) = later.absorb(End::Left, only);
@@ -111,12 +111,12 @@ impl<P: Piece> Valley<P> {
     }
 
     /// The margin of the player to move.
-    pub(super) fn margin(&self) -> i128 {
+    pub fn margin(&self) -> i128 {
         alternating_sum(larger_ends(self).map(|(_, piece)| piece.worth()))
     }
 
     /// The margin if there were one more piece at one end.
-    pub(super) fn margin_with(&self, side: End, piece: P) -> i128 {
+    pub fn margin_with(&self, side: End, piece: P) -> i128 {
         let (kept, piece) = self.absorb(side, piece);
         let mut falling = larger_ends(kept).map(|(_, piece)| piece.worth()).peekable();
         let mut extra = Some(piece.worth());
@@ -128,7 +128,7 @@ impl<P: Piece> Valley<P> {
 
 impl Valley {
     /// Multiplying every coin by a positive number moves no peak.
-    pub(super) fn scale(&mut self, factor: i64) {
+    pub fn scale(&mut self, factor: i64) {
         self.0.iter_mut().for_each(|piece| *piece *= i128::from(factor));
     }
 }

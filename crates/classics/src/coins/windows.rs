@@ -22,7 +22,7 @@ pub(super) struct Windows {
 }
 
 impl Windows {
-    pub(super) fn new(budget: &Budget) -> Self {
+    pub fn new(budget: &Budget) -> Self {
         Self {
             covered: Span::default(),
             middle: 0,
@@ -35,7 +35,7 @@ impl Windows {
     }
 
     /// Prepares for the stretches within `span` that cross its middle.
-    pub(super) fn cover(&mut self, coins: &[i64], span: Span) -> Result<()> {
+    pub fn cover(&mut self, coins: &[i64], span: Span) -> Result<()> {
         let middle = span.start.midpoint(span.end);
         self.covered = Span::default();
         self.middle = 0;
@@ -47,7 +47,7 @@ impl Windows {
     }
 
     /// The margin of the player to move on `coins[span]`. They must be the same coins each time.
-    pub(super) fn margin(&mut self, coins: &[i64], span: Span) -> Result<i128> {
+    pub fn margin(&mut self, coins: &[i64], span: Span) -> Result<i128> {
         if ![self.covered.start, span.start, self.middle, span.end, self.covered.end].is_sorted() {
             // Play leaves the middle behind only by halving the row, so a whole game pays O(n) here.
             // One more coin at each end serves the position's siblings.

@@ -26,11 +26,7 @@ struct Recent {
 impl DivisorSieve {
     /// Visits the divisors of `heap` that are less than it, in rising order.
     #[inline]
-    pub(super) fn each_proper_divisor(
-        &self,
-        heap: u64,
-        mut visit: impl FnMut(u64) -> Flow,
-    ) -> Flow {
+    pub fn each_proper_divisor(&self, heap: u64, mut visit: impl FnMut(u64) -> Flow) -> Flow {
         if heap < 2 {
             return Ok(());
         }

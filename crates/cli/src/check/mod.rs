@@ -42,7 +42,7 @@ pub(super) struct Check {
 }
 
 impl Check {
-    pub(super) fn run(self) -> Result<Status> {
+    pub fn run(self) -> Result<Status> {
         let options = self.solving.options();
         let (entry, mut plan) = self.plan.plan(&options.budget)?;
         plan.tries = self.tries.map(|tries| tries as usize);

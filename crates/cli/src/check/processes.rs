@@ -18,7 +18,7 @@ pub(super) struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut running = lock(&RUNNING);

@@ -12,26 +12,26 @@ use crate::tree::{Block, Expr, Form, Statement, Type};
 pub(super) type Branch<'b, 'a> = &'b mut dyn FnMut(&mut Lowering<'a>, &mut Block) -> Expr;
 
 impl<'a> Lowering<'a> {
-    pub(super) fn type_of(&self, id: Id) -> Type {
+    pub fn type_of(&self, id: Id) -> Type {
         holds(self.program[id].holds)
     }
 
     /// Declares the name that this node introduces.
-    pub(super) fn local(&mut self, name: Id) -> Expr {
+    pub fn local(&mut self, name: Id) -> Expr {
         self.local_holding(name, self.type_of(name))
     }
 
-    pub(super) fn local_holding(&mut self, name: Id, holds: Type) -> Expr {
+    pub fn local_holding(&mut self, name: Id, holds: Type) -> Expr {
         let variable = Expr::name(&self.names.local(self.program.name(name)), holds);
         self.locals.insert(name, variable.clone());
         variable
     }
 
-    pub(super) fn values(&mut self, ids: &[Id], out: &mut Block) -> Vec<Expr> {
+    pub fn values(&mut self, ids: &[Id], out: &mut Block) -> Vec<Expr> {
         ids.iter().map(|&id| self.value(id, out)).collect()
     }
 
-    pub(super) fn value(&mut self, id: Id, out: &mut Block) -> Expr {
+    pub fn value(&mut self, id: Id, out: &mut Block) -> Expr {
         match self.program[id].expr {
             Rule::Constant(value) => match self.program[id].holds {
                 language::Type::TRUTH => Expr::bool(value != 0),
@@ -97,7 +97,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Applies a function of two values from the left. There must be an operand.
-    pub(super) fn reduce(&mut self, function: &str, operands: &[Id], out: &mut Block) -> Expr {
+    pub fn reduce(&mut self, function: &str, operands: &[Id], out: &mut Block) -> Expr {
         let first = self.value(operands[0], out);
         operands[1..]
             .iter()
@@ -137,7 +137,7 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    pub(super) fn branches(
+    pub fn branches(
         &mut self,
         branches: &[(Id, Id)],
         last: Id,
@@ -155,7 +155,7 @@ impl<'a> Lowering<'a> {
         )
     }
 
-    pub(super) fn choose(
+    pub fn choose(
         &mut self,
         condition: Expr,
         then: Expr,
@@ -165,7 +165,7 @@ impl<'a> Lowering<'a> {
         self.choose_lazily(condition, &mut |_, _| then.clone(), &mut |_, _| otherwise.clone(), out)
     }
 
-    pub(super) fn choose_lazily(
+    pub fn choose_lazily(
         &mut self,
         condition: Expr,
         then: Branch<'_, 'a>,

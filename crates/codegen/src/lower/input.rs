@@ -55,7 +55,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn answer_input(&mut self) -> Result<()> {
+    pub fn answer_input(&mut self) -> Result<()> {
         let by_lines = self.reads_lines()?;
         let number =
             Sketch::default().expr(if by_lines { "parse(read_line())" } else { "read_number()" });

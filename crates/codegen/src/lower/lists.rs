@@ -8,7 +8,7 @@ use crate::tree::{Block, Expr, Statement};
 
 impl<'a> Lowering<'a> {
     /// Writes `body` for each pass through the clauses.
-    pub(super) fn clauses(
+    pub fn clauses(
         &mut self,
         clauses: &[Clause],
         out: &mut Block,
@@ -36,7 +36,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Writes `body` for each item, which gets the `name` if there is one.
-    pub(super) fn each_item(
+    pub fn each_item(
         &mut self,
         list: Id,
         name: Option<Id>,
@@ -78,7 +78,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// As a loop, for the functions that have a step to write.
-    pub(super) fn fold(&mut self, builtin: &Builtin, list: Id, out: &mut Block) -> Option<Expr> {
+    pub fn fold(&mut self, builtin: &Builtin, list: Id, out: &mut Block) -> Option<Expr> {
         let (noun, start, step) = match (builtin.name, &self.program[list].expr) {
             ("len", Rule::Comprehension(..) | Rule::Range { .. }) => ("count", Expr::int(0), "+"),
             ("sum", _) if let Some(sum) = self.sum_of_slice(list, out) => return Some(sum),
@@ -100,7 +100,7 @@ impl<'a> Lowering<'a> {
         Some(so_far)
     }
 
-    pub(super) fn exists(&mut self, clauses: &[Clause], out: &mut Block) -> Expr {
+    pub fn exists(&mut self, clauses: &[Clause], out: &mut Block) -> Expr {
         let found = self.bind("found", Expr::bool(false), out);
         self.clauses(clauses, out, &mut |_, out| {
             out.push(Statement::Set(found.clone(), Expr::bool(true)))

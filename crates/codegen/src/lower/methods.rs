@@ -30,7 +30,7 @@ const REPEAT_WITH_CURE: &str =
 
 impl Lowering<'_> {
     /// Writes those that are wanted, and returns what each costs.
-    pub(super) fn methods(&mut self) -> Vec<String> {
+    pub fn methods(&mut self) -> Vec<String> {
         let (plain, mut costs) = (self.plain_scale(), Vec::new());
         let may_repeat =
             !self.never_repeats && matches!(plain, Scale::Wins | Scale::Result | Scale::Total);
@@ -121,11 +121,11 @@ impl Lowering<'_> {
             || self.way == Way::Recursion && self.table.is_some() && self.scale.holds() == Type::Int
     }
 
-    pub(super) fn map_of(&self, name: &str, item: Type) -> Expr {
+    pub fn map_of(&self, name: &str, item: Type) -> Expr {
         Expr::name(name, Type::Map([key(&self.state).holds, item].into()))
     }
 
-    pub(super) fn table(&self) -> Expr {
+    pub fn table(&self) -> Expr {
         let name = if self.way == Way::Recursion { "memo" } else { "table" };
         match self.has_array() {
             true => {
@@ -146,12 +146,12 @@ impl Lowering<'_> {
     }
 
     /// The value of a position that the one being solved moves to.
-    pub(super) fn look_up(&self, position: Vec<Expr>) -> Expr {
+    pub fn look_up(&self, position: Vec<Expr>) -> Expr {
         if self.way == Way::Recursion { self.value_of(position) } else { self.cell(position) }
     }
 
     /// The value of any position, from outside.
-    pub(super) fn value_of(&self, position: Vec<Expr>) -> Expr {
+    pub fn value_of(&self, position: Vec<Expr>) -> Expr {
         match self.way {
             Way::Recursion => Expr::call("solve", position, self.scale.holds()),
             Way::Loops => self.cell(position),
@@ -159,7 +159,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn each_variable(&self, prefix: &str, holds: fn(Type) -> Type) -> Vec<Expr> {
+    pub fn each_variable(&self, prefix: &str, holds: fn(Type) -> Type) -> Vec<Expr> {
         let each =
             |one: &Expr| Expr::name(&format!("{prefix}_{}", one.head()), holds(one.holds.clone()));
         self.state.iter().map(each).collect()
@@ -263,7 +263,7 @@ impl Lowering<'_> {
     }
 
     /// Returns a call of it.
-    pub(super) fn value_at(&mut self) -> Expr {
+    pub fn value_at(&mut self) -> Expr {
         let function = self.function("value_at", self.scale.holds(), |this, parameters, out| {
             parameters.extend(this.state.clone());
             this.ends(out);

@@ -10,7 +10,7 @@ use crate::sketch::assignment;
 use crate::tree::{Block, Expr, Function, Statement, Type};
 
 impl<'a> Lowering<'a> {
-    pub(super) fn each_move(
+    pub fn each_move(
         &mut self,
         out: &mut Block,
         body: &mut dyn FnMut(&mut Self, &Move, &mut Block),
@@ -21,19 +21,19 @@ impl<'a> Lowering<'a> {
     }
 
     /// Whether the same player moves next.
-    pub(super) fn again(&mut self, rule: &Move, out: &mut Block) -> Expr {
+    pub fn again(&mut self, rule: &Move, out: &mut Block) -> Expr {
         match rule.again.map(|again| self.value(again, out)) {
             Some(again) if !again.arguments().is_empty() => self.bind("again", again, out),
             again => again.unwrap_or(Expr::bool(false)),
         }
     }
 
-    pub(super) fn score(&mut self, rule: &Move, out: &mut Block) -> Expr {
+    pub fn score(&mut self, rule: &Move, out: &mut Block) -> Expr {
         rule.score.map_or(Expr::int(0), |score| self.value(score, out))
     }
 
     /// Writes `body` for each position that a move leaves.
-    pub(super) fn each_part(
+    pub fn each_part(
         &mut self,
         rule: &Move,
         again: &Expr,
@@ -49,11 +49,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// Where the state at this place among the globals stands in a position.
-    pub(super) fn slot(&self, state: usize) -> usize {
+    pub fn slot(&self, state: usize) -> usize {
         self.program.states().take_while(|&(place, _)| place != state).count()
     }
 
-    pub(super) fn after(&mut self, part: &Part, again: &Expr, out: &mut Block) -> Vec<Expr> {
+    pub fn after(&mut self, part: &Part, again: &Expr, out: &mut Block) -> Vec<Expr> {
         let mut after = self.state.clone();
         for Update { state, change } in &part.updates {
             let slot = self.slot(*state);
@@ -78,7 +78,7 @@ impl<'a> Lowering<'a> {
         after
     }
 
-    pub(super) fn is_stuck(&mut self) -> Expr {
+    pub fn is_stuck(&mut self) -> Expr {
         if self.functions.iter().all(|function| function.name != "is_stuck") {
             let function = self.function("is_stuck", Type::Bool, |this, _, out| {
                 this.each_move(out, &mut |_, _, out| {
@@ -92,7 +92,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Returns the value, wherever the game is over.
-    pub(super) fn ends(&mut self, out: &mut Block) {
+    pub fn ends(&mut self, out: &mut Block) {
         for rule in &self.program.ends {
             let condition = self.value(rule.condition, out);
             let then = self.block(|this, out| {
@@ -106,7 +106,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn outcome(&self, sign: i64) -> Expr {
+    pub fn outcome(&self, sign: i64) -> Expr {
         if self.scale == Scale::Wins { Expr::bool(sign > 0) } else { Expr::int(sign) }
     }
 
@@ -135,7 +135,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Whether some `end` holds.
-    pub(super) fn is_over(&mut self) -> Option<Function> {
+    pub fn is_over(&mut self) -> Option<Function> {
         self.program.ends.first()?;
         Some(self.function("is_over", Type::Bool, |this, _, out| {
             for rule in &this.program.ends {
@@ -148,7 +148,7 @@ impl<'a> Lowering<'a> {
 
     /// Whether some move only goes from place to place, as on a graph or a ring. Such a game is likely
     /// to repeat. This chooses a method, and no answer rests on it.
-    pub(super) fn likely_repeats(&self) -> bool {
+    pub fn likely_repeats(&self) -> bool {
         let advances = |update: &Update| match update.change {
             Change::Whole(value) if !self.program[value].holds.is_list() => {
                 let Rule::Arithmetic(first, ref rest) = self.program[value].expr else {

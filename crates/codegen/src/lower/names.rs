@@ -21,21 +21,21 @@ fn bare(name: &str) -> String {
 }
 
 impl Names {
-    pub(super) fn new(language: Language) -> Self {
+    pub fn new(language: Language) -> Self {
         Self { language, globals: OWN.split_whitespace().map(bare).collect(), locals: Vec::new() }
     }
 
-    pub(super) fn keep(&mut self, name: &str) {
+    pub fn keep(&mut self, name: &str) {
         self.globals.push(bare(name));
     }
 
-    pub(super) fn global(&mut self, wanted: &str) -> String {
+    pub fn global(&mut self, wanted: &str) -> String {
         let name = self.free(wanted);
         self.keep(&name);
         name
     }
 
-    pub(super) fn local(&mut self, wanted: &str) -> String {
+    pub fn local(&mut self, wanted: &str) -> String {
         let name = self.free(wanted);
         self.locals.push(bare(&name));
         name

@@ -10,11 +10,11 @@ use crate::sketch::Sketch;
 use crate::tree::{Block, Expr, Statement, Type};
 
 impl Lowering<'_> {
-    pub(super) fn inputs(&self) -> Vec<Expr> {
+    pub fn inputs(&self) -> Vec<Expr> {
         self.program.inputs().map(|(place, _)| self.globals[place].clone()).collect()
     }
 
-    pub(super) fn answer_type(&self) -> Type {
+    pub fn answer_type(&self) -> Type {
         match self.plan.answer {
             None => Type::Nothing,
             Some(Query::Wins) => Type::Bool,
@@ -27,7 +27,7 @@ impl Lowering<'_> {
         Expr::name(if may_differ { "start_wins" } else { "start_value" }, self.scale.holds())
     }
 
-    pub(super) fn entry(&mut self, name: &str, setup: Block) {
+    pub fn entry(&mut self, name: &str, setup: Block) {
         let (program, start) = (self.program, self.start_value());
         self.shared.extend((!self.shared.contains(&start)).then(|| start.clone()));
         for (place, global) in
@@ -89,13 +89,7 @@ impl Lowering<'_> {
         });
     }
 
-    pub(super) fn ask(
-        &mut self,
-        query: Query,
-        state: &[Id],
-        turn: Option<Id>,
-        out: &mut Block,
-    ) -> Expr {
+    pub fn ask(&mut self, query: Query, state: &[Id], turn: Option<Id>, out: &mut Block) -> Expr {
         let mut position = self.state.clone();
         position.splice(..state.len(), self.values(state, out));
         if let (Some(turn), true) = (turn, self.program.needs_turn) {
@@ -169,7 +163,7 @@ impl Lowering<'_> {
         out.push(Statement::Each(item, value, body));
     }
 
-    pub(super) fn word(&mut self, value: Expr, holds: RuleType, out: &mut Block) -> Expr {
+    pub fn word(&mut self, value: Expr, holds: RuleType, out: &mut Block) -> Expr {
         match holds {
             RuleType::TEXT => apply("spell", vec![value]),
             RuleType::CHARACTER => apply("spell", vec![Expr::list(vec![value], Type::Int)]),
@@ -179,7 +173,7 @@ impl Lowering<'_> {
     }
 
     /// A text whose characters are all constants, as the language's own string.
-    pub(super) fn literal_text(&self, id: Id) -> Option<Expr> {
+    pub fn literal_text(&self, id: Id) -> Option<Expr> {
         let (Rule::List(items), RuleType::TEXT) = (&self.program[id].expr, self.program[id].holds)
         else {
             return None;
@@ -190,7 +184,7 @@ impl Lowering<'_> {
     }
 
     /// One word, as the language's own string.
-    pub(super) fn string(&mut self, id: Id, out: &mut Block) -> Expr {
+    pub fn string(&mut self, id: Id, out: &mut Block) -> Expr {
         let holds = self.program[id].holds;
         match &self.program[id].expr {
             _ if let Some(text) = self.literal_text(id) => text,

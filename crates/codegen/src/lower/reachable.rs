@@ -111,7 +111,7 @@ for current in 0 up to len(parents)
     $table[$key] = results[current]";
 
 impl Lowering<'_> {
-    pub(super) fn settle(&mut self) {
+    pub fn settle(&mut self) {
         let is_ordered = self.way == Way::Ordered;
         let (starts, lists) =
             (self.each_variable("start", |holds| holds), self.each_variable("all", Type::list));

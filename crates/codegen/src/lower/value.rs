@@ -25,7 +25,7 @@ pub(super) enum Scale {
 }
 
 impl Scale {
-    pub(super) fn holds(self) -> Type {
+    pub fn holds(self) -> Type {
         match self {
             Self::Wins => Type::Bool,
             Self::Totals => Type::Int.list(),
@@ -34,7 +34,7 @@ impl Scale {
     }
 
     /// The value of a position with no move.
-    pub(super) fn stuck(self) -> Expr {
+    pub fn stuck(self) -> Expr {
         Sketch::default().expr(match self {
             Self::Wins => "false",
             Self::Result => "-1",
@@ -44,7 +44,7 @@ impl Scale {
     }
 
     /// The recurrence's function, and what it means.
-    pub(super) fn meaning(self) -> (&'static str, &'static str) {
+    pub fn meaning(self) -> (&'static str, &'static str) {
         match self {
             Self::Wins => ("wins", "whether the player to move wins"),
             Self::Result => ("result", "1, 0 or -1, as the player to move wins, draws or loses"),
@@ -61,7 +61,7 @@ impl Scale {
 
 impl Lowering<'_> {
     /// The least that answers what is asked, if no position repeats.
-    pub(super) fn plain_scale(&self) -> Scale {
+    pub fn plain_scale(&self) -> Scale {
         let asks =
             |query| self.plan.answer.map_or(self.program.asks(query), |answer| answer == query);
         match self.program.kind {
@@ -75,7 +75,7 @@ impl Lowering<'_> {
     }
 
     /// Goes through the moves. `finish` writes what is done with the value.
-    pub(super) fn recurrence(&mut self, out: &mut Block, finish: &dyn Fn(Expr) -> Block) {
+    pub fn recurrence(&mut self, out: &mut Block, finish: &dyn Fn(Expr) -> Block) {
         let sketch = Sketch::default();
         let best = match self.scale {
             Scale::Nim => self.bind("options", sketch.expr("empty int"), out),

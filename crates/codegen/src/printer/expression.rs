@@ -75,21 +75,21 @@ impl Expr {
 }
 
 impl Printer<'_> {
-    pub(super) fn code(&self, expr: &Expr, scope: &Scope<'_>) -> String {
+    pub fn code(&self, expr: &Expr, scope: &Scope<'_>) -> String {
         self.ranked(expr, scope).0
     }
 
-    pub(super) fn tight(&self, expr: &Expr, scope: &Scope<'_>) -> String {
+    pub fn tight(&self, expr: &Expr, scope: &Scope<'_>) -> String {
         bracketed(self.ranked(expr, scope), Atom)
     }
 
-    pub(super) fn bound(&self, expr: &Expr, widens: bool, scope: &Scope<'_>) -> String {
+    pub fn bound(&self, expr: &Expr, widens: bool, scope: &Scope<'_>) -> String {
         let widens = widens && self.dialect.has("infers");
         let code = if widens { self.wide(expr, scope) } else { self.ranked(expr, scope) };
         bracketed(code, Sum)
     }
 
-    pub(super) fn initial(&self, expr: &Expr, scope: &Scope<'_>) -> String {
+    pub fn initial(&self, expr: &Expr, scope: &Scope<'_>) -> String {
         match expr.holds {
             Type::Int if self.dialect.has("infers") => self.wide(expr, scope).0,
             Type::Int => self.code(expr, scope),
@@ -98,7 +98,7 @@ impl Printer<'_> {
     }
 
     /// A value to keep: a copy of a list where the language needs one.
-    pub(super) fn owned(&self, expr: &Expr, scope: &Scope<'_>) -> String {
+    pub fn owned(&self, expr: &Expr, scope: &Scope<'_>) -> String {
         let kind = match &expr.holds {
             Type::List(_) => "own list",
             Type::Key(parts) if parts.iter().any(Type::is_list) => "own key",
@@ -115,7 +115,7 @@ impl Printer<'_> {
     }
 
     /// A value that is returned, and so may be taken from its variable.
-    pub(super) fn moved(&self, expr: &Expr, scope: &Scope<'_>) -> String {
+    pub fn moved(&self, expr: &Expr, scope: &Scope<'_>) -> String {
         match &expr.form {
             Form::Name(name) if !scope.borrowed.contains(name) => self.code(expr, scope),
             _ => self.owned(expr, scope),

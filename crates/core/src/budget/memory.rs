@@ -19,7 +19,7 @@ pub(super) struct Account {
 }
 
 impl Account {
-    pub(super) fn new(limit: u64) -> Arc<Self> {
+    pub fn new(limit: u64) -> Arc<Self> {
         Arc::new(Self { limit, used: 0.into() })
     }
 }

@@ -35,7 +35,7 @@ pub(super) struct BoundsTable<K> {
 }
 
 impl<K: Clone + Eq + Hash> BoundsTable<K> {
-    pub(super) fn new(owned_bytes: u64, budget: &Budget) -> Result<Self> {
+    pub fn new(owned_bytes: u64, budget: &Budget) -> Result<Self> {
         let (pairs, owned) = (MeteredVec::table_of(1, [None, None], budget)?, Lease::empty(budget));
         Ok(Self { pairs, until_growth: 1, owned: (owned_bytes, owned), budget: budget.clone() })
     }
@@ -47,18 +47,18 @@ impl<K: Clone + Eq + Hash> BoundsTable<K> {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, key: &K) {
+    pub fn prefetch(&self, key: &K) {
         self.pairs[self.place(key)].iter().for_each(hints::prefetch);
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, key: &K) -> Option<Bounds> {
+    pub fn get(&self, key: &K) -> Option<Bounds> {
         let mut entries = self.pairs[self.place(key)].iter().flatten();
         entries.find(|entry| entry.0 == *key).map(|entry| entry.1)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn set(&mut self, key: K, bounds: Bounds) {
+    pub fn set(&mut self, key: K, bounds: Bounds) {
         if self.put(key, bounds) {
             self.until_growth -= 1;
             if self.until_growth == 0 {

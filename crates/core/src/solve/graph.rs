@@ -81,7 +81,7 @@ pub(super) struct Predecessors {
 
 impl Predecessors {
     /// Lists every move a second time. Gives back [`Degrees::leaving`].
-    pub(super) fn new<G: Graph>(
+    pub fn new<G: Graph>(
         graph: &mut G,
         Degrees { leaving, arriving: mut offsets }: Degrees,
         with_scores: bool,

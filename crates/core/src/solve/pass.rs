@@ -32,12 +32,12 @@ pub(super) struct Pass<'a, 'o, G: Game> {
 
 impl<G: Game> Pass<'_, '_, G> {
     #[inline]
-    pub(super) fn notify(&mut self, step: Step<'_, G::Position>) -> Result<()> {
+    pub fn notify(&mut self, step: Step<'_, G::Position>) -> Result<()> {
         self.observer.as_mut().map_or(Ok(()), |observer| observer(step))
     }
 
     #[inline(always)]
-    pub(super) fn record(&mut self, position: &G::Position, value: i128) -> Result<()> {
+    pub fn record(&mut self, position: &G::Position, value: i128) -> Result<()> {
         self.store.set(self.game, position, Known::Solved(value))?;
         self.notify(Step::Solve(position))
     }

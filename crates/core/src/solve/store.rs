@@ -18,7 +18,7 @@ pub(super) struct Store<G: Game> {
 }
 
 impl<G: Game> Store<G> {
-    pub(super) fn new(game: &G, budget: &Budget) -> Result<Self> {
+    pub fn new(game: &G, budget: &Budget) -> Result<Self> {
         // A trial run could fill little of a longer array.
         let len = game.index_count();
         let len = if len as u64 / 16 <= budget.most_steps() { len } else { 0 };
@@ -37,7 +37,7 @@ impl<G: Game> Store<G> {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, game: &G, position: &G::Position) -> Known {
+    pub fn get(&self, game: &G, position: &G::Position) -> Known {
         match self.index(game, position) {
             Some(index) => self.cells.get(index),
             None => self.get_from_map(position),
@@ -54,13 +54,13 @@ impl<G: Game> Store<G> {
     }
 
     #[inline(always)]
-    pub(super) fn value(&self, game: &G, position: &G::Position) -> Option<i128> {
+    pub fn value(&self, game: &G, position: &G::Position) -> Option<i128> {
         if let Known::Solved(value) = self.get(game, position) { Some(value) } else { None }
     }
 
     /// The value of what a move leaves, if every part of that is solved.
     #[inline(always)]
-    pub(super) fn value_after<V: Valuation>(&self, game: &G, choice: &MoveOf<G>) -> Option<i128> {
+    pub fn value_after<V: Valuation>(&self, game: &G, choice: &MoveOf<G>) -> Option<i128> {
         if V::IS_NIM && choice.splits() {
             return choice.parts().try_fold(0, |sum, part| Some(sum ^ self.value(game, part)?));
         }
@@ -68,7 +68,7 @@ impl<G: Game> Store<G> {
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, game: &G, position: &G::Position, entry: Known) -> Result<()> {
+    pub fn set(&mut self, game: &G, position: &G::Position, entry: Known) -> Result<()> {
         match self.index(game, position) {
             Some(index) if self.cells.set(index, entry) => Ok(()),
             Some(index) => self.cells.widen_and_set(index, entry),

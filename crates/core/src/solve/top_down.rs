@@ -50,7 +50,7 @@ struct Frame<Position, V: Valuation> {
 }
 
 impl<'a, 'o, G: Game, V: Valuation> Search<'a, 'o, G, V> {
-    pub(super) fn new(pass: Pass<'a, 'o, G>, is_traced: bool) -> Self {
+    pub fn new(pass: Pass<'a, 'o, G>, is_traced: bool) -> Self {
         Self {
             is_traced,
             valuation: V::default(),
@@ -65,7 +65,7 @@ impl<'a, 'o, G: Game, V: Valuation> Search<'a, 'o, G, V> {
 
     /// After a failure that is not for want of memory, the store is still good. After any other
     /// [`Abort`] it is not.
-    pub(super) fn solve(&mut self, root: G::Position) -> Attempt<()> {
+    pub fn solve(&mut self, root: G::Position) -> Attempt<()> {
         let outcome = self.run(root);
         if matches!(&outcome, Err(Abort::Failed(error)) if error.kind() != ErrorKind::Memory) {
             for open in self.frames.iter().map(|frame| &frame.position).chain(&self.relisting) {

@@ -94,10 +94,10 @@ pub(super) struct Distance;
 
 impl Distance {
     /// A win that takes no moves. No game that fits in memory is this long.
-    pub(super) const WON: i128 = 1 << 48;
+    pub const WON: i128 = 1 << 48;
 
     #[inline]
-    pub(super) fn of_move(after: i128, again: bool) -> i128 {
+    pub fn of_move(after: i128, again: bool) -> i128 {
         for_mover(after - after.signum(), again)
     }
 }

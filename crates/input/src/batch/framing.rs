@@ -38,7 +38,7 @@ pub(super) struct Outline<'a> {
 }
 
 impl<'a> Outline<'a> {
-    pub(super) fn of(text: &'a [u8]) -> Self {
+    pub fn of(text: &'a [u8]) -> Self {
         if is_plain(text) {
             let items = text.split(|&byte| byte == b' ').filter(|item| !item.is_empty());
             let first = items.clone().next().and_then(|first| str::from_utf8(first).ok());
@@ -106,17 +106,17 @@ pub(super) struct Framer {
 }
 
 impl Framer {
-    pub(super) fn new(counted: bool, Framing { cases, width }: Framing) -> Self {
+    pub fn new(counted: bool, Framing { cases, width }: Framing) -> Self {
         Self { counted, cases, width, ..Self::default() }
     }
 
     /// Whether [`Self::step`] looks at the outline of the next line.
-    pub(super) fn needs_outline(&self) -> bool {
+    pub fn needs_outline(&self) -> bool {
         self.counted || self.width > 1 || self.first_line.is_none()
     }
 
     /// Takes the next line that has content.
-    pub(super) fn step(&mut self, outline: Option<Outline>, line: u64) -> Result<Step> {
+    pub fn step(&mut self, outline: Option<Outline>, line: u64) -> Result<Step> {
         if let (None, Some(Outline { text, items, count })) = (self.first_line, outline) {
             (self.first_line, self.declared) = (Some(line), count.filter(|_| items == 1));
             if self.cases && self.declared.is_none() {
@@ -182,7 +182,7 @@ impl Framer {
     }
 
     /// The fault of a last position that the input left unfinished.
-    pub(super) fn unfinished(&mut self) -> Option<Error> {
+    pub fn unfinished(&mut self) -> Option<Error> {
         let open = self.open.take()?;
         self.positions += 1;
         let (found, all) = (open.found, counted(open.count, "number"));
@@ -198,7 +198,7 @@ impl Framer {
     }
 
     /// Checks the batch as a whole, and returns the notes on it. `as_cases` is its framing as cases.
-    pub(super) fn finish(self, as_cases: Option<Self>) -> Result<Vec<String>> {
+    pub fn finish(self, as_cases: Option<Self>) -> Result<Vec<String>> {
         let (line, mut notes) = (self.first_line.ok_or_else(no_numbers)?, Vec::new());
         if let Some(cases) = self.declared.filter(|&cases| self.cases && cases != self.positions) {
             let found = counted(self.positions, "position");

@@ -47,7 +47,7 @@ impl List {
     }
 
     /// Refuses values that the declaration on `line` would change.
-    pub(super) fn check<F: Fold>(&self, values: &Values<F>, count: u64, line: u64) -> Result<()> {
+    pub fn check<F: Fold>(&self, values: &Values<F>, count: u64, line: u64) -> Result<()> {
         if let Some(length) = self.length.filter(|&length| length != count) {
             refuse!(line, "this list has {length} places, and fills {count}; {WRITE_OUT}");
         }

@@ -18,7 +18,7 @@ pub(super) enum Commas {
 }
 
 impl Commas {
-    pub(super) fn of(lines: &[Line], start: &mut Start, format: &Format) -> Self {
+    pub fn of(lines: &[Line], start: &mut Start, format: &Format) -> Self {
         let with_commas = lines.iter().filter(|line| line.text.contains(','));
         let is_decimal = |cell: &str| cell.contains(',') && is_number_with(cell.trim(), Comma);
         let mut first_cells = with_commas.clone().take(1).flat_map(|line| line.text.split(';'));
@@ -67,7 +67,7 @@ impl Commas {
     }
 
     /// How to read a cluster as one number, or `None` if it can only be a list.
-    pub(super) fn judge(self, around: [&str; 3], line: u64) -> Result<Option<MarkHint>> {
+    pub fn judge(self, around: [&str; 3], line: u64) -> Result<Option<MarkHint>> {
         let [before, cluster, after] = around;
         let [grouped, decimal] = [Point, Comma].map(|mark| is_number_with(cluster, mark));
         let (gaps, has_comma) = ([' ', HARD_SPACE], cluster.contains(','));

@@ -73,7 +73,7 @@ pub(super) struct Row<'a, F> {
 
 impl<'a, F: Fold> Row<'a, F> {
     /// Reads the opening `text` of a row, from its start.
-    pub(super) fn open(mut start: Start, text: &str, request: Request<'a>) -> Result<Self> {
+    pub fn open(mut start: Start, text: &str, request: Request<'a>) -> Result<Self> {
         let lines = &start.first_lines(text);
         let hint = grid::check(lines, &mut start, request.format)?;
         let commas = Commas::of(lines, &mut start, request.format);
@@ -88,7 +88,7 @@ impl<'a, F: Fold> Row<'a, F> {
     }
 
     /// Reads normalized text that stops between two numbers.
-    pub(super) fn feed(&mut self, text: &str) -> Result<()> {
+    pub fn feed(&mut self, text: &str) -> Result<()> {
         // `judged` is where the cluster that was last judged ends.
         let (mut at, mut judged) = (0, 0);
         while let Some(c) = text[at..].chars().next() {
@@ -122,7 +122,7 @@ impl<'a, F: Fold> Row<'a, F> {
     }
 
     /// Reads a chunk, by taking the fast path's `piece` of it where that is sound.
-    pub(super) fn feed_chunk(&mut self, chunk: &[u8], piece: Option<PlainChunk<F>>) -> Result<()> {
+    pub fn feed_chunk(&mut self, chunk: &[u8], piece: Option<PlainChunk<F>>) -> Result<()> {
         let mut span = piece.as_ref().map_or(0..0, |piece| piece.span.clone());
         self.feed(&decode(&chunk[..span.start]))?;
         match piece.filter(|piece| self.agrees_with(piece)) {
@@ -153,7 +153,7 @@ impl<'a, F: Fold> Row<'a, F> {
         self.values.append(piece)
     }
 
-    pub(super) fn finish(mut self) -> Result<Reading<F>> {
+    pub fn finish(mut self) -> Result<Reading<F>> {
         self.check_end()?;
         let count = self.values.count - u64::from(self.start.count.is_some());
         match self.start.list {

@@ -47,7 +47,7 @@ impl Columns<'_> {
         listed(columns.into_iter().enumerate().take(MOST_NAMED + 1).map(name), "and")
     }
 
-    pub(super) fn named(&self, name: &str) -> Result<usize> {
+    pub fn named(&self, name: &str) -> Result<usize> {
         let (all, shown) = (0..self.width, quoted(name));
         let is_so_named = |&column: &usize| is_named(self.heading(column), name);
         match (&Vec::from_iter(all.clone().filter(is_so_named))[..], column_at(name, self.width)) {
@@ -67,7 +67,7 @@ impl Columns<'_> {
         }
     }
 
-    pub(super) fn only_numeric(&self, notes: &mut Vec<String>) -> Result<usize> {
+    pub fn only_numeric(&self, notes: &mut Vec<String>) -> Result<usize> {
         let (line, first_counts_up) = (self.line, counts_up(self.cells(0)));
         let has_unnamed_index =
             self.header.is_some() && self.heading(0).is_empty() && first_counts_up;
@@ -106,7 +106,7 @@ impl Columns<'_> {
     }
 
     /// Refuses commas between digits, as in `R$ 2,50`, where no header shows that they are delimiters.
-    pub(super) fn check_commas_divide(&self, column: usize) -> Result<()> {
+    pub fn check_commas_divide(&self, column: usize) -> Result<()> {
         let divided = self.rows.iter().filter(|row| row.width() > 1).count();
         for other in column.checked_sub(1).into_iter().chain([column + 1]) {
             let join = |row: &Record| {

@@ -36,13 +36,13 @@ pub(super) struct Table<'a, F> {
 }
 
 impl<'a, F: Fold> Table<'a, F> {
-    pub(super) fn new(mut plan: Plan, request: Request<'a>) -> Self {
+    pub fn new(mut plan: Plan, request: Request<'a>) -> Self {
         let values = Values::new(take(&mut plan.marks), take(&mut plan.notes), request);
         let (splitter, totals) = (Splitter::new(plan.delimiter), Totals::default());
         Self { plan, splitter, values, totals, line: request.line, partial: String::new() }
     }
 
-    pub(super) fn feed(&mut self, text: &str) -> Result<()> {
+    pub fn feed(&mut self, text: &str) -> Result<()> {
         let _room =
             self.values.request.budget.lease(SPLITTING_BYTES * self.partial.len() as u64)?;
         let (whole, rest) = text.split_at(text.rfind(['\n', '\r']).map_or(0, |end| end + 1));
@@ -73,7 +73,7 @@ impl<'a, F: Fold> Table<'a, F> {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Result<Reading<F>> {
+    pub fn finish(mut self) -> Result<Reading<F>> {
         self.read_lines("")?;
         self.splitter.finish()?;
         self.totals.finish(&mut self.values)?;

@@ -27,7 +27,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// One number to a line, with the decimal mark of `example`.
-    pub(crate) fn single_column(start: Start, example: Line) -> Result<Self> {
+    pub fn single_column(start: Start, example: Line) -> Result<Self> {
         let Start { line: first_line, notes, .. } = start;
         let mut plan =
             Self { delimiter: UNDIVIDED, first_line, width: 1, notes, ..Self::default() };
@@ -35,7 +35,7 @@ impl Plan {
     }
 
     /// The plan for the table that `text` opens, if it is one. With a `name`, it must be.
-    pub(crate) fn find(text: &str, line: u64, name: Option<&str>) -> Result<Option<Self>> {
+    pub fn find(text: &str, line: u64, name: Option<&str>) -> Result<Option<Self>> {
         let declared = match *first_line(text).trim_matches('"').as_bytes() {
             [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', byte @ ..=0x7f, ..] => Some(byte),
             _ => None,

@@ -29,22 +29,22 @@ pub(super) struct Record {
 
 impl Record {
     /// How many cells there are, empty ones included.
-    pub(super) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.ends.len()
     }
 
     /// How many cells there are up to the last that is not empty.
-    pub(super) fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         self.ends.partition_point(|&end| end < self.text.len()) + 1
     }
 
     /// The cell, which is empty beyond the end of the row.
-    pub(super) fn cell(&self, column: usize) -> &str {
+    pub fn cell(&self, column: usize) -> &str {
         let start = || column.checked_sub(1).map_or(0, |before| self.ends[before]);
         self.ends.get(column).map_or("", |&end| &self.text[start()..end])
     }
 
-    pub(super) fn cells(&self) -> impl Iterator<Item = &str> + Clone {
+    pub fn cells(&self) -> impl Iterator<Item = &str> + Clone {
         (0..self.len()).map(|column| self.cell(column))
     }
 
@@ -68,13 +68,13 @@ pub(super) struct Splitter {
 }
 
 impl Splitter {
-    pub(super) fn new(delimiter: u8) -> Self {
+    pub fn new(delimiter: u8) -> Self {
         let csv = ReaderBuilder::new().delimiter(delimiter).build();
         Self { delimiter: delimiter.into(), csv, ..Self::default() }
     }
 
     /// The record that ends with this line, unless it is empty.
-    pub(super) fn split(&mut self, Line { number, text, .. }: Line) -> Result<Option<&Record>> {
+    pub fn split(&mut self, Line { number, text, .. }: Line) -> Result<Option<&Record>> {
         let (delimiter, record) = (self.delimiter, &mut self.record);
         if self.filled.is_none() {
             record.line = number;
@@ -126,7 +126,7 @@ impl Splitter {
         Ok(self.filled.is_none())
     }
 
-    pub(super) fn finish(&self) -> Result<()> {
+    pub fn finish(&self) -> Result<()> {
         if self.filled.is_some() {
             let cure = "add the closing \", or remove the opening one";
             refuse!(self.record.line, "a quoted cell is never closed; {cure}");

@@ -52,7 +52,7 @@ pub(super) struct Totals {
 }
 
 impl Totals {
-    pub(super) fn add(
+    pub fn add(
         &mut self,
         row: &Record,
         number: Number,
@@ -64,7 +64,7 @@ impl Totals {
         if self.held.is_some() { Ok(()) } else { self.keep(number, row.line, values) }
     }
 
-    pub(super) fn finish(mut self, values: &mut Values<impl Fold>) -> Result<()> {
+    pub fn finish(mut self, values: &mut Values<impl Fold>) -> Result<()> {
         self.settle(true, values)?;
         if let Some(line) = self.unlabelled {
             let doubt = "though it is the sum of those above; if it is their total, remove it";

@@ -8,7 +8,7 @@ use crate::source::{Checked, Diagnostic, Span};
 use crate::{Builtin, Id, Meaning, Type};
 
 impl Checker<'_> {
-    pub(super) fn builtin(&mut self, builtin: &Builtin, name: Span, given: &[Id]) -> Checked<Type> {
+    pub fn builtin(&mut self, builtin: &Builtin, name: Span, given: &[Id]) -> Checked<Type> {
         let is_fold = matches!(builtin.meaning, Meaning::Fold(_));
         let (takes, gives) = match (builtin.signature, given) {
             (Signature::Ordered(_), [first, _, ..]) if is_fold => {

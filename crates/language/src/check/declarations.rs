@@ -7,7 +7,7 @@ use crate::syntax::{Declaration, Each};
 use crate::{Form, Length, Role, Structure};
 
 impl Checker<'_> {
-    pub(super) fn declaration(&mut self, declaration: &Declaration) -> Checked<()> {
+    pub fn declaration(&mut self, declaration: &Declaration) -> Checked<()> {
         let &Declaration { role, name, ref form, each, ref parameters, value, .. } = declaration;
         let text = self.source.at(name);
         if let Some(earlier) = self.names.get(text).and_then(|&known| self.declaration_of(known)) {

@@ -9,12 +9,12 @@ use crate::syntax::{Expression, Relation, Statement, Subscript};
 use crate::{Clause, Comparison, Id, Operator};
 
 impl Checker<'_> {
-    pub(super) fn expect(&mut self, id: Id, wanted: Type) -> Checked<()> {
+    pub fn expect(&mut self, id: Id, wanted: Type) -> Checked<()> {
         let found = self.infer(id)?;
         self.agree(found, wanted, self.syntax[id].span)
     }
 
-    pub(super) fn infer(&mut self, id: Id) -> Checked<Type> {
+    pub fn infer(&mut self, id: Id) -> Checked<Type> {
         let found = match &self.syntax[id].expression {
             Expression::Number(_) => Ok(Type::NUMBER),
             Expression::Truth(_) => Ok(Type::TRUTH),
@@ -49,7 +49,7 @@ impl Checker<'_> {
     }
 
     /// Leaves the `for` and `let` names in force.
-    pub(super) fn clauses(&mut self, clauses: &[Clause]) -> Checked<()> {
+    pub fn clauses(&mut self, clauses: &[Clause]) -> Checked<()> {
         for &clause in clauses {
             match clause {
                 Clause::If(condition) => self.expect(condition, Type::TRUTH)?,
@@ -68,7 +68,7 @@ impl Checker<'_> {
     }
 
     /// The type of an expression that must be a character, or else a number.
-    pub(super) fn ordered(&mut self, id: Id) -> Checked<Type> {
+    pub fn ordered(&mut self, id: Id) -> Checked<Type> {
         let found = self.infer(id)?;
         if self.inference.resolve(found) == Type::CHARACTER {
             return Ok(found);
@@ -76,7 +76,7 @@ impl Checker<'_> {
         self.agree(found, Type::NUMBER, self.syntax[id].span).map(|()| Type::NUMBER)
     }
 
-    pub(super) fn all(&mut self, operands: &[Id], wanted: Type) -> Checked<Type> {
+    pub fn all(&mut self, operands: &[Id], wanted: Type) -> Checked<Type> {
         operands.iter().try_for_each(|&operand| self.expect(operand, wanted))?;
         Ok(wanted)
     }
@@ -223,7 +223,7 @@ impl Checker<'_> {
         })
     }
 
-    pub(super) fn look_up(&mut self, id: Id, name: Span) -> Checked<Referent> {
+    pub fn look_up(&mut self, id: Id, name: Span) -> Checked<Referent> {
         let referent = *self.names.get(self.source.at(name)).ok_or_else(|| self.unknown(name))?;
         self.resolved.referents[id.index()] = Some(referent);
         if !matches!(referent, Referent::Local(_) | Referent::Builtin(_) | Referent::Query(_)) {
@@ -258,12 +258,12 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn item_of(&mut self, list: Type, span: Span) -> Checked<Type> {
+    pub fn item_of(&mut self, list: Type, span: Span) -> Checked<Type> {
         let item = self.inference.open();
         self.agree(list, item.list(), span).map(|()| item)
     }
 
-    pub(super) fn agree(&mut self, found: Type, wanted: Type, span: Span) -> Checked<()> {
+    pub fn agree(&mut self, found: Type, wanted: Type, span: Span) -> Checked<()> {
         if self.inference.unify(found, wanted) {
             Ok(())
         } else {

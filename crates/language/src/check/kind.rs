@@ -8,7 +8,7 @@ use crate::syntax::Statement;
 use crate::{End, Role, Verdict};
 
 impl Checker<'_> {
-    pub(super) fn classify(&mut self) -> Checked<()> {
+    pub fn classify(&mut self) -> Checked<()> {
         let syntax = self.syntax;
         if syntax.moves().next().is_none() && syntax.ends().next().is_none() {
             let help = "the smallest game is `state n`, then `move take if n > 0 -> n = n - 1`";

@@ -55,7 +55,7 @@ impl Query {
 }
 
 impl Checker<'_> {
-    pub(super) fn query(
+    pub fn query(
         &mut self,
         id: Id,
         query: Query,

@@ -65,12 +65,12 @@ fn level(text: &str) -> Option<Level> {
 }
 
 impl Parser<'_> {
-    pub(super) fn expression(&mut self) -> Checked<Id> {
+    pub fn expression(&mut self) -> Checked<Id> {
         self.tighter_than(Level::Any)
     }
 
     /// An expression that stops before a comparison.
-    pub(super) fn values(&mut self) -> Checked<Id> {
+    pub fn values(&mut self) -> Checked<Id> {
         self.tighter_than(Level::Compare)
     }
 

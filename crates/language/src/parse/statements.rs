@@ -25,7 +25,7 @@ const STRUCTURES: [(&str, Structure); 5] = [
 ];
 
 impl Parser<'_> {
-    pub(super) fn statement(&mut self) -> Checked<()> {
+    pub fn statement(&mut self) -> Checked<()> {
         let statement = if self.eat("input") {
             return self.variables(Role::Input);
         } else if self.eat("state") {
@@ -184,7 +184,7 @@ impl Parser<'_> {
         Ok(MoveRule { name, clauses, parts, split, score, again })
     }
 
-    pub(super) fn clauses(&mut self) -> Checked<Vec<Clause>> {
+    pub fn clauses(&mut self) -> Checked<Vec<Clause>> {
         let mut clauses = Vec::new();
         loop {
             if self.eat("for") {

@@ -160,7 +160,7 @@ impl Generator<'_, '_> {
     /// The sum of the numbers that `walk` goes through.
     fn total(
         &mut self,
-        walk: impl FnOnce(&mut Self, Body<'_, Self>) -> Generated<()>,
+        walk: impl FnOnce(&mut Self, Body<'_, Self>) -> Generated,
     ) -> Generated<Number> {
         /// No code is long enough for terms this small to overflow beside a total of `LARGE`.
         const SMALL: i64 = 1 << 44;

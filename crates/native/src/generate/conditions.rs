@@ -43,7 +43,7 @@ impl Generator<'_, '_> {
     }
 
     /// Jumps to `target` if the condition comes out as `wanted`, and otherwise goes on.
-    pub fn jump_if(&mut self, condition: Id, wanted: bool, target: Label) -> Generated<()> {
+    pub fn jump_if(&mut self, condition: Id, wanted: bool, target: Label) -> Generated {
         self.step(1)?;
         match self.program[condition].expr {
             Expr::Not(operand) => self.jump_if(operand, !wanted, target),
@@ -82,8 +82,8 @@ impl Generator<'_, '_> {
         decisive: bool,
         wanted: bool,
         target: Label,
-        write: impl FnOnce(&mut Self, Label) -> Generated<()>,
-    ) -> Generated<()> {
+        write: impl FnOnce(&mut Self, Label) -> Generated,
+    ) -> Generated {
         if decisive == wanted {
             return self.nested(|this| write(this, target));
         }
@@ -96,14 +96,14 @@ impl Generator<'_, '_> {
         decisive: bool,
         wanted: bool,
         target: Label,
-    ) -> Generated<()> {
+    ) -> Generated {
         self.decided_by(decisive, wanted, target, |this, decided| {
             operands.iter().try_for_each(|&operand| this.jump_if(operand, decisive, decided))
         })
     }
 
     /// Jumps at the first way through the clauses. A last small `if` costs only one branch.
-    fn search(&mut self, clauses: &[Clause], found: Label) -> Generated<()> {
+    fn search(&mut self, clauses: &[Clause], found: Label) -> Generated {
         let (clauses, test) = match *clauses {
             [ref earlier @ .., Clause::If(test)] if self.is_light(test) => (earlier, Some(test)),
             _ => (clauses, None),
@@ -115,7 +115,7 @@ impl Generator<'_, '_> {
         })
     }
 
-    fn find(&mut self, wanted: Datum, list: List, found: Label) -> Generated<()> {
+    fn find(&mut self, wanted: Datum, list: List, found: Label) -> Generated {
         let List::Range(first, end) = list else {
             return self.each_item(list, false, &mut |this, item, _| {
                 this.jump_if_equal(wanted.clone(), item, true, found)
@@ -128,7 +128,7 @@ impl Generator<'_, '_> {
         Ok(())
     }
 
-    fn jump_if_equal(&mut self, a: Datum, b: Datum, wanted: bool, target: Label) -> Generated<()> {
+    fn jump_if_equal(&mut self, a: Datum, b: Datum, wanted: bool, target: Label) -> Generated {
         let test = if wanted { IntCC::Equal } else { IntCC::NotEqual };
         if let (Datum::Number(a), Datum::Number(b)) = (&a, &b) {
             let comes_out = self.code.compare(test, *a, *b);

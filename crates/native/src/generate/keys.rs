@@ -17,7 +17,7 @@ pub(super) struct Parent {
 }
 
 impl Generator<'_, '_> {
-    pub fn unpack(&mut self, key: Number) -> Generated<()> {
+    pub fn unpack(&mut self, key: Number) -> Generated {
         let range = self.packing.places.map_or(ANY, |places| Interval::up_to(places as i64 - 1));
         let words = (0..self.packing.words as i64)
             .map(|word| self.code.pure(Pure::Load, key, (8 * word).into(), range));
@@ -113,7 +113,7 @@ impl Generator<'_, '_> {
     }
 
     /// Gives a whole field a new value.
-    fn replace(&mut self, words: &mut [Number], field: usize, value: Datum) -> Generated<()> {
+    fn replace(&mut self, words: &mut [Number], field: usize, value: Datum) -> Generated {
         let digits = &self.packing.fields[field];
         let mut numbers = Vec::new();
         match &digits.items {
@@ -165,7 +165,7 @@ impl Generator<'_, '_> {
         field: usize,
         place: usize,
         changes: &[(Id, Id, Span)],
-    ) -> Generated<()> {
+    ) -> Generated {
         let list = self.global(place, Vec::new())?.list();
         let digits = self.packing.fields[field].items.as_deref().ok_or(Unsupported)?;
         let mut earlier: Vec<(Number, Number)> = Vec::new();

@@ -128,7 +128,7 @@ impl Generator<'_, '_> {
         (slot, Number::new(self.code.builder.ins().stack_addr(I64, slot, 0), ANY))
     }
 
-    pub fn reserve(&mut self, slot: StackSlot, items: usize) -> Generated<()> {
+    pub fn reserve(&mut self, slot: StackSlot, items: usize) -> Generated {
         self.code.builder.func.sized_stack_slots[slot].size = 8 * items.max(1) as u32;
         self.stack_bytes += 8 * items;
         if self.stack_bytes <= MOST_STACK { Ok(()) } else { Err(Unsupported) }

@@ -16,10 +16,10 @@ const LISTED_PRIMES: i64 = 1 << 24;
 
 /// What to do with each item. It is given a truth value too, and must ignore an item for which that
 /// is false: a last small `if` is passed on in that way, to spare a branch.
-pub(super) type Body<'b, G> = &'b mut dyn FnMut(&mut G, Datum, Number) -> Generated<()>;
+pub(super) type Body<'b, G> = &'b mut dyn FnMut(&mut G, Datum, Number) -> Generated;
 
 impl Generator<'_, '_> {
-    pub fn each(&mut self, list: Id, body: Body<'_, Self>) -> Generated<()> {
+    pub fn each(&mut self, list: Id, body: Body<'_, Self>) -> Generated {
         self.step(1)?;
         match self.program[list].expr {
             Expr::Comprehension(item, ref clauses) => match clauses[..] {
@@ -61,12 +61,7 @@ impl Generator<'_, '_> {
         }
     }
 
-    pub fn each_item(
-        &mut self,
-        list: List,
-        backwards: bool,
-        body: Body<'_, Self>,
-    ) -> Generated<()> {
+    pub fn each_item(&mut self, list: List, backwards: bool, body: Body<'_, Self>) -> Generated {
         match list {
             List::Range(first, end) if !backwards => {
                 return self
@@ -98,7 +93,7 @@ impl Generator<'_, '_> {
         })
     }
 
-    fn each_prime(&mut self, limit: Id, body: Body<'_, Self>) -> Generated<()> {
+    fn each_prime(&mut self, limit: Id, body: Body<'_, Self>) -> Generated {
         let limit = self.number(limit)?;
         let most = limit.range.greatest.clamp(2, LISTED_PRIMES);
         let is_beyond = self.code.compare(IntCC::SignedGreaterThan, limit, most);
@@ -121,8 +116,8 @@ impl Generator<'_, '_> {
     pub fn over_clauses(
         &mut self,
         clauses: &[Clause],
-        body: &mut dyn FnMut(&mut Self) -> Generated<()>,
-    ) -> Generated<()> {
+        body: &mut dyn FnMut(&mut Self) -> Generated,
+    ) -> Generated {
         self.step(1)?;
         match *clauses {
             _ if !self.code.is_live => Ok(()),
@@ -146,10 +141,7 @@ impl Generator<'_, '_> {
     }
 
     /// Writes some code that may jump to its own end.
-    pub fn skipping(
-        &mut self,
-        write: impl FnOnce(&mut Self, Label) -> Generated<()>,
-    ) -> Generated<()> {
+    pub fn skipping(&mut self, write: impl FnOnce(&mut Self, Label) -> Generated) -> Generated {
         let skip = self.code.label();
         self.nested(|this| write(this, skip))?;
         self.code.place(skip);
@@ -159,8 +151,8 @@ impl Generator<'_, '_> {
     pub fn only_if(
         &mut self,
         condition: Number,
-        write: impl FnOnce(&mut Self) -> Generated<()>,
-    ) -> Generated<()> {
+        write: impl FnOnce(&mut Self) -> Generated,
+    ) -> Generated {
         self.skipping(|this, skip| {
             let is_false = this.code.not(condition);
             this.code.jump_if(is_false, skip);
@@ -176,8 +168,8 @@ impl Generator<'_, '_> {
         &mut self,
         first: Number,
         end: Number,
-        body: &mut dyn FnMut(&mut Self, Number) -> Generated<()>,
-    ) -> Generated<()> {
+        body: &mut dyn FnMut(&mut Self, Number) -> Generated,
+    ) -> Generated {
         if first.range.least >= end.range.greatest || !self.code.is_live {
             return Ok(());
         }
@@ -295,7 +287,7 @@ impl Generator<'_, '_> {
     /// A new list on the stack, of the numbers that `walk` goes through.
     pub fn build(
         &mut self,
-        walk: impl FnOnce(&mut Self, Body<'_, Self>) -> Generated<()>,
+        walk: impl FnOnce(&mut Self, Body<'_, Self>) -> Generated,
     ) -> Generated<Stored> {
         let ((slot, address), len) = (self.room(), self.code.variable(0.into()));
         let (depth, mut longest, mut range) = (self.turns.len(), 0u64, None);

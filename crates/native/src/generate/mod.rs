@@ -47,7 +47,7 @@ const DEEPEST: u32 = 160;
 /// The rules use something that native code does not have, or are too long for it.
 pub(super) struct Unsupported;
 
-type Generated<T> = Result<T, Unsupported>;
+type Generated<T = ()> = Result<T, Unsupported>;
 
 struct Generator<'g, 'f> {
     game: &'g Binding<'g>,
@@ -216,7 +216,7 @@ impl<'g, 'f> Generator<'g, 'f> {
         self.code.builder
     }
 
-    fn step(&mut self, steps: usize) -> Generated<()> {
+    fn step(&mut self, steps: usize) -> Generated {
         self.steps_left = self.steps_left.checked_sub(steps).ok_or(Unsupported)?;
         if self.code.size() <= self.most_instructions { Ok(()) } else { Err(Unsupported) }
     }

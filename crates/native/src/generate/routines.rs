@@ -28,7 +28,7 @@ struct Outlet {
 }
 
 impl Generator<'_, '_> {
-    pub fn write_ending(&mut self) -> Generated<()> {
+    pub fn write_ending(&mut self) -> Generated {
         let (before_moves, _) = self.program.ends_in_turn();
         self.prepare_helpers(self.program.ends.iter().flat_map(End::expressions))?;
         self.verdicts(before_moves)?;
@@ -41,7 +41,7 @@ impl Generator<'_, '_> {
         &mut self,
         [first, room]: [Number; 2],
         looked_up: Option<(ValueKind, Coding)>,
-    ) -> Generated<()> {
+    ) -> Generated {
         let (before_moves, when_stuck) = self.program.ends_in_turn();
         self.prepare_helpers(self.program.ends.iter().flat_map(End::expressions))?;
         self.verdicts(before_moves)?;
@@ -112,7 +112,7 @@ impl Generator<'_, '_> {
 
     /// Works out once the helpers with no parameters that these expressions may read. A failure in
     /// one counts only where it is read.
-    fn prepare_helpers(&mut self, readers: impl Iterator<Item = Id>) -> Generated<()> {
+    fn prepare_helpers(&mut self, readers: impl Iterator<Item = Id>) -> Generated {
         let is_read = self.program.reads(readers, |place| self.is_ready(place));
         for (place, helper) in self.program.globals.iter().enumerate() {
             if is_read[place] && helper.parameters.is_empty() && !self.is_ready(place) {
@@ -136,7 +136,7 @@ impl Generator<'_, '_> {
             || self.program.globals[place].role == Role::State
     }
 
-    fn verdicts(&mut self, rules: &[End]) -> Generated<()> {
+    fn verdicts(&mut self, rules: &[End]) -> Generated {
         rules.iter().try_for_each(|rule| {
             self.over_clauses(&[Clause::If(rule.condition)], &mut |this| {
                 let value = match rule.verdict {
@@ -175,13 +175,7 @@ impl Generator<'_, '_> {
         score
     }
 
-    fn write_move(
-        &mut self,
-        number: usize,
-        rule: &Move,
-        outlet: &Outlet,
-        cut: Label,
-    ) -> Generated<()> {
+    fn write_move(&mut self, number: usize, rule: &Move, outlet: &Outlet, cut: Label) -> Generated {
         if rule.has_each() {
             return self.write_parts(number, rule, outlet, cut);
         }
@@ -220,7 +214,7 @@ impl Generator<'_, '_> {
         rule: &Move,
         outlet: &Outlet,
         cut: Label,
-    ) -> Generated<()> {
+    ) -> Generated {
         let (name, first) = (self.name(number, rule)?, self.code.get(outlet.next, ANY));
         let (name, next) = (self.code.variable(name), self.code.variable(first));
         let write = |this: &mut Self, words: &[Number]| {
@@ -279,7 +273,7 @@ impl Generator<'_, '_> {
         (scale, coding): (ValueKind, Coding),
         outlet: &Outlet,
         counted: Label,
-    ) -> Generated<()> {
+    ) -> Generated {
         let [cells, mask] = [offset_of!(Context, cells), offset_of!(Context, mask)]
             .map(|offset| self.context_field(offset));
         let place = self.code.bitwise(Pure::And, key, mask);
@@ -335,7 +329,7 @@ impl Generator<'_, '_> {
         Ok(self.code.bitwise(Pure::Or, hash, 1.into()))
     }
 
-    fn mix(&mut self, hash: Variable, value: Datum) -> Generated<()> {
+    fn mix(&mut self, hash: Variable, value: Datum) -> Generated {
         let number = match value {
             Datum::Number(number) => number,
             Datum::List(list) => {

@@ -9,7 +9,7 @@ use crate::machine::{Function, Op, Register};
 
 impl Compiler<'_> {
     /// Jumps to `target` if the condition comes out as `wanted`, and otherwise goes on.
-    pub(super) fn jump_if(&mut self, condition: Id, wanted: bool, target: Label) -> Result<()> {
+    pub fn jump_if(&mut self, condition: Id, wanted: bool, target: Label) -> Result<()> {
         match self.program[condition].expr {
             Expr::Not(operand) => self.jump_if(operand, !wanted, target),
             Expr::And(ref operands) => self.connective(operands, false, wanted, target),
@@ -26,14 +26,14 @@ impl Compiler<'_> {
     }
 
     /// A condition as 0 or 1.
-    pub(super) fn truth(&mut self, condition: Id) -> Result<Register> {
+    pub fn truth(&mut self, condition: Id) -> Result<Register> {
         let (result, done) = (self.asm.counter(0)?, self.asm.label()?);
         self.jump_if(condition, false, done)?;
         self.asm.set(result, 1)?;
         self.asm.place(done).map(|()| result)
     }
 
-    pub(super) fn jump_on(&mut self, truth: Register, wanted: bool, target: Label) -> Result<()> {
+    pub fn jump_on(&mut self, truth: Register, wanted: bool, target: Label) -> Result<()> {
         let wanted = self.asm.constant(wanted.into())?;
         self.asm.emit(Op::JumpIfEqual(truth, wanted, target))
     }

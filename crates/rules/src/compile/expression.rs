@@ -8,7 +8,7 @@ use crate::machine::{Function, Op, Register};
 
 impl Compiler<'_> {
     /// The register that holds the value. It may be a name's own, so it must not be written.
-    pub(super) fn value(&mut self, id: Id) -> Result<Register> {
+    pub fn value(&mut self, id: Id) -> Result<Register> {
         let node = &self.program[id];
         let outer = std::mem::replace(&mut self.asm.span, node.span);
         let register = match node.expr {
@@ -45,13 +45,13 @@ impl Compiler<'_> {
         register
     }
 
-    pub(super) fn value_into(&mut self, to: Register, id: Id) -> Result<()> {
+    pub fn value_into(&mut self, to: Register, id: Id) -> Result<()> {
         let first_temporary = self.asm.next_register();
         let value = self.value(id)?;
         self.asm.shift(to, value, first_temporary)
     }
 
-    pub(super) fn values(&mut self, ids: &[Id]) -> Result<Vec<Register>> {
+    pub fn values(&mut self, ids: &[Id]) -> Result<Vec<Register>> {
         ids.iter().map(|&id| self.value(id)).collect()
     }
 

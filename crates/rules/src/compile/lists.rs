@@ -7,7 +7,7 @@ use super::Compiler;
 use crate::machine::{Function, Op, Register, builtin_number, halves};
 
 impl Compiler<'_> {
-    pub(super) fn literal(&mut self, items: &[Id]) -> Result<Register> {
+    pub fn literal(&mut self, items: &[Id]) -> Result<Register> {
         let items = self.values(items)?;
         if let Some(known) =
             items.iter().map(|&item| self.asm.known(item)).collect::<Option<Vec<_>>>()
@@ -18,12 +18,12 @@ impl Compiler<'_> {
         self.build(|compiler| items.iter().try_for_each(|&item| compiler.asm.emit(Op::Push(item))))
     }
 
-    pub(super) fn collect(&mut self, list: Id) -> Result<Register> {
+    pub fn collect(&mut self, list: Id) -> Result<Register> {
         let of_lists = self.program[list].holds.item().is_list();
         self.build(|c| c.over_items(list, of_lists, |c, item| c.asm.emit(Op::Push(item))))
     }
 
-    pub(super) fn join(&mut self, parts: &[Id]) -> Result<Register> {
+    pub fn join(&mut self, parts: &[Id]) -> Result<Register> {
         self.build(|compiler| {
             parts.iter().try_for_each(|&part| {
                 let part = compiler.value(part)?;
@@ -40,13 +40,13 @@ impl Compiler<'_> {
         self.asm.emit(Op::Finish(list, begun)).map(|()| list)
     }
 
-    pub(super) fn count(&mut self, list: Id) -> Result<Register> {
+    pub fn count(&mut self, list: Id) -> Result<Register> {
         let (count, one) = (self.asm.counter(0)?, self.asm.constant(1)?);
         self.over_items(list, false, |compiler, _| compiler.asm.emit(Op::Add(count, count, one)))?;
         Ok(count)
     }
 
-    pub(super) fn fold(&mut self, name: &str, start: i128, list: Id) -> Result<Register> {
+    pub fn fold(&mut self, name: &str, start: i128, list: Id) -> Result<Register> {
         let (builtin, state) = (builtin_number(name), [self.asm.register()?, self.asm.register()?]);
         state.into_iter().zip(halves(start)).try_for_each(|(to, half)| self.asm.set(to, half))?;
         let step = |compiler: &mut Self, item| {

@@ -31,7 +31,7 @@ struct Items {
 
 impl Compiler<'_> {
     /// Runs `body` for each item. If it `keeps` lists for later, none is freed between items.
-    pub(super) fn over_items(
+    pub fn over_items(
         &mut self,
         list: Id,
         keeps: bool,
@@ -45,7 +45,7 @@ impl Compiler<'_> {
     }
 
     /// Runs `body` for each way through the clauses. It is told whether they surely all differ.
-    pub(super) fn over_clauses(
+    pub fn over_clauses(
         &mut self,
         clauses: &[Clause],
         body: impl FnOnce(&mut Self, bool) -> Result<()>,

@@ -8,7 +8,7 @@ use crate::bytecode::{Bytecode, Output};
 use crate::machine::{Op, Register};
 
 impl Compiler<'_> {
-    pub(super) fn outputs(&mut self, bytecode: &mut Bytecode) -> Result<()> {
+    pub fn outputs(&mut self, bytecode: &mut Bytecode) -> Result<()> {
         for rule in &self.program.prints {
             self.over_clauses(&rule.clauses, |compiler, _| {
                 let types = rule.items.iter().map(|&item| compiler.program[item].holds);
@@ -27,12 +27,7 @@ impl Compiler<'_> {
     }
 
     /// Whoever runs the routine puts the answer in the register that this returns.
-    pub(super) fn ask(
-        &mut self,
-        query: Query,
-        state: &[Id],
-        player: Option<Id>,
-    ) -> Result<Register> {
+    pub fn ask(&mut self, query: Query, state: &[Id], player: Option<Id>) -> Result<Register> {
         let state = state.iter().map(|&value| self.built(value)).collect::<Result<_>>()?;
         let player = player.map(|player| self.value(player)).transpose()?;
         let answer = self.asm.register()?;

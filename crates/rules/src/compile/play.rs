@@ -13,7 +13,7 @@ use crate::bytecode::{Bytecode, End, MoveFamily, Spelling};
 use crate::machine::{Address, Function, Op, Register};
 
 impl Compiler<'_> {
-    pub(super) fn moves(&mut self, bytecode: &mut Bytecode) -> Result<()> {
+    pub fn moves(&mut self, bytecode: &mut Bytecode) -> Result<()> {
         // For each way to spell a move: its number, and how many rules use it.
         let mut spellings = FxHashMap::default();
         for rule in &self.program.moves {
@@ -108,7 +108,7 @@ impl Compiler<'_> {
     }
 
     /// The same, for what is left when there is no part. As a handle, 0 is the empty list.
-    pub(super) fn nothing(&mut self, bytecode: &mut Bytecode) -> Result<()> {
+    pub fn nothing(&mut self, bytecode: &mut Bytecode) -> Result<()> {
         for field in &bytecode.fields {
             let value = if field.place.is_some() { 0 } else { NOTHING };
             bytecode.sources.push(self.asm.constant(value)?)?;
@@ -166,7 +166,7 @@ impl Compiler<'_> {
     }
 
     /// The value, and not as a range.
-    pub(super) fn built(&mut self, id: Id) -> Result<Register> {
+    pub fn built(&mut self, id: Id) -> Result<Register> {
         let value = self.value(id)?;
         match self.program[id].expr {
             Expr::List(_) | Expr::Comprehension(..) | Expr::Join(_) => Ok(value),
@@ -175,7 +175,7 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn ends(&mut self, bytecode: &mut Bytecode) -> Result<()> {
+    pub fn ends(&mut self, bytecode: &mut Bytecode) -> Result<()> {
         let (program, (before_moves, when_stuck)) = (self.program, self.program.ends_in_turn());
         bytecode.when_stuck = self.verdicts(when_stuck, bytecode)?;
         let roots = before_moves.iter().flat_map(|end| end.expressions());

@@ -26,7 +26,7 @@ pub(crate) struct Listing {
 
 impl Section {
     /// The sum, the methods and the strategies, where the game has them.
-    pub(crate) fn all(explanation: &Explanation) -> [Option<Self>; 3] {
+    pub fn all(explanation: &Explanation) -> [Option<Self>; 3] {
         let Explanation { answer, sum, methods, strategies, repeats, .. } = explanation;
         let methods = Self::of_methods(methods, repeats.then_some(answer.total.is_some()));
         let strategies = (!strategies.is_empty()).then(|| Self::of_strategies(strategies));

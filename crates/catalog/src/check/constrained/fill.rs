@@ -21,7 +21,7 @@ pub(super) enum Domain {
 
 impl Domain {
     /// What both the file and the user's `bound` allow. For a text, that is of its characters' places.
-    pub(super) fn all(
+    pub fn all(
         allowed: &[Allowed],
         bound: Option<&RangeInclusive<i64>>,
         default: RangeInclusive<i64>,
@@ -50,18 +50,18 @@ impl Domain {
     }
 
     /// The place of its greatest value.
-    pub(super) fn last(&self) -> u64 {
+    pub fn last(&self) -> u64 {
         match self {
             Self::Range(least, greatest) => greatest.abs_diff(*least),
             Self::Listed(items) => items.len() as u64 - 1,
         }
     }
 
-    pub(super) fn len(&self) -> u64 {
+    pub fn len(&self) -> u64 {
         self.last().saturating_add(1)
     }
 
-    pub(super) fn nth(&self, place: u64) -> i64 {
+    pub fn nth(&self, place: u64) -> i64 {
         match self {
             Self::Range(least, _) => least.wrapping_add_unsigned(place),
             Self::Listed(items) => items[place as usize],
@@ -77,7 +77,7 @@ impl Domain {
         }
     }
 
-    pub(super) fn nearest(&self, value: i64) -> i64 {
+    pub fn nearest(&self, value: i64) -> i64 {
         self.nth(self.place_of(value))
     }
 
@@ -111,7 +111,7 @@ pub(super) struct Filler<'a> {
 }
 
 impl<'a> Filler<'a> {
-    pub(super) fn new(
+    pub fn new(
         input: &'a Input,
         columns: &'a [Domain],
         scale: u32,
@@ -133,7 +133,7 @@ impl<'a> Filler<'a> {
     }
 
     /// For a row that states no width, where lists are about so long.
-    pub(super) fn any_width(&mut self, usual: usize) -> usize {
+    pub fn any_width(&mut self, usual: usize) -> usize {
         let most = if self.input.is_constrained { usual } else { usual.min(4) };
         let distinct = if self.has(Structure::Distinct) { self.columns[0].len() } else { u64::MAX };
         let most = distinct.min(most as u64) as usize;
@@ -145,7 +145,7 @@ impl<'a> Filler<'a> {
     }
 
     /// Rows of these widths, which keep what they can of the draft. `None`, if there can be none, or time is up.
-    pub(super) fn rows(&mut self, widths: &[usize], draft: Option<Rows>) -> Option<Rows> {
+    pub fn rows(&mut self, widths: &[usize], draft: Option<Rows>) -> Option<Rows> {
         let (is_fresh, columns) = (draft.is_none(), self.columns);
         let mut rows = match draft {
             Some(draft) => self.stretched(draft, widths),

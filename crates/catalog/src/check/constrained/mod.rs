@@ -50,7 +50,7 @@ struct Size {
 type Draft = Vec<Option<Rows>>;
 
 impl<'a> ConstrainedGenerator<'a> {
-    pub(super) fn new(
+    pub fn new(
         rules: &'a Rules,
         mut choices: Choices,
         plan: &'a Plan,

@@ -53,7 +53,7 @@ pub(super) enum Engine {
 }
 
 impl Engine {
-    pub(super) fn choose(rule: &HeapRule, measure: Measure, budget: &Budget) -> Self {
+    pub fn choose(rule: &HeapRule, measure: Measure, budget: &Budget) -> Self {
         match (&rule.family, measure) {
             (Family::Nim, _) => Self::Formula,
             (_, Measure::MisereWins) if rule.splits() => Self::Search(Order::TopDown),
@@ -67,7 +67,7 @@ impl Engine {
         }
     }
 
-    pub(super) fn name(&self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         match self {
             Self::Formula => "formula",
             Self::Plain | Self::Subtraction(_) => "table",
@@ -78,7 +78,7 @@ impl Engine {
     }
 
     /// After an error, the heaps that were added are right, but the engine is of no further use.
-    pub(super) fn extend(&mut self, values: &mut Column, task: &Task<'_>) -> Result<()> {
+    pub fn extend(&mut self, values: &mut Column, task: &Task<'_>) -> Result<()> {
         match self {
             Self::Formula => (values.len()..task.end)
                 .filter_map(|heap| formula(task.rule, task.measure, heap as u64))

@@ -23,18 +23,18 @@ pub(super) struct Tile([u64; TILE / 8]);
 
 impl Tile {
     #[inline(always)]
-    pub(super) fn from_bytes(bytes: &[u8]) -> Self {
+    pub fn from_bytes(bytes: &[u8]) -> Self {
         Self(bytemuck::pod_read_unaligned(bytes))
     }
 
     #[inline(always)]
-    pub(super) fn bytes(&self) -> &[u8; TILE] {
+    pub fn bytes(&self) -> &[u8; TILE] {
         bytemuck::cast_ref(&self.0)
     }
 
     /// Adds the values that lie each of `distances` behind the tile at the end of `plane`.
     #[inline(always)]
-    pub(super) fn gather(mut self, plane: &[u8], distances: &[usize]) -> Self {
+    pub fn gather(mut self, plane: &[u8], distances: &[usize]) -> Self {
         let last = plane.len() - TILE;
         for distance in distances {
             self = self.union(Self::from_bytes(&plane[last - distance..][..TILE]));
@@ -51,18 +51,18 @@ impl Tile {
     }
 
     #[inline(always)]
-    pub(super) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         self.combine(other, |own, other| own | other)
     }
 
     #[inline(always)]
-    pub(super) fn without(self, other: Self) -> Self {
+    pub fn without(self, other: Self) -> Self {
         self.combine(other, |own, other| own & !other)
     }
 
     /// How many of the sets hold this value.
     #[inline(always)]
-    pub(super) fn count(self, value: usize) -> u32 {
+    pub fn count(self, value: usize) -> u32 {
         const EACH_BYTE: u64 = u64::MAX / 0xff;
         let sums: u64 = self.0.iter().map(|word| (word >> value) & EACH_BYTE).sum();
         (sums.wrapping_mul(EACH_BYTE) >> 56) as u32
@@ -70,7 +70,7 @@ impl Tile {
 
     /// Removes the least value of the first set that has one, and returns the set's place and it.
     #[inline(always)]
-    pub(super) fn pop(&mut self) -> Option<(usize, usize)> {
+    pub fn pop(&mut self) -> Option<(usize, usize)> {
         let number = self.0.iter().position(|&word| word != 0)?;
         let word = u64::from_le(self.0[number]);
         self.0[number] = (word & (word - 1)).to_le();
@@ -80,7 +80,7 @@ impl Tile {
 
     /// The same sets, after each value is XORed with `constant`, which is less than 8.
     #[inline(always)]
-    pub(super) fn xored(mut self, constant: usize) -> Self {
+    pub fn xored(mut self, constant: usize) -> Self {
         for (bit, lacking) in [(1, lacking(1)), (2, lacking(2)), (4, lacking(4))] {
             // A shift of 0 changes nothing, and saves a branch.
             let shift = constant & bit;
@@ -93,7 +93,7 @@ impl Tile {
 
     /// The union of eight tiles, after each value in tile c is XORed with c.
     #[inline(always)]
-    pub(super) fn union_of_xored([a, b, c, d, e, f, g, h]: [Self; 8]) -> Self {
+    pub fn union_of_xored([a, b, c, d, e, f, g, h]: [Self; 8]) -> Self {
         let low = a.merge::<1>(b).merge::<2>(c.merge::<1>(d));
         low.merge::<4>(e.merge::<1>(f).merge::<2>(g.merge::<1>(h)))
     }
@@ -121,17 +121,17 @@ pub(super) struct Planes {
 }
 
 impl Planes {
-    pub(super) fn new(budget: &Budget) -> Self {
+    pub fn new(budget: &Budget) -> Self {
         Self { bytes: MeteredVec::new(budget), count: 0, window: 0..0, entered: 0 }
     }
 
-    pub(super) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.count
     }
 
     /// Makes `count` planes cover the `history` heaps before the end of `values`, and all up to
     /// `end`. `entry` says what to hold for a heap and its value. Returns whether memory allowed it.
-    pub(super) fn cover(
+    pub fn cover(
         &mut self,
         values: &Column,
         (history, end): (usize, usize),
@@ -173,14 +173,14 @@ impl Planes {
     }
 
     #[inline(always)]
-    pub(super) fn enter(&mut self, heap: usize, value: usize) {
+    pub fn enter(&mut self, heap: usize, value: usize) {
         let place = self.place(value / 8, heap as isize);
         self.bytes[place] = 1 << (value % 8);
         self.entered = heap + 1;
     }
 
     /// Forgets the heaps from `heap` on.
-    pub(super) fn retract(&mut self, heap: usize) {
+    pub fn retract(&mut self, heap: usize) {
         for plane in 0..self.count {
             let wrong = self.place(plane, heap as isize)..self.place(plane, self.entered as isize);
             self.bytes[wrong].fill(0);
@@ -190,7 +190,7 @@ impl Planes {
 
     /// One plane, up to the end of the tile that starts at heap `first`.
     #[inline(always)]
-    pub(super) fn through_tile(&self, plane: usize, first: usize) -> &[u8] {
+    pub fn through_tile(&self, plane: usize, first: usize) -> &[u8] {
         &self.bytes
             [self.place(plane, self.window.start)..self.place(plane, (first + TILE) as isize)]
     }

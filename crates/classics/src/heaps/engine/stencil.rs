@@ -80,13 +80,13 @@ pub(super) trait StencilGame {
 }
 
 impl Stencil {
-    pub(super) fn new(budget: &Budget) -> Self {
+    pub fn new(budget: &Budget) -> Self {
         let (close, far) = Default::default();
         Self { close, far, near: Vec::new(), reach: 0, budget: budget.clone() }
     }
 
     /// Adds a move, which must look further back than all the others.
-    pub(super) fn add(&mut self, distance: usize, constant: usize) -> Result<()> {
+    pub fn add(&mut self, distance: usize, constant: usize) -> Result<()> {
         // A larger constant takes every value in the planes out of them.
         if constant < 8 * MOST_PLANES.next_power_of_two() {
             let Distances { by_constant, len } =
@@ -103,17 +103,17 @@ impl Stencil {
     }
 
     /// The longest distance.
-    pub(super) fn reach(&self) -> usize {
+    pub fn reach(&self) -> usize {
         self.reach
     }
 
     /// How many heaps take a few milliseconds.
-    pub(super) fn stride(&self) -> usize {
+    pub fn stride(&self) -> usize {
         ((1 << 26) / (self.far.len + 1024)).next_multiple_of(TILE).max(TILE)
     }
 
     /// Finishes `heaps` in order, but stops at one whose value is too large for the planes.
-    pub(super) fn sweep(
+    pub fn sweep(
         &self,
         planes: &mut Planes,
         heaps: Range<usize>,

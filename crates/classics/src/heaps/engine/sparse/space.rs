@@ -22,7 +22,7 @@ impl Default for SparseSpace {
 
 impl SparseSpace {
     #[inline(always)]
-    pub(super) fn is_common(self, heap: usize, value: usize) -> bool {
+    pub fn is_common(self, heap: usize, value: usize) -> bool {
         ((value & self.mask).count_ones() + self.parity[heap % 2]) % 2 == 1
     }
 
@@ -33,30 +33,30 @@ impl SparseSpace {
     }
 
     #[inline(always)]
-    pub(super) fn index(self, value: usize) -> usize {
+    pub fn index(self, value: usize) -> usize {
         let below = self.pivot() - 1;
         (value >> 1) & !below | value & below
     }
 
     /// The index of a value, if that is common at this heap.
     #[inline(always)]
-    pub(super) fn common_index(self, heap: usize, value: usize) -> Option<usize> {
+    pub fn common_index(self, heap: usize, value: usize) -> Option<usize> {
         self.is_common(heap, value).then(|| self.index(value))
     }
 
     #[inline(always)]
-    pub(super) fn common_value(self, heap: usize, index: usize) -> usize {
+    pub fn common_value(self, heap: usize, index: usize) -> usize {
         let spread = index + (index & !(self.pivot() - 1));
         spread | (self.pivot() * usize::from(!self.is_common(heap, spread)))
     }
 
-    pub(super) fn rare_value(self, heap: usize, index: usize) -> usize {
+    pub fn rare_value(self, heap: usize, index: usize) -> usize {
         self.common_value(heap, index) ^ self.pivot()
     }
 
     /// How many rare values are less than this common one.
     #[inline(always)]
-    pub(super) fn rare_below(self, common: usize) -> usize {
+    pub fn rare_below(self, common: usize) -> usize {
         common - self.index(common)
     }
 }
@@ -71,7 +71,7 @@ pub(super) struct Histogram {
 impl Histogram {
     /// The space in which the fewest heaps are rare. The heap's parity may be used if every split
     /// takes a number of stones with the same parity, `taken`.
-    pub(super) fn best_space(&mut self, values: &Column, taken: Option<usize>) -> SparseSpace {
+    pub fn best_space(&mut self, values: &Column, taken: Option<usize>) -> SparseSpace {
         for heap in self.counted.max(1)..values.len() {
             let value = values.get(heap);
             if value >= self.counts.len() {

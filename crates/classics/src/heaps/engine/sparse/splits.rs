@@ -19,7 +19,7 @@ pub(super) struct Moves {
 }
 
 impl Moves {
-    pub(super) fn new(rule: &HeapRule) -> Self {
+    pub fn new(rule: &HeapRule) -> Self {
         let digits =
             if let Family::Octal(digits) = &rule.family { &**digits } else { &[TWO_HEAPS] };
         let with = |bit: u8| (0..digits.len()).filter(|&k| digits[k] & bit != 0).collect();
@@ -33,18 +33,14 @@ impl Moves {
     }
 
     /// The parity of the stones that a split takes, if that is always the same.
-    pub(super) fn split_parity(&self) -> Option<usize> {
+    pub fn split_parity(&self) -> Option<usize> {
         let parity = self.leaving_two.first()? % 2;
         self.leaving_two.iter().all(|taken| taken % 2 == parity).then_some(parity)
     }
 
     /// The values after the moves that do not split.
     #[inline(always)]
-    pub(super) fn unsplit<T: Cell>(
-        &self,
-        values: &[T],
-        heap: usize,
-    ) -> impl Iterator<Item = usize> {
+    pub fn unsplit<T: Cell>(&self, values: &[T], heap: usize) -> impl Iterator<Item = usize> {
         let one = self.leaving_one.iter().take_while(move |&&taken| taken < heap);
         let nothing = self.leaving_nothing.contains(&heap).then_some(0);
         one.map(move |taken| values[heap - taken].index()).chain(nothing)
@@ -52,7 +48,7 @@ impl Moves {
 
     /// The splits of a heap whose smaller part is in `smaller`, for each number that may be taken.
     #[inline(always)]
-    pub(super) fn splits<'a, T>(
+    pub fn splits<'a, T>(
         &'a self,
         values: &'a [T],
         heap: usize,
@@ -69,19 +65,19 @@ impl Moves {
 
     /// The numbers of stones that may be left to split.
     #[inline(always)]
-    pub(super) fn rests(&self, heap: usize) -> impl Iterator<Item = usize> {
+    pub fn rests(&self, heap: usize) -> impl Iterator<Item = usize> {
         self.leaving_two.iter().filter_map(move |&taken| heap.checked_sub(taken))
     }
 
     /// Whether `part` may be split off `rest`, given that it is smaller.
     #[inline(always)]
-    pub(super) fn may_split(&self, rest: usize, part: usize) -> bool {
+    pub fn may_split(&self, rest: usize, part: usize) -> bool {
         self.equal_parts || 2 * part != rest
     }
 
     /// Whether a split whose smaller part is at least `from` is worth `value`.
     #[inline(always)]
-    pub(super) fn some_split_is<T: Cell>(
+    pub fn some_split_is<T: Cell>(
         &self,
         value: usize,
         values: &[T],
@@ -111,7 +107,7 @@ pub(super) struct Splits<'a, T> {
 
 impl<T: Cell> Splits<'_, T> {
     #[inline(always)]
-    pub(super) fn values(&self) -> impl Iterator<Item = T> {
+    pub fn values(&self) -> impl Iterator<Item = T> {
         self.smaller.iter().zip(self.larger.iter().rev()).map(|(&a, &b)| a ^ b)
     }
 
