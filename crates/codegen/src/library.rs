@@ -1,12 +1,13 @@
 //! What can be applied: the operators, and the helpers of `library.txt`.
 //!
-//! A helper with no body is spelt by every language. One with a body may be, if the language has it.
+//! Those of the first paragraph have no body, and every language spells them. It may spell any other.
 
 use crate::sketch::{Sketch, signature};
 use crate::tree::{Expr, Form, Function, Type};
 
 fn helpers() -> impl Iterator<Item = &'static str> {
-    include_str!("library.txt").split("\n\n").map(str::trim_end)
+    let mut paragraphs = include_str!("library.txt").split("\n\n").map(str::trim_end);
+    paragraphs.next().unwrap_or_default().lines().chain(paragraphs)
 }
 
 fn find(name: &str) -> Option<&'static str> {

@@ -7,24 +7,8 @@ use std::ops::Range;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The options that a message may name.
-const OPTIONS: &[&str] = &[
-    "answer",
-    "batch",
-    "cases",
-    "column",
-    "counted",
-    "even",
-    "length",
-    "line",
-    "max_memory",
-    "misere",
-    "no_counted",
-    "ties",
-    "timeout",
-    "to",
-    "values",
-    "wins",
-];
+const OPTIONS: &str = "answer batch cases column counted even length line max_memory misere \
+                       no_counted ties timeout to values wins";
 
 /// Why there is no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,6 +133,6 @@ impl fmt::Debug for Error {
 /// assert_eq!(text, "raise MAX_MEMORY");
 /// ```
 pub fn spell_options(message: &str, spell: impl Fn(&str) -> String) -> String {
-    let spelt = |text: String, name: &&str| text.replace(&format!("‹{name}›"), &spell(name));
-    OPTIONS.iter().fold(message.into(), spelt)
+    let spelt = |text: String, name: &str| text.replace(&format!("‹{name}›"), &spell(name));
+    OPTIONS.split(' ').fold(message.into(), spelt)
 }

@@ -69,11 +69,8 @@ pub trait Game {
 
     /// How the game ends when there is no move: unless it is scored, the player to move loses.
     fn when_stuck(&self, _position: &Self::Position) -> Result<Ending> {
-        Ok(if self.kind() == Kind::Scored {
-            Ending::Score(0)
-        } else {
-            Ending::Outcome(Outcome::Loss)
-        })
+        let is_scored = self.kind() == Kind::Scored;
+        Ok(if is_scored { Ending::Score(0) } else { Ending::Outcome(Outcome::Loss) })
     }
 
     /// The length of an array to keep values in. With the default, 0, they go in a hash map.

@@ -123,7 +123,7 @@ struct Details {
     help: Option<String>,
 }
 
-pub(crate) type Checked<T> = Result<T, Diagnostic>;
+pub(crate) type Checked<T = ()> = Result<T, Diagnostic>;
 
 impl Diagnostic {
     #[cold]

@@ -112,12 +112,8 @@ impl Native {
         }
         let packing = Packing::new(&self.extents, self.coding.bits).ok_or(Abort::Unsupported)?;
         let looks_up = matches!(kind, ValueKind::Margin | ValueKind::WinOrLoss);
-        let kernel = generate::kernel(
-            &game.binding(),
-            packing,
-            looks_up.then_some((kind, self.coding)),
-            budget,
-        )?;
+        let looked_up = looks_up.then_some((kind, self.coding));
+        let kernel = generate::kernel(&game.binding(), packing, looked_up, budget)?;
         let solver = match kernel.packing.words {
             _ if kernel.traits.splits && kind != ValueKind::Nim => return Err(Abort::Split),
             1 => AnySolver::One(None),

@@ -155,14 +155,8 @@ impl<'a> Lowering<'a> {
         )
     }
 
-    pub fn choose(
-        &mut self,
-        condition: Expr,
-        then: Expr,
-        otherwise: Expr,
-        out: &mut Block,
-    ) -> Expr {
-        self.choose_lazily(condition, &mut |_, _| then.clone(), &mut |_, _| otherwise.clone(), out)
+    pub fn choose(&mut self, test: Expr, then: Expr, otherwise: Expr, out: &mut Block) -> Expr {
+        self.choose_lazily(test, &mut |_, _| then.clone(), &mut |_, _| otherwise.clone(), out)
     }
 
     pub fn choose_lazily(

@@ -41,24 +41,14 @@ fn infix(operator: &str) -> Option<Precedence> {
 impl Expr {
     /// Whether it is a 64-bit number even in a language whose literals are narrower.
     pub(super) fn is_wide(&self) -> bool {
-        const AS_WIDE_AS_OPERANDS: [&str; 11] = [
-            "&",
-            "|",
-            "^",
-            "negate",
-            "min",
-            "max",
-            "abs",
-            "floor_div",
-            "floor_mod",
-            "quotient",
-            "remainder",
-        ];
+        const AS_WIDE_AS_OPERANDS: &str =
+            "& | ^ negate min max abs floor_div floor_mod quotient remainder";
         match (&self.form, self.head()) {
             (Form::Int(_) | Form::Character(_), _) => false,
             (_, "choose") => self.arguments()[1..].iter().any(Self::is_wide),
             (_, head) => {
-                !AS_WIDE_AS_OPERANDS.contains(&head) || self.arguments().iter().any(Self::is_wide)
+                AS_WIDE_AS_OPERANDS.split(' ').all(|name| name != head)
+                    || self.arguments().iter().any(Self::is_wide)
             }
         }
     }

@@ -124,33 +124,6 @@ impl<T> MeteredVec<T> {
         Ok(vector)
     }
 
-    /// Zeros, which the system supplies only for the pages that are touched.
-    pub fn zeroed(len: usize, budget: &Budget) -> Result<Self>
-    where
-        T: bytemuck::Zeroable,
-    {
-        let lease = budget.lease(bytes_of::<T>(len))?;
-        Ok(Self { items: bytemuck::try_zeroed_vec(len).map_err(refused_by_system)?, lease })
-    }
-
-    /// Like [`Self::zeroed`], in huge pages, for a table with random access.
-    pub fn table(len: usize, budget: &Budget) -> Result<Self>
-    where
-        T: bytemuck::Zeroable,
-    {
-        Self::zeroed(len, budget).inspect(|table| hints::use_large_pages(table))
-    }
-
-    /// So many copies of `fill`, in huge pages, for a table with random access.
-    pub(crate) fn table_of(len: usize, fill: T, budget: &Budget) -> Result<Self>
-    where
-        T: Clone,
-    {
-        let mut table = Self::with_capacity(len, budget)?;
-        hints::use_large_pages(table.items.spare_capacity_mut());
-        table.resize(len, fill).map(|()| table)
-    }
-
     pub fn collect(items: impl IntoIterator<Item = T>, budget: &Budget) -> Result<Self> {
         let mut items = items.into_iter();
         let mut vector = Self::with_capacity(items.size_hint().0, budget)?;
@@ -194,27 +167,43 @@ impl<T> MeteredVec<T> {
         self.items.truncate(len);
     }
 
-    pub fn extend_from_slice(&mut self, items: &[T]) -> Result<()>
-    where
-        T: Clone,
-    {
+    /// Hands the items to a caller, ending the lease.
+    pub fn into_vec(self) -> Vec<T> {
+        self.items
+    }
+}
+
+impl<T: bytemuck::Zeroable> MeteredVec<T> {
+    /// Zeros, which the system supplies only for the pages that are touched.
+    pub fn zeroed(len: usize, budget: &Budget) -> Result<Self> {
+        let lease = budget.lease(bytes_of::<T>(len))?;
+        Ok(Self { items: bytemuck::try_zeroed_vec(len).map_err(refused_by_system)?, lease })
+    }
+
+    /// Like [`Self::zeroed`], in huge pages, for a table with random access.
+    pub fn table(len: usize, budget: &Budget) -> Result<Self> {
+        Self::zeroed(len, budget).inspect(|table| hints::use_large_pages(table))
+    }
+}
+
+impl<T: Clone> MeteredVec<T> {
+    /// So many copies of `fill`, in huge pages, for a table with random access.
+    pub(crate) fn table_of(len: usize, fill: T, budget: &Budget) -> Result<Self> {
+        let mut table = Self::with_capacity(len, budget)?;
+        hints::use_large_pages(table.items.spare_capacity_mut());
+        table.resize(len, fill).map(|()| table)
+    }
+
+    pub fn extend_from_slice(&mut self, items: &[T]) -> Result<()> {
         self.reserve(items.len())?;
         self.items.extend_from_slice(items);
         Ok(())
     }
 
-    pub fn resize(&mut self, len: usize, fill: T) -> Result<()>
-    where
-        T: Clone,
-    {
+    pub fn resize(&mut self, len: usize, fill: T) -> Result<()> {
         self.reserve(len.saturating_sub(self.items.len()))?;
         self.items.resize(len, fill);
         Ok(())
-    }
-
-    /// Hands the items to a caller, ending the lease.
-    pub fn into_vec(self) -> Vec<T> {
-        self.items
     }
 }
 

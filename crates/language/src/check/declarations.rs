@@ -7,7 +7,7 @@ use crate::syntax::{Declaration, Each};
 use crate::{Form, Length, Role, Structure};
 
 impl Checker<'_> {
-    pub fn declaration(&mut self, declaration: &Declaration) -> Checked<()> {
+    pub fn declaration(&mut self, declaration: &Declaration) -> Checked {
         let &Declaration { role, name, ref form, each, ref parameters, value, .. } = declaration;
         let text = self.source.at(name);
         if let Some(earlier) = self.names.get(text).and_then(|&known| self.declaration_of(known)) {
@@ -55,7 +55,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn starting_parts(&mut self, each: Each) -> Checked<()> {
+    fn starting_parts(&mut self, each: Each) -> Checked {
         if let Some(first) = self.syntax.starting_parts().filter(|&first| first != each) {
             let message = "only one `state` may have a `for each`";
             let problem = Diagnostic::new(self.syntax[each.name].span, message);

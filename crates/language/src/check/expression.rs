@@ -9,7 +9,7 @@ use crate::syntax::{Expression, Relation, Statement, Subscript};
 use crate::{Clause, Comparison, Id, Operator};
 
 impl Checker<'_> {
-    pub fn expect(&mut self, id: Id, wanted: Type) -> Checked<()> {
+    pub fn expect(&mut self, id: Id, wanted: Type) -> Checked {
         let found = self.infer(id)?;
         self.agree(found, wanted, self.syntax[id].span)
     }
@@ -49,7 +49,7 @@ impl Checker<'_> {
     }
 
     /// Leaves the `for` and `let` names in force.
-    pub fn clauses(&mut self, clauses: &[Clause]) -> Checked<()> {
+    pub fn clauses(&mut self, clauses: &[Clause]) -> Checked {
         for &clause in clauses {
             match clause {
                 Clause::If(condition) => self.expect(condition, Type::TRUTH)?,
@@ -263,12 +263,9 @@ impl Checker<'_> {
         self.agree(list, item.list(), span).map(|()| item)
     }
 
-    pub fn agree(&mut self, found: Type, wanted: Type, span: Span) -> Checked<()> {
-        if self.inference.unify(found, wanted) {
-            Ok(())
-        } else {
-            Err(self.mismatch(found, wanted, span))
-        }
+    pub fn agree(&mut self, found: Type, wanted: Type, span: Span) -> Checked {
+        let fits = self.inference.unify(found, wanted);
+        if fits { Ok(()) } else { Err(self.mismatch(found, wanted, span)) }
     }
 
     #[cold]

@@ -8,7 +8,7 @@ use crate::syntax::Statement;
 use crate::{End, Role, Verdict};
 
 impl Checker<'_> {
-    pub fn classify(&mut self) -> Checked<()> {
+    pub fn classify(&mut self) -> Checked {
         let syntax = self.syntax;
         if syntax.moves().next().is_none() && syntax.ends().next().is_none() {
             let help = "the smallest game is `state n`, then `move take if n > 0 -> n = n - 1`";
@@ -81,7 +81,7 @@ impl Checker<'_> {
     }
 
     /// In a `print`, a state's name is its start, and a sum has many.
-    fn check_printed_state(&self, sum: Option<Span>) -> Checked<()> {
+    fn check_printed_state(&self, sum: Option<Span>) -> Checked {
         let is_print = |place: usize| matches!(self.syntax.statements[place], Statement::Print(_));
         let is_read = self.resolved.read_from(is_print);
         let mut read =
@@ -92,7 +92,7 @@ impl Checker<'_> {
         Err(Diagnostic::new(state.name, message).because(sum, "the game starts as several parts"))
     }
 
-    fn check_lone_statements(&self) -> Checked<()> {
+    fn check_lone_statements(&self) -> Checked {
         let mut first = [None; 2];
         for statement in &self.syntax.statements {
             let (which, span, what) = match *statement {

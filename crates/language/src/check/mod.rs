@@ -151,7 +151,7 @@ impl<'a> Checker<'a> {
         check(self).inspect(|_| self.most = outer)
     }
 
-    fn note_read(&mut self, referent: Referent, name: Span) -> Checked<()> {
+    fn note_read(&mut self, referent: Referent, name: Span) -> Checked {
         let basis = match referent {
             Referent::Global(place) => self.resolved.bases[place],
             Referent::Case | Referent::Query(_) => Basis::Answers,
@@ -174,12 +174,12 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn print_rule(&mut self, rule: &Print) -> Checked<()> {
+    fn print_rule(&mut self, rule: &Print) -> Checked {
         self.clauses(&rule.clauses)?;
         rule.items.iter().try_for_each(|&item| self.infer(item).map(drop))
     }
 
-    fn move_rule(&mut self, rule: &MoveRule) -> Checked<()> {
+    fn move_rule(&mut self, rule: &MoveRule) -> Checked {
         self.clauses(&rule.clauses)?;
         for part in &rule.parts {
             let (mut seen, outer) = (FxHashMap::default(), self.hidden.len());
@@ -221,7 +221,7 @@ impl<'a> Checker<'a> {
         Ok(place)
     }
 
-    fn end_rule(&mut self, rule: &End) -> Checked<()> {
+    fn end_rule(&mut self, rule: &End) -> Checked {
         if let Verdict::Score(own, other) = rule.verdict {
             self.all(&[&[own], other.as_slice()].concat(), Type::NUMBER)?;
         }
@@ -229,7 +229,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Makes the checks that must wait until every type is known.
-    fn settle_types(&mut self) -> Checked<()> {
+    fn settle_types(&mut self) -> Checked {
         for (node, found) in self.syntax.nodes.iter().zip(&mut self.resolved.types) {
             *found = self.inference.settle(*found);
             if found.depth > MAX_NESTING {

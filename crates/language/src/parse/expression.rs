@@ -164,7 +164,7 @@ impl Parser<'_> {
     }
 
     /// At a `^`: whoever writes `10^9` means a power, though `n % 2 ^ 1` does flip a bit.
-    fn refuse_power_as_xor(&self, left: Id) -> Checked<()> {
+    fn refuse_power_as_xor(&self, left: Id) -> Checked {
         let (base, exponent) = (self.source.at(self.previous()), self.text_ahead(1));
         let is_decimal =
             exponent.starts_with(char::is_numeric) && !exponent.contains(char::is_alphabetic);

@@ -25,7 +25,7 @@ const STRUCTURES: [(&str, Structure); 5] = [
 ];
 
 impl Parser<'_> {
-    pub fn statement(&mut self) -> Checked<()> {
+    pub fn statement(&mut self) -> Checked {
         let statement = if self.eat("input") {
             return self.variables(Role::Input);
         } else if self.eat("state") {
@@ -78,7 +78,7 @@ impl Parser<'_> {
         Ok(Print { items, clauses: self.clauses()? })
     }
 
-    fn variables(&mut self, role: Role) -> Checked<()> {
+    fn variables(&mut self, role: Role) -> Checked {
         let mut declarations = Vec::new();
         while declarations.is_empty() || self.eat(",") {
             let (name, form) = (self.name()?, self.form()?);
@@ -238,7 +238,7 @@ impl Parser<'_> {
         self.token().kind == TokenKind::Word && after_name == Some("=")
     }
 
-    fn no_missing_comma(&self, another_follows: bool) -> Checked<()> {
+    fn no_missing_comma(&self, another_follows: bool) -> Checked {
         if another_follows { Err(self.expected("`,`")) } else { Ok(()) }
     }
 

@@ -21,6 +21,8 @@ struct Outlet {
     first: Number,
     next: Variable,
     end: Number,
+    /// Where to go when the room is used up.
+    cut: Label,
     /// The best of the moves that were looked up; and −1, once one of those was seen to lose.
     best: Variable,
     worst: Variable,
@@ -53,18 +55,16 @@ impl Generator<'_, '_> {
         let bytes = self.code.multiply(room, self.edge_bytes());
         let [next, best, worst] =
             [first, i64::MIN.into(), i64::MIN.into()].map(|initial| self.code.variable(initial));
-        let outlet =
-            Outlet { first, next, end: self.code.add(first, bytes), best, worst, looked_up };
+        let (end, cut) = (self.code.add(first, bytes), self.code.label());
+        let outlet = Outlet { first, next, end, cut, best, worst, looked_up };
         if looked_up.is_some() {
             // Read once here, they are known in every loop.
             self.context_field(offset_of!(Context, cells));
             self.context_field(offset_of!(Context, mask));
         }
-        let (cut, is_cut) = (self.code.label(), self.code.variable(status::CUT.into()));
+        let is_cut = self.code.variable(status::CUT.into());
         for (number, rule) in self.program.moves.iter().enumerate() {
-            self.over_clauses(&rule.clauses, &mut |this| {
-                this.write_move(number, rule, &outlet, cut)
-            })?;
+            self.over_clauses(&rule.clauses, &mut |this| this.write_move(number, rule, &outlet))?;
         }
         self.code.set(is_cut, status::LISTED.into());
         self.code.place(cut);
@@ -175,9 +175,9 @@ impl Generator<'_, '_> {
         score
     }
 
-    fn write_move(&mut self, number: usize, rule: &Move, outlet: &Outlet, cut: Label) -> Generated {
+    fn write_move(&mut self, number: usize, rule: &Move, outlet: &Outlet) -> Generated {
         if rule.has_each() {
-            return self.write_parts(number, rule, outlet, cut);
+            return self.write_parts(number, rule, outlet);
         }
         let again = rule.again.map_or(Ok(0.into()), |again| self.number(again))?;
         let other = self.code.subtract(3.into(), self.player);
@@ -199,7 +199,7 @@ impl Generator<'_, '_> {
             for (part, words) in parts.iter().enumerate() {
                 let tag = this.code.add(tag, if part + 1 < parts.len() { PLUS } else { 0 });
                 let name = if part == 0 { name } else { 0.into() };
-                next = this.write_edge(next, [tag, name], words, outlet, cut);
+                next = this.write_edge(next, [tag, name], words, outlet);
             }
             this.code.set(outlet.next, next);
             this.code.is_cold = false;
@@ -208,18 +208,12 @@ impl Generator<'_, '_> {
     }
 
     /// A move whose parts vary in number. Each is written as if another followed, and the last is mended.
-    fn write_parts(
-        &mut self,
-        number: usize,
-        rule: &Move,
-        outlet: &Outlet,
-        cut: Label,
-    ) -> Generated {
+    fn write_parts(&mut self, number: usize, rule: &Move, outlet: &Outlet) -> Generated {
         let (name, first) = (self.name(number, rule)?, self.code.get(outlet.next, ANY));
         let (name, next) = (self.code.variable(name), self.code.variable(first));
         let write = |this: &mut Self, words: &[Number]| {
             let (at, own_name) = (this.code.get(next, ANY), this.code.get(name, ANY));
-            let after = this.write_edge(at, [PLUS.into(), own_name], words, outlet, cut);
+            let after = this.write_edge(at, [PLUS.into(), own_name], words, outlet);
             this.code.set(next, after);
             this.code.set(name, 0.into());
         };
@@ -247,11 +241,10 @@ impl Generator<'_, '_> {
         [tag, name]: [Number; 2],
         words: &[Number],
         outlet: &Outlet,
-        cut: Label,
     ) -> Number {
         let after = self.code.add(at, self.edge_bytes());
         let is_full = self.code.compare(IntCC::UnsignedGreaterThan, after, outlet.end);
-        self.code.jump_if(is_full, cut);
+        self.code.jump_if(is_full, outlet.cut);
         for (place, &word) in [&tag].into_iter().chain(words).enumerate() {
             self.code.store(at, 8 * place, word);
         }

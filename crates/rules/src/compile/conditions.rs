@@ -48,11 +48,9 @@ impl Compiler<'_> {
     ) -> Result<()> {
         let onward = self.asm.label()?;
         for (place, &operand) in ids.iter().enumerate() {
-            if wanted == decisive || place + 1 == ids.len() {
-                self.jump_if(operand, wanted, target)?;
-            } else {
-                self.jump_if(operand, decisive, onward)?;
-            }
+            let decides = wanted == decisive || place + 1 == ids.len();
+            let (when, to) = if decides { (wanted, target) } else { (decisive, onward) };
+            self.jump_if(operand, when, to)?;
         }
         self.asm.place(onward)
     }
@@ -72,17 +70,11 @@ impl Compiler<'_> {
     }
 
     /// Jumps if the comparison holds.
-    fn compare(
-        &mut self,
-        left: Id,
-        comparison: Comparison,
-        right: Id,
-        target: Label,
-    ) -> Result<()> {
+    fn compare(&mut self, left: Id, test: Comparison, right: Id, target: Label) -> Result<()> {
         let first_temporary = self.asm.next_register();
         let depth = self.program[left].holds.depth as u8;
-        let (a, is_equal) = (self.value(left)?, comparison == Comparison::Equal);
-        if matches!(comparison, Comparison::Equal | Comparison::Unequal)
+        let (a, is_equal) = (self.value(left)?, test == Comparison::Equal);
+        if matches!(test, Comparison::Equal | Comparison::Unequal)
             && self.program.constant(right) == Some(0)
             && let Some([a, b]) = self.asm.undo_and(a, first_temporary)
         {
@@ -94,7 +86,7 @@ impl Compiler<'_> {
             let are_equal = self.asm.apply(Function::Equal(depth), a, b)?;
             return self.jump_on(are_equal, is_equal, target);
         }
-        self.asm.emit(match comparison {
+        self.asm.emit(match test {
             Comparison::Equal => Op::JumpIfEqual(a, b, target),
             Comparison::Unequal => Op::JumpIfUnequal(a, b, target),
             Comparison::Less => Op::JumpIfLess(a, b, target),

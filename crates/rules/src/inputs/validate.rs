@@ -39,10 +39,7 @@ impl Intake<'_> {
                 self.check(number)?;
             }
         }
-        rules
-            .inputs()
-            .iter()
-            .zip(&self.given)
+        std::iter::zip(rules.inputs(), &self.given)
             .filter_map(|(input, given)| Some((input, given.as_ref()?)))
             .try_for_each(|(input, (value, _))| input.check_shape(value.shape()))
     }
