@@ -83,7 +83,7 @@ impl Kernel {
             self.names.resize(room, 0)?;
         }
         let (mut context, written) = (self.context(), &mut edges.room[first..first + room]);
-        let outlet = (written, &mut self.names);
+        let outlet = (&mut *written, &mut self.names[..]);
         let status = self.code.routine(MOVES).run(key, outlet, cells.into(), &mut context);
         let Context { value, count, fuel, .. } = context;
         match status {
