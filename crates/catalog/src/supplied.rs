@@ -40,7 +40,7 @@ impl<'a> Position<'a> {
     /// file's inputs in the order declared. `format` starts from [`Self::format`].
     ///
     /// ```
-    /// # mod turnwise { pub use turnwise_core::*; pub mod catalog { pub use {turnwise_analysis::*, turnwise_catalog::*, turnwise_codegen::Language}; } }
+    /// # mod turnwise { pub use {turnwise_core::*, turnwise_rules as rules}; pub mod catalog { pub use {turnwise_analysis::*, turnwise_catalog::*, turnwise_codegen::Language}; } }
     /// use turnwise::catalog::{Entry, Options};
     /// use turnwise::rules::Rules;
     ///

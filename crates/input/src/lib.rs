@@ -47,6 +47,7 @@ pub use column::each_cell;
 pub use cursor::{Cursor, Literal, LiteralKind, is_name, read_lists, whole_number};
 pub use message::{no_numbers, quoted, refusal};
 pub use pipeline::in_order;
+use source::Source;
 pub use text::decode_file;
 
 use message::{NOT_TEXT, on_line};
@@ -108,12 +109,12 @@ impl Reading<MeteredVec<i64>> {
 
 /// Reads one position. A long one is read on all cores.
 pub fn read(source: impl Read + Send, format: &Format, budget: &Budget) -> Result<Reading> {
-    read_folded(source, format, budget).map(Reading::into_vec)
+    position::read_values(Source::open(source)?, Request { line: 1, format, budget })
 }
 
 /// The same, for a text that starts on a later line.
 pub fn read_from_line(text: &[u8], line: u64, format: &Format, budget: &Budget) -> Result<Reading> {
-    position::read_stream(text, Request { line, format, budget }).map(Reading::into_vec)
+    position::read_values(Source::open(text)?, Request { line, format, budget })
 }
 
 /// Reads one position from command-line arguments, as if they were typed on one line.
@@ -131,7 +132,7 @@ pub fn read_folded<F: Fold>(
     format: &Format,
     budget: &Budget,
 ) -> Result<Reading<F>> {
-    position::read_stream(source, Request { line: 1, format, budget })
+    position::read_stream(Source::open(source)?, Request { line: 1, format, budget })
 }
 
 /// A message about an argument has no use for "line 1".

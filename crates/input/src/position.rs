@@ -1,6 +1,5 @@
 //! Reads one position: its opening decides the layout, and the rest streams by on all cores.
 
-use std::io::Read;
 use std::sync::Mutex;
 
 use turnwise_core::budget::MeteredVec;
@@ -36,12 +35,15 @@ fn unquoted(bytes: &[u8], line: u64) -> Result<&[u8]> {
     }
 }
 
-pub(crate) fn read_stream<F: Fold>(
-    input: impl Read + Send,
-    request: Request,
-) -> Result<Reading<F>> {
+/// It is not generic, so that the crates which call it do not each compile the reader again.
+#[inline(never)]
+pub(crate) fn read_values(source: Source, request: Request) -> Result<Reading> {
+    read_stream(source, request).map(Reading::into_vec)
+}
+
+pub(crate) fn read_stream<F: Fold>(mut source: Source, request: Request) -> Result<Reading<F>> {
     let Request { format, budget, .. } = request;
-    let (mut source, mut buffer) = (Source::open(input)?, MeteredVec::new(budget));
+    let mut buffer = MeteredVec::new(budget);
     let length = source.next_chunk(&mut buffer, OPENING)?;
     buffer.truncate(length);
     if source.ended {
@@ -56,7 +58,7 @@ pub(crate) fn read_stream<F: Fold>(
     }
     let format = &Format { names: Vec::new(), ..format.clone() };
     let named = named::read(&buffer, request)?;
-    named.map_or_else(|| read_stream(&*buffer, Request { format, ..request }), Ok)
+    named.map_or_else(|| read_stream(Source::open(&*buffer)?, Request { format, ..request }), Ok)
 }
 
 fn read_numbers<F: Fold>(

@@ -59,7 +59,7 @@ pub fn read_batch<O: Default + Send>(
 
 fn read_one(text: &[u8], request: Request) -> Result<Reading> {
     if text.len() > CHUNK {
-        return position::read_stream(text, request).map(Reading::into_vec);
+        return position::read_values(Source::open(text)?, request);
     } else if let Some(values) = short_row(text, request.format.counted == Some(true)) {
         return Ok(Reading { values, ..Reading::default() });
     }
