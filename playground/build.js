@@ -30,9 +30,9 @@ function licences() {
   return [...new Set(texts)].join("\n");
 }
 
-const worker = bundle("src/worker.js", { alias: { "turnwise-wasm": `${BINDINGS}/turnwise.js` } });
+const worker = bundle("src/worker.js", { alias: { "turnwise-wasm": `${BINDINGS}/turnwise_playground.js` } });
 const script = bundle("src/main.js", { define: { WORKER_SOURCE: JSON.stringify(worker) } });
-const solver = gzipSync(readFileSync(`${BINDINGS}/turnwise_bg.wasm`), { level: 9 }).toString("base64");
+const solver = gzipSync(readFileSync(`${BINDINGS}/turnwise_playground_bg.wasm`), { level: 9 }).toString("base64");
 
 /** @type {Record<string, string>} */
 const slots = {
