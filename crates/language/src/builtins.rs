@@ -37,7 +37,7 @@ pub(crate) enum Signature {
     Ordered(fn(Type) -> Type),
 }
 
-type Push<'a> = &'a mut dyn FnMut(i64) -> Result<()>;
+type Push<'a> = &'a mut dyn FnMut(&[i64]) -> Result<()>;
 
 /// A function of one argument is given it twice.
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ pub enum Meaning {
     Number(fn(i64, i64) -> Result<i64>),
     /// Of a list, or of two or more numbers.
     Fold(Fold),
-    /// It pushes each item of a short list.
+    /// It pushes the items of a short list, as many at a time as it has at hand.
     List {
         make: fn(i64, i64, Push<'_>) -> Result<()>,
         longest: usize,
@@ -258,7 +258,7 @@ pub static BUILTINS: &[Builtin] = &[
         meaning: Meaning::List {
             make: |n, _, push| {
                 let divisors = arithmetic::divisors(not_negative("divisors", n)?);
-                divisors.into_iter().try_for_each(|divisor| push(divisor as i64))
+                push(&Vec::from_iter(divisors.into_iter().map(|divisor| divisor as i64)))
             },
             longest: 184_320,
             is_distinct: true,
@@ -285,7 +285,7 @@ pub static BUILTINS: &[Builtin] = &[
         help: "1, 2, 3, 5, 8, … up to and including `n`",
         meaning: Meaning::List {
             make: |n, _, push| {
-                arithmetic::fibonacci().take_while(|&item| item <= n).try_for_each(push)
+                arithmetic::fibonacci().take_while(|&item| item <= n).try_for_each(|f| push(&[f]))
             },
             longest: 91,
             is_distinct: true,
@@ -298,7 +298,10 @@ pub static BUILTINS: &[Builtin] = &[
         signature: Signature::Fixed(&[NUMBER], Type::TEXT),
         meaning: Meaning::List {
             make: |n, _, push| {
-                itoa::Buffer::new().format(n).bytes().map(i64::from).try_for_each(push)
+                let (mut buffer, mut codes) = (itoa::Buffer::new(), [0; 20]);
+                let digits = buffer.format(n).as_bytes();
+                codes.iter_mut().zip(digits).for_each(|(code, &digit)| *code = digit.into());
+                push(&codes[..digits.len()])
             },
             longest: 20,
             is_distinct: false,
@@ -374,7 +377,7 @@ fn regions(bits: i64, width: i64, push: Push<'_>) -> Result<()> {
     if width < 1 {
         return Err(Error::rules(format!("`regions` needs a width of at least 1, not {width}")));
     }
-    arithmetic::regions(bits as u64, width as u64).try_for_each(|region| push(region as i64))
+    arithmetic::regions(bits as u64, width as u64).try_for_each(|region| push(&[region as i64]))
 }
 
 fn extreme(found: i128) -> Result<i64> {
@@ -415,11 +418,12 @@ mod tests {
             let outcome = match builtin.meaning {
                 Meaning::Number(function) => function(a, b).map(|result| results.push(result)),
                 Meaning::List { make, longest, is_distinct } => {
-                    let made = make(a, b, &mut |item| {
-                        assert!(!(is_distinct && results.contains(&item)), "{builtin:?} {a} {b}");
-                        results.push(item);
+                    let made = make(a, b, &mut |items| {
+                        results.extend_from_slice(items);
                         Ok(())
                     });
+                    let distinct = std::collections::BTreeSet::from_iter(&results).len();
+                    assert!(!is_distinct || distinct == results.len(), "{builtin:?} {a} {b}");
                     assert!(results.len() <= longest, "{builtin:?} {a} {b}");
                     made
                 }

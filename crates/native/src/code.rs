@@ -258,22 +258,23 @@ pub(super) mod calls {
         // SAFETY: the caller's promise.
         let (builtin, [a, b, room]) =
             unsafe { (&*(entry as *const Builtin), *frame.cast::<[i64; ARGUMENTS]>()) };
-        let mut push = |result| {
-            if count == room {
+        let mut push = |results: &[i64]| {
+            if count + results.len() as i64 > room {
                 return Err(Error::limit("there is no room"));
             }
+            let next = frame.wrapping_add(ARGUMENTS + count as usize);
             // SAFETY: it is within the room.
-            unsafe { frame.add(ARGUMENTS + count as usize).write(result) };
-            count += 1;
+            unsafe { next.copy_from(results.as_ptr(), results.len()) };
+            count += results.len() as i64;
             Ok(())
         };
         let outcome = match builtin.meaning {
-            Meaning::Number(function) => function(a, b).and_then(push),
+            Meaning::Number(function) => function(a, b).and_then(|result| push(&[result])),
             Meaning::List { make, .. } => make(a, b, &mut push),
             Meaning::Fold(fold) => {
                 // SAFETY: the caller's promise.
                 let items = (0..b as usize).map(|place| unsafe { *(a as *const i64).add(place) });
-                (fold.finish)(items.fold(fold.start, fold.step)).and_then(push)
+                (fold.finish)(items.fold(fold.start, fold.step)).and_then(|all| push(&[all]))
             }
             _ => return -1,
         };

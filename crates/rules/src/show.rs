@@ -154,11 +154,9 @@ fn brief_value(value: i64, holds: Type, heap: &ListHeap) -> String {
         heap.list(value).iter().take(LISTED).map(|item| brief_value(item, holds.item(), heap));
     let more = (heap.list(value).len() > LISTED as u64).then(|| "…".into());
     let items: Vec<_> = items.chain(more).collect();
-    if holds == Type::TEXT {
-        format!("\"{}\"", items.concat())
-    } else {
-        format!("[{}]", items.join(", "))
-    }
+    let [open, between, close] =
+        if holds == Type::TEXT { ["\"", "", "\""] } else { ["[", ", ", "]"] };
+    format!("{open}{}{close}", items.join(between))
 }
 
 /// Where a move leads, and what else it does.

@@ -203,11 +203,9 @@ impl<'g, 'f> Generator<'g, 'f> {
         let fuel = code.get(self.fuel, ANY);
         code.branch(1.into(), self.exit, &[status::MISSED.into(), value, count, fuel]);
         code.enter(self.exit);
-        for (place, offset) in (1..).zip([
-            offset_of!(Context, value),
-            offset_of!(Context, count),
-            offset_of!(Context, fuel),
-        ]) {
+        let offsets =
+            [offset_of!(Context, value), offset_of!(Context, count), offset_of!(Context, fuel)];
+        for (place, offset) in (1..).zip(offsets) {
             code.store(self.context, offset, parameter(code, self.exit, place));
         }
         let status = code.value(parameter(code, self.exit, 0));

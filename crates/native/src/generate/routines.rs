@@ -181,11 +181,8 @@ impl Generator<'_, '_> {
         }
         let again = rule.again.map_or(Ok(0.into()), |again| self.number(again))?;
         let other = self.code.subtract(3.into(), self.player);
-        let player = if self.program.needs_turn {
-            self.code.select(again, self.player, other)
-        } else {
-            self.player
-        };
+        let turned = self.program.needs_turn.then(|| self.code.select(again, self.player, other));
+        let player = turned.unwrap_or(self.player);
         let parts = rule.parts.iter().map(|part| self.key_after(part, player));
         let parts = parts.collect::<Generated<Vec<_>>>()?;
         let score = self.score(rule.score)?;

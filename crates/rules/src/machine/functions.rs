@@ -34,7 +34,7 @@ fn builtin(builtin: &Builtin, a: i64, b: i64, heap: &mut ListHeap, fuel: &mut Fu
         Meaning::Fold(fold) => (fold.finish)(wide(a, b)),
         Meaning::List { make, .. } => {
             let begun = heap.begin();
-            make(a, b, &mut |item| heap.push(item))?;
+            make(a, b, &mut |items| items.iter().try_for_each(|&item| heap.push(item)))?;
             fuel.burn((builtin.cost)(a) + (heap.begin() - begun) as usize)?;
             heap.finish(begun)
         }
