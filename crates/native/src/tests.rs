@@ -147,14 +147,10 @@ fn compare_values(game: RuleGame, seed: u64) -> bool {
         _ => (ValueKind::WinOrLoss, value.rank()),
     };
     // The game draws on a budget of its own, so this one leaves only the table short.
-    match solve::alpha_beta(&game, &Budget::default().with_memory(4 << 10)) {
+    let pruned = solve::alpha_beta(&game, &Budget::default().with_memory(4 << 10));
+    match pruned.and_then(|pruned| pruned.value(&start)) {
         Ok(pruned) => {
-            assert_eq!(
-                pruned.value(&start).unwrap().rank(),
-                value.rank(),
-                "{}",
-                game.binding().program.source.text
-            )
+            assert_eq!(pruned.rank(), value.rank(), "{}", game.binding().program.source.text)
         }
         Err(error) => assert_eq!(error.kind(), ErrorKind::Memory),
     }

@@ -21,7 +21,7 @@ const FORMS: [(char, &[&str]); 5] = [
             "N % -3",
             "N & N",
             "N | N",
-            "N ^ N",
+            "N ^ (N)",
             "N << I",
             "N >> I",
             "N << N",
